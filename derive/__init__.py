@@ -1,0 +1,1 @@
+"""Check mathematical derivations step by step."""

@@ -1,0 +1,123 @@
+"""What a check found, as plain data. The checker makes it; the output renders it and decides nothing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Verdict = Literal["proved", "refuted", "open", "assumed", "unread"]
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    latex: str
+    text: str  # for a terminal
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    name: Formula
+    value: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    values: tuple[Assignment, ...]
+    left: Formula | None = None  # the value of each side, or a bound on it such as ">= 1"
+    right: Formula | None = None
+    exact: bool = True  # False when it was checked in interval arithmetic
+    undefined: Formula | None = None  # the term that has no value here, if that is the fault
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    line: int
+    end_line: int
+    severity: Severity
+    code: str
+    message: str  # plain text
+    repair: str | None = None  # plain text
+    source_line: int | None = None
+    theorem: str | None = None
+    step: int | None = None  # the `number` of its step in that theorem
+    formula: Formula | None = None  # what the finding is about
+    counterexample: Counterexample | None = None
+    repaired: Formula | None = None  # the formula as it should read
+    by_editor: bool = False  # a remark in the proof file, not something that the checker found
+
+
+@dataclass(frozen=True, slots=True)
+class StepReport:
+    number: int  # from 1, within its theorem
+    line: int
+    end_line: int
+    formula: Formula
+    verdict: Verdict
+    # The parts of the formula, when it is one relation. Links of a chain share their `chain` number.
+    left: Formula | None = None
+    relation: Formula | None = None
+    right: Formula | None = None
+    chain: int | None = None
+    given: tuple[Formula, ...] = ()  # hypotheses of this step alone
+    by: str | None = None  # the reason in words, such as "Jensen's inequality", or a citation
+    say: str | None = None
+    source_line: int | None = None
+    counterexample: Counterexample | None = None
+    using: tuple[str, ...] = ()  # the earlier results that it names
+    rests_on: tuple[str, ...] = ()  # those of them that are not proved
+    message: str | None = None  # why it is open
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """A number in decimal. The true value lies in [lower, upper]."""
+
+    value: str
+    lower: str
+    upper: str
+    certified: bool
+
+
+@dataclass(frozen=True, slots=True)
+class WorkedNumber:
+    inputs: tuple[Assignment, ...]
+    formula: Formula
+    substituted: Formula
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class TheoremReport:
+    name: str
+    line: int
+    statement: Formula
+    verdict: Verdict
+    given: tuple[Formula, ...] = ()
+    definitions: tuple[Assignment, ...] = ()
+    steps: tuple[StepReport, ...] = ()
+    assumes: tuple[str, ...] = ()  # cited results and conditions that were added to the hypotheses
+    lemmas: tuple[str, ...] = ()  # library lemmas and earlier theorems beneath it
+    axioms: tuple[str, ...] = ()
+    say: str | None = None
+    source_line: int | None = None
+    counterexample: Counterexample | None = None
+    example: WorkedNumber | None = None
+    message: str | None = None  # why it is open
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    path: str
+    title: str
+    theorems: tuple[TheoremReport, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    name: str | None = None  # its bundled name
+    as_written: bool = False
+    source: str | None = None  # credit for the document that it encodes
+    say: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    files: tuple[FileReport, ...] = field(default=())
