@@ -1,0 +1,187 @@
+"""A closed term's value in mpmath. Nothing here is rigorous: `quad` and `nsum` can be wrong in silence.
+
+Rationals stay exact for as long as they can, so that floors and comparisons of them are right.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from mpmath import mp
+from mpmath.libmp import NoConvergence, to_rational
+
+from ..terms.definitions import DEFINITIONS, unfold
+from ..terms.functions import FUNCTIONS
+from ..terms.term import App, Bound, Lam, Named, Num, Term, subterms
+
+_MAX_BITS = 1 << 22  # of an exact number, and of the exponent of an inexact one
+_MAX_TERMS = 100_000
+_ANALYTIC = {"series", "limit", "deriv", "integral", "integral_between", "integral_from", "integral_upto"}
+_ANALYTIC |= {"expect", "prob", "var", "cov", "kl"}
+
+
+class _OutOfReachError(ArithmeticError):
+    pass
+
+
+def is_closed_form(term: Term) -> bool:
+    """Whether no limit of any kind takes part, so that mpmath can be expected to get every digit."""
+    return not any(node.op in _ANALYTIC for node in subterms(term))
+
+
+def approximate(term: Term, precision: int) -> Fraction | None:
+    """The value, computed with `precision` bits, or None if mpmath finds no real one."""
+    with mp.workprec(precision):
+        try:
+            value = _value(term, ())
+        except (ArithmeticError, ValueError, NoConvergence):
+            return None
+    if isinstance(value, Fraction):
+        return value
+    if not isinstance(value, mp.mpf) or not mp.isfinite(value) or (value and abs(mp.mag(value)) > _MAX_BITS):
+        return None
+    return Fraction(*map(int, to_rational(value._mpf_)))
+
+
+def _value(term: Term, scope: tuple[Any, ...]) -> Any:
+    """A number, a bool, or a Python function; a measure is the function that integrates against it."""
+    if isinstance(term, Num):
+        return term.value
+    if isinstance(term, Bound):
+        return scope[term.index]
+    if isinstance(term, Named):
+        return _value(term.value, scope)
+    if isinstance(term, Lam):
+        return lambda x: _value(term.args[0], (x, *scope))
+    if isinstance(term, App):
+        return _value(term.args[0], scope)(_value(term.args[1], scope))
+    values = (_value(arg, scope) for arg in term.args)
+    if term.op == "ite":
+        return _value(term.args[1 if next(values) else 2], scope)
+    if term.op in ("and", "or"):
+        return all(values) if term.op == "and" else any(values)
+    if term.op in _ARITHMETIC:
+        return reduce(_ARITHMETIC[term.op], _alike(list(values)))
+    if term.op in _OPERATORS:
+        return _OPERATORS[term.op](*values)
+    if term.op in FUNCTIONS or term.op in ("cosh", "sinh", "tanh"):
+        return _real(getattr(mp, term.op)(_moderate(next(values), term.op)))
+    if term.op in DEFINITIONS and not term.loose:
+        return _value(unfold(term), ())
+    raise _OutOfReachError
+
+
+def _float(x: Any) -> Any:
+    return mp.mpf(x.numerator) / x.denominator if isinstance(x, Fraction) else x
+
+
+def _alike(values: Sequence[Any]) -> Sequence[Any]:
+    return values if all(isinstance(x, Fraction) for x in values) else [_float(x) for x in values]
+
+
+def _real(x: Any) -> Any:
+    if not isinstance(x, mp.mpf):
+        raise _OutOfReachError
+    return x
+
+
+def _moderate(x: Any, function: str) -> Any:
+    """Reducing the argument of exp or sin takes as many bits as the argument has."""
+    x = _float(x)
+    if function not in ("log", "sqrt") and x and mp.mag(x) > 1 << 16:
+        raise _OutOfReachError
+    return x
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
+        bits = max(base.numerator.bit_length(), base.denominator.bit_length())
+        if bits * abs(exponent) <= 1 << 16:
+            return base**exponent
+    return _real(_float(base) ** _moderate(exponent, "pow"))
+
+
+def _floor(x: Any) -> Fraction:
+    return Fraction(math.floor(x) if isinstance(x, Fraction) else int(mp.floor(_moderate(x, "floor"))))
+
+
+def _over_range(op: str, empty: int | None) -> Callable[..., Any]:
+    def fold(low: Any, high: Any, f: Callable[[Any], Any]) -> Any:
+        if high - low > _MAX_TERMS or (high < low and empty is None):
+            raise _OutOfReachError
+        # In floats, since the denominators of a long exact sum grow without bound.
+        values = [f(Fraction(k)) for k in range(int(low), int(high) + 1)]
+        values = [_float(x) for x in values] if len(values) > 1000 else values
+        return reduce(_ARITHMETIC[op], _alike(values)) if values else Fraction(empty or 0)
+
+    return fold
+
+
+def _quad(f: Callable[[Any], Any], *points: Any) -> Any:
+    return mp.quad(lambda x: _float(f(x)), [_float(point) for point in points])
+
+
+def _lebesgue(f: Callable[[Any], Any]) -> Any:
+    return _quad(f, -mp.inf, 0, mp.inf)
+
+
+def _times(*factors: Any) -> Any:
+    return reduce(operator.mul, _alike(factors))
+
+
+def _two_points(low: int, p: Any) -> Callable[..., Any]:
+    return lambda f: sum(_alike([_times(p, f(Fraction(1))), _times(1 - p, f(Fraction(low)))]))
+
+
+def _normal(mean: Any, variance: Any) -> Callable[..., Any]:
+    return lambda f: _lebesgue(lambda z: mp.npdf(z) * _float(f(_float(mean) + mp.sqrt(_float(variance)) * z)))
+
+
+def _compare(relation: Callable[[Any, Any], bool]) -> Callable[..., bool]:
+    return lambda *sides: relation(*_alike(sides))
+
+
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "max": max,
+    "min": min,
+}
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    **{name: _compare(getattr(operator, name)) for name in ("le", "lt", "ge", "gt", "eq", "ne")},
+    "true": lambda: True,
+    "false": lambda: False,
+    "not": operator.not_,
+    "pi": lambda: +mp.pi,
+    "neg": operator.neg,
+    "abs": abs,
+    "pow": _power,
+    "floor": _floor,
+    "ceil": lambda x: -_floor(-x),
+    "sign": lambda x: Fraction((x > 0) - (x < 0)),
+    "factorial": lambda n: mp.factorial(_moderate(n, "factorial")),
+    "binomial": lambda n, k: mp.binomial(_moderate(n, "binomial"), _float(k)) if 0 <= k <= n else Fraction(0),
+    "sum": _over_range("add", 0),
+    "prod": _over_range("mul", 1),
+    "maxof": _over_range("max", None),
+    "minof": _over_range("min", None),
+    "series": lambda low, f: mp.nsum(lambda k: _float(f(Fraction(int(k)))), [int(low), mp.inf]),
+    "deriv": lambda f, x: mp.diff(lambda y: _float(f(y)), _float(x)),
+    "integral_between": lambda low, high, f: _quad(f, low, high),
+    "integral_from": lambda low, f: _quad(f, low, mp.inf),
+    "integral_upto": lambda high, f: _quad(f, -mp.inf, high),
+    "integral": lambda mu, f: mu(f),
+    "expect": lambda mu, f: mu(f),
+    "lebesgue": lambda: _lebesgue,
+    "weight": lambda mu, w: lambda f: mu(lambda x: _times(w(x), f(x))),
+    "bernoulli": lambda p: _two_points(0, p),
+    "rademacher": lambda: _two_points(-1, Fraction(1, 2)),
+    "normal": _normal,
+}

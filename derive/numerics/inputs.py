@@ -1,0 +1,50 @@
+"""Numbers as people type them, read exactly.
+
+>>> exact("delta", "0.05"), exact("delta", 0.05), exact("n", "1e4")
+(1/20, 1/20, 10000)
+"""
+
+from __future__ import annotations
+
+import numbers
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+
+from ..enclosures import enclose
+from ..errors import DeriveError
+from ..terms.sorts import is_number
+from ..terms.term import Num, Term
+
+Given = int | float | str | Fraction | Decimal
+_DECIMAL = r"[+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE](?P<{}>[+-]?\d+))?"
+_NUMBER = re.compile(rf"(?P<top>{_DECIMAL.format('p')})(?:\s*/\s*(?P<bottom>{_DECIMAL.format('q')}))?")
+_MAX_EXPONENT = 4000  # Python prints no integer of more than 4300 digits
+
+
+def exact(name: str, given: Given, read: Callable[[str], Term] | None = None) -> Term:
+    """A float means the decimal that it prints as. `read` reads what is not a plain number, such as `2^{10}`."""
+    if isinstance(given, numbers.Rational) and not isinstance(given, bool):
+        return Num(Fraction(int(given.numerator), int(given.denominator)))
+    text = str(given).strip().replace("−", "-")
+    if match := _NUMBER.fullmatch(text):
+        if any(abs(Decimal(match[power] or 0)) + len(text) > _MAX_EXPONENT for power in "pq"):
+            raise DeriveError(f"the value of {name} has more than {_MAX_EXPONENT} digits")
+        top, bottom = (Fraction(Decimal(match[part] or 1)) for part in ("top", "bottom"))
+        if not bottom:
+            raise DeriveError(f"{name} = {text} divides by zero")
+        return Num(top / bottom)
+    # A comma or a space between digits means different things in different places.
+    if read is not None and not re.search(r"\d[, ]+\d", text) and (term := _closed(text, read)) is not None:
+        interval = enclose(term, {}, 256)
+        return Num(interval.lower) if interval and interval.lower == interval.upper else term
+    raise DeriveError(f"the value of {name} is not a number: {text!r}. Write it like 10000, 1e4, 0.05 or 1/20")
+
+
+def _closed(text: str, read: Callable[[str], Term]) -> Term | None:
+    try:
+        term = read(text)
+    except DeriveError:
+        return None
+    return term if is_number(term.sort) and not term.free else None

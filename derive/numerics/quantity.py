@@ -1,0 +1,106 @@
+"""A formula with named inputs, and the hypotheses that their values must meet."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..enclosures import decide
+from ..errors import DeriveError
+from ..report import Assignment, Formula, Value, WorkedNumber
+from ..terms.build import conjuncts
+from ..terms.domain import obligations
+from ..terms.printing import latex, plain_name, text
+from ..terms.sorts import INT, fits, is_number
+from ..terms.term import Term, Var, strip_names, substitute
+from .digits import certified_value
+
+
+@dataclass(frozen=True)
+class Quantity:
+    term: Term
+    names: Mapping[str, Var]  # each input under the name that is typed for it
+    givens: tuple[Term, ...] = ()
+    path: str | None = None
+    line: int | None = None
+
+    @classmethod
+    def of(cls, term: Term) -> Quantity:
+        """An expression on its own: its inputs are its free variables."""
+        if not is_number(term.sort):
+            raise DeriveError(f"{text(term)} is not a number, so it has no value to compute")
+        names: dict[str, Var] = {}
+        for variable in sorted(term.free, key=lambda variable: variable.name):
+            if (other := names.setdefault(plain_name(variable), variable)) != variable:
+                raise DeriveError(f"{other.name} and {variable.name} are both typed {plain_name(variable)}: rename one")
+        return cls(term, names)
+
+    def name_of(self, typed: str) -> str:
+        r"""The input that `typed` means: `δ` and `\delta` are `delta` too."""
+        for spelling in (typed, plain_name(typed)):
+            if spelling in self.names:
+                return spelling
+        folded = {name.lower(): name for name in self.names}
+        close = difflib.get_close_matches(plain_name(typed).lower(), folded, n=1)
+        hint = f" (did you mean {folded[close[0]]}?)" if close else ""
+        takes = ", ".join(self.names) or "no values"
+        raise self.error(f"unknown name {typed}{hint}: {text(self.term)} takes {takes}")
+
+    def value(self, values: Mapping[str, Term], digits: int) -> Value:
+        """It is certified only if the values are seen to meet every hypothesis."""
+        point = self._point(values)
+        settled = [self._holds(given, point) for whole in self.givens for given in conjuncts(whole)]
+        closed = substitute(self.term, point)
+        self._check_defined(point)
+        value = certified_value(closed, digits)
+        return value if all(settled) else Value(value.value, value.lower, value.upper, certified=False)
+
+    def worked(self, values: Mapping[str, Term], digits: int) -> WorkedNumber:
+        """The formula, the same with the numbers put in, and its value."""
+        value, point = self.value(values, digits), self._point(values)
+        inputs = tuple(Assignment(_formula(variable), _formula(number)) for variable, number in point.items())
+        numbers = {variable: number for variable, number in point.items() if is_number(variable.sort)}
+        spelled = strip_names(self.term) if numbers == point else self.term
+        return WorkedNumber(inputs, _formula(spelled), _formula(substitute(spelled, numbers)), value)
+
+    def error(self, message: str) -> DeriveError:
+        return DeriveError(message, self.path, self.line)
+
+    def _point(self, values: Mapping[str, Term]) -> dict[Var, Term]:
+        point = {self.names[name]: value for name, value in values.items()}
+        for name, variable in self.names.items():
+            if variable in point and fits(point[variable].sort, variable.sort):
+                continue
+            if not is_number(variable.sort) and (variable in point or variable in self.term.free):
+                raise self.error(f"{text(self.term)} depends on {name}, which is not a number")
+            if variable in point:
+                kind = "an integer" if variable.sort == INT else "a real number"
+                raise self.error(f"{name} must be {kind}, not {text(point[variable])}")
+        missing = [name for name, variable in self.names.items() if variable in self.term.free - point.keys()]
+        if missing:
+            hint = " ".join(f"{name}=..." for name in missing)
+            raise self.error(f"{text(self.term)} needs a value for {', '.join(missing)}: add {hint}")
+        return point
+
+    def _holds(self, given: Term, point: Mapping[Var, Term]) -> bool:
+        if not given.free <= point.keys():
+            return True  # it constrains something that the value does not depend on
+        verdict = decide(substitute(given, point))
+        if verdict is False:
+            raise self.error(f"the hypothesis {text(given)} fails{_at(given, point)}")
+        return bool(verdict)
+
+    def _check_defined(self, point: Mapping[Var, Term]) -> None:
+        for owed in obligations(self.term):
+            if decide(substitute(owed.condition, point)) is False:
+                raise self.error(f"{text(owed.culprit)} is undefined{_at(owed.condition, point)}: {owed.reason}")
+
+
+def _formula(term: Term) -> Formula:
+    return Formula(latex(term), text(term))
+
+
+def _at(term: Term, point: Mapping[Var, Term]) -> str:
+    shown = [f"{plain_name(v)} = {text(x)}" for v, x in point.items() if v in term.free]
+    return " at " + ", ".join(shown) if shown else ""

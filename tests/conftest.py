@@ -1,0 +1,25 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("tex"):
+        missing = [tool for tool in ("latexmk", "pdflatex", "pdftotext") if not shutil.which(tool)]
+        if missing and os.environ.get("CI"):
+            pytest.fail(f"CI must have {', '.join(missing)}")
+        if missing:
+            pytest.skip(f"needs {', '.join(missing)}")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Other people's documents and labelled cases, which are kept outside the project."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the folder ../shared")
+    return folder
