@@ -1,0 +1,106 @@
+"""What the free symbols of a formula mean.
+
+`a[i] >= 0` is about every i in range, `f(z) > 0` about every point, and `S[i] <= 1` about almost every
+sample. That is written out once, here, so that prover, refuter and reader see the same hypothesis.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import sympy
+
+from ..terms import build
+from ..terms.sorts import INT
+from ..terms.term import App, Num, Term, Var, abstract, lam, substitute, subterms, variable_for
+from .convert import Converter, kl_guards
+from .expressions import Declaration
+from .shapes import NUMBER
+from .symbols import declaration
+
+
+def ordered_variables(*terms: Term) -> list[Var]:
+    """The free variables, in order of appearance."""
+    return list(dict.fromkeys(node for term in terms for node in subterms(term) if isinstance(node, Var)))
+
+
+class Vocabulary(Converter):
+    """The symbols of one theorem, with what their declarations say."""
+
+    def declared(self, variable: Var) -> Declaration:
+        symbol = self.symbols[variable]
+        return declaration(symbol) if isinstance(symbol, sympy.Symbol) else Declaration(NUMBER)
+
+    def ranges(self, variable: Var) -> bool:
+        """Whether it runs over something, as opposed to a parameter that the theorem fixes."""
+        return self.declared(variable).role != "parameter"
+
+    def facts(self, variable: Var) -> list[Term]:
+        return [self.claim(fact) for fact in self.declared(variable).facts]
+
+    def variables(self, *terms: Term) -> list[Var]:
+        """The free variables, each after those that its declaration mentions."""
+        found: dict[Var, None] = {}
+
+        def visit(variable: Var) -> None:
+            if variable not in found:
+                for other in ordered_variables(*self.facts(variable)):
+                    if other != variable:
+                        visit(other)
+                found[variable] = None
+
+        for variable in ordered_variables(*terms):
+            visit(variable)
+        return list(found)
+
+    def guards(self, variable: Var, claims: Iterable[Term]) -> list[Term]:
+        """What may be assumed of a variable that a step is about, but the theorem does not fix."""
+        guards = self.facts(variable) + [guard for claim in claims for guard in kl_guards(variable, claim)]
+        law = self.declared(variable).law
+        return guards if law is None else guards + _support(self.shaped(law).term, variable)
+
+    def quantified(self, given: Term, keep: frozenset[Var] = frozenset()) -> Term:
+        """Close over the indices and points that occur as arguments, except those to `keep`."""
+        for variable in reversed(self._arguments(given)):
+            if variable not in keep:
+                given = build.forall(variable, build.implies(build.conj(*self.facts(variable)), given))
+        return given
+
+    def _arguments(self, given: Term) -> list[Var]:
+        passed = {v for node in subterms(given) if isinstance(node, App) for v in node.args[1].free}
+        return [v for v in self.variables(given) if v in passed and self.declared(v).role in ("index", "point")]
+
+    def hypothesis(self, given: Term, keep: frozenset[Var] = frozenset()) -> Term:
+        """A given in full: almost sure in its random symbols, and closed over its indices and points."""
+        # A law may depend on a symbol that was declared earlier, so the latest is bound first.
+        while random := [v for v in given.free - keep if self.declared(v).role == "random"]:
+            given = self._almost_sure(max(random, key=lambda v: self.symbols[v].serial), given, keep)
+        return self.quantified(given, keep)
+
+    def _almost_sure(self, symbol: Var, given: Term, keep: frozenset[Var]) -> Term:
+        law = self.shaped(self.declared(symbol).law).term
+        if law.op == "product":
+            size, laws = law.args
+            for i in self._arguments(given):
+                in_range = i.sort == INT and self.facts(i) == [build.between(1, i, size)]
+                if in_range and _at(given, symbol, symbol(i)) == given:
+                    one = Var(f"\0{symbol.name}", symbol(i).sort)
+                    return build.ae(laws(i), abstract(one, _at(given, symbol, one), symbol.name))
+        # Countably many null sets make a null set, so indices may go inside. Points may not.
+        points = frozenset(v for v in given.free if self.declared(v).role == "point")
+        return build.ae(law, abstract(symbol, self.quantified(given, keep | points | law.free)))
+
+
+def _at(given: Term, sample: Var, value: Term) -> Term:
+    return substitute(given, {sample: lam("i", INT, lambda _: value)})
+
+
+def _support(law: Term, x: Term) -> list[Term]:
+    """The values that a draw from a two-point law can take."""
+    if law.op in ("rademacher", "bernoulli"):
+        return [build.eq(x, Num(-1 if law.op == "rademacher" else 0)) | build.eq(x, 1)]
+    if law.op == "product":
+        i = variable_for(law.args[1], law.free | x.free)
+        inner = _support(law.args[1](i), x(i))
+        return [build.forall(i, build.implies(build.between(1, i, law.args[0]), each)) for each in inner]
+    return []

@@ -1,0 +1,322 @@
+"""From SymPy to terms, once. Shapes are checked on the way.
+
+A bound symbol is looked up in a scope, never substituted, so nothing is captured. A definition is
+converted where it is used, in the scope of that place, so a name cannot hide a variable from a binder.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial, reduce
+from itertools import count
+
+import sympy
+from sympy.core.function import AppliedUndef
+from sympy.core.relational import Relational
+
+from ..errors import DeriveError
+from ..terms import build, definitions
+from ..terms.functions import FUNCTIONS, exp
+from ..terms.sorts import INT, SortError
+from ..terms.term import Named, Num, Op, Term, Var, abstract, lam, subterms
+from . import arithmetic, shapes
+from .expressions import Applied, Plus, Times, exact, expression, node
+from .shapes import INTEGER, NUMBER, TRUTH, Expression, Law, Shape, Shaped, Vector, fits, scalar, sort_of
+from .symbols import declaration, latex_name
+
+Scope = Mapping[Expression, Shaped]
+RELATIONS = {"==": "eq", "!=": "ne", "<=": "le", "<": "lt", ">=": "ge", ">": "gt"}
+_OF_NUMBERS = {*FUNCTIONS, "abs", "sign", "floor", "ceil", "max", "min", "cosh", "sinh", "tanh"}
+_OF_INTEGERS = {"factorial", "binomial"}
+_CONNECTIVES = {"and", "or", "not", "implies"}
+_serial = count()
+
+
+def kl_guards(law: Var, body: Term) -> list[Term]:
+    """A distribution that is quantified ranges over those for which the divergences in `body` are finite."""
+    divergences = (t for t in subterms(body) if t.op == "kl" and not t.loose and t.args[0] == law)
+    return [definitions.finite_kl(*divergence.args) for divergence in divergences]
+
+
+class Converter:
+    """Converts the formulas of one theorem, and remembers the free symbols and the definitions that it met."""
+
+    def __init__(self) -> None:
+        self.symbols: dict[Var, Expression] = {}
+        self.names: dict[str, Expression] = {}
+
+    def shaped(self, value: object) -> Shaped:
+        expr = expression(value)
+        try:
+            return self._convert(expr, {})
+        except SortError as error:
+            raise DeriveError(f"the parts of {expr} do not fit together: {error}") from None
+
+    def claim(self, value: object) -> Term:
+        found = self.shaped(value)
+        if found.shape != TRUTH:
+            raise DeriveError(f"a relation belongs here, but {value} is {found.shape}")
+        return found.term
+
+    def definitions(self) -> list[tuple[Term, Term]]:
+        """Each name at its own parameters, with its value."""
+        found = []
+        for use in self.names.values():
+            label, value, parameters, _ = use.args
+            named = Converter().shaped(use.func(label, value, parameters, parameters)).term
+            found.append((named, named.args[0]))
+        return found
+
+    def _as(self, shape: Shape, expr: Expression, scope: Scope) -> Term:
+        found = self._convert(expr, scope)
+        if not fits(found.shape, shape):
+            raise DeriveError(f"{shape} belongs here, but {expr} is {found.shape}")
+        return found.term
+
+    def _convert(self, expr: Expression, scope: Scope) -> Shaped:
+        if isinstance(expr, Applied):
+            return self._apply(expr.op, expr.args, scope)
+        if isinstance(expr, sympy.Symbol):
+            return scope[expr] if expr in scope else self._free(expr, declaration(expr).shape)
+        if expr.is_Rational:
+            return scalar(Num(Fraction(int(expr.p), int(expr.q))))
+        if expr.is_Float:
+            return self._convert(exact(float(expr)) if expr._prec <= 53 else sympy.Rational(str(expr)), scope)
+        if expr.is_Add:
+            return self._add(expr, scope)
+        if expr.is_Mul:
+            return self._multiply(expr, scope)
+        if expr.is_Pow:
+            return scalar(arithmetic.power(*(self._as(NUMBER, arg, scope) for arg in expr.args)))
+        if isinstance(expr, Relational):
+            return self._relation(expr, scope)
+        return self._of_sympy(expr, scope)
+
+    def _free(self, symbol: Expression, shape: Shape) -> Shaped:
+        variable = Var(latex_name(symbol), sort_of(shape))
+        if any(v.name == variable.name and (v != variable or s != symbol) for v, s in self.symbols.items()):
+            raise DeriveError(f"two different symbols are both called {variable.name}")
+        self.symbols[variable] = symbol
+        return Shaped(variable, shape)
+
+    # Arithmetic and relations
+
+    def _add(self, expr: Expression, scope: Scope) -> Shaped:
+        parts = list(expr.args)
+        if not isinstance(expr, Plus):  # SymPy has lost the order: positive terms read best first
+            parts = sorted(expr.as_ordered_terms(), key=lambda part: bool(part.as_coeff_Mul()[0] < 0))
+        return reduce(partial(arithmetic.plus, where=expr), (self._convert(part, scope) for part in parts))
+
+    def _multiply(self, expr: Expression, scope: Scope) -> Shaped:
+        def product(factors: list[Expression]) -> Shaped:
+            parts = (self._convert(factor, scope) for factor in factors or [sympy.S.One])
+            return reduce(partial(arithmetic.times, where=expr), parts)
+
+        if isinstance(expr, Times):
+            first, second = expr.args
+            if second.is_Pow and second.exp == -1:
+                return arithmetic.quotient(product([first]), product([second.base]), expr)
+            return product([first, second])
+        above, below, sign = [], [], 1
+        for factor in sorted(expr.args, key=lambda factor: not factor.is_Number):
+            factor = exact(float(factor)) if factor.is_Float and factor._prec <= 53 else factor
+            if factor.is_Rational:
+                sign *= -1 if factor.p < 0 else 1
+                above += [sympy.Integer(abs(factor.p))] * (abs(factor.p) != 1)
+                below += [sympy.Integer(factor.q)] * (factor.q != 1)
+            elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+                below.append(factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False))
+            else:
+                above.append(factor)
+        size = arithmetic.quotient(product(above), product(below), expr) if below else product(above)
+        return size if sign > 0 else arithmetic.times(scalar(Num(-1)), size, expr)
+
+    def _relation(self, expr: Expression, scope: Scope) -> Shaped:
+        op, left, right = RELATIONS[expr.rel_op], self._convert(expr.lhs, scope), self._convert(expr.rhs, scope)
+        if fits(left.shape, NUMBER) and fits(right.shape, NUMBER):
+            return scalar(Op(op, (left.term, right.term)))
+        if isinstance(left.shape, Vector) and right.term == build.ZERO:
+            right = Shaped(lam("k", INT, lambda _: 0), left.shape)
+        if op not in ("eq", "ne") or left.shape != right.shape:
+            raise DeriveError(f"cannot compare {left.shape} with {right.shape}, in {expr}")
+        if not isinstance(left.shape, Vector):
+            return scalar(Op(op, (left.term, right.term)))
+        same = definitions.vector_eq(self._as(INTEGER, left.shape.dim, scope), left.term, right.term)
+        return scalar(same if op == "eq" else ~same)
+
+    def _of_sympy(self, expr: Expression, scope: Scope) -> Shaped:
+        """SymPy's own nodes, as ours."""
+        if expr in (sympy.pi, sympy.E):
+            return scalar(build.PI if expr == sympy.pi else exp(1))
+        if isinstance(expr, AppliedUndef):
+            function = self._free(expr.func, shapes.Function((NUMBER,) * len(expr.args), NUMBER))
+            return scalar(function.term(*(self._as(NUMBER, arg, scope) for arg in expr.args)))
+        if isinstance(expr, sympy.Indexed) and len(expr.base.label._assumptions_orig) == 0:
+            table = self._free(expr.base, shapes.Function((INTEGER,) * expr.rank, NUMBER))
+            return scalar(table.term(*(self._as(INTEGER, index, scope) for index in expr.indices)))
+        if isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral) and all(len(x) == 3 for x in expr.limits):
+            *inner, (variable, low, high) = expr.limits
+            op = {"Sum": "sum", "Product": "prod", "Integral": "interval"}[type(expr).__name__]
+            if op != "interval" and (high - low + 1).is_negative:
+                raise DeriveError(
+                    f"the limits of {expr} are reversed: SymPy negates such a range, and here it is empty"
+                )
+            body = expr.func(expr.function, *inner) if inner else expr.function
+            return self._apply(op, (variable, body, low, high), scope)
+        if isinstance(expr, sympy.Piecewise):
+            if expr.args[-1].cond != sympy.true:
+                raise DeriveError(f"the last case of {expr} must have the condition True")
+            return self._cases(scope, *(x for value, test in expr.args[:-1] for x in (test, value)), expr.args[-1].expr)
+        op = {"ceiling": "ceil"}.get(name := type(expr).__name__.lower(), name)
+        if op in _OF_NUMBERS | _OF_INTEGERS | _CONNECTIVES and type(expr).__module__.startswith("sympy."):
+            return self._apply(op, expr.args, scope)
+        if expr in (sympy.nan, sympy.zoo):
+            raise DeriveError(f"SymPy has evaluated part of this formula to {expr}, as after a division by zero")
+        raise DeriveError(f"{expr} ({type(expr).__name__}) is not supported in a formula")
+
+    # Our nodes
+
+    def _apply(self, op: str, args: tuple[Expression, ...], scope: Scope) -> Shaped:
+        for ops, shape in ((_OF_NUMBERS, NUMBER), (_OF_INTEGERS, INTEGER), (_CONNECTIVES, TRUTH)):
+            if op in ops:
+                terms = [self._as(shape, arg, scope) for arg in args]
+                if op in ("and", "or") and terms[0].op == op:
+                    terms[:1] = terms[0].args
+                return scalar(Op(op, terms))
+        if op in ("sum", "prod", "maxof", "minof"):
+            return self._over_range(op, scope, *args)
+        if op in ("expect", "prob", "ae", "integral", "weight"):
+            return self._over_measure(op, scope, *args)
+        if op in ("sup", "inf", "forall"):
+            return self._over_set(op, scope, *args)
+        if op in ("dot", "norm"):
+            return self._of_vectors(op, scope, *args)
+        if op in ("lebesgue", "rademacher", "bernoulli", "normal"):
+            return Shaped(Op(op, (self._as(NUMBER, arg, scope) for arg in args)), Law(NUMBER))
+        method: Callable[..., Shaped] = getattr(self, f"_{op}")
+        return method(scope, *args)
+
+    def _item(self, scope: Scope, whole: Expression, index: Expression) -> Shaped:
+        found = self._convert(whole, scope)
+        match found.shape:
+            case Vector(dim):
+                item: Shape = NUMBER
+                size = dim
+            case shapes.Sequence():
+                item, size = found.shape.item, found.shape.count
+            case _:
+                raise DeriveError(f"{whole} is {found.shape}, and has no subscripts")
+        if size is not None and index.is_Integer and (index < 1 or (size.is_Integer and index > size)):
+            raise DeriveError(f"{whole} has subscripts from 1 to {size}, not {index}")
+        return Shaped(found.term(self._as(INTEGER, index, scope)), item)
+
+    def _call(self, scope: Scope, function: Expression, *arguments: Expression) -> Shaped:
+        found = self._convert(function, scope)
+        if not isinstance(found.shape, shapes.Function):
+            raise DeriveError(f"{function} is {found.shape}, not a function")
+        parameters = found.shape.parameters
+        if len(arguments) != len(parameters):
+            raise DeriveError(f"{function} takes {len(parameters)} argument(s), not {len(arguments)}")
+        terms = (self._as(shape, argument, scope) for shape, argument in zip(parameters, arguments, strict=True))
+        return Shaped(found.term(*terms), found.shape.result)
+
+    def _let(self, scope: Scope, *args: Expression) -> Shaped:
+        label, value, parameters, arguments = args
+        shown = [self._convert(argument, scope) for argument in arguments]
+        for parameter, argument, found in zip(parameters, arguments, shown, strict=True):
+            if not fits(found.shape, shape := declaration(parameter).shape):
+                raise DeriveError(f"{label} takes {shape}, but {argument} is {found.shape}")
+        found = self._convert(value, {**scope, **dict(zip(parameters, shown, strict=True))})
+        first: Expression = self.names.setdefault(label.name, node("let", *args))
+        if first.args[:3] != args[:3]:
+            raise DeriveError(f"two different definitions are both called {label}")
+        return Shaped(Named(label.name, found.term, (argument.term for argument in shown)), found.shape)
+
+    def _cases(self, scope: Scope, *args: Expression) -> Shaped:
+        result = self._as(NUMBER, args[-1], scope)
+        for k in range(len(args) - 3, -1, -2):
+            result = build.ite(self._as(TRUTH, args[k], scope), self._as(NUMBER, args[k + 1], scope), result)
+        return scalar(result)
+
+    def _of_vectors(self, op: str, scope: Scope, *vectors: Expression) -> Shaped:
+        shape = self._convert(vectors[0], scope).shape
+        if not isinstance(shape, Vector):
+            raise DeriveError(f"{op} takes vectors, but {vectors[0]} is {shape}")
+        return scalar(Op(op, (self._as(INTEGER, shape.dim, scope), *(self._as(shape, x, scope) for x in vectors))))
+
+    def _law(self, law: Expression, scope: Scope) -> tuple[Term, Shape]:
+        found = self._convert(law, scope)
+        if not isinstance(found.shape, Law):
+            raise DeriveError(f"a distribution belongs here, but {law} is {found.shape}")
+        return found.term, found.shape.item
+
+    def _iid(self, scope: Scope, size: Expression, law: Expression) -> Shaped:
+        term, item = self._law(law, scope)
+        return Shaped(definitions.iid(self._as(INTEGER, size, scope), term), Law(shapes.Sequence(item, size)))
+
+    def _kl(self, scope: Scope, q: Expression, p: Expression) -> Shaped:
+        (first, here), (second, there) = self._law(q, scope), self._law(p, scope)
+        if here != there:
+            raise DeriveError(f"{q} and {p} are distributions on different spaces")
+        return scalar(definitions.kl(first, second))
+
+    def _is_probability(self, scope: Scope, law: Expression) -> Shaped:
+        return scalar(definitions.is_probability(self._law(law, scope)[0]))
+
+    # Binders
+
+    def _bind(self, symbol: Expression, shape: Shape, scope: Scope) -> tuple[Var, Scope, Callable[[Term], Term]]:
+        """A private variable for `symbol`, the scope that has it, and the way to abstract it."""
+        declared = declaration(symbol).shape
+        if not (fits(shape, declared) or fits(declared, shape)):
+            raise DeriveError(f"{symbol} is {declared}, but here it would stand for {shape}")
+        variable = Var(f"\0bound{next(_serial)}", sort_of(shape))
+        return (
+            variable,
+            {**scope, symbol: Shaped(variable, shape)},
+            partial(abstract, variable, hint=latex_name(symbol)),
+        )
+
+    def _linear(self, body: Expression, scope: Scope, binder: Callable[[Term], Term]) -> Shaped:
+        found = self._convert(body, scope)
+        if not (fits(found.shape, NUMBER) or isinstance(found.shape, Vector)):
+            raise DeriveError(f"a scalar or a vector belongs here, but {body} is {found.shape}")
+        return arithmetic.pointwise(binder, found)
+
+    def _over_range(self, op: str, scope: Scope, *args: Expression) -> Shaped:
+        symbol, body, low, high = args
+        _, inner, close = self._bind(symbol, INTEGER, scope)
+        first = self._as(INTEGER, low, scope)
+        if op == "sum" and high == sympy.oo:
+            return self._linear(body, inner, lambda term: definitions.series(first, close(term)))
+        last = self._as(INTEGER, high, scope)
+        if op == "sum":
+            return self._linear(body, inner, lambda term: build.sum_(first, last, close(term)))
+        return scalar(Op(op, (first, last, close(self._as(NUMBER, body, inner)))))
+
+    def _over_measure(self, op: str, scope: Scope, symbol: Expression, body: Expression, law: Expression) -> Shaped:
+        measure, item = self._law(law, scope)
+        _, inner, close = self._bind(symbol, item, scope)
+        if op in ("expect", "integral"):
+            return self._linear(body, inner, lambda term: Op(op, (measure, close(term))))
+        term = Op(op, (measure, close(self._as(NUMBER if op == "weight" else TRUTH, body, inner))))
+        return Shaped(term, Law(item)) if op == "weight" else scalar(term)
+
+    def _interval(self, scope: Scope, *args: Expression) -> Shaped:
+        symbol, body, low, high = args
+        _, inner, close = self._bind(symbol, NUMBER, scope)
+        limits = [self._as(NUMBER, x, scope) for x, end in ((low, -sympy.oo), (high, sympy.oo)) if x != end]
+        op = ("integral", "integral_from" if high == sympy.oo else "integral_upto", "integral_between")[len(limits)]
+        return self._linear(body, inner, lambda term: Op(op, (*(limits or [build.LEBESGUE]), close(term))))
+
+    def _over_set(self, op: str, scope: Scope, symbol: Expression, body: Expression, where: Expression) -> Shaped:
+        declared = declaration(symbol)
+        variable, inner, close = self._bind(symbol, declared.shape, scope)
+        term = self._as(TRUTH if op == "forall" else NUMBER, body, inner)
+        facts = [self._as(TRUTH, fact, inner) for fact in declared.facts]
+        wanted = [self._as(TRUTH, condition, inner) for condition in where]
+        guard = build.conj(*facts, *kl_guards(variable, build.conj(*wanted, build.eq(term, term))), *wanted)
+        if op == "forall":
+            return scalar(Op(op, (close(build.implies(guard, term)),)))
+        return scalar(Op(op, (close(guard), close(term))))

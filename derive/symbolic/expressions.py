@@ -1,0 +1,296 @@
+"""SymPy expressions that stay as they were written.
+
+SymPy rewrites as it builds: `x/x` is 1, `sqrt(x)**2` is x, `x <= x` is True, and sums are reordered.
+A checker must see the formula, so operators on our symbols build unevaluated sums, products and
+relations. They are still SymPy's `Add`, `Mul` and `Pow`: `diff`, `expand` and `subs` work on them.
+
+    >>> from derive import reals
+    >>> x = reals("x")
+    >>> x / x, ordinary(x / x)
+    (x/x, 1)
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import count
+from types import FrameType
+from typing import Any, ClassVar, Literal, NoReturn
+
+import sympy
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import Boolean, BooleanAtom
+
+from ..errors import DeriveError
+from .shapes import Expression, Shape
+
+Role = Literal["parameter", "index", "point", "random"]
+_serial = count()
+_DISPATCH = {"_pow", "binary_op_wrapper", "_func", "__sympifyit_wrapper"} | {
+    f"__{side}{name}__" for name in ("add", "sub", "mul", "truediv", "pow") for side in ("", "r")
+}
+COLLAPSED = (
+    "a relation belongs here, but Python or SymPy has already reduced it to {}; "
+    "write Eq(a, b) for a == b, Ne(a, b) for a != b, and Le(a, b, evaluate=False) between plain numbers"
+)
+
+
+def exact(value: float) -> Expression:
+    """The decimal that was typed: 0.05 is 1/20. A float with all its digits in use was computed, not typed."""
+    if value != value or value in (float("inf"), -float("inf")) or float(f"{value:.14g}") != value:
+        raise DeriveError(f"the float {value!r} is not an exact number; write a fraction, as in Rational(1, 3)")
+    return sympy.Rational(repr(value))
+
+
+def expression(value: object) -> Expression:
+    """A Python number as SymPy's. Text is never parsed, and a bool is never a formula."""
+    if isinstance(value, bool | BooleanAtom):
+        raise DeriveError(COLLAPSED.format(value))
+    if isinstance(value, sympy.Basic):
+        return value
+    if isinstance(value, int | Fraction):
+        return sympy.Rational(value.numerator, value.denominator)
+    if isinstance(value, float):
+        return exact(value)
+    raise DeriveError(f"a formula belongs here, not the {type(value).__name__} {value!r}")
+
+
+def _asked_by_sympy() -> bool:
+    """SymPy's own algorithms use the same operators, and loop unless `-(-x)` is x."""
+    frame: FrameType | None = sys._getframe(2)
+    while frame is not None and frame.f_globals.get("__name__", "").startswith("sympy."):
+        if frame.f_code.co_name not in _DISPATCH:
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _join(kind: Any, *args: Expression) -> Expression:
+    joined = sympy.Expr.__new__(kind, *args)
+    joined.is_commutative = True
+    return joined
+
+
+def _negative(a: Expression) -> Expression:
+    return -a if a.is_Number else _join(Times, sympy.S.NegativeOne, a)
+
+
+Binary = Callable[[Expression, Expression], Expression]
+
+
+def _operator(written: Binary, evaluated: Binary) -> tuple[Binary, Binary]:
+    def forward(self: Expression, other: object) -> Expression:
+        return evaluated(self, other) if _asked_by_sympy() else written(self, expression(other))
+
+    def backward(self: Expression, other: object) -> Expression:
+        return evaluated(sympy.sympify(other), self) if _asked_by_sympy() else written(expression(other), self)
+
+    return forward, backward
+
+
+def _comparison(sign: str) -> Binary:
+    def compare(self: Expression, other: object) -> Expression:
+        return sympy.Rel(self, other, sign) if _asked_by_sympy() else relation(sign, self, other)
+
+    return compare
+
+
+class Written:
+    """Operators that evaluate nothing."""
+
+    _op_priority = 20.0  # above SymPy's, so that `sympy.pi * x` comes here too
+    _iterable = False
+    __iter__ = None
+
+    __add__, __radd__ = _operator(lambda a, b: _join(Plus, a, b), sympy.Add)
+    __sub__, __rsub__ = _operator(
+        lambda a, b: _join(Plus, a, _negative(b)), lambda a, b: sympy.Add(a, sympy.Mul(-1, b))
+    )
+    __mul__, __rmul__ = _operator(lambda a, b: _join(Times, a, b), sympy.Mul)
+    __truediv__, __rtruediv__ = _operator(
+        lambda a, b: _join(Times, a, _join(Power, b, sympy.S.NegativeOne)), lambda a, b: sympy.Mul(a, sympy.Pow(b, -1))
+    )
+    __pow__, __rpow__ = _operator(lambda a, b: _join(Power, a, b), sympy.Pow)
+    __le__, __lt__, __ge__, __gt__ = map(_comparison, ("<=", "<", ">=", ">"))
+
+    def __neg__(self) -> Expression:
+        return sympy.Mul(-1, self) if _asked_by_sympy() else _negative(self)
+
+    def __abs__(self) -> Expression:
+        return sympy.Abs(self) if _asked_by_sympy() else node("abs", self)
+
+    def __getitem__(self, index: object) -> Expression:
+        found: Expression = self
+        for part in index if isinstance(index, tuple) else (index,):
+            found = node("item", found, part)
+        return found
+
+    def __call__(self, *arguments: object) -> Expression:
+        return node("call", self, *arguments)
+
+
+class Plus(Written, sympy.Add):  # type: ignore[misc]
+    func = sympy.Add
+
+
+class Times(Written, sympy.Mul):  # type: ignore[misc]
+    func = sympy.Mul
+
+
+class Power(Written, sympy.Pow):  # type: ignore[misc]
+    func = sympy.Pow
+
+
+class Logical:
+    """Connectives that keep their order, which says what guards what."""
+
+    def __and__(self, other: object) -> Expression:
+        return claim("and", self, other)
+
+    def __or__(self, other: object) -> Expression:
+        return claim("or", self, other)
+
+    def __rshift__(self, other: object) -> Expression:
+        return claim("implies", self, other)
+
+    def __invert__(self) -> Expression:
+        return claim("not", self)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            f"the relation {self} has no truth value in Python; "
+            "write between(a, x, b) for a <= x <= b, & for `and`, | for `or`, and Max for `max`"
+        )
+
+
+_RELATIONS = {
+    base.rel_op: type(f"Written{base.__name__}", (Logical, base), {"func": base})
+    for base in (sympy.Eq, sympy.Ne, sympy.Le, sympy.Lt, sympy.Ge, sympy.Gt)
+}
+
+
+def relation(sign: str, left: object, right: object) -> Expression:
+    return sympy.Basic.__new__(_RELATIONS[sign], expression(left), expression(right))
+
+
+@dataclass(slots=True)
+class Declaration:
+    shape: Shape
+    role: Role = "parameter"
+    facts: tuple[Expression, ...] = ()  # hypotheses wherever the symbol is free, guards wherever it is bound
+    limits: tuple[Expression, Expression] | None = None  # of an index
+    law: Expression | None = None  # of a random symbol
+
+
+class Variable(Written, sympy.Symbol):  # type: ignore[misc]
+    """A declared symbol. It has no SymPy assumptions, so `delta > 0` stays a relation."""
+
+    declared: Declaration
+    serial: int
+
+    def __new__(cls, name: str, declared: Declaration) -> Variable:
+        symbol: Variable = sympy.Symbol.__xnew__(cls, name)
+        symbol.declared, symbol.serial = declared, next(_serial)
+        return symbol
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return (*super()._hashable_content(), self.serial)
+
+    def __deepcopy__(self, memo: object) -> Variable:
+        return self
+
+
+class Applied:
+    """An operator that SymPy lacks, or would evaluate. A binder's arguments start with its variable and body."""
+
+    op: ClassVar[str]
+    args: tuple[Expression, ...]
+    is_number = False
+    # For each binder, how many arguments after the variable lie in its scope.
+    SCOPES: ClassVar[dict[str, int]] = {
+        **dict.fromkeys(("sum", "prod", "maxof", "minof", "integral", "interval"), 1),
+        **dict.fromkeys(("expect", "prob", "ae", "weight"), 1),
+        **dict.fromkeys(("sup", "inf", "forall"), 2),
+    }
+
+    @property
+    def free_symbols(self) -> set[Expression]:
+        if self.op == "let":
+            _, value, parameters, arguments = self.args
+            return set(value.free_symbols - set(parameters) | arguments.free_symbols)
+        if self.op not in self.SCOPES:
+            return set(sympy.Tuple(*self.args).free_symbols)
+        end = 1 + self.SCOPES[self.op]
+        inside, outside = sympy.Tuple(*self.args[1:end]), sympy.Tuple(*self.args[end:])
+        return set(inside.free_symbols - {self.args[0]} | outside.free_symbols)
+
+    def _eval_subs(self, old: Expression, new: Expression) -> Expression:
+        if old.is_Symbol and old not in self.free_symbols:
+            return self
+        if self.op in self.SCOPES and self.args[0] in new.free_symbols | {old}:
+            raise DeriveError(f"putting {new} for {old} would disturb the bound variable {self.args[0]}")
+        return None
+
+    def _eval_derivative(self, symbol: Expression) -> Expression:
+        return sympy.diff(ordinary(self), symbol) if self.op in _ORDINARY else None
+
+    def _sympystr(self, printer: Any) -> str:
+        if self.op == "let":
+            label = str(self.args[0])
+            for k, argument in reversed(list(enumerate(self.args[3], 1))):
+                label = label.replace(f"#{k}", printer._print(argument))
+            return label
+        first, *rest = [printer._print(arg) for arg in self.args] or [""]
+        if self.op in ("item", "call"):
+            return f"{first}[{rest[0]}]" if self.op == "item" else f"{first}({', '.join(rest)})"
+        return f"{self.op}({', '.join([first, *rest])})"
+
+
+class Node(Applied, Written, sympy.Expr):  # type: ignore[misc]
+    is_commutative = True
+
+
+class Claim(Applied, Logical, Boolean):  # type: ignore[misc]
+    pass
+
+
+@cache
+def _kind(base: type, op: str) -> Any:
+    return type(f"{op}_", (base,), {"op": op})
+
+
+def node(op: str, *args: object) -> Expression:
+    return _kind(Node, op)(*map(expression, args))
+
+
+def claim(op: str, *args: object) -> Expression:
+    return _kind(Claim, op)(*map(expression, args))
+
+
+_ORDINARY: dict[str, Callable[..., Expression]] = {
+    **{name: getattr(sympy, name) for name in ("exp", "log", "sqrt", "sign")},
+    **{name: getattr(sympy, name.title()) for name in ("abs", "max", "min", "and", "or", "not", "implies")},
+    "sum": lambda i, body, low, high: sympy.Sum(body, (i, low, high)),
+    "prod": lambda i, body, low, high: sympy.Product(body, (i, low, high)),
+    "interval": lambda t, body, low, high: sympy.Integral(body, (t, low, high)),
+    "cases": lambda *args: sympy.Piecewise(*zip(args[1::2], args[:-1:2], strict=True), (args[-1], True)),
+    "let": lambda _, value, parameters, arguments: value.subs(
+        list(zip(parameters, arguments, strict=True)), simultaneous=True
+    ),
+}
+
+
+def ordinary(expr: Expression) -> Expression:
+    """The expression as SymPy would have built it, with definitions written out. Relations stay relations."""
+    if not expr.args:
+        return expr
+    args = [ordinary(arg) for arg in expr.args]
+    if isinstance(expr, Relational):
+        return expr.func(*args, evaluate=False)
+    if isinstance(expr, Applied) and expr.op in _ORDINARY:
+        return _ORDINARY[expr.op](*args)
+    return expr.func(*args)

@@ -1,0 +1,201 @@
+"""The operators that users write. Each builds a node and evaluates nothing; shapes are checked on conversion."""
+
+from __future__ import annotations
+
+import sympy
+
+from ..errors import DeriveError
+from .expressions import claim, expression, node, relation
+from .shapes import Expression
+from .symbols import declaration, random_symbols
+
+Lebesgue = node("lebesgue")
+
+
+def exp(x: object) -> Expression:
+    return node("exp", x)
+
+
+def log(x: object) -> Expression:
+    """The natural logarithm."""
+    return node("log", x)
+
+
+def sqrt(x: object) -> Expression:
+    return node("sqrt", x)
+
+
+def sign(x: object) -> Expression:
+    """-1, 0 or 1."""
+    return node("sign", x)
+
+
+def dot(x: object, y: object) -> Expression:
+    return node("dot", x, y)
+
+
+def norm(x: object) -> Expression:
+    """The Euclidean norm."""
+    return node("norm", x)
+
+
+def Eq(left: object, right: object) -> Expression:
+    return relation("==", left, right)
+
+
+def Ne(left: object, right: object) -> Expression:
+    return relation("!=", left, right)
+
+
+def between(low: object, x: object, high: object) -> Expression:
+    """low <= x <= high, which Python cannot spell."""
+    return claim("and", relation("<=", low, x), relation("<=", x, high))
+
+
+def Piecewise(*cases: tuple[object, object]) -> Expression:
+    """Pairs (value, condition). The first that applies is taken, and the last condition is `True`."""
+    if not cases or not all(isinstance(case, tuple) and len(case) == 2 for case in cases):
+        raise DeriveError("Piecewise takes pairs (value, condition)")
+    if cases[-1][1] is not True and cases[-1][1] is not sympy.true:
+        raise DeriveError("the last case of Piecewise must have the condition True")
+    return node("cases", *(part for value, condition in cases[:-1] for part in (condition, value)), cases[-1][0])
+
+
+# Ranges
+
+
+def _over_ranges(op: str, body: object, ranges: tuple[object, ...]) -> Expression:
+    if not ranges:
+        raise DeriveError("say what to range over: an index, or (index, low, high)")
+    for over in ranges:
+        if not isinstance(over, tuple):
+            limits = declaration(over).limits
+            if limits is None:
+                raise DeriveError(f"{over} has no range: declare it with indices(), or write ({over}, low, high)")
+            over = (over, *limits)
+        if len(over) != 3:
+            raise DeriveError(f"a range is (index, low, high), not {over}")
+        declaration(over[0])
+        body = node(op, over[0], body, *over[1:])
+    return body
+
+
+def Sum(body: object, *ranges: object) -> Expression:
+    """`Sum(a[i], i)` or `Sum(a[i], (i, 1, n))`; the first range is innermost. An empty sum is 0."""
+    return _over_ranges("sum", body, ranges)
+
+
+def Product(body: object, *ranges: object) -> Expression:
+    """As `Sum`. An empty product is 1."""
+    return _over_ranges("prod", body, ranges)
+
+
+def _extreme(op: str, values: tuple[object, ...], over: object) -> Expression:
+    if len(values) == 1 and over is not None:
+        return _over_ranges(f"{op}of", values[0], (over,))
+    if len(values) < 2 or over is not None:
+        raise DeriveError(f"write {op.title()}(a, b) or {op.title()}(a[i], over=i)")
+    return node(op, *values)
+
+
+def Max(*values: object, over: object = None) -> Expression:
+    """`Max(a, b)`, or over a range: `Max(a[i], over=i)`."""
+    return _extreme("max", values, over)
+
+
+def Min(*values: object, over: object = None) -> Expression:
+    """As `Max`."""
+    return _extreme("min", values, over)
+
+
+# Sets
+
+
+def _conditions(where: tuple[object, ...]) -> Expression:
+    return sympy.Tuple(*map(expression, where))
+
+
+def sup(body: object, variable: object, *where: object) -> Expression:
+    """The supremum over the values of `variable` that meet its declaration and `where`."""
+    return node("sup", variable, body, _conditions(where))
+
+
+def inf(body: object, variable: object, *where: object) -> Expression:
+    """As `sup`."""
+    return node("inf", variable, body, _conditions(where))
+
+
+def for_all(variable: object, statement: object, *where: object) -> Expression:
+    """`statement` for every value of `variable` that meets its declaration and `where`."""
+    return claim("forall", variable, statement, _conditions(where))
+
+
+# Measures
+
+
+def _laws(body: object, variable: object, law: object) -> list[tuple[object, object]]:
+    """What to integrate out, outermost first."""
+    if variable is None:
+        symbols = random_symbols(expression(body))
+        if not symbols:
+            raise DeriveError(f"nothing is random in {body}; name the variable and its law, as in E(f(h), h, Q)")
+        return [(symbol, symbol.declared.law) for symbol in symbols]
+    if law is None and (law := declaration(variable).law) is None:
+        raise DeriveError(f"{variable} has no law of its own; name one, as in E(f(h), h, Q)")
+    return [(variable, law)]
+
+
+def _expectation(body: object, laws: list[tuple[object, object]]) -> Expression:
+    for variable, law in reversed(laws):
+        body = node("expect", variable, body, law)
+    return body
+
+
+def E(body: object, variable: object = None, law: object = None) -> Expression:
+    """The expectation over every random symbol in `body`, over one of them, or over `variable` drawn from `law`."""
+    return _expectation(body, _laws(body, variable, law))
+
+
+def Pr(event: object, variable: object = None, law: object = None) -> Expression:
+    """The probability of an event. The other arguments are those of `E`."""
+    *outer, (variable, law) = _laws(event, variable, law)
+    return _expectation(node("prob", variable, event, law), outer)
+
+
+def with_probability(level: object, event: object, variable: object = None, law: object = None) -> Expression:
+    """`event` holds with probability at least `level`."""
+    return relation(">=", Pr(event, variable, law), level)
+
+
+def almost_surely(event: object, variable: object = None, law: object = None) -> Expression:
+    """`event` fails only on a null set. The other arguments are those of `E`, and `law` may be any measure."""
+    for symbol, measure in reversed(_laws(event, variable, law)):
+        event = claim("ae", symbol, event, measure)
+    return event
+
+
+def Integral(body: object, over: object, measure: object = None) -> Expression:
+    """`Integral(f(z), z, mu)` against a measure, or `Integral(f(t), (t, a, b))`, where a limit may be infinite."""
+    if isinstance(over, tuple) and len(over) == 3 and measure is None:
+        return node("interval", over[0], body, *over[1:])
+    if isinstance(over, tuple) or measure is None:
+        raise DeriveError("write Integral(f(z), z, mu) or Integral(f(t), (t, a, b))")
+    return node("integral", over, body, measure)
+
+
+def KL(q: object, p: object) -> Expression:
+    """The Kullback-Leibler divergence KL(q || p)."""
+    return node("kl", q, p)
+
+
+def weighted(density: object, variable: object, measure: object) -> Expression:
+    """The measure that has `density`, a function of `variable`, with respect to `measure`."""
+    return node("weight", variable, density, measure)
+
+
+def Bernoulli(p: object) -> Expression:
+    return node("bernoulli", p)
+
+
+def Normal(mean: object, variance: object) -> Expression:
+    return node("normal", mean, variance)

@@ -1,0 +1,53 @@
+"""What a symbol stands for: its LaTeX name, its shape, and the hypotheses that come with it."""
+
+from __future__ import annotations
+
+import sympy
+
+from ..errors import DeriveError
+from .expressions import Declaration, Variable, node, relation
+from .shapes import INTEGER, NUMBER, Expression
+
+_SIGNS = {"positive": ">", "negative": "<", "zero": "==", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_TRUE_OF_REALS = {"real", "finite", "complex", "commutative", "extended_real", "hermitian"}
+
+
+def latex_name(symbol: Expression) -> str:
+    """`delta` is `\\delta`; a name that is LaTeX already is kept."""
+    name: str = symbol.name
+    return name if len(name) == 1 or "\\" in name or "{" in name else _spelled(name)
+
+
+def _spelled(name: str) -> str:
+    head, bar, tail = name.partition("_")
+    if len(head) == 1:
+        return name if len(tail) <= 1 else f"{head}_{{{tail}}}"
+    return f"{sympy.latex(sympy.Symbol(head))}{bar}{tail if len(tail) <= 1 else '{' + tail + '}'}"
+
+
+def declaration(symbol: Expression) -> Declaration:
+    """Ours as declared. One of SymPy's is a real number, and its assumptions become hypotheses."""
+    if isinstance(symbol, Variable):
+        return symbol.declared
+    if not isinstance(symbol, sympy.Symbol):
+        raise DeriveError(f"a symbol belongs here, not {symbol}")
+    for name, value in symbol._assumptions_orig.items():
+        known = name.removeprefix("extended_") in _SIGNS or (
+            value and name in {*_TRUE_OF_REALS, "integer", "even", "odd"}
+        )
+        if not known and value is not None:
+            raise DeriveError(f"the assumption {name}={value} on {symbol} is not supported; state it as a hypothesis")
+    real = sympy.Symbol(symbol.name, **{**symbol._assumptions_orig, "real": True})
+    facts = [relation(sign, symbol, 0) for name, sign in _SIGNS.items() if getattr(real, f"is_{name}")][:1]
+    if real.is_even or real.is_odd:
+        facts.append(relation("==", symbol, 2 * node("floor", symbol / 2) + int(bool(real.is_odd))))
+    return Declaration(INTEGER if real.is_integer else NUMBER, facts=tuple(facts))
+
+
+def random_symbols(expr: Expression) -> list[Expression]:
+    """The random symbols that `expr` depends on, each after those on which its own law depends."""
+    found: dict[Expression, None] = {}
+    for symbol in sorted((s for s in expr.free_symbols if isinstance(s, Variable)), key=lambda s: s.serial):
+        if symbol.declared.law is not None:
+            found |= dict.fromkeys([*random_symbols(symbol.declared.law), symbol])
+    return list(found)
