@@ -1,1 +1,42 @@
-"""Check mathematical derivations step by step."""
+"""Check mathematical derivations step by step.
+
+The names in `__all__` are the public API. Each is imported on first use, since SymPy is slow to load.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import *  # noqa: F403
+    from .checker.reasons import *  # noqa: F403
+    from .checker.theorem import *  # noqa: F403
+    from .errors import *  # noqa: F403
+    from .symbolic.declare import *  # noqa: F403
+    from .symbolic.notation import *  # noqa: F403
+
+_EXPORTS = {
+    ".api": "check evaluate explain notes theorems",
+    ".errors": "DeriveError",
+    ".checker.theorem": "Document Theorem",
+    ".checker.reasons": """
+        arithmetic cauchy_schwarz change_of_measure contraction exchange hoeffding independence jensen linearity
+        lipschitz markov monotonicity sums tail_integral""",
+    ".symbolic.declare": """
+        distribution draw function indices integers let measure point positives rademacher reals sample sequence
+        space vector vectors""",
+    ".symbolic.notation": """
+        Bernoulli E Eq Integral KL Lebesgue Max Min Ne Normal Piecewise Pr Product Sum almost_surely between dot exp
+        for_all inf log norm sign sqrt sup weighted with_probability""",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'derive' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__

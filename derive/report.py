@@ -65,8 +65,9 @@ class StepReport:
     source_line: int | None = None
     counterexample: Counterexample | None = None
     using: tuple[str, ...] = ()  # the earlier results that it names
-    rests_on: tuple[str, ...] = ()  # those of them that are not proved
+    rests_on: tuple[str, ...] = ()  # the results beneath it, at any depth, that are not proved
     message: str | None = None  # why it is open
+    cites: tuple[str, ...] = ()  # library lemmas beneath it that are cited, not proved
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +105,7 @@ class TheoremReport:
     counterexample: Counterexample | None = None
     example: WorkedNumber | None = None
     message: str | None = None  # why it is open
+    key: str | None = None  # its short name, as typed on the command line
 
 
 @dataclass(frozen=True, slots=True)

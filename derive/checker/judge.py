@@ -1,0 +1,236 @@
+"""Judging one theorem. This is where facts about single steps are put together, so it is trusted.
+
+Each step is proved from the hypotheses and the earlier results that it names, and nothing else. A result
+keeps the hypotheses of its passage, and is generalised only over variables that the theorem's hypotheses
+do not mention. The refuter never sees a result: a true one would tell it nothing, and a false one could
+hide a counterexample.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..report import Counterexample, Verdict
+from ..terms.printing import text
+from ..terms.term import Term
+from .context import Context, Debts, Scope, generalised, with_domains
+from .outline import Link, Outline, Place, Use
+from .solver import Pending, Problem, Solver, distinct
+from .tasks import Proved
+
+
+class Unsound(RuntimeError):
+    """Something was both proved and refuted. That is a bug in derive, never a verdict."""
+
+
+@dataclass(eq=False)
+class Outcome:
+    """How a step, or a whole theorem, stands."""
+
+    label: str
+    verdict: Verdict = "open"
+    proofs: list[Proved] = field(default_factory=list)  # of its claim first, then of what its terms owe
+    needs: list[Outcome] = field(default_factory=list)  # the results that those proofs use
+    counterexample: Counterexample | None = None
+    troubles: list[str] = field(default_factory=list)
+    cited: str | None = None
+    assumes: tuple[str, ...] = ()
+
+    def beneath(self) -> list[Outcome]:
+        """The results on which it rests, at any depth."""
+        found: dict[Outcome, None] = {}
+        stack = list(reversed(self.needs))
+        while stack:
+            if (outcome := stack.pop()) not in found:
+                found[outcome] = None
+                stack += reversed(outcome.needs) if outcome.verdict == "proved" else []
+        return list(found)
+
+    def unproved(self) -> list[Outcome]:
+        return [outcome for outcome in self.beneath() if outcome.verdict != "proved"]
+
+
+@dataclass(eq=False)
+class Judged:
+    """A step with its outcome."""
+
+    number: int
+    scope: Scope
+    debts: Debts
+    outcome: Outcome
+    results: dict[Term, list[Outcome]] = field(default_factory=dict)  # what it may use
+    names: list[str] = field(default_factory=list)
+
+    @property
+    def link(self) -> Link:
+        return self.debts.link
+
+
+class Judgement:
+    """Runs the check of one theorem. `lemma` gives the judgement of another, waiting for it if need be."""
+
+    def __init__(self, outline: Outline, solver: Solver, lemma: Callable[[Outline], Judgement], audit: bool) -> None:
+        self.outline, self._solver, self._lemma, self._audit = outline, solver, lemma, audit
+        self.lemmas: list[Judgement] = []
+        self._require_consistency()
+        self.context = context = Context(outline, solver)
+
+        self.steps: list[Judged] = []
+        self._passages: list[list[Judged]] = []
+        for scope in context.scopes:
+            self._passages.append([self._enter(scope, debts, k) for k, debts in enumerate(scope.debts, 1)])
+            self.steps += self._passages[-1]
+        self.closing = self._enter(context.statement, context.statement.debts[0], 1)
+
+        # The steps are independent questions. Those that wait for another theorem are asked last.
+        reached = self._reached()
+        todo = self.steps if reached is not None else [*self.steps, self.closing]
+        attempts = {step: self._attempt(step) for step in sorted(todo, key=lambda step: bool(step.link.theorems))}
+        for step in todo:
+            self._take_proof(step, attempts[step])
+        self._take_counterexamples()
+
+        self.is_restated = reached is not None  # then the closing step has nothing to add, and is not shown
+        if reached is not None:
+            self.closing.outcome.needs = [step.outcome for step in reached]
+            self._take_debts(self.closing, proved=True)
+        self.outcome = self._conclude()
+
+    def _require_consistency(self) -> None:
+        outline = self.outline
+        cases: list[tuple[Place, list[Term]]] = [(outline.place, [*outline.givens, *outline.closing.guards])]
+        cases += [(p.links[0].place, [*outline.givens, *p.guards, *p.given]) for p in outline.passages if p.given]
+        asked = [(place, givens, self._solver.contradiction(with_domains(givens))) for place, givens in cases if givens]
+        for place, givens, pending in asked:
+            if (proof := pending.answer()) is not None:
+                culprits = "; ".join(text(given) for given in with_domains(givens) if given in proof.hyps)
+                raise place.error(f"these hypotheses contradict each other, so anything would follow: {culprits}")
+
+    def _enter(self, scope: Scope, debts: Debts, offset: int) -> Judged:
+        number, line = len(self.steps) + offset, debts.link.source_line
+        label = f"step {number}" + (f" (source line {line})" if line else "")
+        return Judged(number, scope, debts, Outcome(label, cited=debts.link.cited))
+
+    # What a step may use
+
+    def _uses(self, link: Link) -> tuple[Use, ...]:
+        if link is self.closing.link and not link.uses and not link.cited:
+            return tuple(Use(k) for k in reversed(range(len(self._passages))))
+        return link.uses
+
+    def _reached(self) -> list[Judged] | None:
+        """The passage that ends in the statement itself, with no hypothesis that the statement lacks."""
+        link, allowed = self.closing.link, set(self.context.within(self.context.statement))
+        if link.by or link.cited or link.say or link.theorems:
+            return None
+        for use in self._uses(link):
+            scope = self.context.scopes[use.passage]
+            if use.link is None and scope.passage.conclusion == link.claim and allowed >= set(scope.hypotheses):
+                return self._passages[use.passage]
+        return None
+
+    def _gather(self, step: Judged) -> None:
+        for use in self._uses(step.link):
+            scope, steps = self.context.scopes[use.passage], self._passages[use.passage]
+            claim = scope.passage.conclusion if use.link is None else steps[use.link].link.claim
+            steps = steps if use.link is None else [steps[use.link]]
+            if steps[-1].number >= step.number:
+                raise step.link.place.error("circular reasoning: a step may use only results that come before it")
+            step.results[self.context.result(scope, claim)] = [each.outcome for each in steps]
+            first, last = steps[0].number, steps[-1].number
+            step.names.append(f"step {first}" if first == last else f"steps {first}–{last}")
+        for outline in step.link.theorems:
+            self.lemmas.append(lemma := self._lemma(outline))
+            premises = lemma.context.within(lemma.context.statement)
+            # First its instance at our variables of the same names, which is nearly always what is meant.
+            unmet = [premise for premise in premises if premise not in self.context.givens]
+            step.results[generalised(outline.statement, unmet, self.context.fixed)] = [lemma.outcome]
+            step.results[generalised(outline.statement, premises, frozenset())] = [lemma.outcome]
+            step.names.append(outline.title)
+
+    # Proofs
+
+    def _ask(self, step: Judged, goal: Term, by: str | None) -> Pending[Proved]:
+        givens = distinct([*self.context.within(step.scope), *step.debts.lemmas(), *step.results])
+        kind: Literal["step", "domain"] = "step" if goal == step.link.claim else "domain"
+        return self._solver.proof(Problem(f"{self.outline.name}: {step.outcome.label}", kind, goal, givens, by))
+
+    def _attempt(self, step: Judged) -> Pending[Proved] | None:
+        self._gather(step)
+        return None if step.link.cited else self._ask(step, step.link.claim, step.link.by)
+
+    def _take(self, step: Judged, pending: Pending[Proved]) -> bool:
+        if (proof := pending.answer()) is None:
+            step.outcome.troubles += pending.trouble()
+            return False
+        known = self.context.within(step.scope)
+        step.outcome.proofs.append(proof)
+        for result, outcomes in step.results.items():
+            if result in proof.hyps and result not in known:
+                step.outcome.needs += outcomes
+        return True
+
+    def _take_proof(self, step: Judged, attempt: Pending[Proved] | None) -> None:
+        if attempt is None:
+            step.outcome.verdict = "assumed"
+        else:
+            self._take_debts(step, proved=self._take(step, attempt))
+
+    def _take_debts(self, step: Judged, *, proved: bool) -> None:
+        """A step is proved only if its terms are defined, too. An earlier result may be what shows that."""
+        for owed in step.debts.unsettled:
+            if not (proved and step.results and self._take(step, self._ask(step, owed.condition, None))):
+                step.outcome.troubles.append(f"{text(owed.culprit)} may be undefined: it needs {text(owed.condition)}")
+                proved = False
+        if proved:
+            step.outcome.verdict = "proved"
+            step.outcome.proofs += step.debts.proofs.values()
+
+    # Counterexamples
+
+    def _take_counterexamples(self) -> None:
+        def ask(steps: Iterable[Judged]) -> dict[Judged, Pending[Counterexample]]:
+            return {s: self._solver.counterexample(s.link.claim, self.context.within(s.scope)) for s in steps}
+
+        sound = {step for step in self.steps if step.outcome.verdict == "proved" and not step.outcome.unproved()}
+        for step, pending in ask(step for step in self.steps if self._audit or step not in sound).items():
+            self._refute(step.outcome, pending, is_proved=step in sound)
+
+    def _refute(self, outcome: Outcome, pending: Pending[Counterexample], *, is_proved: bool) -> None:
+        if (witness := pending.answer()) is None:
+            outcome.troubles += pending.trouble()
+        elif is_proved:
+            raise Unsound(
+                f"{self.outline.place.path}: {self.outline.title}, {outcome.label} is both proved and refuted"
+            )
+        else:
+            outcome.verdict, outcome.counterexample = "refuted", witness
+
+    def _conclude(self) -> Outcome:
+        closing, context = self.closing.outcome, self.context
+        sound = (
+            closing.verdict == "proved"
+            and not closing.unproved()
+            and context.within(context.statement) == context.stated
+        )
+        if self._audit or not sound:
+            self._refute(closing, self._solver.counterexample(self.outline.statement, context.stated), is_proved=sound)
+
+        shown = [step.outcome for step in self.steps] + ([] if self.is_restated else [closing])
+        everything = list(dict.fromkeys([closing, *shown, *(o for each in shown for o in each.beneath())]))
+        broken = [outcome for outcome in everything if outcome.verdict not in ("proved", "assumed")]
+        whole = Outcome(self.outline.title, "open" if broken else "proved", needs=[closing])
+        if closing.verdict == "refuted":
+            whole.verdict, whole.counterexample = "refuted", closing.counterexample
+        elif self.is_restated and closing in broken:
+            whole.troubles = closing.troubles
+        else:
+            whole.troubles = [f"{o.label} is {'false' if o.verdict == 'refuted' else 'open'}" for o in broken]
+        whole.proofs = [proof for outcome in everything if outcome.verdict == "proved" for proof in outcome.proofs]
+        assumes = [text(condition) for condition in context.added]
+        assumes += [f"{outcome.cited} (cited)" for outcome in everything if outcome.verdict == "assumed"]
+        assumes += [f"{title} (cited)" for proof in whole.proofs for title in sorted(proof.cited)]
+        whole.assumes = tuple(dict.fromkeys([*assumes, *(each for outcome in everything for each in outcome.assumes)]))
+        return whole

@@ -1,0 +1,154 @@
+"""Finding and running proof files. Whatever goes wrong in one becomes a `DeriveError` at its line."""
+
+from __future__ import annotations
+
+import copy
+import difflib
+import re
+import sys
+import traceback
+from contextlib import redirect_stdout
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import DeriveError
+
+if TYPE_CHECKING:
+    from .theorem import Document, Theorem
+
+_IMPORTS_DERIVE = re.compile(rb"^\s*(from|import)\s+derive\b", re.MULTILINE)
+
+
+def _shelf(as_written: bool) -> dict[str, Path]:
+    spec = find_spec("derive.proofs")
+    if spec is None or spec.origin is None:
+        raise DeriveError("this installation lacks the bundled proofs")
+    folder = Path(spec.origin).parent / ("as_written" if as_written else "")
+    return {path.stem.replace("_", "-"): path for path in sorted(folder.glob("[!_]*.py"))}
+
+
+def bundled() -> tuple[str, ...]:
+    """The names of the bundled proof files."""
+    return tuple(_shelf(as_written=False))
+
+
+def sources() -> tuple[str, ...]:
+    """The bundled files that repair a document, and so also exist as that document was written."""
+    return tuple(_shelf(as_written=True))
+
+
+def load(target: str | Path, *, as_written: bool = False) -> tuple[Document, ...]:
+    """A bundled file, a .py file, a folder, or one theorem: `short-name` if bundled, else `file.py:short-name`."""
+    text, path, shelf = str(target), Path(target), _shelf(as_written)
+    if isinstance(target, str) and target in shelf:
+        document = _run(shelf[target])
+        document.name, document.as_written = target, as_written
+        return (document,)
+    if text and path.is_dir():
+        return _folder(path)
+    if path.is_file():
+        if path.suffix != ".py":
+            raise DeriveError("not a proof file: its name does not end in .py", text)
+        if not (document := _run(path)).theorems:
+            raise DeriveError("this file states no Theorem", text)
+        return (document,)
+    whole, colon, name = text.rpartition(":")
+    if colon and (whole in shelf or Path(whole).is_file()):
+        return (_single(load(whole, as_written=as_written), name, []),)
+    if path.suffix or len(path.parts) > 1:
+        raise DeriveError("no such file or folder", text)
+    if text in bundled():
+        raise DeriveError(f"{text} encodes no document, so it has no form as written")
+    return (_single([d for each in shelf for d in load(each, as_written=as_written)], text, list(shelf)),)
+
+
+def find(target: str | Path, *, as_written: bool = False) -> Theorem:
+    """The theorem that `target` names, or the main theorem of the file that it names."""
+    documents = load(target, as_written=as_written)
+    if len(documents) > 1:
+        raise DeriveError("this folder has several proof files; name one of them", str(target))
+    return documents[0].main
+
+
+def _single(documents: tuple[Document, ...] | list[Document], name: str, others: list[str]) -> Document:
+    for document in documents:
+        for theorem in document.theorems:
+            if theorem.name == name:
+                part = copy.copy(document)
+                part.theorems, part.remarks = (theorem,), []
+                return part
+    known = [*others, *(theorem.name for document in documents for theorem in document.theorems)]
+    close = difflib.get_close_matches(name, known, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"the names are {', '.join(known)}"
+    raise DeriveError(f"there is no proof file or theorem called {name!r}; {hint}")
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise DeriveError(f"cannot read this file: {error.strerror}", str(path)) from None
+
+
+def _folder(folder: Path) -> tuple[Document, ...]:
+    """Loading runs a file, so those that do not import derive, and those in hidden folders, are left alone."""
+    paths = [
+        path
+        for path in sorted(folder.rglob("*.py"))
+        if not any(part.startswith(".") or part == "site-packages" for part in path.relative_to(folder).parts)
+        and _IMPORTS_DERIVE.search(_read(path))
+    ]
+    documents = tuple(document for document in map(_run, paths) if document.theorems)
+    if not documents:
+        raise DeriveError("this folder has no proof files", str(folder))
+    return documents
+
+
+def _run(path: Path) -> Document:
+    from .theorem import Document, Theorem, created
+
+    made: list[tuple[str | None, Theorem | Document]] = []
+    source, token, neighbours = _read(path), created.set(made), str(path.resolve().parent)
+    sys.path.append(neighbours)
+    try:
+        with redirect_stdout(sys.stderr):  # standard output is for the report
+            exec(
+                compile(source, str(path), "exec", dont_inherit=True), {"__name__": "__proof__", "__file__": str(path)}
+            )
+    except (Exception, SystemExit) as error:
+        raise _located(error, str(path)) from None
+    finally:
+        sys.path.remove(neighbours)
+        created.reset(token)
+
+    own = [item for module, item in made if module == str(path)]
+    document, *others = [item for item in own if isinstance(item, Document)] or [Document.implicit(path)]
+    if others:
+        raise others[0].place.error("a file has one Document")
+    document.path, document.theorems = str(path), tuple(item for item in own if isinstance(item, Theorem))
+    for k, theorem in enumerate(document.theorems):
+        for earlier in document.theorems[:k]:
+            if earlier.name == theorem.name:
+                raise theorem.place.error(f"two theorems are called {theorem.name}; give one another name=")
+            if earlier.main and theorem.main:
+                raise theorem.place.error("a file has one main theorem")
+    return document
+
+
+def _located(error: BaseException, path: str) -> DeriveError:
+    if isinstance(error, DeriveError) and error.path is not None:
+        return error
+    if isinstance(error, SyntaxError):
+        return DeriveError(f"not valid Python: {error.msg}", error.filename or path, error.lineno or 1)
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == path]
+    match error:
+        case DeriveError():
+            message = error.message
+        case NameError(name=str(name)):
+            message = f"unknown name {name!r}: declare it, or import it from derive"
+        case SystemExit():
+            message = "the file exits before it has been read to the end"
+        case _:
+            message = f"{type(error).__name__}: {' '.join(str(error).split())}"
+    return DeriveError(message, path, lines[-1] if lines else 1)

@@ -1,0 +1,39 @@
+"""Where in the user's file a call was made."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from types import FrameType
+
+from ..errors import DeriveError
+from .outline import Place
+
+
+def _frames() -> Iterator[FrameType]:
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        if not frame.f_globals.get("__name__", "").startswith(("derive.checker.", "contextlib")):
+            yield frame
+        frame = frame.f_back
+
+
+def running_module() -> str | None:
+    """The file whose top level is being run. It differs from the caller's when a function builds a theorem."""
+    return next((frame.f_code.co_filename for frame in _frames() if frame.f_code.co_name == "<module>"), None)
+
+
+@contextmanager
+def located() -> Iterator[Place]:
+    """The caller's place. An error raised inside is given that place."""
+    frame = next(_frames())
+    _, end_line, _, _ = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+    place = Place(frame.f_code.co_filename, frame.f_lineno, max(end_line or 0, frame.f_lineno))
+    try:
+        yield place
+    except DeriveError as error:
+        if error.path is not None:
+            raise
+        raise place.error(error.message) from None

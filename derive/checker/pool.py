@@ -1,0 +1,151 @@
+"""Worker processes that can be killed, so that a time limit is a limit and a crash costs one call.
+
+They are fresh interpreters, not `multiprocessing` children: those would run the user's script again
+unless it had a `__main__` guard, or inherit its threads and its SymPy. Calls and results are pickled.
+
+    >>> with Pool(jobs=1, preload=()) as pool:
+    ...     pool.submit(pow, 2, 10).result()
+    1024
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from ..errors import DeriveError
+
+T = TypeVar("T")
+TIMEOUT = 30.0
+_PRELOAD = ("derive.checker.tasks", "derive.prover")
+_START = "import sys; sys.path[:] = {path!r}; from derive.checker.worker import serve; serve({preload!r})"
+
+
+class WorkerLost(Exception):
+    """A call gave no result: it ran out of time, raised an error, or took its process down."""
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Pool:
+    """`jobs` workers, which start at once. `timeout` is the limit for one call, and leaves out start-up."""
+
+    def __init__(self, jobs: int | None = None, timeout: float = TIMEOUT, preload: Iterable[str] = _PRELOAD) -> None:
+        if jobs is not None and jobs < 1:
+            raise DeriveError(f"the number of jobs must be at least 1, not {jobs}")
+        if not 0 < timeout <= 10**6:
+            raise DeriveError(f"the timeout must be a positive number of seconds, up to a million, not {timeout}")
+        self.timeout = timeout
+        self._command = [sys.executable, "-c", _START.format(path=list(map(str, sys.path)), preload=list(preload))]
+        self._calls: SimpleQueue[tuple[Future[Any], bytes] | None] = SimpleQueue()
+        self._processes: set[subprocess.Popen[bytes]] = set()
+        self._lock, self._closed = threading.Lock(), False
+        self._threads = [threading.Thread(target=self._tend, daemon=True) for _ in range(jobs or min(_cores(), 8))]
+        for thread in self._threads:
+            thread.start()
+
+    def __enter__(self) -> Pool:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def submit(self, function: Callable[..., T], *args: object) -> Future[T]:
+        """Call a module-level function in a worker. The future's `result()` may raise `WorkerLost`."""
+        future: Future[T] = Future()
+        call = pickle.dumps((function, args))
+        with self._lock:
+            if self._closed:
+                future.set_exception(WorkerLost("was stopped"))
+            else:
+                self._calls.put((future, call))
+        return future
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for process in self._processes:
+                process.kill()
+            for _ in self._threads:
+                self._calls.put(None)
+        for thread in self._threads:
+            thread.join()
+
+    def _tend(self) -> None:
+        """Feed one worker, and replace it whenever it is lost."""
+        process = None
+        with suppress(WorkerLost):
+            process = self._start()
+        while (item := self._calls.get()) is not None:
+            future, call = item
+            if not future.set_running_or_notify_cancel():
+                continue
+            try:
+                if process is None or process.poll() is not None:
+                    self._stop(process)
+                    process = self._start()
+                future.set_result(self._ask(process, call))
+            except WorkerLost as error:
+                future.set_exception(error)
+        self._stop(process)
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        # A fixed hash seed keeps searches, and so verdicts, the same from run to run.
+        environment, pipe, process = {**os.environ, "PYTHONHASHSEED": "0"}, subprocess.PIPE, None
+        try:
+            with self._lock:
+                if self._closed:
+                    raise WorkerLost("was stopped")
+                process = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, env=environment)
+                self._processes.add(process)
+            assert process.stdout is not None
+            pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._stop(process)
+            raise WorkerLost("could not start") from None
+        return process
+
+    def _stop(self, process: subprocess.Popen[bytes] | None) -> None:
+        if process is not None:
+            with self._lock:
+                self._processes.discard(process)
+            with suppress(OSError), process:
+                process.kill()
+
+    def _ask(self, process: subprocess.Popen[bytes], call: bytes) -> Any:
+        assert process.stdin is not None and process.stdout is not None
+        late = threading.Event()
+
+        def expire() -> None:
+            late.set()
+            process.kill()
+
+        timer = threading.Timer(self.timeout, expire)
+        timer.daemon = True
+        timer.start()
+        try:
+            pickle.dump((call, self.timeout), process.stdin)
+            process.stdin.flush()
+            succeeded, result = pickle.load(process.stdout)
+        except Exception:
+            process.kill()
+            process.wait()
+            raise WorkerLost(f"ran past the limit of {self.timeout:g} s" if late.is_set() else "crashed") from None
+        finally:
+            timer.cancel()
+            timer.join()
+            if late.is_set():
+                process.wait()  # so that the next call sees that it is gone
+        if not succeeded:
+            raise WorkerLost(f"failed with {result}")
+        return result

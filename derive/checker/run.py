@@ -1,0 +1,140 @@
+"""Checking documents and theorems. Theorems wait in threads, while the workers of a pool do the searching."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import DeriveError
+from ..report import FileReport, Finding, Report, TheoremReport
+from . import tasks
+from .bounds import bound
+from .judge import Judgement
+from .outline import Outline
+from .pool import TIMEOUT, Pool
+from .reporting import findings, suggestion, theorem_report
+from .solver import Problem, Solver
+
+if TYPE_CHECKING:
+    from .theorem import Document, Theorem
+
+__all__ = ["Judge", "Problem", "check", "problems"]
+
+
+class Judge:
+    """Judges each outline once, however many theorems use it. With `audit`, what is proved is refuted too."""
+
+    def __init__(self, solver: Solver, audit: bool = False) -> None:
+        self._solver, self._audit = solver, audit
+        self._started: dict[Outline, Future[Judgement]] = {}
+        self._lock = threading.Lock()
+
+    def start(self, outline: Outline) -> Future[Judgement]:
+        with self._lock:
+            if outline not in self._started:
+                self._started[outline] = Future()
+                threading.Thread(target=self._run, args=(outline,), daemon=True).start()
+            return self._started[outline]
+
+    def __call__(self, outline: Outline) -> Judgement:
+        return self.start(outline).result()
+
+    def _run(self, outline: Outline) -> None:
+        try:
+            self._started[outline].set_result(Judgement(outline, self._solver, self, self._audit))
+        except RecursionError:
+            self._started[outline].set_exception(outline.place.error("a formula is nested too deeply"))
+        except BaseException as error:
+            self._started[outline].set_exception(error)
+
+
+def _documents(items: Iterable[Document | Theorem]) -> list[Document]:
+    """Theorems that come without a document are grouped by their file."""
+    from .theorem import Document, Theorem
+
+    documents: list[Document] = []
+    loose: dict[str, Document] = {}
+    for item in items:
+        if isinstance(item, Document):
+            documents.append(item)
+        elif not isinstance(item, Theorem):
+            raise DeriveError(f"only theorems and proof files can be checked, not {item!r}")
+        else:
+            if item.path not in loose:
+                documents.append(loose.setdefault(item.path, Document.implicit(Path(item.path))))
+            loose[item.path].theorems += (item,)
+    return documents
+
+
+def check(
+    items: Iterable[Document | Theorem],
+    *,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    pool: Pool | None = None,
+    progress: Callable[[TheoremReport], None] | None = None,
+    audit: bool = False,
+) -> Report:
+    """Check every step. `timeout` limits each search for a proof or a counterexample."""
+    documents = _documents(items)
+    outlines: dict[Theorem, Outline] = {}
+    for theorem in (theorem for document in documents for theorem in document.theorems):
+        theorem.outline(outlines)
+        if theorem.example:
+            bound(theorem)
+    with nullcontext(pool) if pool is not None else Pool(jobs, timeout) as workers:
+        solver = Solver(workers.submit)
+        judge = Judge(solver, audit)
+        try:
+            for outline in outlines.values():
+                judge.start(outline)
+            return Report(tuple(_file(d, (judge(outlines[t]) for t in d.theorems), progress) for d in documents))
+        finally:
+            solver.stop()
+
+
+def _file(
+    document: Document, judgements: Iterable[Judgement], progress: Callable[[TheoremReport], None] | None
+) -> FileReport:
+    theorems: list[TheoremReport] = []
+    found: list[Finding] = []
+    for judgement in judgements:
+        theorems.append(theorem_report(judgement))
+        found += sorted(findings(judgement), key=lambda finding: finding.line)
+        if progress is not None:
+            progress(theorems[-1])
+    for remark in document.remarks:
+        place, repair = remark.place, suggestion(remark.repair)
+        found.append(
+            Finding(
+                place.line, place.end_line, "note", "remark", remark.text, repair, remark.source_line, by_editor=True
+            )
+        )
+    about = document.name, document.as_written, document.source, document.say
+    return FileReport(document.path, document.title, tuple(theorems), tuple(found), *about)
+
+
+def problems(theorem: Theorem, live: bool = False) -> list[Problem]:
+    """What the prover is asked about a theorem, for work on the prover itself.
+
+    Every answer is taken to be yes, unless `live`: then prover and refuter run, in this process and
+    with no time limit, so that the givens include any conditions that had to be added.
+    """
+
+    def answer(function: Callable[..., Any], *args: object) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(function(*args) if live else tasks.Proved() if function is tasks.proof else None)
+        return future
+
+    solver = Solver(answer)
+
+    def judged(outline: Outline) -> Judgement:
+        return Judgement(outline, solver, judged, audit=False)
+
+    judged(theorem.outline())
+    own = (problem for problem in solver.problems if problem.label.startswith(f"{theorem.name}: "))
+    return list({(problem.goal, problem.givens, problem.by): problem for problem in own}.values())

@@ -1,0 +1,346 @@
+"""Writing a theorem and its proof. Each formula is converted where it is written, so errors name that line.
+
+>>> from derive import positives
+>>> x = positives("x")
+>>> theorem = Theorem("A square", shows=2 * x <= x**2 + 1)
+>>> with theorem.chain(2 * x) as c:
+...     _ = c.le(2 * x + (x - 1) ** 2)
+...     last = c.eq(x**2 + 1)
+>>> c.expr
+2*x <= x**2 + 1
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from ..errors import DeriveError
+from ..symbolic.closure import Vocabulary
+from ..symbolic.convert import RELATIONS
+from ..symbolic.expressions import expression, ordinary, relation
+from ..symbolic.shapes import Expression
+from ..terms.build import conjuncts
+from ..terms.term import Term, Var
+from .outline import Link, Outline, Passage, Place, Use, compose
+from .places import located, running_module
+from .reasons import Reason
+
+# While a file is loaded: what has been made, with the file whose top level made it.
+created: ContextVar[list[tuple[str | None, Theorem | Document]]] = ContextVar("created")
+
+
+class Options(TypedDict, total=False):
+    by: Reason  # the rule: a hint, and a claim that is checked
+    using: object  # earlier steps, chains or theorems: one, or a list
+    cited: str  # where it is proved; it is then assumed, unless it has a counterexample
+    say: str  # a sentence for the notes
+    line: int  # in the document that is being encoded
+    repair: str  # an editor's suggestion, shown only if the checker finds a fault
+
+
+def _listed(items: object) -> list[object]:
+    return list(items) if isinstance(items, list | tuple) else [items]
+
+
+def _check_types(**values: tuple[object, type]) -> None:
+    for name, (value, kind) in values.items():
+        if value is not None and (not isinstance(value, kind) or value == ""):
+            wanted = {str: "some text", int: "a line number", Reason: "a rule, such as jensen"}.get(
+                kind, "a dictionary"
+            )
+            raise DeriveError(f"{name} must be {wanted}, not {value!r}")
+
+
+def _register(item: Theorem | Document) -> None:
+    created.get([]).append((running_module(), item))
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    text: str
+    place: Place
+    source_line: int | None
+    repair: str | None
+
+
+class Document:
+    """The title and credit of a proof file, and its editor's remarks. Loading the file fills in the rest."""
+
+    def __init__(self, title: str, *, source: str | None = None, say: str | None = None) -> None:
+        with located() as place:
+            _check_types(title=(title, str), source=(source, str), say=(say, str))
+        self.title, self.source, self.say = title, source, say
+        self.place, self.path = place, place.path
+        self.name: str | None = None
+        self.as_written = False
+        self.theorems: tuple[Theorem, ...] = ()
+        self.remarks: list[Remark] = []
+        _register(self)
+
+    @classmethod
+    def implicit(cls, path: Path) -> Document:
+        """For a file that has none."""
+        token = created.set([])
+        document = cls(path.stem or str(path))
+        created.reset(token)
+        document.path = str(path)
+        return document
+
+    def remark(self, text: str, *, line: int | None = None, repair: str | None = None) -> None:
+        """Something that the editor noticed. Reports show it as not machine-found."""
+        with located() as place:
+            _check_types(text=(text, str), line=(line, int), repair=(repair, str))
+            self.remarks.append(Remark(text, place, line, repair))
+
+    @property
+    def main(self) -> Theorem:
+        """The theorem marked `main=True`, or else the last."""
+        return next((theorem for theorem in self.theorems if theorem.main), self.theorems[-1])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Step:
+    """A step that has been written, for use in `using=`."""
+
+    theorem: Theorem
+    use: Use
+    written: Expression
+
+    @property
+    def expr(self) -> Expression:
+        return ordinary(self.written)
+
+
+@dataclass(slots=True)
+class _Draft:
+    given: list[Term]
+    is_chain: bool = False
+    links: list[Link] = field(default_factory=list)
+    lemmas: list[list[Theorem]] = field(default_factory=list)  # for each link
+
+
+class Chain:
+    """Relations that follow one another. Each is checked on its own; `using=` a chain gives its two ends."""
+
+    def __init__(self, theorem: Theorem, index: int, start: Expression, place: Place) -> None:
+        self.theorem, self._index, self._place = theorem, index, place
+        self._start = self._last = start
+        self._ended = False
+
+    def __enter__(self) -> Chain:
+        return self
+
+    def __exit__(self, kind: type | None, *_: object) -> None:
+        self._ended = True
+        if kind is None:
+            self._end()
+
+    def _end(self) -> Use:
+        self._ended = True
+        if not self.theorem._drafts[self._index].links:
+            raise self._place.error("this chain has no steps")
+        return Use(self._index)
+
+    def _extend(self, sign: str, right: object, options: Options) -> Step:
+        with located() as place:
+            if self._ended:
+                raise DeriveError("this chain has ended, or has been used as a result, so it takes no more steps")
+            written = relation(sign, self._last, right)
+            step = self.theorem._add(self._index, written, place, options)
+            self._last = written.rhs
+            return step
+
+    def eq(self, right: object, **options: Unpack[Options]) -> Step:
+        return self._extend("==", right, options)
+
+    def le(self, right: object, **options: Unpack[Options]) -> Step:
+        return self._extend("<=", right, options)
+
+    def lt(self, right: object, **options: Unpack[Options]) -> Step:
+        return self._extend("<", right, options)
+
+    def ge(self, right: object, **options: Unpack[Options]) -> Step:
+        return self._extend(">=", right, options)
+
+    def gt(self, right: object, **options: Unpack[Options]) -> Step:
+        return self._extend(">", right, options)
+
+    @property
+    def expr(self) -> Expression:
+        """The relation between the two ends."""
+        links = self.theorem._drafts[self._index].links
+        op = compose([link.claim for link in links]).op if links else "eq"
+        sign = next((sign for sign, name in RELATIONS.items() if name == op), "==")
+        return ordinary(relation(sign, self._start, self._last))
+
+
+class Theorem:
+    """A statement, its hypotheses, and the steps of its proof."""
+
+    def __init__(
+        self,
+        title: str,
+        *,
+        shows: object,
+        given: object = (),
+        name: str | None = None,
+        main: bool = False,
+        example: Mapping[str, object] | None = None,
+        say: str | None = None,
+        line: int | None = None,
+        repair: str | None = None,
+    ) -> None:
+        with located() as place:
+            _check_types(title=(title, str), name=(name, str), example=(example, Mapping), say=(say, str))
+            _check_types(line=(line, int), repair=(repair, str))
+            self.vocabulary = words = Vocabulary()
+            self._stated = [words.claim(hypothesis) for hypothesis in _listed(given)]
+            self.statement = words.claim(shows)
+            stated = [words.hypothesis(hypothesis) for hypothesis in self._stated]
+            constrained = words.variables(*stated)
+            self._fixed = [
+                v for v in words.variables(self.statement, *stated) if v in constrained or not words.ranges(v)
+            ]
+            declared = [fact for variable in self._fixed for fact in words.facts(variable)]
+        self.givens = tuple(dict.fromkeys(declared + stated))
+        self.title, self.name = title, name or re.sub(r"\W+", "-", title.lower()).strip("-")
+        self.main, self.example, self.say, self.source_line = main, dict(example or {}), say, line
+        self.place, self.path, self.line = place, place.path, place.line
+        self._shows = shows
+        self._drafts: list[_Draft] = []
+        self._closing = _Draft([], False, [Link(self.statement, place, source_line=line, repair=repair)], [[]])
+        self._is_closed = False
+        _register(self)
+
+    def __repr__(self) -> str:
+        return f"<Theorem {self.name}>"
+
+    @property
+    def expr(self) -> Expression:
+        return ordinary(expression(self._shows))
+
+    def step(self, claim: object, *, given: object = (), **options: Unpack[Options]) -> Step:
+        """One claim, under the theorem's hypotheses and its own."""
+        with located() as place:
+            index = self._open(given, is_chain=False)
+            try:
+                return self._add(index, expression(claim), place, options)
+            except DeriveError:
+                del self._drafts[index]
+                raise
+
+    def chain(self, start: object, *, given: object = ()) -> Chain:
+        """A chain of relations from `start`, under the theorem's hypotheses and its own."""
+        with located() as place:
+            self.vocabulary.shaped(start)
+            return Chain(self, self._open(given, is_chain=True), expression(start), place)
+
+    def qed(self, **options: Unpack[Options]) -> Theorem:
+        """Say how the statement follows. Unless `using` names steps, it follows from all of them."""
+        with located() as place:
+            self._still_open()
+            link, lemmas = self._link(self.statement, place, options)
+            [before] = self._closing.links
+            link = replace(
+                link, source_line=link.source_line or before.source_line, repair=link.repair or before.repair
+            )
+            self._closing, self._is_closed = _Draft([], False, [link], [lemmas]), True
+            return self
+
+    def _still_open(self) -> None:
+        if self._is_closed:
+            raise DeriveError(f"the proof of {self.title} has already ended, with qed()")
+
+    def _open(self, given: object, *, is_chain: bool) -> int:
+        self._still_open()
+        self._drafts.append(_Draft([self.vocabulary.claim(hypothesis) for hypothesis in _listed(given)], is_chain))
+        return len(self._drafts) - 1
+
+    def _add(self, index: int, written: Expression, place: Place, options: Options) -> Step:
+        self._still_open()
+        draft = self._drafts[index]
+        link, lemmas = self._link(self.vocabulary.claim(written), place, options)
+        # Results flow one way, from earlier passages to later ones, so no step can lean on itself.
+        if any(use.passage > index or use == Use(index) for use in link.uses):
+            raise DeriveError("circular reasoning: a step may use only results that come before it and its chain")
+        compose([*(earlier.claim for earlier in draft.links), link.claim])
+        draft.links.append(link)
+        draft.lemmas.append(lemmas)
+        return Step(self, Use(index, len(draft.links) - 1), written)
+
+    def _link(self, claim: Term, place: Place, options: Options) -> tuple[Link, list[Theorem]]:
+        if unknown := sorted(set(options) - set(Options.__annotations__)):
+            raise DeriveError(f"a step has no option {unknown[0]}; it takes {', '.join(Options.__annotations__)}")
+        by, cited, say = options.get("by"), options.get("cited"), options.get("say")
+        line, repair = options.get("line"), options.get("repair")
+        _check_types(by=(by, Reason), cited=(cited, str), say=(say, str), line=(line, int), repair=(repair, str))
+        if cited and (by or options.get("using")):
+            raise DeriveError("a cited step is not proved here, so it takes neither by= nor using=")
+        uses, lemmas = [], []
+        for item in _listed(options.get("using", [])):
+            if isinstance(item, Theorem):
+                if self in item._beneath():
+                    raise DeriveError(f"circular reasoning: {item.title} rests on the theorem being proved")
+                lemmas.append(item)
+            elif not isinstance(item, Step | Chain):
+                raise DeriveError(f"using= takes steps, chains and theorems, not {item!r}")
+            elif item.theorem is not self:
+                raise DeriveError(f"that step belongs to {item.theorem.title} and its hypotheses; use the theorem")
+            else:
+                uses.append(item.use if isinstance(item, Step) else item._end())
+        return Link(claim, place, by.key if by else None, tuple(uses), (), cited, say, line, repair), lemmas
+
+    def _beneath(self) -> Iterator[Theorem]:
+        """This theorem, and all that it uses."""
+        yield self
+        for draft in [*self._drafts, self._closing]:
+            for lemma in dict.fromkeys(lemma for lemmas in draft.lemmas for lemma in lemmas):
+                yield from lemma._beneath()
+
+    def outline(self, known: dict[Theorem, Outline] | None = None) -> Outline:
+        """The theorem as terms. `known` lets several theorems share the outline of a lemma."""
+        known = {} if known is None else known
+        if self not in known:
+            if not all(draft.links for draft in self._drafts):
+                raise self.place.error(f"a chain in the proof of {self.title} has no steps")
+            try:
+                *passages, closing = (self._passage(draft, known) for draft in [*self._drafts, self._closing])
+            except DeriveError as error:
+                raise (error if error.path else self.place.error(error.message)) from None
+            known[self] = Outline(
+                self.name,
+                self.title,
+                self.place,
+                self.givens,
+                frozenset(self._fixed),
+                tuple(passages),
+                closing,
+                tuple(self.vocabulary.definitions()),
+                self.say,
+                self.source_line,
+            )
+        return known[self]
+
+    def _passage(self, draft: _Draft, known: dict[Theorem, Outline]) -> Passage:
+        words, claims = self.vocabulary, [link.claim for link in draft.links]
+        given = [words.hypothesis(hypothesis, frozenset(words.variables(*claims))) for hypothesis in draft.given]
+        local = [v for v in words.variables(*claims, *given) if v not in self._fixed]
+        guards = [guard for variable in local for guard in words.guards(variable, [*claims, *given])]
+        guards += self._about_draws({v for v in local if words.declared(v).role == "random"})
+        links = (
+            replace(link, theorems=tuple(lemma.outline(known) for lemma in lemmas))
+            for link, lemmas in zip(draft.links, draft.lemmas, strict=True)
+        )
+        return Passage(tuple(links), tuple(given), tuple(dict.fromkeys(guards)), draft.is_chain)
+
+    def _about_draws(self, draws: set[Var]) -> Iterable[Term]:
+        """A step about one value of a random symbol is about those that meet the almost sure hypotheses."""
+        for hypothesis in self._stated:
+            random = {v for v in hypothesis.free if self.vocabulary.declared(v).role == "random"}
+            if random and random <= draws:
+                yield from conjuncts(self.vocabulary.quantified(hypothesis))
