@@ -1,0 +1,16 @@
+"""The axioms, as data. Each is a textbook primitive with its side conditions, never a named inequality."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from ..fact import Fact, _infer
+from . import analysis, logic, measure
+from .table import AXIOMS, Axiom
+
+__all__ = ["AXIOMS", "Axiom", "analysis", "axiom", "logic", "measure"]
+
+
+@cache
+def axiom(name: str) -> Fact:
+    return _infer("axiom", AXIOMS[name].statement, sources=[("axiom", name)])

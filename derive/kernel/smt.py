@@ -1,0 +1,190 @@
+"""The arithmetic oracle: z3 on polynomial constraints.
+
+Atoms of the normal form become unknowns. Beyond the ordered field, z3 is told only what `max`, `ite`,
+`floor` and 1/x mean, which unknowns are integers, and that equal arguments give equal values.
+Every number is a real, so division never rounds. Only the answer `unsat` is believed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import combinations
+from typing import Any
+
+from derive.terms.build import FALSE, TRUE, eq
+from derive.terms.sorts import INT, PROP, is_number
+from derive.terms.term import App, Num, Term, spine
+
+from .fact import Fact, _infer
+from .normal import normal
+
+# z3 counts its work, so a verdict does not depend on the machine's speed.
+_WORK = 30_000
+
+
+class _Problem:
+    """Normal forms in SMT-LIB."""
+
+    def __init__(self) -> None:
+        self.names: dict[Term, str] = {}
+        self.unknowns: list[Term] = []
+        self.products: dict[str, str] = {}
+        self.truths: list[str] = []
+        self.gaps: list[str] = []  # what is left of integrality when integers are taken as reals
+
+    def write(self, term: Term) -> str:
+        if term not in self.names:
+            self.names[term] = self._compound(term) or self._unknown(term)
+        return self.names[term]
+
+    def _compound(self, term: Term) -> str | None:
+        op, args = term.op, term.args
+        if isinstance(term, Num):
+            size = f"(/ {abs(term.value.numerator)}.0 {term.value.denominator}.0)"
+            return size if term.value >= 0 else f"(- {size})"
+        if op in ("true", "false"):
+            return op
+        if op == "mul":
+            atoms = [self.write(arg) for arg in args if not isinstance(arg, Num)]
+            numbers = [self.write(arg) for arg in args if isinstance(arg, Num)]
+            if len(atoms) > 1:
+                atoms = [self.products.setdefault(" ".join(atoms), f"m{len(self.products)}")]
+            return f"(* {' '.join(numbers + atoms)} 1.0)"
+        if op == "le" and args[0].sort == INT == args[1].sort:
+            left, right = map(self.write, args)
+            self.gaps.append(f"(or (<= {left} {right}) (>= {left} (+ {right} 1.0)))")
+        if op in ("not", "and", "add", "le") or (op == "eq" and is_number(args[0].sort)):
+            symbol = {"add": "+", "le": "<=", "eq": "="}.get(op, op)
+            return f"({symbol} {' '.join(map(self.write, args))})"
+        return None
+
+    def _unknown(self, atom: Term) -> str:
+        name = self.names[atom] = f"a{len(self.unknowns)}"
+        self.unknowns.append(atom)
+        args = [self.write(arg) for arg in atom.args] if atom.op in ("max", "ite", "floor", "div") else []
+        if atom.op == "max":
+            self.truths += [f"(>= {name} {arg})" for arg in args]
+            self.truths.append(f"(or {' '.join(f'(= {name} {arg})' for arg in args)})")
+        elif atom.op == "ite":
+            self.truths.append(f"(ite {args[0]} (= {name} {args[1]}) (= {name} {args[2]}))")
+        elif atom.op == "floor":
+            self.truths.append(f"(and (<= {name} {args[0]}) (< {args[0]} (+ {name} 1.0)))")
+        elif atom.op == "div":
+            top, bottom = args
+            undone = self.write(_cancelled(atom))
+            self.truths.append(f"(ite (= {bottom} 0.0) (= {name} 0.0) (= {undone} {top}))")
+            self.truths.append(f"(=> (> {top} 0.0) (and (= (> {name} 0.0) (> {bottom} 0.0)) ")
+            self.truths[-1] += f"(= (< {name} 0.0) (< {bottom} 0.0))))"
+        return name
+
+    def add_congruences(self) -> None:
+        """Ackermann's reduction: equal arguments give equal values."""
+        seen: set[tuple[Term, Term]] = set()
+        count = 0
+        while count < len(self.unknowns):  # writing an argument can bring in new unknowns
+            count = len(self.unknowns)
+            heads: dict[object, list[tuple[Term, tuple[Term, ...]]]] = {}
+            for atom in self.unknowns:
+                head, args = spine(atom) if isinstance(atom, App) else (atom.op, atom.args)
+                if args and head not in ("max", "ite", "eq"):
+                    heads.setdefault((head, len(args)), []).append((atom, args))
+            for group in heads.values():
+                for (left, left_args), (right, right_args) in combinations(group, 2):
+                    if (left, right) not in seen:
+                        seen.add((left, right))
+                        self._add_congruence(left, right, list(zip(left_args, right_args, strict=True)))
+
+    def _add_congruence(self, left: Term, right: Term, pairs: list[tuple[Term, Term]]) -> None:
+        numbers, others = [], []
+        for a, b in pairs:
+            if a == b:
+                continue
+            if is_number(a.sort) and is_number(b.sort):
+                numbers.append((a, b))
+            elif a.sort == b.sort and (equal := _equality(a, b)) in self.names:
+                others.append(self.names[equal])
+            else:
+                return
+        others += [f"(= {self.write(a)} {self.write(b)})" for a, b in numbers]
+        self.truths.append(f"(=> (and true {' '.join(others)}) (= {self.names[left]} {self.names[right]}))")
+
+    def script(self, *, linear: bool, integers: bool) -> str:
+        lines = []
+        for k, atom in enumerate(self.unknowns):
+            if atom.sort == INT and integers:
+                lines.append(f"(declare-const i{k} Int)(define-fun a{k} () Real (to_real i{k}))")
+            else:
+                lines.append(f"(declare-const a{k} {'Bool' if atom.sort == PROP else 'Real'})")
+        for atoms, name in self.products.items():
+            lines.append(f"(declare-const {name} Real)" if linear else f"(define-fun {name} () Real (* {atoms}))")
+        lines += [f"(assert {truth})" for truth in (self.truths if integers else self.truths + self.gaps)]
+        return "\n".join(lines)
+
+
+@lru_cache(maxsize=10_000)
+def _cancelled(quotient: Term) -> Term:
+    return normal(quotient * quotient.args[1])
+
+
+@lru_cache(maxsize=10_000)
+def _equality(left: Term, right: Term) -> Term:
+    return normal(eq(left, right))
+
+
+@cache
+def _z3() -> tuple[Any, Any]:
+    import z3
+
+    return z3, z3.Context()
+
+
+def _run(script: str) -> list[str]:
+    z3, context = _z3()
+    try:
+        output = z3.Z3_eval_smtlib2_string(context.ref(), script)
+    except z3.Z3Exception:
+        return ["unknown"]
+    return ["unknown"] if "error" in output else output.replace("(", " ").replace(")", " ").split()
+
+
+@lru_cache(maxsize=10_000)
+def _core(props: tuple[Term, ...], effort: int) -> tuple[int, ...] | None:
+    """The positions of some propositions that cannot hold together, if z3 finds such."""
+    problem = _Problem()
+    formulas = [problem.write(prop) for prop in props]
+    problem.add_congruences()
+    named = "".join(f"(assert (! {formula} :named f{k}))" for k, formula in enumerate(formulas))
+    unnamed = "".join(f"(assert {formula})" for formula in formulas)
+
+    def solve(*, linear: bool, integers: bool, tactic: str | None, work: int) -> list[str]:
+        options = f"(reset)(set-option :produce-unsat-cores {str(not tactic).lower()})(set-option :rlimit {work})"
+        question = f"{unnamed}(check-sat-using {tactic})" if tactic else f"{named}(check-sat-using smt)"
+        answer = _run(options + problem.script(linear=linear, integers=integers) + question)
+        return [*answer, "with", *_run("(get-unsat-core)")] if answer == ["unsat"] and not tactic else answer
+
+    answer = solve(linear=not effort, integers=True, tactic=None, work=_WORK * max(effort, 1))
+    if answer[0] == "unknown" and effort:
+        answer = solve(linear=False, integers=False, tactic="qfnra-nlsat", work=4 * _WORK * effort)
+    if answer[0] != "unsat":
+        return None
+    if len(answer) == 1 or "unknown" in answer:
+        return tuple(range(len(props)))
+    return tuple(sorted(int(name[1:]) for name in answer[2:]))
+
+
+def arithmetic(goal: Term, facts: Sequence[Fact] = (), effort: int = 1) -> Fact | None:
+    """The goal, if it follows from the facts. Effort 0 takes products of unknowns as new unknowns."""
+    target = normal(goal)
+    if target == TRUE:
+        return _infer("arithmetic", goal)
+    by_prop = {normal(fact.prop): fact for fact in reversed(facts)}
+    for shortcut in (target, FALSE):
+        if shortcut in by_prop:
+            return _infer("arithmetic", goal, by_prop[shortcut])
+    by_prop.pop(TRUE, None)
+    core = _core((*by_prop, ~target), effort)
+    if core is None:
+        return None
+    premises = list(by_prop.values())
+    return _infer("arithmetic", goal, *(premises[k] for k in core if k < len(premises)))
