@@ -13,7 +13,7 @@ from ..terms.build import conjuncts
 from ..terms.domain import obligations
 from ..terms.printing import latex, plain_name, text
 from ..terms.sorts import INT, fits, is_number
-from ..terms.term import Term, Var, strip_names, substitute
+from ..terms.term import Lam, Named, Num, Term, Var, strip_names, substitute, subterms, variable_for
 from .digits import certified_value
 
 
@@ -48,7 +48,7 @@ class Quantity:
         raise self.error(f"unknown name {typed}{hint}: {text(self.term)} takes {takes}")
 
     def value(self, values: Mapping[str, Term], digits: int) -> Value:
-        """It is certified only if the values are seen to meet every hypothesis."""
+        """It is certified only if the values are seen to meet every hypothesis about numbers."""
         point = self._point(values)
         settled = [self._holds(given, point) for whole in self.givens for given in conjuncts(whole)]
         closed = substitute(self.term, point)
@@ -59,9 +59,12 @@ class Quantity:
     def worked(self, values: Mapping[str, Term], digits: int) -> WorkedNumber:
         """The formula, the same with the numbers put in, and its value."""
         value, point = self.value(values, digits), self._point(values)
-        inputs = tuple(Assignment(_formula(variable), _formula(number)) for variable, number in point.items())
+        inputs = tuple(_assignment(variable, number) for variable, number in point.items())
         numbers = {variable: number for variable, number in point.items() if is_number(variable.sort)}
         spelled = strip_names(self.term) if numbers == point else self.term
+        # Decimals save a storey of fractions, but side by side they would run together.
+        factors = {arg for node in subterms(spelled) if node.op in ("mul", "pow") for arg in node.args}
+        numbers = {variable: x if variable in factors else _decimal(x) for variable, x in numbers.items()}
         return WorkedNumber(inputs, _formula(spelled), _formula(substitute(spelled, numbers)), value)
 
     def error(self, message: str) -> DeriveError:
@@ -73,7 +76,9 @@ class Quantity:
             if variable in point and fits(point[variable].sort, variable.sort):
                 continue
             if not is_number(variable.sort) and (variable in point or variable in self.term.free):
-                raise self.error(f"{text(self.term)} depends on {name}, which is not a number")
+                raise self.error(
+                    f"{text(self.term)} depends on {name}, which is not a number: only an example can set it"
+                )
             if variable in point:
                 kind = "an integer" if variable.sort == INT else "a real number"
                 raise self.error(f"{name} must be {kind}, not {text(point[variable])}")
@@ -89,7 +94,8 @@ class Quantity:
         verdict = decide(substitute(given, point))
         if verdict is False:
             raise self.error(f"the hypothesis {text(given)} fails{_at(given, point)}")
-        return bool(verdict)
+        # One about a sequence or a function of a worked example may be beyond deciding, and is the author's word.
+        return bool(verdict) or not all(is_number(variable.sort) for variable in given.free)
 
     def _check_defined(self, point: Mapping[Var, Term]) -> None:
         for owed in obligations(self.term):
@@ -99,6 +105,22 @@ class Quantity:
 
 def _formula(term: Term) -> Formula:
     return Formula(latex(term), text(term))
+
+
+def _decimal(term: Term) -> Term:
+    """A positive fraction under its decimal name, if it has a short one."""
+    if isinstance(term, Num) and term.value > 0 and term.sort != INT and 10**6 % term.value.denominator == 0:
+        whole, part = divmod(int(term.value * 10**6), 10**6)
+        return Named(f"{whole}.{part:06}".rstrip("0"), term)
+    return term
+
+
+def _assignment(name: Term, value: Term) -> Assignment:
+    """A function is shown at its arguments: f(x) = ..."""
+    while isinstance(value, Lam):
+        argument = variable_for(value, name.free)
+        name, value = name(argument), value(argument)
+    return Assignment(_formula(name), _formula(_decimal(value)))
 
 
 def _at(term: Term, point: Mapping[Var, Term]) -> str:

@@ -58,5 +58,5 @@ def test_a_sequence_is_no_input():
 def test_a_worked_number_shows_the_values_in_place():
     worked = RADIUS.worked({"n": Num(50), "delta": Num(Fraction(1, 10))}, 4)
     assert [(item.name.latex, item.value.text) for item in worked.inputs] == [("n", "50"), (r"\delta", "0.1")]
-    assert r"2 \cdot 50" in worked.substituted.latex
+    assert worked.substituted.latex == r"\sqrt{\frac{\log \frac{1}{0.1}}{2 \cdot 50}}"
     assert worked.value.value == "0.1517"

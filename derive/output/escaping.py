@@ -1,0 +1,137 @@
+r"""Plain text as LaTeX that pdflatex sets as it was typed.
+
+The result is ASCII and needs only amsmath and amssymb. Greek, accents and mathematical signs become
+commands. A character that the standard fonts lack is shown by its code point, so it is never lost.
+
+    >>> print(escape("5% of δ₁, 泛"))
+    5\% of \ensuremath{\delta}\textsubscript{1}, \unicode{6CDB}
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+
+def _table(entries: str) -> dict[str, str]:
+    """Each entry is a character followed by the name of its command."""
+    return {entry[0]: "\\" + entry[1:] for entry in entries.split()}
+
+
+_MATH = _table(
+    """
+    αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu µmu νnu
+    ξxi οmathit{o} πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega
+    ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega Αmathrm{A} Βmathrm{B} Εmathrm{E}
+    Ζmathrm{Z} Ηmathrm{H} Ιmathrm{I} Κmathrm{K} Μmathrm{M} Νmathrm{N} Οmathrm{O} Ρmathrm{P} Τmathrm{T} Χmathrm{X}
+    ≤le ≥ge ⩽le ⩾ge ≠neq ≈approx ≡equiv ∼sim ≃simeq ≅cong ∝propto ≪ll ≫gg ≲lesssim ≳gtrsim ≺prec ≻succ ⪯preceq
+    ⪰succeq ⊥perp ⟂perp ⊤top ∣mid ∥parallel ‖Vert ∈in ∉notin ∋ni ⊂subset ⊃supset ⊆subseteq ⊇supseteq ∪cup ∩cap
+    ∖setminus ∅emptyset ∀forall ∃exists ∄nexists ¬neg ∧wedge ∨vee →to ←leftarrow ↔leftrightarrow ↦mapsto
+    ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ⟹Longrightarrow ⟺Longleftrightarrow ↑uparrow ↓downarrow ⊢vdash
+    ±pm ∓mp ×times ÷div ·cdot ⋅cdot ∘circ ∗ast ⋆star •bullet ⊕oplus ⊗otimes √surd ∞infty ∂partial ∇nabla ∑Sigma
+    ∏Pi ∫smallint ⟨langle ⟩rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ℓell ℏhbar ℵaleph ⋯cdots ∴therefore □square
+    ∎blacksquare ✓checkmark
+    """
+) | {"−": "-", "′": "{}'", "″": "{}''", "≔": ":=", "⁄": "/", "∕": "/", "𝟙": r"\mathbf{1}"}
+
+_TEXT = (
+    {char: "\\" + char for char in "#$%&_{}"}
+    | {
+        char: command + "{}"
+        for char, command in _table(
+            r"""
+            \textbackslash ^textasciicircum ~textasciitilde <textless >textgreater |textbar "textquotedbl
+            `textasciigrave ‘textquoteleft ’textquoteright “textquotedblleft ”textquotedblright „quotedblbase
+            «guillemotleft »guillemotright –textendash —textemdash …dots §S ¶P †dag °textdegree ©copyright
+            £pounds €texteuro ¡textexclamdown ¿textquestiondown ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi ðdh ÐDH
+            þth ÞTH đdj ĐDJ
+            """
+        ).items()
+    }
+    # A bracket could be taken for the optional argument of the command before it.
+    | {"[": "{[}", "]": "{]}", "\N{NO-BREAK SPACE}": "~", "‐": "-", "‑": "-"}
+)
+
+# A combining mark, with its command in text and in mathematics.
+_ACCENTS = {
+    "\u0300": ("`", "grave"),
+    "\u0301": ("'", "acute"),
+    "\u0302": ("^", "hat"),
+    "\u0303": ("~", "tilde"),
+    "\u0304": ("=", "bar"),
+    "\u0305": ("=", "bar"),
+    "\u0306": ("u", "breve"),
+    "\u0307": (".", "dot"),
+    "\u0308": ('"', "ddot"),
+    "\u030a": ("r", "mathring"),
+    "\u030b": ("H", None),
+    "\u030c": ("v", "check"),
+    "\u0323": ("d", None),
+    "\u0327": ("c", None),
+    "\u0328": ("k", None),
+    "\u20d7": (None, "vec"),
+}
+_ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BOLD": "mathbf"}
+_CLUSTER = re.compile(".[\u0300-\u036f\u20d7]*", re.DOTALL)
+
+
+def escape(text: str) -> str:
+    """`text` for LaTeX's text mode. Line breaks become spaces, so it is safe in any argument."""
+    latex = "".join(map(_cluster, _CLUSTER.findall(unicodedata.normalize("NFC", text))))
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", latex)  # or TeX would make one dash or quote of the two
+
+
+def ascii_math(latex: str) -> str:
+    """A formula, with the characters in its names that pdflatex would not set in mathematics replaced."""
+
+    def replace(cluster: str) -> str:
+        if cluster.isascii():
+            return cluster
+        return rf"\ensuremath{{{_MATH[cluster]}}}" if cluster in _MATH else rf"{{\text{{{_cluster(cluster)}}}}}"
+
+    latex = re.sub(r"\\.|[%#$]", lambda match: match[0] if len(match[0]) == 2 else "\\" + match[0], latex)
+    return "".join(map(replace, _CLUSTER.findall(" ".join(unicodedata.normalize("NFC", latex).split()))))
+
+
+def without_glyph(latex: str) -> list[str]:
+    """The characters that `latex` shows by their code points."""
+    return [chr(int(code, 16)) for code in dict.fromkeys(re.findall(r"\\unicode\{([0-9A-F]+)\}", latex))]
+
+
+def _cluster(cluster: str) -> str:
+    """One character with its combining marks."""
+    if len(cluster) == 1 and (known := _character(cluster)):
+        return known
+    base, *marks = list(unicodedata.normalize("NFD", cluster))
+    in_math = not (base.isascii() and base.isalpha()) or "\u20d7" in marks
+    latex = _character(base)
+    for mark in marks:
+        accent = _ACCENTS.get(mark, (None, None))[in_math]
+        latex = rf"\{accent}{{{latex}}}" if accent and latex else None
+    if latex and marks:
+        return rf"\ensuremath{{{latex}}}" if in_math else latex
+    return "".join(_character(char) or rf"\unicode{{{ord(char):04X}}}" for char in cluster)
+
+
+def _character(char: str) -> str | None:
+    if char in _TEXT:
+        return _TEXT[char]
+    if char in _MATH:
+        return rf"\ensuremath{{{_MATH[char]}}}"
+    if char.isspace():
+        return " "
+    if char.isascii():
+        return char if char.isprintable() else None
+    kind = unicodedata.decomposition(char).partition(" ")[0]
+    if not kind.startswith("<"):
+        return None
+    parts = [_character(part) for part in unicodedata.normalize("NFKC", char)]
+    if None in parts:
+        return None
+    plain = "".join(filter(None, parts))
+    if kind in ("<sub>", "<super>"):
+        return rf"\text{kind[1:-1]}script{{{plain}}}"
+    if kind == "<font>" and plain.isalpha():
+        alphabet = next((font for word, font in _ALPHABETS.items() if word in unicodedata.name(char)), "mathit")
+        return rf"\ensuremath{{\{alphabet if plain.isupper() or alphabet == 'mathbf' else 'mathit'}{{{plain}}}}}"
+    return plain

@@ -1,0 +1,129 @@
+"""Lecture notes in LaTeX, through the templates of `derive.templates`.
+
+Whatever a template prints is escaped as text, unless it passed through a filter that returns `Latex`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_CEILING, Context, Decimal
+from functools import cache
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from ..report import FileReport, Finding, Formula, StepReport, TheoremReport, Value
+from . import wording
+from .breaking import pieces
+from .escaping import ascii_math, escape
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_DIGITS_IN_PROSE = 3
+
+
+class Latex(str):
+    """Text that is LaTeX already."""
+
+
+def notes_latex(file: FileReport) -> str:
+    """A whole document, which needs no other file."""
+    names = {theorem.name for theorem in file.theorems}
+    general = [finding for finding in file.findings if finding.theorem not in names]
+    return _environment().get_template("notes.tex.j2").render(file=file, general=general)
+
+
+@cache
+def _environment() -> Environment:
+    from importlib.resources import files
+
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FunctionLoader(lambda name: files("derive.templates").joinpath(name).read_text(encoding="utf-8")),
+        # Jinja's usual braces are TeX's too.
+        variable_start_string="<<",
+        variable_end_string=">>",
+        block_start_string="<%",
+        block_end_string="%>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: value if isinstance(value, Latex) else escape(str(value)),
+    )
+    environment.filters.update(
+        latex=Latex,
+        math=_math,
+        fitted=_fitted,
+        side=_side,
+        number=_number,
+        rounded_up=_rounded_up,
+        sentence=_sentence,
+        chains=_chains,
+        about=_about,
+        file_name=lambda path: PurePath(path).name,
+    )
+    environment.globals["wording"] = wording
+    return environment
+
+
+def _math(formula: Formula) -> Latex:
+    return Latex(ascii_math(formula.latex))
+
+
+def _fitted(*parts: Formula | str, limit: int = 44) -> Latex:
+    """The parts as one formula, which is broken or shrunk to the width of its line."""
+    latex = ascii_math(" ".join(part if isinstance(part, str) else part.latex for part in parts))
+    return Latex("%\n    ".join(rf"\fit{{{piece}}}" for piece in pieces(latex, limit)))
+
+
+def _side(value: Formula) -> str:
+    return wording.side(value.latex) + value.latex
+
+
+def _number(decimal: str) -> Latex:
+    return Latex(re.sub(r"[eE]\+?(-?\d+)$", r" \\times 10^{\1}", decimal))
+
+
+def _rounded_up(value: Value) -> str:
+    """A short number that is still an upper bound."""
+    rounded = Context(_DIGITS_IN_PROSE, ROUND_CEILING, Emin=-(10**17), Emax=10**17).plus(Decimal(value.upper))
+    return format(rounded, "f" if -6 <= rounded.adjusted() < 9 else "e")
+
+
+def _sentence(text: str) -> str:
+    """With a full stop, and a capital unless it opens with a symbol, whose case matters."""
+    text = re.sub(
+        r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!log|exp |sup |max |min )[a-z]", lambda m: m[0].upper(), text.strip()
+    )
+    return text if text.endswith((".", "?", "!", "。")) else text + "."
+
+
+def _chains(steps: Sequence[StepReport]) -> Iterator[list[StepReport]]:
+    """Runs of steps of which each starts where the one before ended, under the same hypotheses."""
+    run: list[StepReport] = []
+    for step in steps:
+        if run and not _continues(run[-1], step):
+            yield run
+            run = []
+        run.append(step)
+    if run:
+        yield run
+
+
+def _continues(last: StepReport, step: StepReport) -> bool:
+    linked = step.chain is not None and step.left is not None and step.left == last.right
+    return linked and (step.chain, step.given) == (last.chain, last.given)
+
+
+def _about(
+    findings: Sequence[Finding], theorem: TheoremReport, steps: Sequence[StepReport] | None = None
+) -> list[Finding]:
+    """The findings on `steps`, or else those on the theorem as a whole."""
+    own = [finding for finding in findings if finding.theorem == theorem.name]
+    numbers = {step.number for step in (theorem.steps if steps is None else steps)}
+    return [finding for finding in own if (finding.step in numbers) == (steps is not None)]

@@ -1,0 +1,45 @@
+import re
+
+import pytest
+
+from derive.output.breaking import pieces
+
+SUM = " + ".join(f"x_{{{k}}}^{{a + b}}" for k in range(30))
+
+
+def symbols(latex):
+    return re.sub(r"\{\}|\s|\\left|\\right|\\bigg[lr]", "", latex)
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [SUM, rf"\exp\left({SUM}\right) \le 1", rf"\forall x,\; \left\{{\left({SUM}\right)^2 - 1\right\}} = -y"],
+)
+def test_a_long_formula_is_cut_into_balanced_pieces_and_loses_nothing(latex):
+    parts = pieces(latex)
+    assert len(parts) > 2
+    assert symbols("".join(parts)) == symbols(latex)
+    for part in parts:
+        assert part.count("{") - part.count(r"\{") == part.count("}") - part.count(r"\}")
+        assert part.count(r"\left") == part.count(r"\right")
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"a + b \le c",
+        rf"\frac{{{SUM}}}{{2}}",
+        rf"\begin{{cases}} {SUM} & x > 0 \\ 0 & x \le 0 \end{{cases}}",
+        rf"\left[{SUM} \middle| y\right]",
+    ],
+)
+def test_what_is_short_or_cannot_be_cut_stays_whole(latex):
+    assert pieces(latex) == [latex]
+
+
+def test_a_sign_stays_with_its_number():
+    assert pieces(r"a \le -b", limit=1) == ["a", r"{} \le -b"]
+
+
+def test_a_quantifier_is_a_better_place_to_cut_than_a_relation():
+    assert pieces(r"a + b \le c \text{ for all } c", limit=12) == [r"a + b \le c", r"\text{ for all } c"]
