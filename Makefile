@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DERIVE := $(BIN)/derive
+# Without TeX the notes are still written, as LaTeX.
+FORMAT := $(if $(and $(shell command -v latexmk),$(shell command -v pdflatex)),pdf,tex)
+
+.PHONY: notes test lint bench setup
+
+# The sources as written hold errors, so that check exits 1. Any other failure stops the run.
+notes: setup
+	$(DERIVE) check --as-written || test $$? -eq 1
+	$(DERIVE) check
+	$(DERIVE) eval imbalance N=1000 delta=0.05 zeta=1
+	$(DERIVE) eval pac-bayes n=10000 delta=0.05 KL=5
+	$(DERIVE) eval margin --example
+	$(DERIVE) notes -o notes --format $(FORMAT) --as-written
+	$(DERIVE) notes -o notes --format $(FORMAT)
+
+test: .venv/dev-installed
+	$(BIN)/python -m pytest
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/python tests/benchmark.py
+
+setup: .venv/installed
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "derive needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,220 @@
+"""What the commands do, from Python. Each function returns plain data and raises `DeriveError` on bad input."""
+
+from __future__ import annotations
+
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from .errors import DeriveError
+from .report import FileReport, Report, TheoremReport, Value
+
+if TYPE_CHECKING:
+    from .checker import Document, Theorem
+    from .numerics import Given, Quantity
+    from .terms.term import Term
+
+__all__ = ["check", "evaluate", "explain", "notes", "theorems"]
+
+Target: TypeAlias = "str | os.PathLike[str] | Theorem"
+TIMEOUT = 30.0
+DIGITS = 15
+FORMATS = ("tex", "pdf")
+_DOCUMENTS = (".tex", ".md", ".txt")
+_WORKED_DIGITS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A bundled theorem. `name` is a target for the other functions, and so is `file`."""
+
+    file: str
+    name: str
+    title: str
+
+
+def theorems(*, as_written: bool = False) -> list[Listing]:
+    """The bundled theorems. Nothing is checked."""
+    from . import checker
+
+    return [
+        Listing(name, theorem.name, theorem.title)
+        for name in (checker.sources() if as_written else checker.bundled())
+        for document in checker.load(name, as_written=as_written)
+        for theorem in document.theorems
+    ]
+
+
+def check(
+    *targets: Target, as_written: bool = False, library: bool = False, jobs: int | None = None, timeout: float = TIMEOUT
+) -> Report:
+    """Check bundled names, proof files, folders of them and `Theorem` objects; with none, the bundled sources.
+
+    `library` adds every bundled file. `timeout` is in seconds, for one step.
+    """
+    return _check(lambda: _documents(targets, as_written, library), jobs, timeout)[1]
+
+
+def explain(name: Target, *, as_written: bool = False, timeout: float = TIMEOUT) -> TheoremReport:
+    """One theorem, checked, with what lies beneath it. The name of a file means its main theorem."""
+    [document], report = _check(lambda: _documents([_theorem(name, as_written)]), None, timeout)
+    return _with_example(report.files[0].theorems[0], document.main)
+
+
+def evaluate(
+    target: Target,
+    values: Mapping[str, Given] | None = None,
+    /,
+    *,
+    digits: int = DIGITS,
+    as_written: bool = False,
+    example: bool = False,
+) -> Value:
+    """A theorem's bound, or a LaTeX expression, at exact values, to `digits` significant digits.
+
+    With `example`, names that have no value take those of the theorem's worked example.
+    """
+    from .numerics import exact
+
+    quantity, defaults = _quantity(target, values or {}, as_written)
+    if example and not defaults:
+        raise quantity.error("this target has no worked example")
+    given: dict[str, Term] = {}
+    for typed, value in (values or {}).items():
+        if (name := quantity.name_of(typed)) in given:
+            raise DeriveError(f"{name} is given twice")
+        given[name] = exact(name, value, _read)
+    return quantity.value({**defaults, **given} if example else given, digits)
+
+
+def notes(
+    *targets: Target,
+    folder: str | os.PathLike[str],
+    formats: Sequence[str] = ("tex",),
+    as_written: bool = False,
+    library: bool = False,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+) -> list[Path]:
+    """Check the targets and write notes on each file into `folder`. Returns the paths written.
+
+    The LaTeX is always written; the format "pdf" compiles it too.
+    """
+    from .output.escaping import without_glyph
+    from .output.files import write_files, write_pdfs
+    from .output.notes import notes_latex
+
+    formats = [formats] if isinstance(formats, str) else formats
+    if unknown := [name for name in formats if name not in FORMATS]:
+        raise DeriveError(f"unknown format {unknown[0]!r}: choose from {', '.join(FORMATS)}")
+    documents, report = _check(lambda: _documents(targets, as_written, library), jobs, timeout)
+    sources = {}
+    for name, file, document in zip(_file_names(report.files), report.files, documents, strict=True):
+        worked = tuple(map(_with_example, file.theorems, document.theorems))
+        sources[name] = notes_latex(replace(file, theorems=worked))
+        if missing := without_glyph(sources[name]):
+            warnings.warn(f"{name}: pdflatex has no glyph for {' '.join(missing)}; code points stand in", stacklevel=2)
+    written = write_files(Path(folder), {name: source.encode() for name, source in sources.items()})
+    return written + write_pdfs(written) if "pdf" in formats else written
+
+
+def _check(load: Callable[[], list[Document]], jobs: int | None, timeout: float) -> tuple[list[Document], Report]:
+    from . import checker
+
+    # The workers start while the proof files load.
+    with checker.Pool(jobs, timeout) as pool:
+        documents = load()
+        return documents, checker.check(documents, pool=pool)
+
+
+def _documents(targets: Sequence[Target], as_written: bool = False, library: bool = False) -> list[Document]:
+    from . import checker
+
+    loose: dict[str, Document] = {}
+    wanted = []
+    for target in targets or checker.sources():
+        if isinstance(target, checker.Theorem):
+            loose.setdefault(target.path, checker.Document.implicit(Path(target.path))).theorems += (target,)
+        else:
+            wanted.append((_supported(target), as_written))
+    if library:
+        wanted += [(name, as_written and name in checker.sources()) for name in checker.bundled()]
+    documents = (document for target, written in wanted for document in checker.load(target, as_written=written))
+    unique = {(os.path.realpath(each.path), *(theorem.name for theorem in each.theorems)): each for each in documents}
+    return [*unique.values(), *loose.values()]
+
+
+def _theorem(target: Target, as_written: bool) -> Theorem:
+    from . import checker
+
+    return target if isinstance(target, checker.Theorem) else checker.find(_supported(target), as_written=as_written)
+
+
+def _supported(target: str | os.PathLike[str]) -> str:
+    if not isinstance(target, str | os.PathLike):
+        raise DeriveError(f"a target is a name, a path or a Theorem, not a {type(target).__name__}")
+    if not (path := os.fspath(target)):
+        raise DeriveError("a target is empty")
+    if path.lower().endswith(_DOCUMENTS) and not os.path.isdir(path):
+        raise DeriveError("documents are not supported yet: give a .py proof file or a bundled name", path)
+    return path
+
+
+def _quantity(target: Target, typed: Iterable[str], as_written: bool) -> tuple[Quantity, Mapping[str, Term]]:
+    """What `target` stands for, and the values of its worked example."""
+    from .numerics import Quantity
+
+    if not isinstance(target, str) or re.search(r"\.(py|tex|md|txt)(:[^:]+)?$", target, re.IGNORECASE):
+        return _bound(_theorem(target, as_written))
+    if not re.fullmatch(r"[A-Za-z]{2}[\w:-]*", target):
+        return Quantity.of(_read(target)), {}
+    try:
+        theorem = _theorem(target, as_written)
+    except DeriveError:
+        # As LaTeX, a mistyped name is a product of its letters: read it so only if they all have values.
+        with suppress(DeriveError):
+            quantity = Quantity.of(_read(target))
+            if set(map(quantity.name_of, typed)) == set(quantity.names):
+                return quantity, {}
+        raise
+    return _bound(theorem)
+
+
+def _bound(theorem: Theorem) -> tuple[Quantity, Mapping[str, Term]]:
+    from . import checker
+    from .numerics import Quantity
+
+    bound = checker.bound(theorem)
+    givens = tuple(dict.fromkeys([*bound.givens, *theorem.givens]))
+    return Quantity(bound.term, bound.names, givens, theorem.path, theorem.line), bound.example
+
+
+def _read(source: str) -> Term:
+    from .reader import read_formula
+
+    return read_formula(source)
+
+
+def _with_example(report: TheoremReport, theorem: Theorem) -> TheoremReport:
+    if not theorem.example:
+        return report
+    quantity, values = _bound(theorem)
+    return replace(report, example=quantity.worked(values, _WORKED_DIGITS))
+
+
+def _file_names(files: Sequence[FileReport]) -> list[str]:
+    """Different for every file, even on a disk that ignores case."""
+    names: list[str] = []
+    for file in files:
+        stem = file.name or Path(file.path).stem
+        stem += "-as-written" if file.as_written and not re.search("as.written$", stem) else ""
+        taken = {name.lower() for name in names}
+        candidates = (f"{stem}{f'-{k}' if k > 1 else ''}.tex" for k in count(1))
+        names.append(next(name for name in candidates if name.lower() not in taken))
+    return names

@@ -1,0 +1,34 @@
+"""The `derive` command: arguments and exit codes. The work is done by `derive.api`, imported when it is needed."""
+
+from __future__ import annotations
+
+import io
+import sys
+
+import click
+
+from .commands import check, evaluate, explain, list_theorems, notes
+
+
+@click.group(
+    commands=[list_theorems, check, explain, evaluate, notes], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="derive-proofs", message="derive %(version)s")
+def derive() -> None:
+    """Check mathematical derivations step by step.
+
+    \b
+    Exit codes:
+      0  no error, and nothing left open
+      1  an error was found
+      2  bad usage or unusable input
+      3  no error, but a step is open or a value is not certified
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Formulas are Unicode, and a terminal that lacks a symbol must not end the run.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    derive(prog_name="derive")

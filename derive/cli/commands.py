@@ -1,0 +1,172 @@
+"""The commands. Each reads its arguments, calls the API and prints what comes back."""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import asdict
+
+import click
+
+from .. import api
+from ..errors import DeriveError
+from ..output import data, terminal
+from .console import Exit, echo_json, paint, status, status_of, working
+
+_targets = click.argument("targets", nargs=-1, metavar="[TARGET]...")
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on standard output.")
+_as_written = click.option("--as-written", is_flag=True, help="Take a source as its author wrote it, not repaired.")
+_all = click.option("--all", "library", is_flag=True, help="Add every bundled file.")
+_jobs = click.option("--jobs", "-j", type=int, metavar="N", help="Worker processes.  [default: one for each core]")
+_timeout = click.option(
+    "--timeout", type=float, default=api.TIMEOUT, show_default=True, metavar="SECONDS", help="The limit for one step."
+)
+
+
+@click.command("list")
+@_as_written
+@_json
+def list_theorems(as_written: bool, as_json: bool) -> None:
+    """List the bundled theorems."""
+    with working():
+        found = api.theorems(as_written=as_written)
+    if as_json:
+        echo_json({"schema": data.SCHEMA, "theorems": [asdict(item) for item in found]})
+    else:
+        rows = [("FILE", "THEOREM", "TITLE"), *((item.file, item.name, item.title) for item in found)]
+        click.echo(terminal.table_text(rows))
+
+
+@click.command()
+@_targets
+@_as_written
+@_all
+@click.option("--steps", is_flag=True, help="Show every step with its reason, not only the faults.")
+@_json
+@_jobs
+@_timeout
+def check(
+    targets: tuple[str, ...],
+    as_written: bool,
+    library: bool,
+    steps: bool,
+    as_json: bool,
+    jobs: int | None,
+    timeout: float,
+) -> None:
+    """Prove or refute every step.
+
+    A TARGET is a bundled name, a .py proof file or a folder of them. With none, the bundled sources are checked.
+    """
+    with working():
+        report = api.check(*targets, as_written=as_written, library=library, jobs=jobs, timeout=timeout)
+    if as_json:
+        echo_json(data.report_data(report))
+    else:
+        click.echo(terminal.report_text(report, steps=steps, paint=paint))
+    sys.exit(status(report))
+
+
+@click.command()
+@click.argument("name")
+@_as_written
+@_json
+@_timeout
+def explain(name: str, as_written: bool, as_json: bool, timeout: float) -> None:
+    """Show a theorem, and the lemmas and axioms beneath it.
+
+    NAME is a bundled theorem, FILE:THEOREM, or a file, which means its main theorem.
+    """
+    with working():
+        theorem = api.explain(name, as_written=as_written, timeout=timeout)
+    if as_json:
+        echo_json(data.explanation_data(theorem))
+    else:
+        click.echo(terminal.explanation_text(theorem, paint))
+    sys.exit(status_of([theorem]))
+
+
+# An expression may start with a minus sign, which is no option.
+@click.command("eval", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("target")
+@click.argument("assignments", nargs=-1, metavar="[NAME=VALUE]...")
+@click.option("--digits", type=int, default=api.DIGITS, show_default=True, metavar="N", help="Significant digits.")
+@click.option("--example", is_flag=True, help="Take the values not given from the theorem's worked example.")
+@_as_written
+@_json
+def evaluate(
+    target: str, assignments: tuple[str, ...], digits: int, example: bool, as_written: bool, as_json: bool
+) -> None:
+    """Evaluate a bound or a formula, with every digit certified.
+
+    TARGET is a theorem, whose bound is meant, or a LaTeX expression. Values are exact: 0.05 is 1/20.
+
+    \b
+        derive eval '\\sqrt{\\log(1/\\delta) / n}' n=1e4 delta=0.05 --digits 40
+    """
+    for word in (target, *assignments):
+        if re.match(r"--[a-z]", word):
+            raise click.NoSuchOption(word)
+    with working():
+        value = api.evaluate(target, _values(assignments), digits=digits, as_written=as_written, example=example)
+    if as_json:
+        echo_json(data.value_data(value))
+    else:
+        click.echo(value.value)
+    if not value.certified:
+        known = "" if value.lower == "-inf" else f"; the value lies in [{value.lower}, {value.upper}]"
+        click.echo(
+            f"{paint('not certified', 'warning')}: the digits or a hypothesis could not be confirmed{known}", err=True
+        )
+        sys.exit(Exit.UNSETTLED)
+
+
+@click.command()
+@_targets
+@click.option("--output", "-o", "folder", required=True, metavar="DIR", help="The folder to write to.")
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(api.FORMATS),
+    multiple=True,
+    help="A PDF comes with its .tex.  [default: tex]",
+)
+@_as_written
+@_all
+@_json
+@_jobs
+@_timeout
+def notes(
+    targets: tuple[str, ...],
+    folder: str,
+    formats: tuple[str, ...],
+    as_written: bool,
+    library: bool,
+    as_json: bool,
+    jobs: int | None,
+    timeout: float,
+) -> None:
+    """Check, then write LaTeX notes with each step's reason and verdict.
+
+    Targets are those of `derive check`. The exit code is 0 once the notes are written, whatever they flag.
+    """
+    with working():
+        paths = api.notes(
+            *targets, folder=folder, formats=formats, as_written=as_written, library=library, jobs=jobs, timeout=timeout
+        )
+    if as_json:
+        echo_json({"schema": data.SCHEMA, "written": [str(path) for path in paths]})
+    else:
+        click.echo("\n".join(f"wrote {path}" for path in paths))
+
+
+def _values(assignments: tuple[str, ...]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for assignment in assignments:
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (name and equals):
+            raise DeriveError(f"expected NAME=VALUE with no spaces around the sign, not {assignment!r}")
+        if name in values:
+            raise DeriveError(f"{name} is given twice")
+        values[name] = value
+    return values

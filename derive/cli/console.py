@@ -1,0 +1,67 @@
+"""What every command shares: where its text goes, its colours, and its exit code."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from enum import IntEnum
+
+import click
+
+from ..errors import DeriveError
+from ..report import Report, TheoremReport
+
+
+class Exit(IntEnum):
+    OK = 0
+    ERROR_FOUND = 1
+    BAD_INPUT = 2
+    UNSETTLED = 3
+    INTERRUPTED = 130
+
+
+_COLOURS = {"proved": "green", "refuted": "red", "error": "red", "assumed": "blue", "note": "blue"}
+_COLOURS |= dict.fromkeys(("open", "unread", "warning"), "yellow")
+
+
+def paint(text: str, role: str) -> str:
+    """Click drops the colour where the output is not a terminal."""
+    if os.environ.get("NO_COLOR"):
+        return text
+    return click.style(text, fg=_COLOURS.get(role), bold=role == "title" or None, dim=role == "aside" or None)
+
+
+def echo_json(data: object) -> None:
+    click.echo(json.dumps(data, indent=2))
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Bad input becomes one message and exit 2. What a proof file prints stays off standard output."""
+    try:
+        with redirect_stdout(sys.stderr), warnings.catch_warnings(record=True) as caught:
+            yield
+    except DeriveError as error:
+        click.echo(f"{paint('error', 'error')}: {error}", err=True)
+        sys.exit(Exit.BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)  # click's own code for this is 1, which would say that an error was found
+    for warning in caught:
+        click.echo(f"{paint('warning', 'warning')}: {warning.message}", err=True)
+
+
+def status(report: Report) -> Exit:
+    if any(finding.severity == "error" for file in report.files for finding in file.findings):
+        return Exit.ERROR_FOUND
+    return status_of([theorem for file in report.files for theorem in file.theorems])
+
+
+def status_of(theorems: Sequence[TheoremReport]) -> Exit:
+    verdicts = {theorem.verdict for theorem in theorems} | {step.verdict for each in theorems for step in each.steps}
+    if "refuted" in verdicts:
+        return Exit.ERROR_FOUND
+    return Exit.UNSETTLED if verdicts & {"open", "unread"} else Exit.OK
