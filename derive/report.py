@@ -105,6 +105,7 @@ class TheoremReport:
     counterexample: Counterexample | None = None
     example: WorkedNumber | None = None
     message: str | None = None  # why it is open
+    conditions: tuple[Formula, ...] = ()  # those of `assumes` that are formulas
     key: str | None = None  # its short name, as typed on the command line
 
 

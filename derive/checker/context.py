@@ -142,7 +142,7 @@ class Context:
 
         def attempts() -> Iterator[tuple[Term, Proved | None]]:
             yield from ((goal, self._recall(goal, givens)) for goal in _forms(owed))
-            yield _forms(owed)[0], asked and asked.answer()
+            yield _forms(owed)[0], None if asked is None else asked.answer()
             yield owed.condition, self._ask(owed.condition, owed, givens).answer()
 
         for goal, proof in attempts():

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..report import Counterexample, Verdict
+from ..terms.domain import Obligation
 from ..terms.printing import text
 from ..terms.term import Term
 from .context import Context, Debts, Scope, generalised, with_domains
@@ -30,13 +31,15 @@ class Outcome:
     """How a step, or a whole theorem, stands."""
 
     label: str
+    within: Outline | None = None  # the theorem, if this is a step
     verdict: Verdict = "open"
     proofs: list[Proved] = field(default_factory=list)  # of its claim first, then of what its terms owe
     needs: list[Outcome] = field(default_factory=list)  # the results that those proofs use
     counterexample: Counterexample | None = None
     troubles: list[str] = field(default_factory=list)
     cited: str | None = None
-    assumes: tuple[str, ...] = ()
+    conditions: tuple[Term, ...] = ()  # of a theorem: what had to join its hypotheses, or those of its lemmas
+    citations: tuple[str, ...] = ()
 
     def beneath(self) -> list[Outcome]:
         """The results on which it rests, at any depth."""
@@ -47,6 +50,9 @@ class Outcome:
                 found[outcome] = None
                 stack += reversed(outcome.needs) if outcome.verdict == "proved" else []
         return list(found)
+
+    def seen_from(self, outline: Outline) -> str:
+        return self.label if self.within is None or self.within is outline else f"{self.label} of {self.within.title}"
 
     def unproved(self) -> list[Outcome]:
         return [outcome for outcome in self.beneath() if outcome.verdict != "proved"]
@@ -94,8 +100,9 @@ class Judgement:
 
         self.is_restated = reached is not None  # then the closing step has nothing to add, and is not shown
         if reached is not None:
+            self._gather(self.closing)
             self.closing.outcome.needs = [step.outcome for step in reached]
-            self._take_debts(self.closing, proved=True)
+            self._take_debts(self.closing)
         self.outcome = self._conclude()
 
     def _require_consistency(self) -> None:
@@ -111,7 +118,7 @@ class Judgement:
     def _enter(self, scope: Scope, debts: Debts, offset: int) -> Judged:
         number, line = len(self.steps) + offset, debts.link.source_line
         label = f"step {number}" + (f" (source line {line})" if line else "")
-        return Judged(number, scope, debts, Outcome(label, cited=debts.link.cited))
+        return Judged(number, scope, debts, Outcome(label, self.outline, cited=debts.link.cited))
 
     # What a step may use
 
@@ -153,9 +160,11 @@ class Judgement:
     # Proofs
 
     def _ask(self, step: Judged, goal: Term, by: str | None) -> Pending[Proved]:
-        givens = distinct([*self.context.within(step.scope), *step.debts.lemmas(), *step.results])
+        known = self.context.within(step.scope)
+        derived = distinct(fact for fact in [*step.debts.lemmas(), *step.results] if fact not in known)
         kind: Literal["step", "domain"] = "step" if goal == step.link.claim else "domain"
-        return self._solver.proof(Problem(f"{self.outline.name}: {step.outcome.label}", kind, goal, givens, by))
+        label = f"{self.outline.name}: {step.outcome.label}"
+        return self._solver.proof(Problem(label, kind, goal, known + derived, by, derived))
 
     def _attempt(self, step: Judged) -> Pending[Proved] | None:
         self._gather(step)
@@ -174,19 +183,31 @@ class Judgement:
 
     def _take_proof(self, step: Judged, attempt: Pending[Proved] | None) -> None:
         if attempt is None:
-            step.outcome.verdict = "assumed"
+            # A citation vouches for its expectations being finite, but not for a division by zero.
+            self._settle(step, "assumed", [owed for owed in step.debts.unsettled if not owed.finiteness])
+        elif self._take(step, attempt):
+            self._take_debts(step)
         else:
-            self._take_debts(step, proved=self._take(step, attempt))
+            step.outcome.troubles.insert(0, "neither a proof nor a counterexample was found")
 
-    def _take_debts(self, step: Judged, *, proved: bool) -> None:
+    def _take_debts(self, step: Judged) -> None:
         """A step is proved only if its terms are defined, too. An earlier result may be what shows that."""
-        for owed in step.debts.unsettled:
-            if not (proved and step.results and self._take(step, self._ask(step, owed.condition, None))):
-                step.outcome.troubles.append(f"{text(owed.culprit)} may be undefined: it needs {text(owed.condition)}")
-                proved = False
-        if proved:
-            step.outcome.verdict = "proved"
-            step.outcome.proofs += step.debts.proofs.values()
+        left = [
+            owed
+            for owed in step.debts.unsettled
+            if not (step.results and self._take(step, self._ask(step, owed.condition, None)))
+        ]
+        step.outcome.proofs += step.debts.proofs.values()
+        self._settle(step, "proved", left)
+
+    def _settle(self, step: Judged, verdict: Verdict, owing: list[Obligation]) -> None:
+        if owing:
+            first, more = owing[0], f" (and {len(owing) - 1} more)" if owing[1:] else ""
+            step.outcome.troubles.insert(
+                0, f"{text(first.culprit)} may be undefined: it needs {text(first.condition)}{more}"
+            )
+        else:
+            step.outcome.verdict = verdict
 
     # Counterexamples
 
@@ -219,9 +240,9 @@ class Judgement:
             self._refute(closing, self._solver.counterexample(self.outline.statement, context.stated), is_proved=sound)
 
         shown = [step.outcome for step in self.steps] + ([] if self.is_restated else [closing])
-        everything = list(dict.fromkeys([closing, *shown, *(o for each in shown for o in each.beneath())]))
+        everything = list(dict.fromkeys([*shown, closing, *(o for each in shown for o in each.beneath())]))
         broken = [outcome for outcome in everything if outcome.verdict not in ("proved", "assumed")]
-        whole = Outcome(self.outline.title, "open" if broken else "proved", needs=[closing])
+        whole = Outcome(self.outline.title, None, "open" if broken else "proved", needs=[closing])
         if closing.verdict == "refuted":
             whole.verdict, whole.counterexample = "refuted", closing.counterexample
         elif self.is_restated and closing in broken:
@@ -229,8 +250,10 @@ class Judgement:
         else:
             whole.troubles = [f"{o.label} is {'false' if o.verdict == 'refuted' else 'open'}" for o in broken]
         whole.proofs = [proof for outcome in everything if outcome.verdict == "proved" for proof in outcome.proofs]
-        assumes = [text(condition) for condition in context.added]
-        assumes += [f"{outcome.cited} (cited)" for outcome in everything if outcome.verdict == "assumed"]
-        assumes += [f"{title} (cited)" for proof in whole.proofs for title in sorted(proof.cited)]
-        whole.assumes = tuple(dict.fromkeys([*assumes, *(each for outcome in everything for each in outcome.assumes)]))
+        whole.conditions = distinct([*context.added, *(each for outcome in everything for each in outcome.conditions)])
+        cited = [outcome.cited for outcome in everything if outcome.cited and outcome.verdict == "assumed"]
+        cited += [title for proof in whole.proofs for title in sorted(proof.cited)]
+        whole.citations = tuple(
+            dict.fromkeys([*cited, *(each for outcome in everything for each in outcome.citations)])
+        )
         return whole

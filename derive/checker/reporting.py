@@ -23,7 +23,7 @@ def _shown(judgement: Judgement) -> list[Judged]:
 def _why_open(outcome: Outcome) -> str | None:
     if outcome.verdict != "open":
         return None
-    return "; ".join(dict.fromkeys(outcome.troubles)) or "neither a proof nor a counterexample was found"
+    return "; ".join(dict.fromkeys(outcome.troubles))
 
 
 def _step(step: Judged, judgement: Judgement) -> StepReport:
@@ -47,7 +47,7 @@ def _step(step: Judged, judgement: Judgement) -> StepReport:
         source_line=link.source_line,
         counterexample=outcome.counterexample,
         using=tuple(step.names),
-        rests_on=tuple(each.label for each in outcome.unproved()) if proved else (),
+        rests_on=tuple(each.seen_from(judgement.outline) for each in outcome.unproved()) if proved else (),
         message=_why_open(outcome),
         cites=tuple(sorted({title for proof in outcome.proofs for title in proof.cited})) if proved else (),
     )
@@ -64,7 +64,8 @@ def theorem_report(judgement: Judgement) -> TheoremReport:
         given=tuple(map(formula, [*outline.givens, *outline.closing.guards])),
         definitions=tuple(Assignment(formula(name), formula(value)) for name, value in outline.definitions),
         steps=tuple(_step(step, judgement) for step in _shown(judgement)),
-        assumes=outcome.assumes,
+        assumes=(*map(text, outcome.conditions), *(f"{title} (cited)" for title in outcome.citations)),
+        conditions=tuple(map(formula, outcome.conditions)),
         lemmas=(*dict.fromkeys(used), *sorted({name for proof in outcome.proofs for name in proof.lemmas})),
         axioms=tuple(sorted({name for proof in outcome.proofs for name in proof.axioms})),
         say=outline.say,
@@ -107,7 +108,7 @@ def findings(judgement: Judgement) -> Iterator[Finding]:
         outcome = step.outcome
         if outcome.verdict == "refuted" and step is not closing:
             change = what_changed(step.link.claim)
-            message = f"step {step.number} is false" + (f"; what changed: {change}" if change else "")
+            message = f"step {step.number} is false" + (f"\nwhat changed: {change}" if change else "")
             yield falsified(about(step, "error", "false-step", message), step.link, outcome)
         elif outcome.verdict == "proved":
             proof, doubtful = outcome.proofs[0], [each for each in outcome.unproved() if each.verdict != "assumed"]

@@ -27,6 +27,7 @@ class Problem:
     goal: Term
     givens: tuple[Term, ...]
     by: str | None = None
+    derived: tuple[Term, ...] = ()  # those of the givens that are earlier results, which the refuter never sees
 
 
 @dataclass(frozen=True, slots=True)

@@ -203,9 +203,8 @@ class Theorem:
             self.statement = words.claim(shows)
             stated = [words.hypothesis(hypothesis) for hypothesis in self._stated]
             constrained = words.variables(*stated)
-            self._fixed = [
-                v for v in words.variables(self.statement, *stated) if v in constrained or not words.ranges(v)
-            ]
+            mentioned = words.variables(self.statement, *stated, *self._stated)
+            self._fixed = [v for v in mentioned if v in constrained or not words.ranges(v)]
             declared = [fact for variable in self._fixed for fact in words.facts(variable)]
         self.givens = tuple(dict.fromkeys(declared + stated))
         self.title, self.name = title, name or re.sub(r"\W+", "-", title.lower()).strip("-")

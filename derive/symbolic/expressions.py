@@ -22,6 +22,7 @@ from types import FrameType
 from typing import Any, ClassVar, Literal, NoReturn
 
 import sympy
+from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
@@ -229,11 +230,12 @@ class Applied:
         return set(inside.free_symbols - {self.args[0]} | outside.free_symbols)
 
     def _eval_subs(self, old: Expression, new: Expression) -> Expression:
-        if old.is_Symbol and old not in self.free_symbols:
-            return self
-        if self.op in self.SCOPES and self.args[0] in new.free_symbols | {old}:
-            raise DeriveError(f"putting {new} for {old} would disturb the bound variable {self.args[0]}")
-        return None
+        if self.op != "let" and self.op not in self.SCOPES:
+            return None
+        if old.is_Symbol:
+            return _substituted(self, {old: new})
+        bound = set(self.args[2]) if self.op == "let" else {self.args[0]}
+        return self if bound & (old.free_symbols | new.free_symbols) else None
 
     def _eval_derivative(self, symbol: Expression) -> Expression:
         return sympy.diff(ordinary(self), symbol) if self.op in _ORDINARY else None
@@ -278,16 +280,45 @@ _ORDINARY: dict[str, Callable[..., Expression]] = {
     "prod": lambda i, body, low, high: sympy.Product(body, (i, low, high)),
     "interval": lambda t, body, low, high: sympy.Integral(body, (t, low, high)),
     "cases": lambda *args: sympy.Piecewise(*zip(args[1::2], args[:-1:2], strict=True), (args[-1], True)),
-    "let": lambda _, value, parameters, arguments: value.subs(
-        list(zip(parameters, arguments, strict=True)), simultaneous=True
-    ),
 }
+
+
+def _substituted(expr: Expression, values: dict[Expression, Expression]) -> Expression:
+    """SymPy's `subs` captures bound variables. This renames them."""
+    values = {symbol: value for symbol, value in values.items() if symbol in expr.free_symbols}
+    if not values or expr in values:
+        return values.get(expr, expr)
+    incoming = set().union(*(value.free_symbols for value in values.values()))
+
+    def renamed(bound: Expression) -> dict[Expression, Expression]:
+        return {x: _primed(x) if x in incoming else x for x in bound}
+
+    op, args = getattr(expr, "op", ""), expr.args
+    if op == "let":
+        new = renamed(args[2])
+        value = _substituted(args[1], values | new)
+        return expr.func(args[0], value, sympy.Tuple(*new.values()), _substituted(args[3], values))
+    if op in Applied.SCOPES:
+        new, end = renamed(args[:1]), 1 + Applied.SCOPES[op]
+        inside = (_substituted(arg, values | new) for arg in args[:end])
+        return expr.func(*inside, *(_substituted(arg, values) for arg in args[end:]))
+    if isinstance(expr, ExprWithLimits):
+        return expr.as_dummy().subs(values, simultaneous=True)
+    parts = [_substituted(arg, values) for arg in args]
+    return expr.func(*parts, evaluate=False) if isinstance(expr, Relational) else expr.func(*parts)
+
+
+def _primed(symbol: Expression) -> Expression:
+    return Variable(f"{symbol.name}'", symbol.declared) if isinstance(symbol, Variable) else symbol.as_dummy()
 
 
 def ordinary(expr: Expression) -> Expression:
     """The expression as SymPy would have built it, with definitions written out. Relations stay relations."""
     if not expr.args:
         return expr
+    if getattr(expr, "op", "") == "let":
+        _, value, parameters, arguments = expr.args
+        return ordinary(_substituted(value, dict(zip(parameters, arguments, strict=True))))
     args = [ordinary(arg) for arg in expr.args]
     if isinstance(expr, Relational):
         return expr.func(*args, evaluate=False)
