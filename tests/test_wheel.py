@@ -26,7 +26,7 @@ def built(tmp_path_factory):
     """A copy of the sources, and the wheel built from it. In the checkout, old build files could hide a fault."""
     source = tmp_path_factory.mktemp("source")
     for folder in PACKAGES:
-        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__", ".*", "ruff.toml"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "--no-index", ".", cwd=source)

@@ -11,6 +11,7 @@ import click
 from .. import api
 from ..errors import DeriveError
 from ..output import data, terminal
+from ..report import Value
 from .console import Exit, echo_json, paint, status, status_of, working
 
 _targets = click.argument("targets", nargs=-1, metavar="[TARGET]...")
@@ -114,10 +115,7 @@ def evaluate(
     else:
         click.echo(value.value)
     if not value.certified:
-        known = "" if value.lower == "-inf" else f"; the value lies in [{value.lower}, {value.upper}]"
-        click.echo(
-            f"{paint('not certified', 'warning')}: the digits or a hypothesis could not be confirmed{known}", err=True
-        )
+        click.echo(f"{paint('not certified', 'warning')}: {_doubt(value)}", err=True)
         sys.exit(Exit.UNSETTLED)
 
 
@@ -170,3 +168,11 @@ def _values(assignments: tuple[str, ...]) -> dict[str, str]:
             raise DeriveError(f"{name} is given twice")
         values[name] = value
     return values
+
+
+def _doubt(value: Value) -> str:
+    if value.value == "nan":
+        return "no value was found; it may be undefined, divergent, or too large to compute"
+    if value.lower == "-inf":
+        return "this is a numerical estimate, with no rigorous bound on its error"
+    return f"the value lies in [{value.lower}, {value.upper}], but its digits or a hypothesis could not be settled"

@@ -122,6 +122,14 @@ def _over_range(op: str, empty: int | None) -> Callable[..., Any]:
     return fold
 
 
+def _series(low: Any, f: Callable[[Any], Any]) -> Any:
+    # nsum sums 1 + 2 + 4 + ... to -1, so first see that the terms shrink.
+    near, far = (max(abs(_float(f(Fraction(int(low) + start + k)))) for k in range(8)) for start in (100, 10_000))
+    if far > near / 4:
+        raise _OutOfReachError
+    return mp.nsum(lambda k: _float(f(Fraction(int(k)))), [int(low), mp.inf])
+
+
 def _quad(f: Callable[[Any], Any], *points: Any) -> Any:
     return mp.quad(lambda x: _float(f(x)), [_float(point) for point in points])
 
@@ -172,7 +180,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "prod": _over_range("mul", 1),
     "maxof": _over_range("max", None),
     "minof": _over_range("min", None),
-    "series": lambda low, f: mp.nsum(lambda k: _float(f(Fraction(int(k)))), [int(low), mp.inf]),
+    "series": _series,
     "deriv": lambda f, x: mp.diff(lambda y: _float(f(y)), _float(x)),
     "integral_between": lambda low, high, f: _quad(f, low, high),
     "integral_from": lambda low, f: _quad(f, low, mp.inf),

@@ -37,7 +37,10 @@ def certified_value(term: Term, digits: int) -> Value:
         ends = interval.lower, interval.upper
         if _round(ends[0], digits) == _round(ends[1], digits) and not (closed_form and _differs(term, ends, precision)):
             return _value(ends[0], ends, digits, certified=True)
-    estimate = approximate(term, precisions[-1 if closed_form else 0])
+    if closed_form:
+        estimate = approximate(term, precisions[-1])
+    else:
+        estimate, digits = _steady_estimate(term, precisions[0], digits)
     if ends is not None and (estimate is None or not ends[0] <= estimate <= ends[1]):
         estimate = sum(ends, Fraction(0)) / 2
     if estimate is None:
@@ -52,6 +55,15 @@ def _precisions(term: Term, digits: int) -> Iterator[int]:
     while precision <= 2 * first + cancelled_bits:
         yield precision
         precision *= 2
+
+
+def _steady_estimate(term: Term, precision: int, digits: int) -> tuple[Fraction | None, int]:
+    """With as many digits as two precisions agree on, since mpmath gives a divergent integral a value too."""
+    rough, fine = approximate(term, precision - 24), approximate(term, precision)
+    if rough is None or fine is None:
+        return None, digits
+    steady = next((k for k in range(digits, 0, -1) if abs(rough - fine) * 10**k <= abs(fine)), 0)
+    return (fine, steady) if steady >= min(digits, 3) else (None, digits)
 
 
 def _differs(term: Term, ends: _Ends, precision: int) -> bool:

@@ -20,6 +20,8 @@ from ..terms.term import Num, Term
 Given = int | float | str | Fraction | Decimal
 _DECIMAL = r"[+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE](?P<{}>[+-]?\d+))?"
 _NUMBER = re.compile(rf"(?P<top>{_DECIMAL.format('p')})(?:\s*/\s*(?P<bottom>{_DECIMAL.format('q')}))?")
+# A comma or a space between digits means different things in different places, and 1e is hardly Euler's number.
+_DOUBTFUL = re.compile(r"\d[, ]+\d|\d[eE](?![+-]?\d)")
 _MAX_EXPONENT = 4000  # Python prints no integer of more than 4300 digits
 
 
@@ -35,10 +37,8 @@ def exact(name: str, given: Given, read: Callable[[str], Term] | None = None) ->
         if not bottom:
             raise DeriveError(f"{name} = {text} divides by zero")
         return Num(top / bottom)
-    # A comma or a space between digits means different things in different places.
-    if read is not None and not re.search(r"\d[, ]+\d", text) and (term := _closed(text, read)) is not None:
-        interval = enclose(term, {}, 256)
-        return Num(interval.lower) if interval and interval.lower == interval.upper else term
+    if read is not None and not _DOUBTFUL.search(text) and (term := _closed(text, read)) is not None:
+        return term
     raise DeriveError(f"the value of {name} is not a number: {text!r}. Write it like 10000, 1e4, 0.05 or 1/20")
 
 
@@ -47,4 +47,6 @@ def _closed(text: str, read: Callable[[str], Term]) -> Term | None:
         term = read(text)
     except DeriveError:
         return None
-    return term if is_number(term.sort) and not term.free else None
+    if term.free or not is_number(term.sort) or (interval := enclose(term, {}, 256)) is None:
+        return None
+    return Num(interval.lower) if interval.lower == interval.upper else term

@@ -93,14 +93,18 @@ class Quantity:
             return True  # it constrains something that the value does not depend on
         verdict = decide(substitute(given, point))
         if verdict is False:
-            raise self.error(f"the hypothesis {text(given)} fails{_at(given, point)}")
+            raise self.error(f"the hypothesis {text(given)} fails{self._at(given, point)}")
         # One about a sequence or a function of a worked example may be beyond deciding, and is the author's word.
         return bool(verdict) or not all(is_number(variable.sort) for variable in given.free)
 
     def _check_defined(self, point: Mapping[Var, Term]) -> None:
         for owed in obligations(self.term):
             if decide(substitute(owed.condition, point)) is False:
-                raise self.error(f"{text(owed.culprit)} is undefined{_at(owed.condition, point)}: {owed.reason}")
+                raise self.error(f"{text(owed.culprit)} is undefined{self._at(owed.condition, point)}: {owed.reason}")
+
+    def _at(self, term: Term, point: Mapping[Var, Term]) -> str:
+        shown = [f"{name} = {text(point[v])}" for name, v in self.names.items() if v in term.free]
+        return " at " + ", ".join(shown) if shown else ""
 
 
 def _formula(term: Term) -> Formula:
@@ -121,8 +125,3 @@ def _assignment(name: Term, value: Term) -> Assignment:
         argument = variable_for(value, name.free)
         name, value = name(argument), value(argument)
     return Assignment(_formula(name), _formula(_decimal(value)))
-
-
-def _at(term: Term, point: Mapping[Var, Term]) -> str:
-    shown = [f"{plain_name(v)} = {text(x)}" for v, x in point.items() if v in term.free]
-    return " at " + ", ".join(shown) if shown else ""

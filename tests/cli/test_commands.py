@@ -25,7 +25,9 @@ def run(*arguments):
 
 
 def run_process(*arguments, **environment):
-    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, env=os.environ | environment)
+    return subprocess.run(
+        [sys.executable, *arguments], capture_output=True, encoding="latin-1", env=os.environ | environment
+    )
 
 
 @pytest.fixture
@@ -138,10 +140,11 @@ def test_an_uncertified_value_exits_3():
         ("eval pac-bayes n=9 delta=0,05 KL=1", "the value of delta is not a number"),
         ("eval pac-bayes n=9 KL=1", "needs a value for delta"),
         ("eval pac-bayes n=9 detla=1", "did you mean delta?"),
+        ("eval x x=1e", "the value of x is not a number"),
+        ("eval x x=sqrt(-2)", "the value of x is not a number"),
         ("eval x x=1 x=2", "x is given twice"),
         ("eval x x 1", "expected NAME=VALUE"),
         ("eval 1/x x=0", "division by zero"),
-        ("eval x<1 x=0", "is not a number"),
         ("eval x --example", "has no worked example"),
     ],
 )

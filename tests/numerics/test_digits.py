@@ -76,6 +76,25 @@ def test_limits_are_estimated_but_not_certified(term, text):
     assert (value.value, value.lower, value.upper, value.certified) == (text, "-inf", "inf", False)
 
 
+@pytest.mark.parametrize(
+    "term",
+    [
+        d.series(1, lam("k", INT, lambda k: 1 / k)),
+        d.series(0, lam("k", INT, lambda k: Num(2) ** k)),
+        d.series(0, lam("k", INT, lambda k: Num(-1) ** k)),
+        d.integral_between(0, 1, lam("x", REAL, lambda x: 1 / x)),
+    ],
+)
+def test_what_diverges_gets_no_estimate(term):
+    assert certified_value(term, 8).value == "nan"
+
+
+def test_an_estimate_is_cut_to_its_steady_digits():
+    value = certified_value(d.integral_between(0, 1, lam("x", REAL, lambda x: abs(3 * x - 1))), 15).value
+    assert len(value) < 15
+    assert abs(Fraction(value) - Fraction(5, 6)) < Fraction(1, 10 ** (len(value) - 3))
+
+
 def test_digits_that_mpmath_contradicts_are_not_certified(monkeypatch):
     monkeypatch.setattr(digits, "approximate", lambda *_: Fraction(3))
     assert not certified_value(PI, 5).certified
