@@ -1,0 +1,14 @@
+r"""LaTeX and plain typing in, terms out. Nothing is evaluated, and what could be read in two ways is refused.
+
+    tokens -> parser -> syntax tree with spans -> symbols (sorts) -> scope (terms) -> givens (closed) -> Claim
+
+>>> from derive.terms.printing import text
+>>> claim = read_claim(r"\sum_{i=1}^n a_i \ge 0", ["a_i >= 0"])
+>>> [text(given) for given in claim.givens]
+['a_i ≥ 0 for all 1 ≤ i ≤ n', 'n ≥ 1']
+"""
+
+from .claims import Claim, Given, read_claim, read_formula
+from .source import ReadError
+
+__all__ = ["Claim", "Given", "ReadError", "read_claim", "read_formula"]

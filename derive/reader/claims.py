@@ -1,0 +1,151 @@
+"""A claim and its givens, from text to the terms that are proved or refuted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import chain
+
+from ..terms import build as b
+from ..terms import definitions as d
+from ..terms.domain import obligations
+from ..terms.printing import text
+from ..terms.sorts import INT, Measure
+from ..terms.term import Num, Term, Var
+from .checks import check_names, check_size
+from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
+from .finiteness import may_assume, stated_laws
+from .givens import Givens
+from .operators import law_condition
+from .parser import parse
+from .propositions import almost_surely, reads_coordinates_only
+from .scope import Scope
+from .source import ReadError, Span
+from .symbols import Symbols, size_letters
+from .syntax import TOO_DEEP, Node
+from .tokens import Token, tokenize
+from .values import AMBIENT, Vector
+
+MAX_GIVENS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    term: Term
+    origin: str  # the text that stated it, or the reason why it was added
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    goal: Term
+    stated: tuple[Given, ...] = ()  # a declaration that only gives a sort leaves no given
+    added: tuple[Given, ...] = ()
+
+    @property
+    def givens(self) -> tuple[Term, ...]:
+        return tuple(given.term for given in self.stated + self.added)
+
+
+def read_formula(source: str) -> Term:
+    """An expression that stands for a number."""
+    with _shallow(source):
+        (tree,) = with_limits([parse(tokenize(source))], [])
+        check_names(tree, [])
+        return check_size(Scope(Symbols(tree, [])).number(tree), tree.span)
+
+
+def read_claim(claim: str, givens: Sequence[str] = ()) -> Claim:
+    """The claim, with its givens closed and every convention spelled out as one more given."""
+    givens = [givens] if isinstance(givens, str) else givens
+    if len(givens) > MAX_GIVENS:
+        Span(givens[MAX_GIVENS], 0, 1).refuse(f"a claim may have at most {MAX_GIVENS} givens")
+    with _shallow(claim):
+        tokens = [tokenize(given) for given in givens]
+        functions = _functions(tokens)
+        return elaborate(parse(tokenize(claim), functions), [parse(given, functions) for given in tokens])
+
+
+@contextmanager
+def _shallow(source: str) -> Iterator[None]:
+    """The limits on nesting leave room on the stack, unless the caller has used it up."""
+    try:
+        yield
+    except RecursionError:
+        raise ReadError(TOO_DEEP, Span(source, 0, 1)) from None
+
+
+def _functions(givens: list[list[Token]]) -> frozenset[str]:
+    """The names that are declared as functions, which the parser needs to know."""
+    found: set[str] = set()
+    for tokens in givens:
+        # A declaration may share its given with a use: `f convex, f(0) = 0`.
+        ends = [k + 1 for k, token in enumerate(tokens) if token.kind == "word" and token.text != "is"]
+        for end in [len(tokens) - 1, *ends[:8]]:
+            with suppress(ReadError):
+                said = declarations(list(clauses(parse([*tokens[:end], tokens[-1]]))))
+                found |= {x.text for x, word, _ in said if word in FUNCTION_PROPERTIES}
+    return frozenset(found)
+
+
+def elaborate(claim: Node, givens: Sequence[Node]) -> Claim:
+    """The meaning of a parsed claim."""
+    given = [clause for tree in givens for clause in clauses(tree)]
+    claim, *given = with_limits([claim, *given], given)
+    check_names(claim, given)
+    scope = Scope(Symbols(claim, given))
+    goal = check_size(almost_surely(scope.statement(claim)), claim.span)
+    reading = Givens(scope, claim, given, goal)
+    stated = {check_size(term, clause.span): clause.span.source.strip() for clause, term in reading.closed()}
+    stated.pop(b.TRUE, None)
+    known = {b.TRUE, *(part for term in stated for part in b.conjuncts(term))}
+    added = []
+    for term, reason in chain(
+        _conventions(scope, [claim, *given], [goal, *stated]),
+        ((term, "a coordinate lies within its vector") for term in reading.coordinates_in_range()),
+        _taken_as_defined(goal, list(stated), known),
+    ):
+        if not known.issuperset(b.conjuncts(term)):
+            added.append(Given(term, reason))
+            known.update(b.conjuncts(term))
+    return Claim(goal, tuple(Given(*item) for item in stated.items()), tuple(added))
+
+
+def _taken_as_defined(goal: Term, stated: list[Term], known: set[Term]) -> Iterator[tuple[Term, str]]:
+    """All that the givens owe, and the finiteness that the goal owes, unless it is plain or `known`."""
+
+    def is_plain(core: Term | None) -> bool:
+        if core is not None and core.op == "is_finite":
+            return d.is_probability(core.args[0]) in known
+        if core is not None and core.op in ("ne", "gt", "ge") and isinstance(core.args[0], Num):
+            return core.args[0].value > 0 and core.args[1] == b.ZERO
+        return core in known
+
+    for owed in (owed for term in stated for part in b.conjuncts(term) for owed in obligations(part)):
+        if not is_plain(owed.core):
+            yield owed.condition, "the givens are taken as defined"
+    laws = stated_laws(stated)
+    for owed in obligations(goal):
+        if may_assume(owed, laws) and not is_plain(owed.core):
+            yield owed.condition, "what the claim mentions is taken as finite"
+
+
+def _conventions(scope: Scope, trees: list[Node], terms: list[Term]) -> Iterator[tuple[Term, str]]:
+    free = frozenset[Var]().union(*(term.free for term in terms))
+    for name in dict.fromkeys(name for tree in trees for name in size_letters(tree)):
+        for key, x in scope.variables.items():
+            if key.name == name and x.sort == INT and x in free:
+                yield x >= 1, f"{text(x)} is an upper limit or a dimension"
+    if AMBIENT in free:
+        yield d.is_probability(AMBIENT), "the random variables share a probability space"
+    for x in scope.variables.values():
+        if isinstance(x.sort, Measure):
+            yield d.is_probability(x), f"{text(x)} is a distribution"
+    for term in terms[1:]:
+        if term.op == "has_law":
+            yield law_condition(term.args[2]), "the givens are taken as defined"
+    lipschitz = {scope.symbols.key(x) for x, word, _ in declarations(trees[1:]) if word == "Lipschitz"}
+    for key, shapes in scope.signatures.items():
+        if key not in lipschitz and any(isinstance(shape, Vector) for shape in shapes):
+            f = scope.variables[key]
+            yield reads_coordinates_only(f, [*[INT] * key.indices, *shapes]), f"{text(f)} is a function of vectors"

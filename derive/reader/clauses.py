@@ -1,0 +1,107 @@
+r"""Givens as single assertions, and the limits that a bare `\sum_i` leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from .binders import parts
+from .statements import subjects
+from .syntax import Node, letters, ungrouped, walk
+
+FUNCTION_PROPERTIES = frozenset(
+    ["function", "convex", "concave", "differentiable", "Lipschitz"]
+    + [prefix + word for prefix in ("", "strictly-") for word in ("increasing", "decreasing")]
+)
+JOINT_PROPERTIES = frozenset(["independent", "iid"])  # said of several subjects together
+
+
+def clauses(given: Node) -> Iterator[Node]:
+    """Split at "and", and give each property a clause of its own."""
+    given = ungrouped(given)
+    if given.kind == "and":
+        for part in given.args:
+            yield from clauses(part)
+    elif (given.kind, given.text) == ("bind", "forall"):
+        for part in clauses(given.args[-1]):
+            yield replace(given, args=(*given.args[:-1], part))
+    elif given.kind == "property":
+        each = subjects(given)
+        for word in given.text.split():
+            extra = given.args[len(each) :] if word in ("law", "Lipschitz") else ()
+            for group in [each] if word in JOINT_PROPERTIES else [(subject,) for subject in each]:
+                yield replace(given, text=word, args=group + extra)
+    else:
+        yield given
+
+
+def core(clause: Node) -> Node:
+    """The clause without the "for all" around it."""
+    while (clause.kind, clause.text) == ("bind", "forall"):
+        clause = clause.args[-1]
+    return clause
+
+
+def declarations(given: Sequence[Node]) -> Iterator[tuple[Node, str, Node]]:
+    """Each symbol that a clause says something of, with a property or the name of a set, and the clause."""
+    for clause in given:
+        node, quantified = clause, set()
+        while (node.kind, node.text) == ("bind", "forall"):
+            quantified.add(node.args[0].text)
+            node = node.args[-1]
+        if node.kind == "property":
+            said = [(subject, node.text) for subject in subjects(node)]
+        elif node.kind == "member":
+            said = [(node.args[0], node.args[1].text)]
+        elif node.kind == "chain" and node.text in (r"\perp", r"\ll"):
+            said = [(arg, "independent" if node.text == r"\perp" else "distribution") for arg in node.args]
+        else:
+            continue
+        yield from ((x, word, node) for x, word in said if x.kind == "symbol" and x.text not in quantified)
+
+
+def with_limits(trees: Sequence[Node], given: Sequence[Node]) -> list[Node]:
+    """The trees, with limits for every sum, product and maximum that has none."""
+    nodes = [(node, bound) for tree in trees for node, bound in walk(tree)]
+    dimensions = {
+        x.text: clause.args[1].args[1] for x, word, clause in declarations(given) if word == "vectors" and not x.args
+    }
+    for x, word, _ in declarations(given):
+        if word == "vectors" and x.args:
+            dimensions.pop(x.text, None)
+    explicit = [
+        node
+        for node, bound in nodes
+        if node.kind == "range"
+        and all(limit.kind != "omitted" and not letters(limit) & bound for limit in node.args[1:3])
+    ]
+    stated = [
+        (part.args[0].text, part.args[1].args)
+        for node, _ in nodes
+        if (node.kind, node.text) == ("bind", "forall")
+        for part in parts(node.args[1])
+        if part.kind == "member" and part.args[1].text == "range"
+    ]
+    known = [(node.args[0].text, node.args[1:3]) for node in explicit] + stated
+    used = {name for tree in trees for name in letters(tree)}
+
+    def usual(node: Node) -> tuple[Node, ...]:
+        x, one = node.args[0], Node("number", "1", (), node.span)
+        indexed = [part.text for part, _ in walk(node.args[-1]) if part.kind == "symbol" and part.args == (x,)]
+        options: set[tuple[Node, ...]] = {(one, dimensions[name]) for name in indexed if name in dimensions}
+        options = options or {ends for name, ends in known if name == x.text} or {ends for _, ends in known}
+        another_size = x.text == "n" or ("n" not in used and used & set("mNTK"))
+        if len(options) > 1 or (not options and another_size):
+            node.span.refuse(f"it is unclear what {x.text} runs over; give the limits")
+        return options.pop() if options else (one, Node("symbol", "n", (), node.span))
+
+    def filled(node: Node) -> Node:
+        args = [filled(arg) for arg in node.args]
+        if node.kind == "range":
+            if args[1].kind == "number" and args[2].kind == "omitted":
+                args[2] = Node("infinity", "", (), node.span)
+            for k in (1, 2):
+                args[k] = usual(node)[k - 1] if args[k].kind == "omitted" else args[k]
+        return replace(node, args=tuple(args)) if args else node
+
+    return [filled(tree) for tree in trees]

@@ -1,0 +1,86 @@
+"""A position in a list of tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NoReturn
+
+from .source import Span
+from .syntax import TOO_DEEP, Node
+from .tokens import Token
+
+MAX_NESTING = 32
+CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\lvert": r"\rvert"}
+CLOSERS |= {r"\lVert": r"\rVert", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+
+
+class Cursor:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.tokens, self.position = list(tokens), 0
+        self.closer = ""  # what ends the innermost bracket; it tells a closing bar from an opening one
+        self._nesting = 0
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
+
+    @property
+    def last(self) -> Token:
+        return self.tokens[self.position - 1]
+
+    def at(self, *texts: str, ahead: int = 0) -> bool:
+        """Whether one of these signs or words comes next."""
+        token = self.peek(ahead)
+        return token.kind in ("sign", "word") and token.text in texts
+
+    def take(self) -> Token:
+        if self.peek().kind == "end":
+            self.unexpected()
+        self.position += 1
+        return self.last
+
+    def accept(self, *texts: str) -> Token | None:
+        return self.take() if self.at(*texts) else None
+
+    def expect(self, *texts: str) -> Token:
+        if not self.at(*texts):
+            self.unexpected(f"'{texts[0]}'")
+        return self.take()
+
+    def unexpected(self, wanted: str | None = None) -> NoReturn:
+        token = self.peek()
+        if token.text == r"\dots":
+            token.span.refuse(r"dots cannot be read here; write a \sum or a \prod")
+        found = "the formula ends too soon" if token.kind == "end" else f"unexpected '{token.span.text}'"
+        token.span.refuse(f"{found}; expected {wanted}" if wanted else found)
+
+    def since(self, start: Span) -> Span:
+        return start.to(self.last.span)
+
+    def node(self, kind: str, text: str, start: Span, *args: Node, open: bool = False) -> Node:
+        """A node that reaches from `start` to the last token taken."""
+        return Node(kind, text, args, self.since(start), open)
+
+    @contextmanager
+    def inside(self, closer: str | None = None) -> Iterator[None]:
+        """One level deeper: in a bracket that `closer` ends, or else in the operand of a prefix."""
+        outer = self.closer
+        self.closer, self._nesting = outer if closer is None else closer, self._nesting + 1
+        if self._nesting > MAX_NESTING:
+            self.peek().span.refuse(TOO_DEEP)
+        try:
+            yield
+        finally:
+            self.closer, self._nesting = outer, self._nesting - 1
+
+    def bracket_holds(self, *texts: str, ahead: int = 0) -> bool:
+        """Whether the bracket that opens next has one of these signs anywhere inside."""
+        depth = 0
+        for token in self.tokens[self.position + ahead :]:
+            if token.kind == "sign":
+                depth += (token.text in CLOSERS) - (token.text in CLOSERS.values())
+            if depth <= 0:
+                break
+            if token.kind == "sign" and token.text in texts:
+                return True
+        return False

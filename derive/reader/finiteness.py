@@ -1,0 +1,88 @@
+"""Which finiteness conditions a claim may assume.
+
+An expectation or a supremum over unknown laws or functions is taken as finite. One whose laws are all given is not:
+assuming that E exp(X^2) is finite for a standard normal X would make the givens contradictory. For those, the
+condition is added only where it is plainly true.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..terms.build import conjuncts
+from ..terms.domain import Obligation
+from ..terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
+from ..terms.term import App, Lam, Num, Term, Var, spine, subterms, variable_for
+from .values import AMBIENT, OUTCOME
+
+CONSTANT, LINEAR, POLYNOMIAL, EXPONENTIAL, ANY = range(5)  # how fast a term can grow
+_RANDOM = (Fun(OUTCOME.sort, REAL), Fun(OUTCOME.sort, VECTOR))
+_BOUNDED = ("prob", "sin", "cos", "tanh", "sign")
+
+
+def stated_laws(givens: Iterable[Term]) -> dict[Term, str]:
+    """The random variables that have a named law, with its operator."""
+    laws: dict[Term, str] = {}
+    for node in (node for given in givens for node in subterms(given) if node.op == "has_law"):
+        head, law = spine(node.args[1].args[0])[0], node.args[2]
+        if isinstance(head, Var) and law.op != "image" and not isinstance(spine(law)[0], Var):
+            laws[head] = law.op
+    return laws
+
+
+def may_assume(owed: Obligation, laws: dict[Term, str]) -> bool:
+    term = owed.culprit
+    unknown = [x for x in term.free if x != AMBIENT and x not in laws and isinstance(_unindexed(x.sort), Fun | Measure)]
+    if term.op.startswith("integral") and not any(_unindexed(x.sort) not in _RANDOM for x in unknown):
+        return False  # an integral of probabilities may diverge, and then the claim is undefined
+    if not owed.finiteness or unknown or not term.free & laws.keys():
+        return owed.finiteness
+    if term.op in ("expect", "var", "cov"):
+        used = {laws[x] for x in term.free if x in laws}
+        if term.args[0] != AMBIENT:
+            return False
+        limit = ANY if used <= {"bernoulli", "rademacher"} else EXPONENTIAL if "" not in used else POLYNOMIAL
+        return all(_growth(f(OUTCOME), OUTCOME) <= limit for f in term.args[1:])
+    if term.op in ("sup", "inf"):
+        x = variable_for(term.args[1])
+        return _is_ball(term.args[0](x), x) and _growth(term.args[1](x), x) < ANY
+    return False
+
+
+def _unindexed(sort: Sort) -> Sort:
+    while isinstance(sort, Fun) and sort.domain == INT:
+        sort = sort.codomain
+    return sort
+
+
+def _is_ball(guard: Term, x: Var) -> bool:
+    size = "norm" if x.sort == VECTOR else "abs"
+    return any(
+        part.op in ("le", "lt")
+        and part.args[0].op == size
+        and part.args[0].args[-1] == x
+        and x not in part.args[1].free
+        for part in conjuncts(guard)
+    )
+
+
+def _growth(term: Term, x: Var) -> int:
+    """A bound on the growth of the term in x, or in the random variables if x is the outcome."""
+    if x not in term.free or term.op in _BOUNDED:
+        return CONSTANT
+    if isinstance(term, Lam):
+        return _growth(term(variable_for(term)), x)
+    if isinstance(term, Var | App):
+        return LINEAR
+    rates = [_growth(arg, x) for arg in (term.args[1:] if term.op == "ite" else term.args)]
+    if term.op in ("add", "sub", "neg", "abs", "max", "min", "sum", "maxof", "minof", "ite", "norm", "sqrt"):
+        return max(rates)
+    if term.op == "div":
+        return ANY if x in term.args[1].free else rates[0]
+    if term.op in ("mul", "dot"):
+        return max(rates) if sum(map(bool, rates)) < 2 else max(*rates, POLYNOMIAL)
+    if term.op == "prod" or (term.op == "pow" and isinstance(term.args[1], Num) and term.args[1].value >= 0):
+        return max(*rates, POLYNOMIAL)
+    if term.op in ("exp", "cosh", "sinh") and rates[0] <= LINEAR:
+        return EXPONENTIAL
+    return ANY

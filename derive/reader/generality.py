@@ -1,0 +1,120 @@
+"""Which letters of a given stand for every index or every argument, and which for one value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .binders import links_of, parts
+from .clauses import JOINT_PROPERTIES, core
+from .symbols import Key, Symbols, linear_letters, size_letters
+from .syntax import Node, letters, walk
+
+
+@dataclass(frozen=True, slots=True)
+class General:
+    """A clause that holds for all values of some letters which meet the conditions."""
+
+    clause: Node
+    indices: tuple[str, ...]
+    arguments: tuple[str, ...]
+    conditions: tuple[Node, ...]
+
+
+def is_family(clause: Node) -> bool:
+    """Whether the clause says that the members of a sequence are independent."""
+    return clause.kind == "property" and clause.text in JOINT_PROPERTIES and bool(clause.args[0].args)
+
+
+class Generality:
+    def __init__(self, claim: Node, given: Sequence[Node], symbols: Symbols) -> None:
+        self.claim, self.given, self.symbols = claim, given, symbols
+        self.in_claim = letters(claim)
+        self.sizes = {*size_letters(claim)} | {
+            name for clause in given for name in size_letters(clause) if name not in symbols.index_letters(clause)
+        }
+        running = {name for clause in given for name in [*symbols.index_letters(clause), *self._arguments(clause)]}
+        self._dummies = running - self.in_claim - self.sizes
+
+    def of(self, clause: Node) -> General:
+        named, conditions = [], []
+        while self._is_loose(clause):
+            x, condition, clause = clause.args
+            named.append(x.text)
+            conditions += parts(condition)
+        indices = [name for name in self.symbols.index_letters(clause) if name in named or self._runs(name, clause)]
+        if len(indices) > 1 and not named and self.in_claim >= set(indices):
+            indices = []  # `a_i <= a_j` is about the claim's own i and j
+        arguments = [name for name in self._arguments(clause) if name not in indices and self._varies(name, clause)]
+        closed = {*indices, *arguments} - set(named)
+        conditions += [other for other in self.given if self._restricts(other, closed)]
+        return General(clause, tuple(indices), tuple(arguments), tuple(conditions))
+
+    def _is_loose(self, clause: Node) -> bool:
+        """Whether the clause starts with a "for all i" that leaves the range to us."""
+        if (clause.kind, clause.text) != ("bind", "forall"):
+            return False
+        x, condition, body = clause.args
+        if x.text not in self.symbols.index_letters(body):
+            return False
+        if is_family(core(clause)):
+            return True
+        lows = [low for part in parts(condition) for low, _, high in links_of(part) if high == x]
+        has_start = any(not letters(low) & set("ijkl") for low in lows)
+        return not has_start and not any(part.kind == "member" for part in parts(condition))
+
+    def _runs(self, name: str, clause: Node) -> bool:
+        if name.isupper():
+            return False
+        if name not in self.sizes:
+            return True
+        # A size is one value, except in a recurrence or a definition: a_{n+1} = 2 a_n, S_n = \sum_{i=1}^n a_i.
+        entries = {
+            node
+            for node, bound in walk(clause)
+            if node.kind == "symbol" and name not in bound and any(name in dict(linear_letters(i)) for i in node.args)
+        }
+        defines = clause.kind == "chain" and clause.text == "=" and clause.args[0] in entries
+        return len(entries) > len({entry.text for entry in entries}) or (defines and name in size_letters(clause))
+
+    def _arguments(self, clause: Node) -> list[str]:
+        found = [
+            arg.text
+            for node, bound in walk(clause)
+            if node.kind == "apply"
+            for arg in node.args[1:]
+            if arg.is_letter and arg.text not in bound | {"e", r"\pi"} and Key(arg.text) not in self.symbols.random
+        ]
+        return list(dict.fromkeys(found))
+
+    def _varies(self, name: str, clause: Node) -> bool:
+        if name in self.sizes:
+            return False
+        if name not in self.in_claim:
+            return True
+        if any(name in letters(other) and name not in self._arguments(other) for other in self.given):
+            return False
+        functions = {node.args[0] for node, _ in walk(clause) if node.kind == "apply"}
+        covered = {node for other in self.given for node, _ in walk(other) if node.kind == "apply"}
+        elsewhere = [
+            node
+            for node, bound in walk(self.claim)
+            if node.kind == "apply" and node.args[0] in functions and (node not in covered or letters(node) & bound)
+        ]
+        if elsewhere and any(self.symbols.key(function) in self.symbols.shaped for function in functions):
+            clause.span.refuse(
+                rf"this could be about the {name} of the claim, or about every {name}; "
+                rf"give {name} \in \mathbb{{R}} for the first, or add \text{{ for all }} {name} for the second"
+            )
+        return bool(elsewhere)
+
+    def _restricts(self, other: Node, closed: set[str]) -> bool:
+        r"""Whether a given such as `i \ne j` says which values of the closed letters are meant."""
+        mentioned = letters(other) & closed
+        if other.kind not in ("chain", "member", "or", "not") or not mentioned:
+            return False
+        if self.symbols.index_letters(other) or self.symbols.is_random(other):
+            return False
+        if any(node.kind == "apply" for node, _ in walk(other)) or letters(other) & self._dummies - closed:
+            return False
+        return len(mentioned) > 1 or not mentioned & self.in_claim

@@ -1,0 +1,154 @@
+"""Givens as closed propositions: for every index in range, for every argument, and almost surely."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..terms import build as b
+from ..terms import definitions as d
+from ..terms.sorts import INT, Fun
+from ..terms.term import Op, Term, Var, abstract, substitute
+from .clauses import core
+from .closure import Open, Usage, find_ranges
+from .generality import General, Generality, is_family
+from .propositions import almost_surely, independent_sequence, random_value, same_law
+from .ranges import Affine, Interval, Order, Place, extent, reads
+from .scope import Scope
+from .symbols import Key
+from .syntax import Node
+from .values import Value, Vector, mapped
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    general: General
+    open: Open
+    names: dict[Var, str]
+    members: tuple[Value, ...]  # of an independent sequence
+
+
+class Givens:
+    def __init__(self, scope: Scope, claim: Node, given: Sequence[Node], goal: Term) -> None:
+        self.scope, self.goal = scope, goal
+        generality = Generality(claim, given, scope.symbols)
+        # What a function takes is learnt from its uses, so its properties are read last.
+        readings = {
+            k: self._read(generality.of(given[k]))
+            for k in sorted(range(len(given)), key=lambda k: core(given[k]).kind == "property")
+        }
+        self.readings = [readings[k] for k in range(len(given))]
+        closed = [reading.open.term for reading in self.readings if not reading.open.indices]
+        sizes = [x >= 1 for key, x in scope.variables.items() if key.name in generality.sizes and x.sort == INT]
+        self.order = Order([*sizes, *closed])
+        usage = Usage(self.order, self._coordinates())
+        for reading in self.readings:
+            # A given holds at the claim's own index, whatever else it holds at.
+            if own := self._own(reading):
+                usage.note(substitute(reading.open.term, own), dict.fromkeys(reading.open.indices))
+        find_ranges([reading.open for reading in self.readings if reading.open.indices], goal, closed, usage)
+
+    def _own(self, reading: _Reading) -> dict[Var, Term]:
+        """The variables of the claim that have the names of the given's indices."""
+        found = {x: self.scope.variables.get(Key(reading.names[x])) for x in reading.open.indices}
+        return {x: own for x, own in found.items() if own is not None and own in self.goal.free and own.sort == INT}
+
+    def _read(self, general: General) -> _Reading:
+        scope, clause, names = self.scope, general.clause, {}
+        for name in general.indices + general.arguments:
+            is_integer = name in general.indices or name in scope.symbols.integers
+            kind = INT if is_integer else scope.symbols.kind_of(name)
+            scope, x = scope.bind(Node("symbol", name, (), clause.span), kind)
+            names[x] = name
+        indices, arguments = list(names)[: len(general.indices)], list(names)[len(general.indices) :]
+        conditions = [scope.statement(condition) for condition in general.conditions]
+        members: tuple[Value, ...] = ()
+        if is_family(clause) and indices:
+            if len(indices) > 1:
+                clause.span.refuse("independence can be stated for a sequence with one index only")
+            members = tuple(random_value(scope, arg) for arg in clause.args)
+            term = b.conj(*(same_law(member, member) for member in members))  # it only shows what is read
+        else:
+            term = scope.statement(clause)
+        if clause.text == r"\perp" and len(indices) == 2 and clause.args[0].text == clause.args[1].text:
+            conditions += [] if conditions else [d.ne(*indices)]
+        for x in reversed(arguments):
+            guard = b.conj(*(condition for condition in conditions if x in condition.free))
+            conditions = [condition for condition in conditions if x not in condition.free]
+            term = Op("forall", [abstract(x, b.implies(guard, term), names[x])])
+        opened = Open(term, tuple(indices) if term != b.TRUE else (), b.conj(*conditions), clause.span)
+        return _Reading(general, opened, names, members)
+
+    def _coordinates(self) -> dict[Place, Interval]:
+        found = {}
+        for vector, size in self.scope.sizes.items():
+            sort, count = vector.sort, 0
+            while isinstance(sort, Fun):
+                sort, count = sort.codomain, count + 1
+            found[vector, count - 1] = Interval((Affine(1),), (Affine.of(size),))
+        return found
+
+    def coordinates_in_range(self) -> Iterator[Term]:
+        """What it takes for each coordinate in the claim to exist."""
+        coordinates = self._coordinates()
+        for place, index, binders in reads(self.goal, {}):
+            if place in coordinates and (used := extent(index, binders)):
+                (first,), (last,) = coordinates[place].lows, coordinates[place].highs
+                for low, high in [*((first, end) for end in used.lows), *((end, last) for end in used.highs)]:
+                    if self.order.at_most(high + 1, low):
+                        self.scope.symbols.trees[0].span.refuse(f"{place[0].name} is read outside its coordinates")
+                    if not self.order.at_most(low, high):
+                        yield low.term <= high.term
+
+    def closed(self) -> Iterator[tuple[Node, Term]]:
+        for reading in self.readings:
+            for term in self._family(reading) if reading.members else [self._in_range(reading)]:
+                yield reading.general.clause, term
+
+    def _in_range(self, reading: _Reading) -> Term:
+        given = reading.open
+        term, conditions = given.term, b.conjuncts(given.guard)
+        for x in reversed(given.indices):
+            interval = given.ranges[x]
+            implied = b.conjuncts(interval.holds(x))
+            guard = b.conj(*(part for part in conditions if x in part.free and part not in implied))
+            conditions = [part for part in conditions if x not in part.free]
+            term = b.implies(guard, term)
+            if len(interval.lows) == 1 and interval.lows == interval.highs:
+                term = substitute(term, {x: interval.lows[0].term})
+            else:
+                term = Op("forall", [abstract(x, b.implies(interval.holds(x), term), reading.names[x])])
+        return almost_surely(term)
+
+    def _family(self, reading: _Reading) -> Iterator[Term]:
+        clause, (i,) = reading.general.clause, reading.open.indices
+        interval = reading.open.ranges[i]
+        low, high = interval.low, interval.high
+        if low is None or any(part not in b.conjuncts(interval.holds(i)) for part in b.conjuncts(reading.open.guard)):
+            clause.span.refuse(r"give the range of this sequence, as in X_1, \dots, X_n \text{ independent}")
+        start = Affine.of(low) + -1
+
+        def first(count: Term) -> Term:
+            """The first `count` members of each sequence, one sequence after another."""
+            *before, member = (
+                _at(member, i, (Affine.of(i) + start - Affine.of(count).times(k)).term)
+                for k, member in enumerate(reading.members)
+            )
+            for k, earlier in reversed(list(enumerate(before, 1))):
+                if isinstance(earlier, Vector) or isinstance(member, Vector):
+                    clause.span.refuse("independence can be stated for one sequence of vectors only")
+                member = b.ite(i <= Affine.of(count).times(k).term, earlier, member)
+            return independent_sequence(member, i, Affine.of(count).times(len(reading.members)).term)
+
+        if high is None:
+            yield b.every("n", INT, lambda n: b.implies(n >= 1, first(n)))
+        else:
+            yield first((Affine.of(high) - start).term)
+        if clause.text == "iid":
+            for member in reading.members:
+                alike = same_law(member, _at(reading.members[0], i, low))
+                yield Op("forall", [abstract(i, b.implies(interval.holds(i), alike), reading.names[i])])
+
+
+def _at(member: Value, i: Var, index: Term) -> Value:
+    return mapped(member, lambda term: substitute(term, {i: index}))

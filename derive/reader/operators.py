@@ -1,0 +1,181 @@
+"""The meaning of whatever binds a variable: sums, extrema, quantifiers, integrals, derivatives and expectations."""
+
+from __future__ import annotations
+
+from ..terms import build as b
+from ..terms import definitions as d
+from ..terms.functions import exp
+from ..terms.sorts import INT, REAL, Measure, Sort
+from ..terms.term import Named, Op, Term, Var, abstract, lam
+from .binders import INDEX_LETTERS, parts
+from .expressions import distribution
+from .scope import Scope, meaning
+from .symbols import Key
+from .syntax import Node, letters, ungrouped, walk
+from .values import AMBIENT, OUTCOME, Value, Vector, as_number, mapped
+
+_RANGED = {"sum": "sum", "prod": "prod", "max": "maxof", "min": "minof"}
+_MEANS = {"Expect": "expect", "Pr": "prob", "Var": "var", "Cov": "cov"}
+_PARAMETERS = {"Bernoulli": 1, "Rademacher": 0, "Normal": 2, "Uniform": 2, "Exponential": 1}
+
+
+def infinite(node: Node) -> int:
+    """1 or -1 for an infinity, and else 0."""
+    node = ungrouped(node)
+    if (node.kind, node.text) == ("terms", "-"):
+        return -infinite(node.args[0])
+    return int(node.kind == "infinity")
+
+
+def over_outcomes(term: Term) -> Term:
+    return abstract(OUTCOME, term, r"\omega")
+
+
+def _linear(value: Value, node: Node) -> Value:
+    return value if isinstance(value, Vector) else as_number(value, node)
+
+
+@meaning("range")
+def _range(scope: Scope, node: Node) -> Value:
+    x, lower, upper, mask, body = node.args
+    inner, i = scope.bind(x, INT)
+    low, high = scope.integer(lower), None if infinite(upper) > 0 else scope.integer(upper)
+    condition = None if mask.kind == "omitted" else inner.statement(mask)
+
+    def total(term: Term) -> Term:
+        summand = abstract(i, term if condition is None else b.ite(condition, term, int(node.text == "prod")), x.text)
+        if high is not None:
+            return Op(_RANGED[node.text], (low, high, summand))
+        if node.text in ("max", "min"):
+            upper.span.refuse(r"write \sup or \inf over an infinite range")
+        return (
+            d.series(low, summand) if node.text == "sum" else b.limit(lam("n", INT, lambda n: b.prod(low, n, summand)))
+        )
+
+    return mapped(_linear(inner.value(body), body) if node.text == "sum" else inner.number(body), total)
+
+
+def _kind_of_bound(scope: Scope, node: Node) -> Sort | Node:
+    x, condition, body = node.args
+    symbols = scope.symbols
+    for part in parts(condition):
+        if part.kind == "member" and part.args[0] == x:
+            name = part.args[1].text
+            return part.args[1].args[1] if name == "vectors" else INT if name in ("Integers", "range") else REAL
+    if Key(x.text) in symbols.vectors:
+        return symbols.vectors[Key(x.text)]
+    if Key(x.text) in symbols.distributions | symbols.functions | symbols.random:
+        x.span.refuse("only a number or a vector can be bound here")
+    if any(part.kind == "norm" and part.args[0] == x for part, _ in walk(condition)):
+        sizes = set(symbols.vectors.values())
+        if len(sizes) != 1:
+            x.span.refuse(rf"give the dimension, with {x.text} \in \mathbb{{R}}^d")
+        return sizes.pop()
+    declared = x.text in symbols.integers and any(x.text in letters(tree) for tree in symbols.trees)
+    if node.text == "lim" or declared or x.text in symbols.integer_letters(body) | symbols.integer_letters(condition):
+        if x.text not in INDEX_LETTERS and not declared:
+            x.span.refuse(rf"{x.text} is used as an index; if it is one, write {x.text} \in \mathbb{{Z}}")
+        return INT
+    return symbols.kind_of(x.text)
+
+
+@meaning("bind")
+def _bind(scope: Scope, node: Node) -> Value:
+    x, condition, body = node.args
+    inner, variable = scope.bind(x, _kind_of_bound(scope, node))
+    guard = b.TRUE if condition.kind == "omitted" else inner.statement(condition)
+
+    def closed(term: Term) -> Term:
+        return abstract(variable, term, x.text)
+
+    if node.text == "forall":
+        claim = inner.statement(body)
+        return claim if claim == b.TRUE else Op("forall", [closed(b.implies(guard, claim))])
+    if node.text == "exists":
+        return d.exists(closed(b.conj(guard, inner.statement(body))))
+    if node.text == "lim":
+        return b.limit(closed(inner.number(body)))
+    return Op(node.text, (closed(guard), closed(inner.number(body))))
+
+
+@meaning("integral")
+def _integral(scope: Scope, node: Node) -> Value:
+    x, lower, upper, body = node.args
+    inner, variable = scope.bind(x, REAL)
+    integrand = abstract(variable, inner.number(body), x.text)
+    match infinite(lower) < 0, infinite(upper) > 0:
+        case True, True:
+            return b.integral(b.LEBESGUE, integrand)
+        case True, False:
+            return d.integral_upto(scope.number(upper), integrand)
+        case False, True:
+            return d.integral_from(scope.number(lower), integrand)
+    return d.integral_between(scope.number(lower), scope.number(upper), integrand)
+
+
+@meaning("derivative")
+def _derivative(scope: Scope, node: Node) -> Value:
+    x, body = node.args
+    point = scope.number(x)
+    if not isinstance(point, Var):
+        x.span.refuse("a derivative is taken with respect to a real variable")
+    inner, variable = scope.bind(x, REAL)
+    function = abstract(variable, inner.number(body), x.text)
+    for _ in range(int(node.text)):
+        function = abstract(variable, b.deriv(function, variable), x.text)
+    return function(point)
+
+
+def _averaged(scope: Scope, word: str, bodies: tuple[Node, ...], law: Term, x: Var, hint: str) -> Value:
+    if len(bodies) != 1 + (word == "Cov"):
+        bodies[0].span.to(bodies[-1].span).refuse("a covariance takes two arguments")
+    if word == "Expect":
+        return mapped(_linear(scope.value(bodies[0]), bodies[0]), lambda term: d.expect(law, abstract(x, term, hint)))
+    terms = map(scope.statement if word == "Pr" else scope.number, bodies)
+    return Op(_MEANS[word], [law, *(abstract(x, term, hint) for term in terms)])
+
+
+@meaning("mean")
+def _mean(scope: Scope, node: Node) -> Value:
+    symbols = scope.symbols
+    for part, _ in walk(node):
+        forgotten = part.kind == "symbol" and part.text in ("X", "Y", "Z") and not symbols.is_random(part)
+        if forgotten and symbols.key(part) not in symbols.declared and part.text not in scope.bound:
+            name = part.span.text
+            part.span.refuse(rf"say whether {name} is random: give {name} \text{{ random}}, or {name} \in \mathbb{{R}}")
+    if not symbols.random:
+        node.span.refuse(r"nothing here is random; declare a random variable with X \text{ random}")
+    return _averaged(scope, node.text, node.args, AMBIENT, OUTCOME, r"\omega")
+
+
+@meaning("draw")
+def _draw(scope: Scope, node: Node) -> Value:
+    x, source, *bodies = node.args
+    law = distribution(scope, source)
+    assert isinstance(law.sort, Measure)
+    inner, variable = scope.bind(x, scope.symbols.kind_of() if source.kind == "symbol" else law.sort.space)
+    return _averaged(inner, node.text, tuple(bodies), law, variable, x.text)
+
+
+@meaning("law")
+def _law(scope: Scope, node: Node) -> Value:
+    if len(node.args) != _PARAMETERS[node.text]:
+        node.span.refuse(f"this law takes {_PARAMETERS[node.text]} parameter(s)")
+    args = [scope.number(arg) for arg in node.args]
+    if any(OUTCOME in arg.free for arg in args):
+        node.span.refuse("the parameters of a law cannot be random")
+    if node.text == "Uniform":
+        low, high = args
+        density = lam("x", REAL, lambda x: b.ite(b.between(low, x, high), 1 / (high - low), 0))
+        return Named(r"\mathrm{Uniform}(#1, #2)", b.weight(b.LEBESGUE, density), args)
+    if node.text == "Exponential":
+        density = lam("x", REAL, lambda x: b.ite(x >= 0, args[0] * exp(-(args[0] * x)), 0))
+        return Named(r"\mathrm{Exponential}(#1)", b.weight(b.LEBESGUE, density), args)
+    return Op(node.text.lower(), args)
+
+
+def law_condition(law: Term) -> Term:
+    """What the parameters of a named law must meet."""
+    if not isinstance(law, Named):
+        return b.TRUE
+    return law.shown[0] < law.shown[1] if len(law.shown) == 2 else law.shown[0] > 0

@@ -1,0 +1,282 @@
+r"""Tokens to a syntax tree, by recursive descent. This module has the arithmetic.
+
+The parser knows nothing about symbols except which are functions, since `f(x)^2` and `a(x + 1)^2` group differently.
+Where readers would disagree, as on `a/bc`, it refuses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from . import prefixes, statements
+from .cursor import CLOSERS, Cursor
+from .source import Span
+from .syntax import Node, join, letters, omitted
+from .tokens import Token, value_of
+
+_FENCES = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+_Terms = list[tuple[str, Node]]
+
+
+def parse(tokens: Sequence[Token], functions: frozenset[str] = frozenset()) -> Node:
+    """One expression or statement, which must use all the tokens."""
+    parser = Parser(tokens, functions)
+    node = statements.statement(parser)
+    parser.accept(".", ",", ";")
+    if parser.peek().kind != "end":
+        parser.unexpected()
+    return node
+
+
+class Parser(Cursor):
+    def __init__(self, tokens: Sequence[Token], functions: frozenset[str]) -> None:
+        super().__init__(tokens)
+        self.functions = functions
+        self.bound: list[str] = []
+        self.integrals = 0  # those that still wait for their differential
+
+    def expression(self) -> Node:
+        terms = [(self.take().text if self.at("+", "-") else "+", self.term())]
+        start = terms[0][1].span
+        while self.at("+", "-"):
+            terms.append((self.take().text, self.signed()))
+        node = _added(terms)
+        return replace(node, span=self.since(start)) if node.kind == "terms" else node
+
+    def signed(self) -> Node:
+        if sign := self.accept("-"):
+            return self.node("terms", "-", sign.span, self.term())
+        return self.term()
+
+    def term(self) -> Node:
+        node = self.factors()
+        while sign := self.accept("*", "/"):
+            minus = self.accept("-")
+            right = self.factors() if sign.text == "*" else self.power()
+            if minus:
+                right = self.node("terms", "-", minus.span, right)
+            if sign.text == "/" and self.starts_factor():
+                sign.span.to(self.peek().span).refuse("it is unclear where the denominator ends; add parentheses")
+            node = join("times" if sign.text == "*" else "quotient", "", node, right)
+        return node
+
+    def factors(self) -> Node:
+        factors = [self.power()]
+        while self.starts_factor():
+            self._check_neighbours(factors[-1])
+            factors.append(self.power())
+        return join("product", "", *factors) if len(factors) > 1 else factors[0]
+
+    def _check_neighbours(self, before: Node) -> None:
+        token, both = self.peek(), before.span.to(self.peek().span)
+        if token.kind == "number" and before.kind == "number":
+            both.refuse(r"two numbers side by side; write \cdot for a product")
+        glued = before.is_letter and before.span.end == token.span.start
+        if token.kind == "number" and glued and not self.at("^", ahead=1):
+            both.refuse(f"write {before.span.text}_{token.text} for a name, or put the number first for a product")
+        fraction = [self.peek(k) for k in range(1, 7) if not self.at("{", "}", ahead=k)][:2]
+        if before.kind == "number" and self.at(r"\frac") and [part.kind for part in fraction] == ["number"] * 2:
+            both.refuse(r"this could be a mixed number; write + or \cdot")
+        lone = self.peek(1).kind in ("name", "number") and self.at(")", ",", ahead=2)
+        worded = before.text.startswith(r"\mathrm")
+        if before.kind == "symbol" and self.at("(") and (lone or worded):
+            name = before.span.text
+            both.refuse(rf"{name} is not declared as a function; give '{name} \text{{ function}}', or write \cdot")
+
+    def starts_factor(self) -> bool:
+        token = self.peek()
+        if self.at("|", r"\|"):
+            return token.text != self.closer
+        if self.at_differential():
+            return False
+        return token.kind in ("number", "name", "accent") or self.at(*CLOSERS) or prefixes.starts(self)
+
+    def at_differential(self) -> bool:
+        return self.integrals > 0 and self.peek().text == "d" and self.peek(1).kind == "name"
+
+    def power(self) -> Node:
+        node, raised = self.primary(), False
+        while sign := self.accept("^", "**", "!", "_"):
+            if sign.text == "!":
+                if self.at("!"):
+                    self.peek().span.refuse("double factorials are not supported")
+                node = self.node("call", "factorial", node.span, node)
+            elif node.kind == "group" and self.marks("+"):
+                node = self.node("call", "max", node.span, node, Node("number", "0", (), sign.span))
+            elif sign.text == "_":
+                node = self._subscripted(node, sign.span)
+            elif raised:
+                sign.span.refuse("a double superscript; add braces or parentheses")
+            elif self.marks(r"\top"):
+                node = self.node("transpose", "", node.span, node)
+            else:
+                node, raised = self.node("power", "", node.span, node, self.exponent(sign.text)), True
+        return node
+
+    def _subscripted(self, node: Node, place: Span) -> Node:
+        if node.kind == "power" and node.args[0].kind in ("symbol", "norm"):
+            return self.node("power", "", node.span, self._subscripted(node.args[0], place), node.args[1])
+        if node.is_letter:
+            return self.node("symbol", node.text, node.span, *self.subscripts())
+        if node.kind == "norm" and node.args[1].kind == "omitted":
+            return self.node("norm", node.text, node.span, node.args[0], self.argument())
+        if node.kind == "group":
+            return self.node("coordinate", "", node.span, node, self.argument())
+        place.refuse("a subscript cannot stand here")
+
+    def marks(self, *signs: str) -> bool:
+        """Take a script that is just one of these signs."""
+        braced = self.at("{") and self.at(*signs, ahead=1) and self.at("}", ahead=2)
+        taken = 3 if braced else 1 if self.at(*signs) else 0
+        self.position += taken
+        return taken > 0
+
+    def exponent(self, sign: str = "^") -> Node:
+        minus, braced = self.accept("-"), self.at("{")
+        with self.inside():
+            node = self.power() if sign == "**" else self.argument()
+        if braced and node.kind == "group" and node.args[0].kind in ("symbol", "number"):
+            node.span.refuse("a superscript in parentheses could be an index or a power; use a subscript for an index")
+        return self.node("terms", "-", minus.span, node) if minus else node
+
+    def argument(self, *, digit: bool = False) -> Node:
+        r"""What a command or a script takes: a group, or one token. With `digit`, `\frac12` has two."""
+        token = self.peek()
+        if self.accept("{"):
+            return self.enclosed("}")
+        if token.kind == "number" and digit and len(token.text) > 1 and token.text.isdecimal():
+            self.tokens[self.position] = replace(token, text=token.text[1:])
+            return Node("number", token.text[0], (), token.span)
+        if token.kind == "name" and not (token.text in self.functions and self.at("(", ahead=1)):
+            return Node("symbol", self.take().text, (), token.span)
+        with self.inside():
+            return self.primary()
+
+    def enclosed(self, closer: str) -> Node:
+        with self.inside(closer):
+            node = statements.statement(self)
+            if self.accept(r"\choose"):
+                node = join("call", "binom", node, self.expression())
+        self.expect(closer)
+        return node
+
+    def listed(self, closer: str) -> list[Node]:
+        with self.inside(closer):
+            items = [self.expression()]
+            while self.accept(","):
+                items.append(self.expression())
+        self.expect(closer)
+        return items
+
+    def primary(self) -> Node:
+        token = self.peek()
+        if prefixes.starts(self):
+            with self.inside():
+                return prefixes.parse(self)
+        if token.kind in ("name", "accent"):
+            return self._applied(self.symbol())
+        if token.kind == "number":
+            return Node("number", str(value_of(self.take())), (), token.span)
+        if not self.at(*CLOSERS, "|", r"\|"):
+            self.unexpected("a number or a symbol")
+        closer = CLOSERS.get(self.take().text, token.text)
+        if token.text == r"\langle":
+            return self.node("call", "dot", token.span, *self.listed(closer))
+        inner = self.enclosed(closer)
+        if token.text in (r"\|", r"\lVert"):
+            return self.node("norm", "", token.span, inner, omitted(token.span))
+        if token.text == "|" and inner.kind == "call" and inner.text == "abs":
+            return self.node("norm", "bars", token.span, inner.args[0], omitted(token.span))
+        if token.text in _FENCES:
+            return self.node("call", _FENCES[token.text], token.span, inner)
+        if token.text == "{" and inner.kind == "symbol":
+            return self._applied(inner)
+        return self.node("group", "", token.span, inner)
+
+    def symbol(self) -> Node:
+        """A name with its accents, primes, star and subscripts, in any order."""
+        start, subscripts = self.peek().span, list[Node]()
+        if self.peek().kind == "accent":
+            accent, base = self.take().text, self.argument()
+            if base.kind != "symbol":
+                base.span.refuse("an accent can stand on one symbol only")
+            name, subscripts = rf"\{accent}{{{base.text}}}", list(base.args)
+        elif self.peek().kind == "name":
+            name = self.take().text
+        else:
+            self.unexpected("a variable")
+        while sign := self.accept("'", "^", "_"):
+            if sign.text == "'" or (sign.text == "^" and self.marks(r"\prime")):
+                name = f"{{{name}}}'" if name.endswith("*") else name + "'"
+            elif sign.text == "^" and self.marks("*", r"\star"):
+                name += "^*"
+            elif sign.text == "_" and not subscripts:
+                if self.marks("*", r"\star"):
+                    name += "_*"
+                else:
+                    subscripts = self.subscripts()
+            else:
+                self.position -= 1
+                break
+        return self.node("symbol", name, start, *subscripts)
+
+    def subscripts(self) -> list[Node]:
+        braced = self.at("{")
+        token = self.peek(braced)
+        is_label = token.kind in ("prose", "word") or token.text.startswith(r"\mathrm")
+        if is_label and (not braced or self.at("}", ahead=2)):
+            self.position += 1 + 2 * braced
+            word = token.span.text.removeprefix("\\").removesuffix("}").rpartition("{")[2]
+            if not (word.isascii() and word.isalpha()):
+                token.span.refuse("cannot read this subscript")
+            return [Node("label", rf"\mathrm{{{word}}}", (), token.span)]
+        items = self.listed("}") if self.accept("{") else [self.argument()]
+        if len(items) == 1 and items[0].kind == "product" and all(part.is_letter for part in items[0].args):
+            return list(items[0].args)  # a_{ij}
+        return items
+
+    def _applied(self, symbol: Node) -> Node:
+        base = symbol.text if symbol.text in self.functions else symbol.text.rstrip("'")
+        if base in self.functions and self.at("^") and self.at("(", ahead=2):
+            self.take()
+            power = self.argument()
+            if power.kind != "number":
+                power.span.refuse("put the power after the argument, as in f(x)^p")
+            return self.node("power", "", symbol.span, self._applied(symbol), power)
+        if base not in self.functions or not self.accept("("):
+            return symbol
+        function = replace(symbol, text=base)
+        return self.node("apply", symbol.text[len(base) :], symbol.span, function, *self.listed(")"))
+
+
+def _added(terms: _Terms) -> Node:
+    """The sum of the terms. A binder takes in later terms as far as its variable is used again."""
+    later: _Terms = []
+    for sign, term in reversed(terms):
+        term, taken = _extended(term, later)
+        later = [(sign, term), *later[taken:]]
+    if len(later) == 1 and later[0][0] == "+":
+        return later[0][1]
+    return join("terms", "".join(sign for sign, _ in later), *(term for _, term in later))
+
+
+def _reach(node: Node, later: _Terms) -> int:
+    """How many of the later terms belong to a binder at the right end of the node."""
+    if not (node.open or node.kind in ("product", "times", "quotient") or (node.kind, node.text) == ("terms", "-")):
+        return 0
+    own = [k for k, (_, term) in enumerate(later, 1) if node.open and node.args[0].text in letters(term)]
+    return max([_reach(node.args[-1], later), *own])
+
+
+def _extended(node: Node, later: _Terms) -> tuple[Node, int]:
+    taken = _reach(node, later)
+    if not taken:
+        return node, 0
+    last = node.args[-1]
+    if not node.open:
+        last = _extended(last, later)[0]
+    else:
+        first = ("-", last.args[0]) if (last.kind, last.text) == ("terms", "-") else ("+", last)
+        last = _added([first, *later[:taken]])
+    return replace(node, args=(*node.args[:-1], last), span=node.span.to(last.span)), taken

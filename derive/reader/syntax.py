@@ -1,0 +1,104 @@
+"""The syntax tree: what was written, with its place, before any symbol has a sort.
+
+    kind         text                 args
+    number       its value
+    symbol       the name             subscripts
+    apply        primes               function, arguments...
+    call         the function         arguments...
+    terms        a sign for each      terms...
+    product                           factors side by side...
+    times, quotient, power            left, right
+    norm                              vector, order
+    chain        the relations        operands...
+    member                            element, set
+    set          Reals, [], (), ...   end points or elements...
+    property     its words            subjects... (a `Lipschitz` or `law` call comes last)
+    range        sum, prod, max, min  variable, low, high, condition, body
+    integral                          variable, low, high, body
+    mean         Expect, Pr, ...      body...
+    draw         Expect, Pr, ...      variable, law, body...
+    bind         sup, forall, ...     variable, condition, body
+    derivative   its order            variable, body
+
+A part that was left out is a node of kind `omitted`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from .source import Span
+
+MAX_DEPTH = 60
+TOO_DEEP = "this formula is nested too deeply"
+# For each kind that binds a variable: the first argument in its scope.
+SCOPE_STARTS = {"range": 3, "integral": 3, "draw": 2, "bind": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    kind: str
+    text: str
+    args: tuple[Node, ...]
+    span: Span = field(compare=False)
+    open: bool = field(default=False, compare=False)  # a binder whose body has no closing bracket
+    depth: int = field(init=False, compare=False)
+    size: int = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "depth", 1 + max((arg.depth for arg in self.args), default=0))
+        object.__setattr__(self, "size", 1 + sum(arg.size for arg in self.args))
+        if self.depth > MAX_DEPTH:
+            self.span.refuse(TOO_DEEP)
+        if self.size > 20_000:
+            self.span.refuse("this formula is too large")
+
+    @property
+    def is_letter(self) -> bool:
+        """Whether this is a symbol without a subscript."""
+        return self.kind == "symbol" and not self.args
+
+
+def join(kind: str, text: str, *args: Node) -> Node:
+    """A node that spans its arguments."""
+    return Node(kind, text, args, args[0].span.to(args[-1].span))
+
+
+def omitted(span: Span) -> Node:
+    return Node("omitted", "", (), span)
+
+
+def conjunction(parts: list[Node]) -> Node:
+    return join("and", "", *parts) if len(parts) > 1 else parts[0]
+
+
+def walk(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Node, frozenset[str]]]:
+    """Every node, with the names that are bound at it. A binder's own variable is not visited."""
+    yield node, bound
+    start = SCOPE_STARTS.get(node.kind)
+    for k, arg in enumerate(node.args):
+        if start is None or k > 0:
+            yield from walk(arg, bound if start is None or k < start else bound | {node.args[0].text})
+
+
+def letters(node: Node) -> set[str]:
+    """The free symbols that have no subscript."""
+    return {part.text for part, bound in walk(node) if part.is_letter and part.text not in bound}
+
+
+def subscript_letters(node: Node) -> set[str]:
+    """The free symbols that occur in a subscript."""
+    return {
+        name
+        for part, bound in walk(node)
+        if part.kind == "symbol"
+        for subscript in part.args
+        for name in letters(subscript) - bound
+    }
+
+
+def ungrouped(node: Node) -> Node:
+    while node.kind == "group":
+        node = node.args[0]
+    return node
