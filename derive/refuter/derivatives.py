@@ -1,0 +1,95 @@
+"""Derivatives of graphs, one side at a time, so that a kink is seen and not stepped over."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+from . import nodes as n
+from .algebra import at, walk
+from .nodes import FALSE, TRUE, ZERO, Node
+
+_OUTER: dict[str, Callable[[Node], Node]] = {
+    "exp": lambda u: n.apply("exp", u),
+    "log": lambda u: u**-1,
+    "sqrt": lambda u: n.apply("sqrt", u) ** -1 / 2,
+    "sin": lambda u: n.apply("cos", u),
+    "cos": lambda u: -n.apply("sin", u),
+    "entropy": lambda u: n.apply("log", u) + 1,
+}
+
+
+def slope(body: Node, x: Node, direction: int = 1) -> Node:
+    """The rate of change of `body` as x moves in `direction`. It is valid where `regular` holds."""
+
+    @cache
+    def rate(node: Node) -> Node:
+        op, args = node.op, node.args
+        if not node.mask & x.mask:
+            return ZERO
+        if node is x:
+            return n.num(direction)
+        if op == "add":
+            return n.combination((rate(term), factor) for term, factor in n.linear(node)[1])
+        if op == "mul":
+            return n.add(*(n.mul(rate(arg), *args[:k], *args[k + 1 :]) for k, arg in enumerate(args)))
+        if op == "pow":
+            base, exponent = args
+            return exponent * base ** (exponent - 1) * rate(base) + node * n.apply("log", base) * rate(exponent)
+        if op in ("abs", "max"):
+            first, second = (args[0], -args[0]) if op == "abs" else (args[0], n.maximum(*args[1:]))
+            a, b = rate(first), rate(second)
+            return n.ite(n.lt(second, first), a, n.ite(n.lt(first, second), b, n.maximum(a, b)))
+        if op == "ite":
+            return n.ite(args[0], rate(args[1]), rate(args[2]))
+        if op == "floor":
+            return ZERO
+        return _OUTER[op](args[0]) * rate(args[0]) if op in _OUTER else n.unknown(node)
+
+    return rate(body)
+
+
+def regular(body: Node, x: Node) -> Node:
+    """A condition under which `body` is continuous at x and `slope` gives its one-sided derivatives."""
+
+    @cache
+    def holds(node: Node) -> Node:
+        op, args = node.op, node.args
+        if node is x or not node.mask & x.mask:
+            return TRUE
+        if op == "ite":
+            taken = n.any_of(n.all_of((c, holds(b))) for c, b in ((args[0], args[1]), (n.negate(args[0]), args[2])))
+            return n.all_of((holds(args[0]), taken))
+        return n.all_of((_own_condition(node, x), *map(holds, args)))
+
+    return holds(body)
+
+
+def _own_condition(node: Node, x: Node) -> Node:
+    op, args = node.op, node.args
+    if op in ("add", "mul", "abs", "max", "exp", "sin", "cos", "and", "or", "not"):
+        return TRUE
+    if op in n.COMPARISONS:
+        return n.ne(*args)
+    if op in ("log", "sqrt", "entropy"):
+        return n.lt(ZERO, args[0])
+    if op == "floor":
+        return n.ne(node, args[0])
+    if op != "pow":
+        return FALSE
+    base, exponent = args
+    if exponent.mask & x.mask:
+        return n.lt(ZERO, base)
+    whole = n.all_of((n.eq(n.floor(exponent), exponent), n.any_of((n.ne(base, ZERO), n.le(ZERO, exponent)))))
+    return n.any_of((n.lt(ZERO, base), whole))
+
+
+def derivative(body: Node, x: Node, point: Node) -> tuple[Node, Node]:
+    """Whether the derivative exists at `point`, and its value if it does."""
+    right = slope(body, x)
+    kinked = any(node.op in ("abs", "max") for node in walk(body, within=x.mask))
+    agree = at(n.eq(right, -slope(body, x, -1)), x, point) if kinked else TRUE
+    sure = at(regular(body, x), x, point)
+    inputs = (point, *n.leaves(body.mask & ~x.mask))
+    exists = n.any_of((n.all_of((sure, agree)), n.all_of((n.negate(sure), n.maybe(*inputs)))))
+    return exists, n.ite(sure, at(right, x, point), n.unknown(*inputs))

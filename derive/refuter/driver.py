@@ -1,0 +1,107 @@
+"""Share the work between the shapes, and turn the first find into a witness."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from threading import Lock
+
+from derive.terms.term import Term
+
+from . import nodes as n
+from . import questions
+from .models import Shape
+from .questions import Instance, Question, failed_claim, precision
+from .search import Assignment, Search
+from .shapes import Shapes
+from .shrink import shrink
+from .witness import Witness, describe
+from .work import Exhausted, OutOfReach, meter
+
+_WORK = 1_200_000  # at effort 1
+_GLANCE = 0.008  # the share of it for a first look at one shape
+_SECOND_LOOK = 0.12  # and for finding a smaller witness than the first
+_SOLVED = 4  # shapes that z3 is asked about
+_lock = Lock()  # the table of nodes, the meter and Arb's precision are shared
+
+Find = tuple[Search, Assignment]
+
+
+def refute(goal: Term, givens: Sequence[Term] = (), *, effort: float = 1.0) -> Witness | None:
+    """A model in which the givens are defined and hold, and the goal is defined and false."""
+    return _answer(questions.for_falsity(goal, givens), effort)
+
+
+def find_undefined(goal: Term, givens: Sequence[Term] = (), *, effort: float = 1.0) -> Witness | None:
+    """A model in which the givens are defined and hold, and a term of the goal is undefined."""
+    return _answer(questions.for_undefinedness(goal, givens), effort / 2)
+
+
+def find_model(givens: Sequence[Term], *, effort: float = 1.0) -> Witness | None:
+    """A model in which the givens are defined and hold."""
+    return _answer(questions.for_consistency(givens), effort)
+
+
+def _answer(question: Question, effort: float) -> Witness | None:
+    if not 0 < effort < float("inf"):
+        raise ValueError("the effort must be a positive number")
+    if not question.claims:
+        return None
+    with _lock, precision(96), n.scratch():
+        if (find := _hunt(question, effort)) is None:
+            return None
+        search, found = find
+        instance = Instance(question, search.shape, search.values(shrink(search, found)))
+        claim = failed_claim(instance)
+        return None if claim is None else describe(instance, claim)
+
+
+def _hunt(question: Question, effort: float) -> Find | None:
+    """A glance at every shape, since plain values make the best witnesses; then the rest of the work goes deep."""
+    shapes, work, start = Shapes(question), _WORK * effort, meter.spent
+    searches: list[Search] = []
+    for search in _searches(question, shapes, effort):
+        if (found := search.glance(work * _GLANCE)) is not None:
+            smaller = [other for other in searches if _covers(search.shape, other.shape)]
+            return _dig(smaller, work * _SECOND_LOOK, use_solver=False) or (search, found)
+        searches.append(search)
+    return _dig(searches, max(start + work - meter.spent, work / 2), use_solver=True)
+
+
+def _searches(question: Question, shapes: Shapes, effort: float) -> Iterator[Search]:
+    work = _WORK * effort
+    for chosen, share in ((shapes.few_small(effort), 0.3), (shapes.few_large(effort), 0.3)):
+        deadline = meter.spent + work * share
+        too_large: list[Shape] = []
+        for shape in chosen:
+            if meter.spent > deadline:
+                break
+            if any(_covers(shape, other) for other in too_large):
+                continue
+            try:
+                with meter.allowing(max(work, _WORK) / 4):
+                    search = Search(question, shape, shapes.literals)
+            except (Exhausted, RecursionError):
+                too_large.append(shape)
+            except OutOfReach:
+                continue
+            else:
+                if not search.futile:
+                    yield search
+
+
+def _dig(searches: list[Search], work: float, *, use_solver: bool) -> Find | None:
+    searches, deadline = [search for search in searches if not search.futile], meter.spent + work
+    # A shape without sizes, after some with, has its integers as cells: it stands for all sizes at once.
+    weights = [
+        4.0 if searches[0].shape.sizes and not s.shape.sizes else 1 / (1 + k / 6) for k, s in enumerate(searches)
+    ]
+    for k, search in enumerate(searches):
+        share = (deadline - meter.spent) * weights[k] / sum(weights[k:])
+        if share > 0 and (found := search.dig(share, use_solver=use_solver and k < _SOLVED)) is not None:
+            return search, found
+    return None
+
+
+def _covers(shape: Shape, other: Shape) -> bool:
+    sizes = bool(shape.sizes) and all(shape.sizes.get(x, 0) >= size for x, size in other.sizes.items())
+    return (sizes or not other.sizes) and all(shape.atoms[space] >= count for space, count in other.atoms.items())
