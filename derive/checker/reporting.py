@@ -123,4 +123,5 @@ def findings(judgement: Judgement) -> Iterator[Finding]:
 
     if judgement.outcome.verdict == "refuted":
         finding = about_statement("error", "false-theorem", f"{outline.title} is false as stated")
+        finding = replace(finding, step=None if judgement.is_restated else closing.number)
         yield falsified(finding, closing.link, judgement.outcome)

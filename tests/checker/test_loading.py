@@ -1,0 +1,116 @@
+import pytest
+
+from derive import DeriveError
+from derive.checker import bound, bundled, check, find, load, sources
+from derive.terms.printing import text
+
+PREAMBLE = 'from derive import *\nx, n = reals("x"), integers("n", min=1)\nw = vector("w", dim=n)\n'
+THEOREM = 't = Theorem("T", shows=x <= x + 1)\n'
+
+
+def write(folder, body, name="proof.py"):
+    (folder / name).write_text(PREAMBLE + body)
+    return folder / name
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "message"),
+    [
+        ("t = Theorem(", 4, "not valid Python"),
+        ("1 / 0", 4, "ZeroDivisionError"),
+        ("raise SystemExit", 4, "exits"),
+        ("from derive import nothing", 4, "ImportError"),
+        ('Theorem("T", shows=w + x <= 1)', 4, "cannot add a vector of dimension n and a scalar"),
+        ('v = let("v", w + 1)', 4, "cannot add a vector"),
+        ('Theorem("T", shows=y <= 1)', 4, "unknown name 'y'"),
+        ('Theorem("T", shows=x == x)', 4, "reduced it to True"),
+        ('Theorem("T", shows=x <= 1, given=[1 < 2])', 4, "reduced it to True"),
+        ('Theorem("T", shows=x <= 1, given=[0 <= x <= 1])', 4, "write between"),
+        ('Theorem("T", shows=x + 1)', 4, "a relation belongs here"),
+        ('Theorem("T", shows="x <= 1")', 4, "not the str"),
+        ('Theorem("T")', 4, "shows"),
+        ('Theorem("T", shows=x <= n, example={"n": 0})', 4, "breaks the hypothesis n ≥ 1: n = 0"),
+        ('Theorem("T", shows=x <= n, example={"n": 1.5})', 4, "not an integer"),
+        ('Theorem("T", shows=x <= n, example={"m": 1})', 4, "names m"),
+        ('Theorem("T", shows=x <= 1, given=[x > n, x < 0])', 4, "contradict"),
+        (THEOREM + "t.step(x <= 1, given=[x > 2, x < 0])", 5, "contradict"),
+        (THEOREM + "t.step(x != x)", 5, "reduced it to False"),
+        (THEOREM + 't.step(x <= x, by="magic")', 5, "by must be a rule"),
+        (THEOREM + "t.step(x <= x, because=jensen)", 5, "no option because"),
+        (THEOREM + "t.step(x <= x, using=x > 0)", 5, "using= takes steps"),
+        (THEOREM + 't.step(x <= x, by=jensen, cited="A book")', 5, "neither by= nor using="),
+        (THEOREM + "t.step(x <= x, using=t)", 5, "circular"),
+        (THEOREM + 'u = Theorem("U", shows=x <= 0).qed(using=t)\nt.qed(using=u)', 6, "circular"),
+        (THEOREM + "c = t.chain(x)\nc.le(x)\nc.le(0, using=c)", 7, "circular"),
+        (THEOREM + "c = t.chain(x)\ns = t.step(x <= 0)\nc.le(0, using=s)", 7, "circular"),
+        (THEOREM + "c = t.chain(x)\nc.le(x)\nt.step(x <= 0, using=c)\nc.le(0)", 8, "takes no more steps"),
+        (THEOREM + 's = t.step(x <= x)\nTheorem("U", shows=x <= x).qed(using=s)', 6, "belongs to T"),
+        (THEOREM + "with t.chain(x) as c:\n    c.le(x + 2)\n    c.ge(x + 1)", 7, "both up and down"),
+        (THEOREM + "with t.chain(x) as c:\n    pass", 5, "no steps"),
+        (THEOREM + "t.qed()\nt.step(x <= x)", 6, "already ended"),
+        (THEOREM * 2, 5, "two theorems are called t"),
+    ],
+)
+def test_bad_input_is_one_error_at_its_line(tmp_path, body, line, message):
+    path = write(tmp_path, body)
+    with pytest.raises(DeriveError, match=message) as raised:
+        check(load(path), jobs=1)
+    assert (raised.value.path, raised.value.line) == (str(path), line)
+    assert "\n" not in str(raised.value)
+
+
+def test_unusable_targets(tmp_path):
+    (tmp_path / "binary.py").write_bytes(b"\xff\x00\xfe")
+    (tmp_path / "data.csv").write_text("1,2")
+    (tmp_path / "empty").mkdir()
+    for target, message in [
+        (write(tmp_path, ""), "states no Theorem"),
+        (tmp_path / "missing.py", "no such file"),
+        (tmp_path / "binary.py", "not valid Python|ValueError"),
+        (tmp_path / "data.csv", "not a proof file"),
+        (tmp_path / "empty", "no proof files"),
+        ("pac-bayse", "did you mean pac-bayes"),
+        ("margin:nothing", "the names are ramp-lipschitz"),
+    ]:
+        with pytest.raises(DeriveError, match=message):
+            load(target)
+
+
+def test_a_folder_runs_only_files_that_use_derive(tmp_path, capsys):
+    write(tmp_path, THEOREM + "print('chatter')", "b.py")
+    write(tmp_path, THEOREM, "a.py")
+    (tmp_path / "setup.py").write_text("raise RuntimeError")
+    assert [document.title for document in load(tmp_path)] == ["a", "b"]
+    assert capsys.readouterr().out == ""
+
+
+def test_an_imported_theorem_belongs_to_its_own_file(tmp_path):
+    write(tmp_path, THEOREM, "neighbouring_lemma.py")
+    path = write(tmp_path, 'from neighbouring_lemma import t\nTheorem("U", shows=x <= x + 2).qed(using=t)')
+    assert [theorem.title for theorem in load(path)[0].theorems] == ["U"]
+
+
+def test_names_find_theorems():
+    assert set(sources()) == {"imbalance", "margin", "pac-bayes"} <= set(bundled())
+    assert find("margin").name == "linear-rademacher"
+    assert find("ramp-lipschitz").name == find("margin:ramp-lipschitz").name == "ramp-lipschitz"
+    assert find("margin", as_written=True).source_line == 65
+
+
+@pytest.mark.parametrize("as_written", [False, True])
+def test_bundled_short_names_are_unambiguous(as_written):
+    names = [theorem.name for name in sources() for theorem in load(name, as_written=as_written)[0].theorems]
+    assert len({*names, *bundled()}) == len(names) + len(bundled())
+
+
+def test_every_bundled_step_has_a_sympy_form():
+    for name in sources():
+        for theorem in load(name)[0].theorems + load(name, as_written=True)[0].theorems:
+            assert theorem.expr.is_Relational
+
+
+def test_a_divergence_is_an_input_of_the_bound():
+    found = bound(find("pac-bayes"))
+    assert set(found.names) == set(found.example) == {"n", "delta", "KL"}
+    assert found.term.free == set(found.names.values())
+    assert [text(given) for given in found.givens] == ["n ≥ 2", "δ > 0", "δ ≤ 1", "KL(Q ‖ P) ≥ 0"]
