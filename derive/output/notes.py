@@ -6,7 +6,7 @@ Whatever a template prints is escaped as text, unless it passed through a filter
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_CEILING, Context, Decimal
 from functools import cache
 from pathlib import PurePath
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _DIGITS_IN_PROSE = 3
+_WORD = re.compile(r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!(log|exp|sup|inf|max|min|sin|cos) )[a-z]")
 
 
 class Latex(str):
@@ -62,7 +63,8 @@ def _environment() -> Environment:
         side=_side,
         number=_number,
         rounded_up=_rounded_up,
-        sentence=_sentence,
+        sentences=_sentences,
+        typeset=_typeset,
         chains=_chains,
         about=_about,
         file_name=lambda path: PurePath(path).name,
@@ -95,12 +97,20 @@ def _rounded_up(value: Value) -> str:
     return format(rounded, "f" if -6 <= rounded.adjusted() < 9 else "e")
 
 
-def _sentence(text: str) -> str:
-    """With a full stop, and a capital unless it opens with a symbol, whose case matters."""
-    text = re.sub(
-        r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!log|exp |sup |max |min )[a-z]", lambda m: m[0].upper(), text.strip()
-    )
-    return text if text.endswith((".", "?", "!", "。")) else text + "."
+def _sentences(text: str) -> str:
+    """Each line with a full stop, and a capital unless it opens with a symbol, whose case matters."""
+    lines = [_WORD.sub(lambda word: word[0].upper(), line.strip()) for line in text.splitlines() if line.strip()]
+    return " ".join(line if line.endswith((".", "?", "!", "。")) else line + "." for line in lines)
+
+
+def _typeset(text: str, formulas: Iterable[Formula | None]) -> Latex:
+    """Text in which the formulas that it quotes are set as mathematics. A lone letter may be a word, and stays."""
+    known = {formula.text: formula for formula in formulas if formula and not formula.text.isalpha()}
+    if not known:
+        return Latex(escape(text))
+    quoted = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+    parts = re.split(rf"(?<!\S)({quoted})(?=[.,;:]?(?:\s|$))", text)
+    return Latex("".join(_fitted(known[part]) if k % 2 else escape(part) for k, part in enumerate(parts)))
 
 
 def _chains(steps: Sequence[StepReport]) -> Iterator[list[StepReport]]:

@@ -60,11 +60,11 @@ def table_text(rows: Sequence[Sequence[str]]) -> str:
 
 def _file(file: FileReport, steps: bool, paint: Paint) -> Iterator[str]:
     yield paint(f"{file.name}: {wording.heading(file)}" if file.name else wording.heading(file), "title")
-    remarks = [(finding.line, list(_finding(file.path, finding, paint))) for finding in file.findings]
+    remarks = [(finding.line, list(_finding(file, finding, paint))) for finding in file.findings]
     for theorem in file.theorems:
         for step in theorem.steps:
             if step.verdict not in ("proved", "assumed") and not _is_explained(step, theorem, file):
-                remarks.append((step.line, list(_unsettled(file.path, step, paint))))
+                remarks.append((step.line, list(_unsettled(file, theorem, step, paint))))
     for _, lines in sorted(remarks, key=lambda remark: remark[0]):
         yield from lines
     for theorem in file.theorems:
@@ -110,18 +110,19 @@ def _context(step: StepReport) -> Iterator[str]:
         yield "rests on what is not proved: " + ", ".join(step.rests_on)
 
 
-def _unsettled(path: str, step: StepReport, paint: Paint) -> Iterator[str]:
+def _unsettled(file: FileReport, theorem: TheoremReport, step: StepReport, paint: Paint) -> Iterator[str]:
     verdict = paint("false" if step.verdict == "refuted" else step.verdict, step.verdict)
     why = f": {step.message}" if step.message else ""
-    yield f"{_place(path, step.line)}  step {step.number} is {verdict}{why}{_origin(step.source_line, '', paint)}"
+    origin = _origin(file, theorem.name, step.source_line, "", paint)
+    yield f"{_place(file.path, step.line)}  step {step.number} is {verdict}{why}{origin}"
     yield from (f"  {line}" for line in (step.formula.text, *_context(step)))
 
 
-def _finding(path: str, finding: Finding, paint: Paint) -> Iterator[str]:
+def _finding(file: FileReport, finding: Finding, paint: Paint) -> Iterator[str]:
     first, *details = finding.message.splitlines() or [""]
-    origin = _origin(finding.source_line, wording.provenance(finding), paint)
-    yield f"{_place(path, finding.line)}  {paint(finding.severity, finding.severity)}: {first}{origin}"
-    if finding.formula:
+    origin = _origin(file, finding.theorem, finding.source_line, wording.provenance(finding), paint)
+    yield f"{_place(file.path, finding.line)}  {paint(finding.severity, finding.severity)}: {first}{origin}"
+    if finding.formula and not first.endswith(finding.formula.text):
         details.append(finding.formula.text)
     if finding.counterexample:
         details.append(_counterexample(finding.counterexample))
@@ -143,8 +144,9 @@ def _counterexample(example: Counterexample) -> str:
     return "   ".join(filter(None, [fault, point and f"at {point}", f"({wording.rigour(example)})"]))
 
 
-def _origin(source_line: int | None, remark: str, paint: Paint) -> str:
-    parts = "; ".join(filter(None, [f"source line {source_line}" if source_line else "", remark]))
+def _origin(file: FileReport, theorem: str | None, source_line: int | None, remark: str, paint: Paint) -> str:
+    theorem = theorem if len(file.theorems) > 1 else None  # each theorem numbers its steps from 1
+    parts = "; ".join(filter(None, [theorem, f"source line {source_line}" if source_line else "", remark]))
     return paint(f"  [{parts}]", "aside") if parts else ""
 
 

@@ -48,6 +48,11 @@ def test_a_finding_is_printed_once_wherever_it_points(place):
     assert latex.count("Double the right side") == 1
 
 
+def test_a_formula_quoted_in_a_message_is_typeset():
+    finding = replace(FALSE_STEP, message="it needs a ≤ b\nbut not aa ≤ b", repair=None)
+    assert r"It needs \fit{a \le b}. But not aa \ensuremath{\le} b." in notes_latex(replace(FILE, findings=(finding,)))
+
+
 def test_a_counterexample_without_a_finding_is_printed():
     assert notes_latex(replace(FILE, theorems=(BROKEN,), findings=())).count("Counterexample.") == 1
 
