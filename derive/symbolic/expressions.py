@@ -27,6 +27,7 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from ..errors import DeriveError
+from ..terms.printing import latex
 from .shapes import Expression, Shape
 
 Role = Literal["parameter", "index", "point", "random"]
@@ -105,7 +106,6 @@ class Written:
 
     _op_priority = 20.0  # above SymPy's, so that `sympy.pi * x` comes here too
     _iterable = False
-    __iter__ = None
 
     __add__, __radd__ = _operator(lambda a, b: _join(Plus, a, b), sympy.Add)
     __sub__, __rsub__ = _operator(
@@ -123,6 +123,16 @@ class Written:
 
     def __abs__(self) -> Expression:
         return sympy.Abs(self) if _asked_by_sympy() else node("abs", self)
+
+    @property
+    def __iter__(self) -> Callable[[], NoReturn]:
+        """Python would loop over subscripts for ever. SymPy takes anything with this attribute for a list."""
+        if _asked_by_sympy():
+            raise AttributeError("__iter__")
+        return self._refuse_loop
+
+    def _refuse_loop(self) -> NoReturn:
+        raise DeriveError(f"{self} is one symbol or formula, not a list; to add up its terms write Sum(a[i], i)")
 
     def __getitem__(self, index: object) -> Expression:
         found: Expression = self
@@ -239,6 +249,11 @@ class Applied:
 
     def _eval_derivative(self, symbol: Expression) -> Expression:
         return sympy.diff(ordinary(self), symbol) if self.op in _ORDINARY else None
+
+    def _latex(self, _printer: Any) -> str:
+        from .convert import Converter  # which imports this module
+
+        return latex(Converter().shaped(self).term)
 
     def _sympystr(self, printer: Any) -> str:
         if self.op == "let":

@@ -23,6 +23,8 @@ def test_sympy_can_work_on_what_was_written():
     assert sympy.simplify(x / x - 1) == 0
     assert sympy.sin(-x) == ordinary(-sympy.sin(x))
     assert sympy.solve(ordinary(2 * x - y), x) == [ordinary(y / 2)]
+    assert sympy.gcd(x**2, x) == x
+    assert sympy.factor(x**2 - 1) == ordinary((x - 1) * (x + 1))
     assert (x / y).subs({x: 1, y: 4}) == sympy.Rational(1, 4)
 
 
@@ -31,6 +33,10 @@ def test_ordinary_gives_sympys_own_nodes():
     relation = ordinary(let("g", x - 1, x)(y) <= y - 1)
     assert type(relation) is sympy.LessThan
     assert relation.lhs == relation.rhs
+
+
+def test_sympy_can_print_our_nodes():
+    assert sympy.latex(ordinary(a[i] + 1)) == "a_i + 1"
 
 
 def test_substitution_captures_nothing():
@@ -46,6 +52,11 @@ def test_substitution_captures_nothing():
 def test_a_python_chain_of_relations_is_refused():
     with pytest.raises(TypeError, match="between"):
         _ = 0 <= x <= 1
+
+
+def test_a_sequence_of_symbolic_length_cannot_be_looped_over():
+    with pytest.raises(derive.DeriveError, match="not a list"):
+        sum(a)
 
 
 def test_importing_derive_does_not_import_sympy():
