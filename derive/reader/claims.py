@@ -15,7 +15,7 @@ from ..terms.sorts import INT, Measure
 from ..terms.term import Num, Term, Var
 from .checks import check_names, check_size
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
-from .finiteness import may_assume, stated_laws
+from .finiteness import may_assume
 from .givens import Givens
 from .operators import law_condition
 from .parser import parse
@@ -124,14 +124,15 @@ def _taken_as_defined(goal: Term, stated: list[Term], known: set[Term]) -> Itera
     for owed in (owed for term in stated for part in b.conjuncts(term) for owed in obligations(part)):
         if not is_plain(owed.core):
             yield owed.condition, "the givens are taken as defined"
-    laws = stated_laws(stated)
     for owed in obligations(goal):
-        if may_assume(owed, laws) and not is_plain(owed.core):
+        if may_assume(owed, stated) and not is_plain(owed.core):
             yield owed.condition, "what the claim mentions is taken as finite"
 
 
 def _conventions(scope: Scope, trees: list[Node], terms: list[Term]) -> Iterator[tuple[Term, str]]:
-    free = frozenset[Var]().union(*(term.free for term in terms))
+    shapes = [shape for shapes in scope.signatures.values() for shape in shapes]
+    sizes = [shape.size for shape in shapes if isinstance(shape, Vector)]
+    free = frozenset[Var]().union(*(term.free for term in terms + sizes))
     for name in dict.fromkeys(name for tree in trees for name in size_letters(tree)):
         for key, x in scope.variables.items():
             if key.name == name and x.sort == INT and x in free:
@@ -145,7 +146,7 @@ def _conventions(scope: Scope, trees: list[Node], terms: list[Term]) -> Iterator
         if term.op == "has_law":
             yield law_condition(term.args[2]), "the givens are taken as defined"
     lipschitz = {scope.symbols.key(x) for x, word, _ in declarations(trees[1:]) if word == "Lipschitz"}
-    for key, shapes in scope.signatures.items():
-        if key not in lipschitz and any(isinstance(shape, Vector) for shape in shapes):
+    for key, signature in scope.signatures.items():
+        if key not in lipschitz and any(isinstance(shape, Vector) for shape in signature):
             f = scope.variables[key]
-            yield reads_coordinates_only(f, [*[INT] * key.indices, *shapes]), f"{text(f)} is a function of vectors"
+            yield reads_coordinates_only(f, [*[INT] * key.indices, *signature]), f"{text(f)} is a function of vectors"

@@ -74,13 +74,16 @@ class Cursor:
             self.closer, self._nesting = outer, self._nesting - 1
 
     def bracket_holds(self, *texts: str, ahead: int = 0) -> bool:
-        """Whether the bracket that opens next has one of these signs anywhere inside."""
-        depth = 0
+        """Whether the bracket that opens next has one of these signs, other than in braces within it."""
+        opened: list[str] = []
         for token in self.tokens[self.position + ahead :]:
-            if token.kind == "sign":
-                depth += (token.text in CLOSERS) - (token.text in CLOSERS.values())
-            if depth <= 0:
+            sign = token.text if token.kind == "sign" else ""
+            if sign in CLOSERS:
+                opened.append(sign)
+            elif sign in CLOSERS.values():
+                del opened[-1:]
+            if not opened:
                 break
-            if token.kind == "sign" and token.text in texts:
+            if sign in texts and "{" not in opened[1:]:
                 return True
         return False

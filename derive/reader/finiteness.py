@@ -7,12 +7,12 @@ condition is added only where it is plainly true.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..terms.build import conjuncts
 from ..terms.domain import Obligation
 from ..terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
-from ..terms.term import App, Lam, Num, Term, Var, spine, subterms, variable_for
+from ..terms.term import App, Lam, Num, Term, Var, abstract, spine, substitute, subterms, variable_for
 from .values import AMBIENT, OUTCOME
 
 CONSTANT, LINEAR, POLYNOMIAL, EXPONENTIAL, ANY = range(5)  # how fast a term can grow
@@ -20,7 +20,7 @@ _RANDOM = (Fun(OUTCOME.sort, REAL), Fun(OUTCOME.sort, VECTOR))
 _BOUNDED = ("prob", "sin", "cos", "tanh", "sign")
 
 
-def stated_laws(givens: Iterable[Term]) -> dict[Term, str]:
+def _stated_laws(givens: Iterable[Term]) -> dict[Term, str]:
     """The random variables that have a named law, with its operator."""
     laws: dict[Term, str] = {}
     for node in (node for given in givens for node in subterms(given) if node.op == "has_law"):
@@ -30,13 +30,26 @@ def stated_laws(givens: Iterable[Term]) -> dict[Term, str]:
     return laws
 
 
-def may_assume(owed: Obligation, laws: dict[Term, str]) -> bool:
-    term = owed.culprit
+def _written_out(term: Term, givens: Iterable[Term], laws: dict[Term, str]) -> Term:
+    """The term without the random variables that a given such as `Y = X^2` defines."""
+    for given in reversed(list(givens)):
+        if given.op == "ae" and (equation := given.args[1](OUTCOME)).op == "eq":
+            head, arguments = spine(equation.args[0])
+            if isinstance(head, Var) and arguments == (OUTCOME,) and head not in laws:
+                term = substitute(term, {head: abstract(OUTCOME, equation.args[1])})
+    return term
+
+
+def may_assume(owed: Obligation, givens: Sequence[Term]) -> bool:
+    if not owed.finiteness:
+        return False
+    laws = _stated_laws(givens)
+    term = _written_out(owed.culprit, givens, laws)
     unknown = [x for x in term.free if x != AMBIENT and x not in laws and isinstance(_unindexed(x.sort), Fun | Measure)]
     if term.op.startswith("integral") and not any(_unindexed(x.sort) not in _RANDOM for x in unknown):
         return False  # an integral of probabilities may diverge, and then the claim is undefined
-    if not owed.finiteness or unknown or not term.free & laws.keys():
-        return owed.finiteness
+    if unknown or not term.free & laws.keys():
+        return True
     if term.op in ("expect", "var", "cov"):
         used = {laws[x] for x in term.free if x in laws}
         if term.args[0] != AMBIENT:

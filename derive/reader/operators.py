@@ -7,7 +7,7 @@ from ..terms import definitions as d
 from ..terms.functions import exp
 from ..terms.sorts import INT, REAL, Measure, Sort
 from ..terms.term import Named, Op, Term, Var, abstract, lam
-from .binders import INDEX_LETTERS, parts
+from .binders import INDEX_LETTERS, links_of, parts
 from .expressions import distribution
 from .scope import Scope, meaning
 from .symbols import Key
@@ -62,7 +62,10 @@ def _kind_of_bound(scope: Scope, node: Node) -> Sort | Node:
         if part.kind == "member" and part.args[0] == x:
             name = part.args[1].text
             return part.args[1].args[1] if name == "vectors" else INT if name in ("Integers", "range") else REAL
+    is_ordered = any(x in (low, high) for part in parts(condition) for low, _, high in links_of(part))
     if Key(x.text) in symbols.vectors:
+        if is_ordered:
+            return REAL
         return symbols.vectors[Key(x.text)]
     if Key(x.text) in symbols.distributions | symbols.functions | symbols.random:
         x.span.refuse("only a number or a vector can be bound here")
@@ -124,6 +127,13 @@ def _derivative(scope: Scope, node: Node) -> Value:
     for _ in range(int(node.text)):
         function = abstract(variable, b.deriv(function, variable), x.text)
     return function(point)
+
+
+@meaning("evaluated")
+def _evaluated(scope: Scope, node: Node) -> Value:
+    x, point, derivative = node.args
+    inner, variable = scope.bind(x, REAL)
+    return abstract(variable, inner.number(derivative))(scope.number(point))
 
 
 def _averaged(scope: Scope, word: str, bodies: tuple[Node, ...], law: Term, x: Var, hint: str) -> Value:

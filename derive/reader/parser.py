@@ -87,7 +87,7 @@ class Parser(Cursor):
     def starts_factor(self) -> bool:
         token = self.peek()
         if self.at("|", r"\|"):
-            return token.text != self.closer
+            return token.text != self.closer and not self.at("_", ahead=1)
         if self.at_differential():
             return False
         return token.kind in ("number", "name", "accent") or self.at(*CLOSERS) or prefixes.starts(self)
@@ -116,6 +116,8 @@ class Parser(Cursor):
 
     def _subscripted(self, node: Node, place: Span) -> Node:
         if node.kind == "power" and node.args[0].kind in ("symbol", "norm"):
+            if node.args[0].text == "e":
+                place.refuse("it is unclear whose subscript this is; put the exponent in braces")
             return self.node("power", "", node.span, self._subscripted(node.args[0], place), node.args[1])
         if node.is_letter:
             return self.node("symbol", node.text, node.span, *self.subscripts())
@@ -148,6 +150,8 @@ class Parser(Cursor):
         if token.kind == "number" and digit and len(token.text) > 1 and token.text.isdecimal():
             self.tokens[self.position] = replace(token, text=token.text[1:])
             return Node("number", token.text[0], (), token.span)
+        if token.kind == "number":
+            return Node("number", str(value_of(self.take())), (), token.span)
         if token.kind == "name" and not (token.text in self.functions and self.at("(", ahead=1)):
             return Node("symbol", self.take().text, (), token.span)
         with self.inside():

@@ -147,8 +147,12 @@ def _derivative(p: Parser, start: Span) -> Node | None:
     p.expect("}")
     if body is not None and body.kind == "symbol":
         p.since(start).refuse(f"write the function out, or apply it: f({x.span.text})")
-    body = body or p.term()
-    return p.node("derivative", order, start, x, body)
+    node = p.node("derivative", order, start, x, body or p.term())
+    if not (p.at("|", r"\rvert") and p.at("_", ahead=1) and p.at("{", ahead=2) and p.peek(3).text == x.text):
+        return node
+    p.position += 4
+    p.expect("=")
+    return p.node("evaluated", "", start, x, p.enclosed("}"), node)
 
 
 def _integral(p: Parser, start: Span) -> Node:

@@ -7,8 +7,10 @@ from itertools import combinations
 
 from ..terms import build as b
 from ..terms import definitions as d
+from ..terms.domain import defined
 from ..terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
 from ..terms.term import Op, Term, Var, abstract, lam, variable_for
+from .checks import check_size
 from .clauses import FUNCTION_PROPERTIES, JOINT_PROPERTIES, clauses
 from .expressions import distribution
 from .operators import infinite, over_outcomes
@@ -57,8 +59,7 @@ def _link(scope: Scope, left: Node, sign: str, right: Node) -> Term:
         return _independent([random_value(scope, left), random_value(scope, right)])
     if (sign, infinite(left), infinite(right)) in (("<", 0, 1), ("<", -1, 0), (">", 1, 0), (">", 0, -1)):
         # Values are finite, so this says only that the term is defined.
-        term = scope.number(right if infinite(left) else left)
-        return b.eq(term, term)
+        return defined(check_size(scope.number(right if infinite(left) else left), left.span))
     x, y = scope.value(left), scope.value(right)
     vector = x if isinstance(x, Vector) else y
     if isinstance(vector, Vector) and sign in ("=", "!="):

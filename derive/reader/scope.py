@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ..terms.build import ONE, PI
+from ..terms.build import ONE, PI, floor
 from ..terms.functions import exp
 from ..terms.sorts import INT, PROP, REAL, VECTOR, Measure, Sort, SortError, fun
 from ..terms.term import Term, Var
@@ -48,8 +48,10 @@ class Scope:
 
     def integer(self, node: Node) -> Term:
         term = self.number(node)
+        if term.op == "pow" and term.sort == REAL and all(arg.sort == INT for arg in term.args) and term.args[1].free:
+            term = floor(term)  # 2^n, which has the sort of a real
         if term.sort != INT or OUTCOME in term.free:
-            node.span.refuse("expected an integer here, such as 3, n or n + 1")
+            node.span.refuse(r"expected an integer here; declare one with k \in \mathbb{Z}")
         return term
 
     def statement(self, node: Node) -> Term:

@@ -33,8 +33,9 @@ def linear_letters(node: Node, sign: int = 1) -> Iterator[tuple[str, int]]:
     elif node.kind in ("terms", "product", "times", "group") or (node.kind == "call" and node.text in ("max", "min")):
         for k, arg in enumerate(node.args):
             yield from linear_letters(arg, -sign if node.kind == "terms" and node.text[k] == "-" else sign)
-    elif node.kind == "power" and node.args[1].kind == "number":
+    elif node.kind == "power":
         yield from linear_letters(node.args[0], sign)
+        yield from linear_letters(node.args[1])
 
 
 def size_letters(tree: Node) -> list[str]:
@@ -108,8 +109,11 @@ class Symbols:
             places: Sequence[Node] = ()
             if node.kind == "range":
                 places = node.args[1:3]
-            elif (node.kind, node.text) in (("call", "factorial"), ("call", "binom"), ("set", "range")):
+            elif (node.kind, node.text) == ("set", "range"):
                 places = node.args
+            elif node.kind == "call" and node.text in ("factorial", "binom"):
+                # Under another letter, such as x, the gamma function could be meant.
+                found |= {name for arg in node.args for name, _ in linear_letters(arg)} & {*INDEX_LETTERS, "d"} - bound
             elif (node.kind, node.text) == ("set", "vectors"):
                 places = node.args[1:]
             found |= {name for place in places for name, _ in linear_letters(place)} - bound

@@ -19,6 +19,7 @@
     draw         Expect, Pr, ...      variable, law, body...
     bind         sup, forall, ...     variable, condition, body
     derivative   its order            variable, body
+    evaluated                         variable, point, derivative
 
 A part that was left out is a node of kind `omitted`.
 """
@@ -33,7 +34,7 @@ from .source import Span
 MAX_DEPTH = 60
 TOO_DEEP = "this formula is nested too deeply"
 # For each kind that binds a variable: the first argument in its scope.
-SCOPE_STARTS = {"range": 3, "integral": 3, "draw": 2, "bind": 1}
+SCOPE_STARTS = {"range": 3, "integral": 3, "draw": 2, "evaluated": 2, "bind": 1}
 
 
 @dataclass(frozen=True, slots=True)

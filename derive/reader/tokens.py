@@ -65,6 +65,9 @@ def _math(within: Span) -> list[Token]:
     side: int | None = None  # after \left or \right
     while match := _NEXT.match(source, position, within.end):
         text, span, position = match[0], Span(source, *match.span()), match.end()
+        if text == "~" and "\\" not in source:  # in LaTeX it is a space
+            tokens.append(Token("sign", r"\sim", span))
+            continue
         if text.isspace() or text in SPACING:
             continue
         if size := _SIZE.fullmatch(text):
@@ -132,7 +135,8 @@ def _letters(span: Span) -> list[Token]:
     if text in UNSUPPORTED:
         span.refuse(f"cannot read {text}: {UNSUPPORTED[text]}")
     in_order = list(text) == sorted(set(text))
-    wordlike = len(text) > 3 or (len(text) == 3 and len(set(text)) < 3)
+    stem = re.sub("d.$", "", text) if r"\int" in span.source else text
+    wordlike = len(stem) > 3 or (len(stem) == 3 and len(set(stem)) < 3)
     if (wordlike and not in_order) or not text.isalpha() or any(word in text for word in FUNCTION_WORDS):
         if span.source[: span.start].endswith(("_", "_{", "\\begin{", "\\end{")):
             return [Token("prose", text, span)]
