@@ -45,6 +45,7 @@ class Finding:
     counterexample: Counterexample | None = None
     repaired: Formula | None = None  # the formula as it should read
     by_editor: bool = False  # a remark in the proof file, not something that the checker found
+    mentions: tuple[Formula, ...] = ()  # other formulas whose text occurs in the message
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,19 +33,19 @@ def parts(claim: Term) -> tuple[Formula, Formula, Formula] | tuple[None, None, N
     return formula(claim.args[-2]), _SIGNS[claim.op], formula(claim.args[-1])
 
 
-def what_changed(claim: Term) -> str | None:
+def what_changed(claim: Term) -> tuple[Formula, Formula] | None:
     """The one place where the sides differ; failing that, a function that one side has and the other has lost."""
     if claim.op not in _SIGNS:
         return None
     left, right = claim.args[-2:]
     before, after = _difference(left, right, claim.free)
     if before != after and before is not left and is_number(before.sort):
-        return f"{text(before)} became {text(after)}"
+        return formula(before), formula(after)
     heads = {part.op for part in _opened(right, claim.free)}
     lost = [part for part in _opened(left, claim.free) if part.op in _WRAPPERS and part.op not in heads]
     for part in lost:
         if part.args[0].op and part.args[0].op in heads and len(lost) == 1:
-            return f"{text(part)} became {text(part.args[0])}"
+            return formula(part), formula(part.args[0])
     return None
 
 

@@ -188,7 +188,7 @@ class Judgement:
         elif self._take(step, attempt):
             self._take_debts(step)
         else:
-            step.outcome.troubles.insert(0, "neither a proof nor a counterexample was found")
+            step.outcome.troubles = step.outcome.troubles or ["neither a proof nor a counterexample was found"]
 
     def _take_debts(self, step: Judged) -> None:
         """A step is proved only if its terms are defined, too. An earlier result may be what shows that."""
@@ -245,10 +245,10 @@ class Judgement:
         whole = Outcome(self.outline.title, None, "open" if broken else "proved", needs=[closing])
         if closing.verdict == "refuted":
             whole.verdict, whole.counterexample = "refuted", closing.counterexample
-        elif self.is_restated and closing in broken:
-            whole.troubles = closing.troubles
-        else:
-            whole.troubles = [f"{o.label} is {'false' if o.verdict == 'refuted' else 'open'}" for o in broken]
+        for verdict, word in (("refuted", "false"), ("open", "open")):
+            labels = [o.label for o in broken if o.verdict == verdict and not (self.is_restated and o is closing)]
+            whole.troubles += [f"{word}: {', '.join(labels)}"] if labels else []
+        whole.troubles = whole.troubles or closing.troubles
         whole.proofs = [proof for outcome in everything if outcome.verdict == "proved" for proof in outcome.proofs]
         whole.conditions = distinct([*context.added, *(each for outcome in everything for each in outcome.conditions)])
         cited = [outcome.cited for outcome in everything if outcome.cited and outcome.verdict == "assumed"]

@@ -9,7 +9,6 @@ from ..report import Assignment, Finding, Severity, StepReport, TheoremReport
 from ..terms.printing import text
 from .formulas import formula, parts, what_changed
 from .judge import Judged, Judgement, Outcome
-from .outline import Link
 
 
 def suggestion(repair: str | None) -> str | None:
@@ -77,51 +76,60 @@ def theorem_report(judgement: Judgement) -> TheoremReport:
 
 
 def findings(judgement: Judgement) -> Iterator[Finding]:
-    outline, closing = judgement.outline, judgement.closing
-
-    def about(step: Judged, severity: Severity, code: str, message: str) -> Finding:
-        place, line = step.link.place, step.link.source_line
-        return Finding(place.line, place.end_line, severity, code, message, None, line, outline.title, step.number)
-
-    def about_statement(severity: Severity, code: str, message: str) -> Finding:
-        place = outline.place
-        return Finding(place.line, place.end_line, severity, code, message, None, outline.source_line, outline.title)
-
-    def falsified(finding: Finding, link: Link, outcome: Outcome) -> Finding:
-        repair = suggestion(link.repair)
-        return replace(finding, repair=repair, formula=formula(link.claim), counterexample=outcome.counterexample)
-
-    for gap in judgement.context.gaps:
-        step = next(step for step in [closing, *judgement.steps] if step.link is gap.link)
-        message = (
-            f"{text(gap.owed.culprit)} can be undefined ({gap.owed.reason}); missing hypothesis: {text(gap.condition)}"
-        )
-        finding = (
-            about_statement("warning", "undefined", message)
-            if step is closing
-            else about(step, "warning", "undefined", message)
-        )
-        repair = suggestion(gap.link.repair) or f"Add the hypothesis {text(gap.condition)}."
-        yield replace(finding, repair=repair, formula=formula(gap.condition), counterexample=gap.counterexample)
-
+    yield from _missing_hypotheses(judgement)
     for step in _shown(judgement):
-        outcome = step.outcome
-        if outcome.verdict == "refuted" and step is not closing:
+        if step.outcome.verdict == "proved":
+            yield from _reservations(judgement, step)
+        elif step.outcome.verdict == "refuted" and step is not judgement.closing:
             change = what_changed(step.link.claim)
-            message = f"step {step.number} is false" + (f"\nwhat changed: {change}" if change else "")
-            yield falsified(about(step, "error", "false-step", message), step.link, outcome)
-        elif outcome.verdict == "proved":
-            proof, doubtful = outcome.proofs[0], [each for each in outcome.unproved() if each.verdict != "assumed"]
-            if doubtful:
-                reasons = " and ".join(
-                    f"{e.label}, which is {'false' if e.verdict == 'refuted' else 'open'}" for e in doubtful
-                )
-                yield about(step, "note", "rests-on", f"step {step.number} is proved only given {reasons}")
-            elif proof.instead_of is not None:
-                message = f"step {step.number} is proved, but not by {proof.instead_of}: it is {proof.reason}"
-                yield about(step, "warning", "wrong-reason", message)
-
+            detail = f"\nwhat changed: {change[0].text} became {change[1].text}" if change else ""
+            finding = _about_step(judgement, step, "error", "false-step", f"step {step.number} is false{detail}")
+            yield _falsified(replace(finding, mentions=change or ()), step)
     if judgement.outcome.verdict == "refuted":
-        finding = about_statement("error", "false-theorem", f"{outline.title} is false as stated")
-        finding = replace(finding, step=None if judgement.is_restated else closing.number)
-        yield falsified(finding, closing.link, judgement.outcome)
+        finding = _about_statement(judgement, "error", "false-theorem", f"{judgement.outline.title} is false as stated")
+        number = None if judgement.is_restated else judgement.closing.number
+        yield _falsified(replace(finding, step=number), judgement.closing)
+
+
+def _about_step(judgement: Judgement, step: Judged, severity: Severity, code: str, message: str) -> Finding:
+    place, line, title = step.link.place, step.link.source_line, judgement.outline.title
+    return Finding(place.line, place.end_line, severity, code, message, None, line, title, step.number)
+
+
+def _about_statement(judgement: Judgement, severity: Severity, code: str, message: str) -> Finding:
+    outline, place = judgement.outline, judgement.outline.place
+    return Finding(place.line, place.end_line, severity, code, message, None, outline.source_line, outline.title)
+
+
+def _falsified(finding: Finding, step: Judged) -> Finding:
+    link, witness = step.link, step.outcome.counterexample
+    return replace(finding, repair=suggestion(link.repair), formula=formula(link.claim), counterexample=witness)
+
+
+def _missing_hypotheses(judgement: Judgement) -> Iterator[Finding]:
+    steps = [judgement.closing, *judgement.steps]
+    # An editor's suggestion is shown once, with the gravest finding about its step.
+    suggested = {step for step in steps if step.outcome.verdict == "refuted"}
+    for gap in judgement.context.gaps:
+        step, condition = next(step for step in steps if step.link is gap.link), formula(gap.condition)
+        message = f"{text(gap.owed.culprit)} can be undefined ({gap.owed.reason}); missing hypothesis: {condition.text}"
+        if step is judgement.closing:
+            finding = _about_statement(judgement, "warning", "undefined", message)
+        else:
+            finding = _about_step(judgement, step, "warning", "undefined", message)
+        repair = suggestion(None if step in suggested else gap.link.repair) or f"Add the hypothesis {condition.text}."
+        suggested.add(step)
+        yield replace(finding, repair=repair, formula=condition, counterexample=gap.counterexample)
+
+
+def _reservations(judgement: Judgement, step: Judged) -> Iterator[Finding]:
+    proof = step.outcome.proofs[0]
+    if doubtful := [each for each in step.outcome.unproved() if each.verdict != "assumed"]:
+        reasons = " and ".join(
+            f"{each.seen_from(judgement.outline)}, which is {'false' if each.verdict == 'refuted' else 'open'}"
+            for each in doubtful
+        )
+        yield _about_step(judgement, step, "note", "rests-on", f"step {step.number} is proved only given {reasons}")
+    elif proof.instead_of is not None:
+        message = f"step {step.number} is proved, but not by {proof.instead_of}: it is {proof.reason}"
+        yield _about_step(judgement, step, "warning", "wrong-reason", message)

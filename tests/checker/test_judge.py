@@ -231,7 +231,8 @@ def test_what_changed():
     i, a = indices("i", 1, n), sequence("a", count=n)
 
     def change(claim):
-        return what_changed(Converter().claim(claim))
+        pair = what_changed(Converter().claim(claim))
+        return pair and " became ".join(side.text for side in pair)
 
     assert change(2 * Sum(abs(a[i]), i) <= 2 * Sum(a[i], i)) == "|a_i| became a_i"
     assert change(Eq(Sum(sign(x * a[i]), i) / n, x * exp(y))).endswith("became x a_i")
@@ -263,7 +264,7 @@ def test_a_lost_worker_costs_one_step():
     pool = stub({tasks.proof: lambda goal, *_: WorkerLost("crashed") if text(goal) == "x ≤ x + 1" else tasks.Proved()})
     [report] = check([theorem], pool=pool).files[0].theorems
     assert (report.verdict, verdicts(report)) == ("open", ["open", "proved"])
-    assert report.steps[0].message.endswith("the prover crashed")
+    assert report.steps[0].message == "the prover crashed"
 
 
 @pytest.mark.parametrize("fault", ["another goal", "another hypothesis", "not a fact"])
