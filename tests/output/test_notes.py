@@ -49,7 +49,9 @@ def test_a_finding_is_printed_once_wherever_it_points(place):
 
 
 def test_a_formula_quoted_in_a_message_is_typeset():
-    finding = replace(FALSE_STEP, message="it needs a ≤ b\nbut not aa ≤ b", repair=None)
+    finding = replace(
+        FALSE_STEP, message="it needs a ≤ b\nbut not aa ≤ b", formula=None, mentions=(FALSE_STEP.formula,)
+    )
     assert r"It needs \fit{a \le b}. But not aa \ensuremath{\le} b." in notes_latex(replace(FILE, findings=(finding,)))
 
 
