@@ -70,7 +70,7 @@ def test_a_false_theorem_exits_1_with_its_place_and_counterexample(proof):
 
 
 def test_a_step_out_of_time_exits_3(proof):
-    result = run("check", "margin:linear-rademacher", "--timeout", "0.000001")
+    result = run("check", proof("x**4 + 1 >= x"), "--timeout", "0.000001")
     assert result.exit_code == 3
     assert "is open" in result.stdout
 
