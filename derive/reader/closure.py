@@ -4,7 +4,7 @@ A given holds "for every index in range". Too wide a range makes givens contradi
 true claim be refuted, so the range follows what is used:
 
 - A recurrence such as `a_{t+1} <= a_t - b_t` links all the entries that the claim and the other givens read.
-  Its range is fixed once; the entries that it reads then count as used.
+  Its range is fixed once, or two sequences could push each other on for ever. What it reads then counts as used.
 - Any other given holds at every used entry of its sequences, and passes those entries on, until nothing changes.
 """
 
@@ -43,6 +43,10 @@ class Open:
     def is_recurrence(self) -> bool:
         return any(len({c for cs in self.offsets(i).values() for c in cs}) > 1 for i in self.indices)
 
+    @property
+    def links_sequences(self) -> bool:
+        return any(len(self.offsets(i)) > 1 for i in self.indices)
+
 
 class Usage:
     """The interval on which each sequence is used."""
@@ -69,8 +73,8 @@ class Usage:
             for place, offsets in given.offsets(index).items()
             if (used := self.coordinates.get(place) or self.intervals.get(place))
         ]
-        wanted = [interval for interval in wanted if not self.order.is_empty(interval)]
-        return self.order.hull(wanted) if wanted else None
+        # An empty interval still says where the range starts or ends, as a lone a_1 does.
+        return None if all(map(self.order.is_empty, wanted)) else self.order.hull(wanted)
 
     def settle(self, givens: Sequence[Open]) -> bool:
         """Give ranges to those of the givens that can have one, all from the same usage. Say whether any changed."""
@@ -93,8 +97,8 @@ def find_ranges(givens: Sequence[Open], goal: Term, closed: Sequence[Term], usag
         for index in given.indices:
             if not given.offsets(index) and not interval_of(index, given.guard).highs:
                 given.span.refuse(r"it is unclear which indices this holds for; add \text{ for } 1 \le i \le n")
-    recurrences = [given for given in givens if given.is_recurrence]
-    others = [given for given in givens if not given.is_recurrence]
+    recurrences = [given for given in givens if given.is_recurrence and given.links_sequences]
+    others = [given for given in givens if not (given.is_recurrence and given.links_sequences)]
     for _ in range(_ROUNDS):
         if usage.settle([given for given in recurrences if not given.ranges]) or usage.settle(others):
             continue
@@ -120,7 +124,7 @@ def _from_start(given: Open, index: Var, usage: Usage) -> Interval:
 def _spare_known_ends(given: Open, closed: Iterable[Term]) -> None:
     """Beside `a_0 = 0`, `a_t > 0` is about the other entries."""
     sequences = given.term.free - set(given.indices)
-    if len(sequences) != 1 or len(given.indices) != 1:
+    if len(sequences) != 1 or len(given.indices) != 1 or given.is_recurrence:
         return
     (index,) = given.indices
     for equation in (part for term in closed for part in b.conjuncts(term) if part.op == "eq"):

@@ -36,6 +36,16 @@ class Generality:
         running = {name for clause in given for name in [*symbols.index_letters(clause), *self._arguments(clause)]}
         self._dummies = running - self.in_claim - self.sizes
 
+    def unconstrained_indices(self) -> list[str]:
+        """The free indices of the claim of which no given says anything."""
+        return [
+            name
+            for name in self.symbols.index_letters(self.claim)
+            if not any(
+                name in letters(clause) and name not in self.symbols.index_letters(clause) for clause in self.given
+            )
+        ]
+
     def of(self, clause: Node) -> General:
         named, conditions = [], []
         while self._is_loose(clause):

@@ -40,7 +40,10 @@ class Givens:
         self.readings = [readings[k] for k in range(len(given))]
         closed = [reading.open.term for reading in self.readings if not reading.open.indices]
         sizes = [x >= 1 for key, x in scope.variables.items() if key.name in generality.sizes and x.sort == INT]
-        self.order = Order([*sizes, *closed])
+        self.free_indices = [
+            scope.variables[Key(name)] for name in generality.unconstrained_indices() if Key(name) in scope.variables
+        ]
+        self.order = Order([*sizes, *(x >= 1 for x in self.free_indices), *closed])
         usage = Usage(self.order, self._coordinates())
         for reading in self.readings:
             # A given holds at the claim's own index, whatever else it holds at.

@@ -16,6 +16,7 @@ from .syntax import Node, join, letters, omitted
 from .tokens import Token, value_of
 
 _FENCES = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+_USUALLY_FUNCTIONS = ("f", "O", "o", r"\mathcal{O}", r"\Theta", r"\Omega", r"\Gamma", r"\Phi")
 _Terms = list[tuple[str, Node]]
 
 
@@ -79,7 +80,7 @@ class Parser(Cursor):
         if before.kind == "number" and self.at(r"\frac") and [part.kind for part in fraction] == ["number"] * 2:
             both.refuse(r"this could be a mixed number; write + or \cdot")
         lone = self.peek(1).kind in ("name", "number") and self.at(")", ",", ahead=2)
-        worded = before.text.startswith(r"\mathrm")
+        worded = before.text.startswith(r"\mathrm") or before.text in _USUALLY_FUNCTIONS
         if before.kind == "symbol" and self.at("(") and (lone or worded):
             name = before.span.text
             both.refuse(rf"{name} is not declared as a function; give '{name} \text{{ function}}', or write \cdot")
@@ -256,7 +257,8 @@ class Parser(Cursor):
 
 def _added(terms: _Terms) -> Node:
     """The sum of the terms. A binder takes in later terms as far as its variable is used again."""
-    later: _Terms = []
+    later: _USUALLY_FUNCTIONS = ("f", "O", "o", r"\mathcal{O}", r"\Theta", r"\Omega", r"\Gamma", r"\Phi")
+_Terms = []
     for sign, term in reversed(terms):
         term, taken = _extended(term, later)
         later = [(sign, term), *later[taken:]]

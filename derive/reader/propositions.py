@@ -56,6 +56,9 @@ def _link(scope: Scope, left: Node, sign: str, right: Node) -> Term:
     if sign == r"\ll":
         return d.abs_continuous(distribution(scope, left), distribution(scope, right))
     if sign == r"\perp":
+        x = scope.value(left)
+        if isinstance(x, Vector) and OUTCOME not in x.entries.free:
+            return b.eq(d.dot(x.size, x.entries, as_vector(scope.value(right), right, x.size).entries), 0)
         return _independent([random_value(scope, left), random_value(scope, right)])
     if (sign, infinite(left), infinite(right)) in (("<", 0, 1), ("<", -1, 0), (">", 1, 0), (">", 0, -1)):
         # Values are finite, so this says only that the term is defined.

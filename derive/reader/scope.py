@@ -118,7 +118,7 @@ def _symbol(scope: Scope, node: Node) -> Value:
 def _quantity(scope: Scope, key: Key, indices: list[Term]) -> Value:
     symbols = scope.symbols
     kind = symbols.vectors.get(key) or (REAL if key.indices or key in symbols.random else symbols.kind_of(key.name))
-    if not key.indices and key.name in symbols.integers and kind == REAL:
+    if not key.indices and symbols.is_integer(key.name) and kind == REAL:
         kind = INT
     sort = VECTOR if isinstance(kind, Node) else kind
     variable = scope.variable(key, fun(OUTCOMES, sort) if key in symbols.random else sort)

@@ -52,11 +52,15 @@ class Symbols:
     def __init__(self, claim: Node, given: Sequence[Node]) -> None:
         self.trees = [claim, *given]
         said = list(declarations(given))
+        vectors = {x.text for x, word, _ in said if word == "vectors"}
+        # Between vectors that are not said to be random, \perp is orthogonality.
+        said = [(x, word, clause) for x, word, clause in said if clause.text != r"\perp" or x.text not in vectors]
         self._objects = {x.text for x, word, _ in said if x.is_letter and _is_object(word)}
         self._labelled = {x for x, word, _ in said if x.args and _is_object(word)}
         self._arrays = {x.text for x, word, _ in said if word == "vectors" and not x.args}
         self.sequences = {x.text for x, word, c in said if word in JOINT_PROPERTIES and x.args and len(c.args) == 1}
         self.integers = {x.text for x, word, _ in said if x.is_letter and word in ("Integers", "integer", "range")}
+        stated = set(self.integers)
         self._find_integers()
         self.declared = {self.key(x) for x, word, _ in said if _is_object(word) or word in ("Reals", "real")}
         self.functions = {self.key(x) for x, word, _ in said if word in FUNCTION_PROPERTIES}
@@ -70,7 +74,14 @@ class Symbols:
         self._check_roles(said)
         self._follow_definitions([core(clause) for clause in given])
         self.integers -= {key.name for key in self.random if not key.indices}
+        # The t of `a_t > 0` runs over integers, but that says nothing of the t in a claim about P(X > t).
+        counted = stated | self.integer_letters(claim) | {name for tree in given for name in size_letters(tree)}
+        self._reals = {name for name in letters(claim) - counted if not name.isupper()}
         self._group_arguments()
+
+    def is_integer(self, name: str) -> bool:
+        """Whether the free variable of this name is an integer."""
+        return name in self.integers and name not in self._reals
 
     def is_index(self, symbol: Node, subscript: Node, bound: frozenset[str] = frozenset()) -> bool:
         r"""Whether the subscript is an index. If not, it is part of the name, as in `\sigma_X` or `\delta_1`."""

@@ -4,7 +4,7 @@ import pytest
 
 from derive.reader import read_claim
 from derive.terms.printing import text
-from derive.terms.sorts import INT, REAL
+from derive.terms.sorts import INT, REAL, VECTOR
 
 FUNCTION, SUM = r"f \text{ function}", r"\sum_{i=1}^n a_i \ge 0"
 STEP = r"a_{t+1} \le a_t - b_t"
@@ -51,6 +51,13 @@ GIVENS = [
     ([r"a_i > 0 \text{ for } i = 2, \ldots, n"], SUM, "a_i > 0 for all 2 ≤ i ≤ n"),
     ([r"a_1, \dots, a_m > 0"], SUM, "a_i > 0 for all 1 ≤ i ≤ m"),
     ([r"x \in \mathbb{R}^d", "x_i > 0"], r"\|x\| > 0", "x_i > 0 for all 1 ≤ i ≤ d"),
+    (
+        [STEP, r"b_{t+1} \le b_t"],
+        r"b_T \le a_1 / T",
+        "a_{t+1} ≤ a_t - b_t for all 1 ≤ t ≤ T; b_{t+1} ≤ b_t for all 1 ≤ t ≤ T - 1",
+    ),
+    (["a_0 = 1", "a_{t+1} = 2 a_t"], "a_n = 2^n", "a_0 = 1; a_{t+1} = 2 a_t for all 0 ≤ t ≤ n - 1"),
+    ([r"x, y \in \mathbb{R}^d", r"x \perp y"], r"\|x\| \le \|x + y\|", "⟨x, y⟩ = 0"),
     # Arguments
     ([FUNCTION, "f(x) > 0"], "f(x) + f(y) > 0", "f(x) > 0 for all x"),
     ([FUNCTION, r"f(x) \le f(y)"], r"f(y) \le f(x)", "f(x) ≤ f(y)"),
@@ -88,7 +95,9 @@ NORMAL, ON_A_SPACE = r"X \sim \mathcal{N}(0, 1)", "ℙ is a distribution"
 ADDED = [
     ([], r"\sum_{k=m}^{n+1} k > 0", ["n ≥ 1"]),
     (["y = 1/x"], r"\log x < y", ["x ≠ 0"]),
-    ([r"x \in \mathbb{R}^d"], r"x_i \le \|x\|", ["d ≥ 1", "1 ≤ i", "i ≤ d"]),
+    ([r"x \in \mathbb{R}^d"], r"x_i \le \|x\|", ["d ≥ 1", "i ≥ 1", "i ≤ d"]),
+    ([], "a_{T+1} > a_1", ["T ≥ 1"]),
+    ([r"T \ge 0"], "a_{T+1} > a_1", []),
     ([r"X \sim \mathrm{Bernoulli}(p)"], r"\mathbb{P}(X = 1) = p", [ON_A_SPACE, "0 ≤ p ≤ 1"]),
     ([r"X \text{ random}"], r"\mathbb{E}[1/X] > 0", [ON_A_SPACE, "1/X is integrable"]),
     # What is fully specified is finite or not as a matter of fact.
@@ -123,6 +132,7 @@ def test_givens_say_where_they_come_from():
         (["x_t = t y"], "x_t < t", {"t": REAL, "x_t": REAL}),
         ([], r"\sigma_x < x", {r"\sigma_x": REAL, "x": REAL}),
         (["0 < t < 1"], r"\sum_{t=1}^T t > t", {"T": INT, "t": REAL}),
+        (["a_t > 0"], r"\sum_{s=1}^T a_s > t", {"T": INT, "a": VECTOR, "t": REAL}),
     ],
 )
 def test_a_letter_is_an_integer_only_where_it_counts(givens, claim, sorts):

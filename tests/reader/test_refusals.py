@@ -23,6 +23,7 @@ REFUSED = [
     ([], r"\sin^{-1} x > 0", "^{-1}", "script on sin"),
     ([], "f(x) > 0", "f(", "not declared as a function"),
     ([], r"\mathrm{Foo}(x + 1) > 0", r"\mathrm{Foo}(", "not declared as a function"),
+    ([], "x + 1 = O(x^2)", "O(", "not declared as a function"),
     ([], "x1 > 0", "x1", "x_1"),
     ([], r"2\frac{1}{2} > 0", r"2\frac", "mixed number"),
     ([], "2e-1 > 0", "2e-1", "constant e"),

@@ -51,7 +51,7 @@ def to_unicode(source: str, arguments: Sequence[str] = ()) -> str:
             return "".join(parts)
         if token in "_^":
             script = operand()
-            return token + (script if len(script) == 1 or script.isalnum() else f"{{{script}}}")
+            return token + (script if len(script) == 1 or script.isalpha() or script.isdecimal() else f"{{{script}}}")
         if token[0] == "#" and token[1:].isdecimal() and 0 < int(token[1]) <= len(arguments):
             return arguments[int(token[1]) - 1]
         if token[0] != "\\":
