@@ -257,8 +257,7 @@ class Parser(Cursor):
 
 def _added(terms: _Terms) -> Node:
     """The sum of the terms. A binder takes in later terms as far as its variable is used again."""
-    later: _USUALLY_FUNCTIONS = ("f", "O", "o", r"\mathcal{O}", r"\Theta", r"\Omega", r"\Gamma", r"\Phi")
-_Terms = []
+    later: _Terms = []
     for sign, term in reversed(terms):
         term, taken = _extended(term, later)
         later = [(sign, term), *later[taken:]]
