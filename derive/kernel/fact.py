@@ -35,7 +35,7 @@ class Fact:
     parents: tuple[Fact, ...]
     sources: frozenset[Source]  # those of this inference alone
 
-    def __new__(cls, *args: object, **kwargs: object) -> NoReturn:
+    def __init__(self, *args: object, **kwargs: object) -> None:
         raise KernelError("only the kernel's rules make a fact")
 
     def __init_subclass__(cls) -> NoReturn:

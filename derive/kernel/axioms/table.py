@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from derive.terms.build import implies
+from derive.terms.build import TRUE, implies
 from derive.terms.sorts import Sort
 from derive.terms.term import Term, Var
 
@@ -29,7 +29,7 @@ AXIOMS: Mapping[str, Axiom] = MappingProxyType(_axioms)
 
 def _state(name: str, title: str, parameters: Sequence[Var], *parts: Term) -> None:
     """The last part is the conclusion, and those before it are its conditions."""
-    _axioms[name] = Axiom(title, tuple(parameters), parts[:-1], parts[-1])
+    _axioms[name] = Axiom(title, tuple(parameters), tuple(part for part in parts[:-1] if part != TRUE), parts[-1])
 
 
 def variables(names: str, sort: Sort) -> list[Var]:

@@ -1,0 +1,102 @@
+"""Reasoning at almost every point: fix a point, and assume of it all that is known to hold almost everywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from derive.kernel import Fact, assume, discharge, normal, restate, same, specialize
+from derive.terms.build import between
+from derive.terms.definitions import space_of, unfold
+from derive.terms.sorts import INT
+from derive.terms.term import Term, Var, abstract
+
+from .arithmetic import settle
+from .context import Context, Scope, made_plain
+from .library import UnavailableError, infer, instance
+from .matching import guesses
+
+
+def almost(context: Context, mu: Term, hint: Term | None = None) -> Scope:
+    """Closing the scope turns q(x) into `ae(mu, q)`. The hint is a term that the proof will be about."""
+    point = context.fixing(space_of(mu))
+    x = point.x
+    assert isinstance(x, Var)
+    sure = {fact.prop.args[1](x): fact for fact in surely(context, mu, hint)}
+
+    def close(fact: Fact) -> Fact:
+        used = [premise for premise in sure if premise in fact.hyps]
+        for premise in reversed(used):
+            fact = discharge(premise, fact)
+        result = infer(instance("ae_all", mu, abstract(x, fact.prop)), point.close(fact))
+        for premise in used:
+            rest = abstract(x, result.prop.args[1](x).args[1])
+            result = infer(instance("ae_implies", mu, abstract(x, premise), rest), sure[premise], result)
+        return result
+
+    return Scope(point.context.add(*map(assume, sure)), x, close)
+
+
+def surely(context: Context, mu: Term, hint: Term | None = None) -> list[Fact]:
+    """Facts of the form `ae(mu, p)`."""
+    context = context.add(*guesses(context, mu if hint is None else hint, about=mu))
+    found: dict[Term, Fact] = {}
+    for source in (_stated, _for_each_index, _of_measure, _inherited):
+        with suppress(UnavailableError):
+            for fact in filter(None, source(context, mu)):
+                found.setdefault(normal(fact.prop), made_plain(fact))
+    return list(found.values())
+
+
+def _stated(context: Context, mu: Term) -> Iterator[Fact | None]:
+    for fact in context.facts:
+        prop = fact.prop
+        if prop.op == "ae" and same(prop.args[0], mu):
+            yield fact
+        elif prop.op == "implies":
+            while prop.op == "implies":
+                prop = prop.args[1]
+            if prop.op == "ae" and same(prop.args[0], mu):
+                yield settle(context, prop)
+
+
+def _for_each_index(context: Context, mu: Term) -> Iterator[Fact | None]:
+    for fact in context.stating("forall"):
+        if space_of(fact.prop.args[0]) != INT:
+            continue
+        i = context.fresh(INT)
+        body = fact.prop.args[0](i)
+        if body.op == "implies" and (claim := body.args[1]).op == "ae" and same(claim.args[0], mu):
+            yield infer(instance("ae_each", mu, abstract(i, body.args[0]), abstract(i, claim.args[1])), fact)
+
+
+def _of_measure(context: Context, mu: Term) -> Iterator[Fact | None]:
+    if mu.op == "weight":
+        yield instance("weight_positive", *mu.args)
+        for fact in surely(context, mu.args[0]):
+            yield infer(instance("weight_inherits", *mu.args, fact.prop.args[1]), fact)
+    elif mu.op == "rademacher":
+        yield instance("rademacher_values")
+    elif mu.op == "bernoulli":
+        yield context.apply("bernoulli_values", *mu.args)
+    elif mu.op == "product":
+        n, laws = mu.args
+        index = context.fixing(INT, lambda i: between(1, i, n))
+        assert isinstance(index.x, Var)
+        for fact in surely(index.context, laws(index.x)):
+            events = abstract(index.x, fact.prop.args[1])
+            yield context.add(index.close(fact)).apply("product_ae", n, laws, events)
+
+
+def _inherited(context: Context, mu: Term) -> Iterator[Fact | None]:
+    """What is sure under P is sure under Q << P, and what is sure of a law is sure of a variable with that law."""
+    for fact in context.stating("abs_continuous"):
+        q, p = fact.prop.args
+        if same(q, mu) and not same(p, mu):
+            for sure in filter(None, _stated(context, p)):
+                yield infer(specialize(restate(fact, unfold(fact.prop)), sure.prop.args[1]), sure)
+    for fact in context.stating("eq"):
+        source, law = fact.prop.args
+        if source.op == "image" and law.op != "image" and same(source.args[0], mu):
+            for sure in surely(context, law):
+                yield context.add(sure).apply("law_ae", mu, source.args[1], law, sure.prop.args[1])

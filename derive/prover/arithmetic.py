@@ -1,0 +1,93 @@
+"""Real arithmetic: choose the facts that bear on a goal, add what is known of its terms, and ask z3."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from derive.kernel import Fact, arithmetic, normal
+from derive.terms.build import FALSE, TRUE
+from derive.terms.sorts import PROP, is_number
+from derive.terms.term import Num, Term, Var
+
+from .context import Context
+from .matching import instances
+from .saturation import plain_facts, rich_facts
+from .syntax import ARITHMETIC, CONNECTIVES, remembered, surface
+
+
+@remembered
+def unknowns(prop: Term) -> frozenset[Term]:
+    """What z3 will take as its unknowns."""
+
+    def opaque(term: Term) -> bool:
+        if term.op in ("le", "true", "false") or (term.op == "eq" and is_number(term.args[0].sort)):
+            return False
+        valued = is_number(term.sort) or term.sort == PROP
+        return valued and not isinstance(term, Num) and term.op not in ARITHMETIC | CONNECTIVES
+
+    found: set[Term] = set()
+    waiting = [normal(prop)]
+    while waiting:
+        if opaque(term := waiting.pop()):
+            found.add(term)
+        if term.sort != PROP or not opaque(term):
+            waiting += [arg for arg in term.args if is_number(arg.sort) or arg.sort == PROP]
+    return frozenset(found)
+
+
+@remembered
+def _links(prop: Term) -> frozenset[Term]:
+    """Its unknowns, and those that the facts about its norms will bring in."""
+    return unknowns(prop).union(*(unknowns(term**2 <= 0) for term in surface(prop) if term.op == "norm"))
+
+
+def connected(facts: Iterable[Fact], goal: Term, *, far: bool) -> list[Fact]:
+    """The facts that share unknowns with the goal, or with each other. Unless `far`, a letter is too weak a link
+    to a fact with compound unknowns, except an equation for it."""
+    waiting = [(fact, _links(fact.prop)) for fact in facts]
+    reached, chosen = set(_links(goal)), set()
+    while True:
+        before = len(chosen)
+        for fact, atoms in waiting:
+            if fact in chosen or reached.isdisjoint(atoms):
+                continue
+            compound = [atom for atom in atoms if not isinstance(atom, Var)]
+            defines = fact.prop.op == "eq" and any(isinstance(a, Var) and a in reached for a in fact.prop.args)
+            if far or defines or not compound or not reached.isdisjoint(compound):
+                chosen.add(fact)
+                reached |= atoms
+        if len(chosen) == before:
+            return [fact for fact, _ in waiting if fact in chosen]
+
+
+def about(context: Context, goal: Term) -> Context:
+    """Add the instances of universal facts that speak of the goal, or of the facts that bear on it."""
+    context = context.add(*instances(context, [goal]))
+    return context.add(*instances(context, [goal, *(f.prop for f in connected(context.facts, goal, far=False))]))
+
+
+def settle(context: Context, goal: Term, *, far: bool = False, effort: int = 1) -> Fact | None:
+    """Prove the goal by arithmetic alone."""
+    if (key := normal(goal)) == TRUE or key in context.known:
+        return arithmetic(goal, [context.known[key]] if key != TRUE else [])
+    facts = list(context.facts) if key == FALSE else connected(context.facts, goal, far=far)
+    attempt = (key, effort, *facts)
+    if attempt in context.search.failed:
+        return None
+    props = [goal, *(fact.prop for fact in facts)]
+    basic = plain_facts(props)
+    if basic:  # their conditions may be among the facts too
+        facts = [*dict.fromkeys([*facts, *_conditions(context, basic)]), *basic]
+    context.search.spend()
+    found = arithmetic(goal, facts, effort)
+    if not found and (more := [fact for fact in rich_facts(props) if fact not in basic]):
+        context.search.spend()
+        found = arithmetic(goal, [*facts, *more], effort)
+    if not found:
+        context.search.failed.add(attempt)
+    return found
+
+
+def _conditions(context: Context, facts: list[Fact]) -> list[Fact]:
+    atoms = frozenset().union(*(unknowns(fact.prop) for fact in facts))
+    return [fact for fact in context.facts if unknowns(fact.prop) <= atoms]

@@ -1,0 +1,164 @@
+"""What is known at a point of a proof, and the search that the proof belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from derive.kernel import Fact, assume, choose, discharge, generalize, modus_ponens, normal, restate, separate
+from derive.terms.build import TRUE
+from derive.terms.definitions import space_of, unfold
+from derive.terms.sorts import Sort
+from derive.terms.term import Op, Term, Var, fresh
+
+from .library import Argument, conditions_of, instance
+from .syntax import plain
+
+# A move looks at a goal and yields batches of facts that may help. After each, arithmetic tries again.
+Move = Callable[["Context", Term], Iterator[Sequence[Fact | None]]]
+
+
+class ExhaustedError(Exception):
+    """The search has used up its work."""
+
+
+@dataclass(slots=True)
+class Search:
+    prove: Callable[[Context, Term], Fact | None]
+    work: int  # calls to z3 that are left; unlike a clock, it runs out at the same place every time
+    found: dict[Term, list[Fact]] = field(default_factory=dict)
+    failed: set[object] = field(default_factory=set)
+    credits: dict[Fact, str] = field(default_factory=dict)  # the rule that each telling fact is owed to
+
+    def spend(self, work: int = 1) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise ExhaustedError
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Context:
+    search: Search
+    variables: tuple[Var, ...] = ()  # oldest first
+    known: dict[Term, Fact] = field(default_factory=dict)  # by normal form
+    hyps: frozenset[Term] = frozenset()
+    rules: tuple[Move, ...] = ()
+    banned: frozenset[Move] = frozenset()
+    shallow: str = ""  # "arithmetic" or "signs" allows no other move
+    depth: int = 0
+
+    @property
+    def facts(self) -> Iterable[Fact]:
+        return self.known.values()
+
+    def stating(self, op: str) -> list[Fact]:
+        return [fact for fact in self.facts if fact.prop.op == op]
+
+    def add(self, *facts: Fact | None) -> Context:
+        known, hyps = dict(self.known), self.hyps
+        for fact in filter(None, facts):
+            hyps |= fact.hyps
+            for part in _parts(fact):
+                if (key := normal(part.prop)) != TRUE:
+                    known.setdefault(key, part)
+        return self if len(known) == len(self.known) and hyps == self.hyps else replace(self, known=known, hyps=hyps)
+
+    def without(self, *moves: Move) -> Context:
+        return replace(self, banned=self.banned | frozenset(moves))
+
+    def arithmetic_only(self) -> Context:
+        return replace(self, shallow="arithmetic")
+
+    def for_signs(self) -> Context:
+        return replace(self, shallow="signs", banned=frozenset())
+
+    def fresh(self, sort: Sort) -> Var:
+        return fresh(f"x_{len(self.variables)}", sort, self.variables)
+
+    def credit(self, rule: str, fact: Fact | None) -> Fact | None:
+        if fact:
+            fact = restate(fact, fact.prop)  # a copy, since instances are shared between rules
+            self.search.credits[fact] = rule
+        return fact
+
+    def prove(self, goal: Term) -> Fact | None:
+        fact = self.search.prove(self, plain(goal))
+        return fact if fact is None or fact.prop == goal else restate(fact, goal)
+
+    def side(self, goal: Term) -> Fact | None:
+        """Prove a side condition: by routine means, without the named rules."""
+        return replace(self, rules=()).prove(goal)
+
+    def apply(self, name: str, *arguments: Argument) -> Fact | None:
+        """The conclusion of an axiom or lemma, if its conditions can be proved."""
+        fact = instance(name, *arguments)
+        for _ in range(conditions_of(name)):
+            if not (premise := self.side(fact.prop.args[0])):
+                return None
+            fact = modus_ponens(fact, premise)
+        return fact
+
+    def supposing(self, premise: Term) -> Scope:
+        return Scope(self.add(assume(premise)), premise, lambda fact: discharge(premise, fact))
+
+    def fixing(self, sort: Sort, guard: Callable[[Term], Term] | None = None) -> Scope:
+        """For all x of the sort that meet the guard."""
+        x = self.fresh(sort)
+        inner = replace(self, variables=(*self.variables, x))
+        if guard is None:
+            return Scope(inner, x, lambda fact: generalize(x, fact))
+        guarded = inner.supposing(guard(x))
+        return Scope(guarded.context, x, lambda fact: generalize(x, guarded.close(fact)))
+
+    def obtaining(self, existence: Fact) -> Scope:
+        """Name a witness. What is proved with it must not mention it."""
+        predicate = existence.prop.args[0]
+        x = self.fresh(space_of(predicate))
+        inner = replace(self.add(existence), variables=(*self.variables, x)).add(assume(predicate(x)))
+        return Scope(inner, x, lambda fact: choose(existence, x, fact))
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """A context with a new variable or premise `x`, and the way back out of it."""
+
+    context: Context
+    x: Term
+    close: Callable[[Fact], Fact]
+
+    def prove(self, goal: Term) -> Fact | None:
+        fact = self.context.prove(goal)
+        return fact and self.close(fact)
+
+
+def made_plain(fact: Fact) -> Fact:
+    prop = plain(fact.prop)
+    return fact if prop == fact.prop else restate(fact, prop)
+
+
+def _parts(fact: Fact) -> Iterator[Fact]:
+    fact = made_plain(fact)
+    prop = fact.prop
+    if prop.op == "and":
+        for part in separate(fact):
+            yield from _parts(part)
+    elif prop.op == "not" and (simpler := negation(prop.args[0])) != prop:
+        yield from _parts(restate(fact, simpler))
+    elif prop.op in ("increasing", "lipschitz"):
+        yield from _parts(restate(fact, unfold(prop)))
+    else:
+        yield fact
+        if prop.op in ("is_probability", "finite_kl"):
+            yield from _parts(restate(fact, unfold(prop)))
+
+
+def negation(prop: Term) -> Term:
+    """Its opposite, with the `not` moved inward where the normal form allows."""
+    args = prop.args
+    if prop.op in ("le", "lt"):
+        return args[1] < args[0] if prop.op == "le" else args[1] <= args[0]
+    if prop.op in ("and", "or"):
+        return Op("or" if prop.op == "and" else "and", map(negation, args))
+    if prop.op == "implies":
+        return args[0] & negation(args[1])
+    return args[0] if prop.op == "not" else ~prop

@@ -1,0 +1,79 @@
+"""Proving a comparison: try arithmetic, and after each move that finds new facts try it again.
+
+The moves go down through what the two sides share, in the manner of Lean's `gcongr`, so a named rule
+applies at any depth under monotone functions and binders. To add one, write a `Move` and list it below.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from derive.kernel import Fact, calculate, same
+from derive.terms.build import ZERO
+from derive.terms.functions import exp, log
+from derive.terms.term import Op, Term
+
+from .algebra import tidy, total
+from .arithmetic import about, settle
+from .context import Context, Move
+from .extrema import maxima, suprema
+from .library import UnavailableError
+from .linear import Batches, linearity, parts_of, pointwise
+from .relating import likely_instances, pairs, signs
+from .summation import coefficients
+from .syntax import leaves, likely_sign
+
+_MONOTONE = ("sqrt", "log", "exp")
+
+
+def compare(context: Context, goal: Term) -> Fact | None:
+    context = about(context, goal)
+    if fact := settle(context, goal) or (not goal.free and not leaves(goal) and calculate(goal)) or None:
+        return fact
+    for move in _moves(context, goal):
+        with suppress(UnavailableError):
+            for facts in move(context, goal) if move not in context.banned else ():
+                if (richer := context.add(*facts)) is not context:
+                    context = about(richer, goal)
+                    if fact := settle(context, goal):
+                        return fact
+    return settle(context, goal, far=True)
+
+
+def _moves(context: Context, goal: Term) -> list[Move]:
+    if context.shallow:
+        return [signs] if context.shallow == "signs" and leaves(goal) else []
+    if not leaves(goal):
+        return [*context.rules, signs]
+    named = [likely_instances, *context.rules]
+    structural: list[Move] = [inward, maxima, suprema, pointwise, coefficients]
+    if context.rules:
+        return [*named, *structural, signs, pairs, linearity]
+    return [*structural, likely_instances, signs, pairs, linearity]
+
+
+def inward(context: Context, goal: Term) -> Batches:
+    """Take a monotone function off both sides, or off one side by its inverse."""
+    parts = parts_of(goal)
+    wrapped = [part for part in parts if part.core.op in (*_MONOTONE, "abs")]
+    if not wrapped:
+        return
+    first, last = wrapped[0], wrapped[-1]
+    inner, sign = first.core.args[0], likely_sign(first.coefficient)
+
+    def oriented(left: Term, right: Term) -> Term:
+        return Op(goal.op, (left, right) if sign > 0 else (right, left))
+
+    if len(parts) == 2 and first is not last and first.core.op == last.core.op != "abs":
+        if same(first.coefficient + last.coefficient, ZERO):
+            yield [context.prove(oriented(inner, last.core.args[0]))]
+            return
+    rest = tidy(-total(part.term for part in parts if part is not first) / first.coefficient)
+    premise = sign * first.coefficient > 0
+    scope = context.supposing(premise)
+    if first.core.op == "abs":
+        if sign > 0 and goal.op != "eq":
+            yield [scope.prove(oriented(inner, rest) & oriented(-inner, rest))]
+    elif first.core.op != "log" or not leaves(rest):
+        value = {"sqrt": rest**2, "exp": log(rest), "log": exp(rest)}[first.core.op]
+        yield [scope.prove(oriented(inner, value))]

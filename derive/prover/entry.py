@@ -1,0 +1,61 @@
+"""Proving one goal from its givens, and naming the rules that did it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from derive.kernel import Fact, assume
+from derive.terms.term import Term, subterms
+
+from .context import Context, ExhaustedError, Move, Search
+from .rules import RULES
+from .search import search
+from .syntax import LEAVES, plain
+
+_WORK = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    fact: Fact
+    rules: tuple[str, ...]  # keys of RULES, the most telling first
+
+
+def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None) -> Proof | None:
+    """Try the routine moves with the rule `by`, and then with every rule."""
+    variables = sorted(goal.free.union(*(given.free for given in givens)), key=lambda v: (v in goal.free, v.rank))
+    memory = Search(search, _WORK)
+    context = Context(memory, tuple(variables)).add(*map(assume, givens))
+    scopes = []
+    for existence in context.stating("exists"):
+        scopes.append(scope := context.obtaining(existence))
+        context = scope.context
+    for moves in dict.fromkeys(_attempts(by)):
+        memory.work = _WORK
+        memory.failed.clear()
+        with suppress(ExhaustedError):
+            if fact := replace(context, rules=moves).prove(goal):
+                for scope in reversed(scopes):
+                    fact = scope.close(fact)
+                return Proof(fact, _rules(fact, memory, by))
+    return None
+
+
+def _attempts(by: str | None) -> Iterator[tuple[Move, ...]]:
+    yield RULES[by].moves if by else ()
+    yield tuple(move for rule in RULES.values() for move in rule.moves)
+
+
+def _rules(fact: Fact, memory: Search, by: str | None) -> tuple[str, ...]:
+    used = {memory.credits[ancestor] for ancestor in fact.ancestors() if ancestor in memory.credits}
+    ops = {part.op for part in subterms(plain(fact.prop))}
+    if not any(RULES[name].moves for name in used):
+        # The normal form and z3 do much of these routine rules' work without a move to show for it.
+        binders = bool(ops & (LEAVES | {"dot", "norm"}))
+        possible = {"linearity": binders, "sums": binders, "monotonicity": fact.prop.op != "eq"}
+        used |= {by} if by and possible.get(by) else set()
+        used |= {"linearity"} if binders and not used and not fact.parents and by != "arithmetic" else set()
+    named = [name for name in reversed(RULES) if name in used] or ["arithmetic"]
+    return tuple(sorted(named, key=lambda name: name != by))

@@ -1,0 +1,93 @@
+"""Suprema and maxima: bound every member from above, or exhibit one from below."""
+
+from __future__ import annotations
+
+from derive.kernel import Fact
+from derive.terms.definitions import space_of
+from derive.terms.sorts import VECTOR
+from derive.terms.term import Term, lam, subterms
+
+from .algebra import times, total
+from .context import Context
+from .linear import Batches, parts_of
+from .syntax import leaves, likely_sign, replace
+from .witnesses import witnesses
+
+
+def maxima(context: Context, goal: Term) -> Batches:
+    """Name an index at which each maximum is attained."""
+    found = [leaf for leaf in leaves(goal) if leaf.op == "maxof"]
+    if not found:
+        return
+    above = [context.apply("max_upper", *leaf.args) for leaf in found]
+    yield above
+    context, scopes, simpler = context.add(*above).without(maxima), [], goal
+    for leaf in found:
+        if attained := context.apply("max_attained", *leaf.args):
+            scopes.append(scope := context.obtaining(attained))
+            context = scope.context
+    fact = context.prove(simpler)
+    for scope in reversed(scopes):
+        fact = fact and scope.close(fact)
+    yield [context.credit("monotonicity", fact)]
+
+
+def suprema(context: Context, goal: Term) -> Batches:
+    parts = parts_of(goal)
+    sups = [part for part in parts if part.core.op == "sup"]
+    if not sups:
+        return
+    left, right = goal.args
+    if goal.op == "eq":
+        yield [below := context.prove(left <= right), below and context.prove(right <= left)]
+        return
+    for part in sorted(sups, key=lambda part: -likely_sign(part.coefficient)):
+        rest = total(other.term for other in parts if other is not part)
+        if likely_sign(part.coefficient) > 0:
+            yield [context.credit("monotonicity", _least(context, part.core, part.coefficient, rest))]
+            return
+        yield [context.credit("monotonicity", _member(context, part.core, goal))]
+
+
+def _least(context: Context, leaf: Term, coefficient: Term, rest: Term) -> Fact | None:
+    """From c f(x) + rest <= 0 for each member x, the same for the supremum."""
+    guard, body = leaf.args
+    scope = context.fixing(space_of(guard), guard)
+    each = scope.prove(times(coefficient, body(scope.x)) + rest <= 0)
+    return each and context.add(each).apply("sup_affine", guard, body, coefficient, rest)
+
+
+def _member(context: Context, leaf: Term, goal: Term) -> Fact | None:
+    guard, body = leaf.args
+
+    def at(context: Context, value: Term) -> Fact | None:
+        if not (inside := context.side(guard(value))):
+            return None
+        enough = context.prove(replace(goal, leaf, body(value)))
+        below = enough and context.add(inside).apply("sup_upper", guard, body, value)
+        return below and context.add(enough, below).without(suprema).side(goal)
+
+    for value in witnesses(context, guard)[:3]:
+        if fact := at(context, value):
+            return fact
+    for existence in _extreme_points(context, guard, body):
+        scope = context.obtaining(existence)
+        if fact := at(scope.context, scope.x):
+            return scope.close(fact)
+    return None
+
+
+def _extreme_points(context: Context, guard: Term, body: Term) -> list[Fact]:
+    """On a ball: a vector of full length, aligned with whatever the body multiplies it by."""
+    w = context.fresh(space_of(guard))
+    ball = guard(w)
+    if w.sort != VECTOR or ball.op != "le" or ball.args[0].op != "norm" or ball.args[0].args[1] != w:
+        return []
+    products = [part for part in subterms(body(w)) if part.op == "dot" and w in part.args and not part.loose]
+    directions = [other for part in products for other in part.args[1:] if w not in other.free]
+    dimension = ball.args[0].args[0]
+    found = (
+        context.apply("norm_attained", dimension, v, ball.args[1])
+        for v in directions or [lam("k", VECTOR.domain, lambda _: 0)]
+    )
+    return list(filter(None, found))

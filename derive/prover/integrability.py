@@ -1,0 +1,166 @@
+"""Bounded, or made of integrable parts, or dominated: hence integrable."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from derive.kernel import Fact, normal, same, separate, specialize
+from derive.terms.build import ONE, between, integrable, sum_
+from derive.terms.definitions import is_finite, is_probability, space_of
+from derive.terms.sorts import INT
+from derive.terms.term import Term, Var, abstract, lam
+
+from .algebra import Part, expand, total
+from .almost import almost
+from .arithmetic import about, settle
+from .bounds import bound_of, magnitude
+from .context import Context, made_plain
+from .equality import follows
+from .library import UnavailableError, infer, instance
+from .matching import guesses
+from .syntax import mentions, plain
+
+Way = Callable[[Context, Term, Term], Fact | None]
+
+
+def integrable_fact(context: Context, goal: Term) -> Fact | None:
+    mu, f = goal.args
+    for way in WAYS:
+        with suppress(UnavailableError):
+            if fact := way(context, mu, f):
+                return fact
+    return None
+
+
+def finite(context: Context, mu: Term) -> Fact | None:
+    if fact := context.known.get(normal(is_finite(mu))):
+        return fact
+    fact = context.side(is_probability(mu))
+    return fact and follows(is_finite(mu), fact)
+
+
+def _constant(context: Context, mu: Term, f: Term) -> Fact | None:
+    value = f(x := context.fresh(space_of(mu)))
+    if same(value, 0 * ONE):
+        return instance("integrable_zero", mu)
+    if x in value.free or not (mass := finite(context, mu)):
+        return None
+    return infer(instance("integrable_scale", mu, lambda _: 1, value), mass)
+
+
+def finitely_supported(context: Context, mu: Term) -> Fact | None:
+    """That every function is integrable."""
+    if mu.op in ("rademacher", "bernoulli"):
+        return context.apply(f"{mu.op}_integrable", *mu.args)
+    if mu.op == "product":
+        index = context.fixing(INT, lambda i: between(1, i, mu.args[0]))
+        each = finitely_supported(index.context, mu.args[1](index.x))
+        return each and context.add(index.close(each)).apply("product_integrable", *mu.args)
+    return None
+
+
+def _anything(context: Context, mu: Term, f: Term) -> Fact | None:
+    fact = finitely_supported(context, mu)
+    return fact and specialize(fact, f)
+
+
+def _bound(context: Context, mu: Term, f: Term) -> tuple[Term, Fact] | None:
+    scope = almost(context, mu, f)
+    fact = magnitude(scope.context, plain(f(scope.x)), frozenset([scope.x]))
+    return fact and (bound_of(fact), scope.close(fact))
+
+
+def _bounded(context: Context, mu: Term, f: Term) -> Fact | None:
+    if not (mass := finite(context, mu)) or not (found := _bound(context, mu, f)):
+        return None
+    return infer(instance("integrable_bounded", mu, f, found[0]), mass, found[1])
+
+
+def _by_parts(context: Context, mu: Term, f: Term) -> Fact | None:
+    x = context.fresh(space_of(mu))
+    body, live = plain(f(x)), mentions([x])
+    op, args = body.op, body.args
+
+    def of(*parts: Term) -> list[Term]:
+        return [abstract(x, part) for part in parts]
+
+    if op in ("add", "sub", "abs", "max", "min") and len(args) <= 2:
+        return context.apply(f"integrable_{op}", mu, *of(*args))
+    if op == "ite":
+        return context.apply("integrable_ite", mu, *of(*args))
+    if op in ("sum", "maxof") and not live(args[0]) and not live(args[1]):
+        terms = lam("i", INT, lambda i: abstract(x, args[2](i)))
+        return context.apply(f"integrable_{op}", mu, args[0], args[1], terms)
+    parts = expand(body, live, deep=True)
+    if len(parts) != 1:
+        return context.side(integrable(mu, abstract(x, total(part.term for part in parts))))
+    return _product(context, mu, x, parts[0])
+
+
+def _product(context: Context, mu: Term, x: Var, part: Part) -> Fact | None:
+    if part.coefficient != ONE:
+        return context.apply("integrable_scale", mu, abstract(x, part.core), part.coefficient)
+    for k, factor in enumerate(part.factors):
+        rest = Part(ONE, part.factors[:k] + part.factors[k + 1 :])
+        if factor.op == "sum" and not any(x in limit.free for limit in factor.args[:2]):
+            return context.side(integrable(mu, abstract(x, inside_sum(factor, rest.core))))
+        if rest.factors and (found := _bound(context, mu, abstract(x, factor))):
+            other = context.side(integrable(mu, abstract(x, rest.core)))
+            lemma = instance("integrable_times_bounded", mu, abstract(x, rest.core), abstract(x, factor), found[0])
+            return other and infer(lemma, other, found[1])
+    return None
+
+
+def inside_sum(summed: Term, factor: Term) -> Term:
+    low, high, body = summed.args
+    return sum_(low, high, lam("i", INT, lambda i: body(i) if factor == ONE else body(i) * factor))
+
+
+def known_integrable(context: Context, mu: Term, hint: Term) -> Iterator[Fact]:
+    context = context.add(*guesses(context, hint, about=mu))
+    for fact in context.facts:
+        claim = fact.prop
+        while claim.op == "implies":
+            claim = claim.args[1]
+        if claim.op != "integrable":
+            continue
+        law, g = claim.args
+        if same(law, mu) or (law.op == "weight" and same(law.args[0], mu)):
+            found = fact if claim is fact.prop else settle(about(context, claim), claim)
+            if found and not same(law, mu):
+                both = instance("weight_integral", *law.args, g)
+                found = follows(separate(both)[0].prop.args[1], both, found)
+            if found:
+                yield made_plain(found)
+
+
+def _dominated(context: Context, mu: Term, f: Term) -> Fact | None:
+    known = list(known_integrable(context, mu, f))
+    x = context.fresh(space_of(mu))
+    # A majorant must speak of the same unknowns.
+    known = [fact for fact in known if fact.prop.args[1].free & f.free or x not in fact.prop.args[1](x).free][-6:]
+    if not known:
+        return None
+    majorant = abstract(x, total(abs(fact.prop.args[1](x)) for fact in known))
+    scope = almost(context, mu, f)
+    below = scope.context.side(abs(f(scope.x)) <= 4 * majorant(scope.x))
+    return below and context.add(*known, scope.close(below)).apply("integrable_dominated", mu, f, majorant, 4)
+
+
+def _through_density(context: Context, mu: Term, f: Term) -> Fact | None:
+    if mu.op != "weight":
+        return None
+    both = instance("weight_integral", *mu.args, f)
+    below = context.side(separate(both)[0].prop.args[1])
+    return below and follows(integrable(mu, f), both, below)
+
+
+def _of_tail(context: Context, mu: Term, f: Term) -> Fact | None:
+    from .rules.tails import tail_facts
+
+    facts = context.add(*tail_facts(context, mu, f))
+    return facts.known.get(normal(integrable(mu, f)))
+
+
+WAYS: list[Way] = [_constant, _anything, _bounded, _of_tail, _by_parts, _dominated, _through_density]

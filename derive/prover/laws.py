@@ -1,0 +1,32 @@
+"""Side conditions on measures: mass 1, absolute continuity, finite divergence."""
+
+from __future__ import annotations
+
+from derive.kernel import Fact, same
+from derive.terms.definitions import unfold
+from derive.terms.term import Term
+
+from .context import Context
+
+# For each constructor of measures, the lemma that takes its arguments and says that it is a law.
+MASS = {
+    "product": "product_mass",
+    "weight": "weight_mass",
+    "image": "image_mass",
+    "rademacher": "rademacher_mass",
+    "bernoulli": "bernoulli_mass",
+}
+
+
+def probability(context: Context, goal: Term) -> Fact | None:
+    (mu,) = goal.args
+    return context.apply(MASS[mu.op], *mu.args) if mu.op in MASS else None
+
+
+def absolutely_continuous(context: Context, goal: Term) -> Fact | None:
+    return context.prove(unfold(goal))
+
+
+def finite_divergence(context: Context, goal: Term) -> Fact | None:
+    q, p = goal.args
+    return context.apply("kl_self_finite", p) if same(q, p) else context.prove(unfold(goal))

@@ -1,0 +1,17 @@
+"""The lemma library, in the order of its proofs. A lemma is a standard fact, stated generally."""
+
+from importlib import import_module
+
+for _module in (
+    "reals",
+    "finite",
+    "vectors",
+    "integrals",
+    "measures",
+    "samples",
+    "convexity",
+    "information",
+    "tails",
+    "concentration",
+):
+    import_module(f"{__name__}.{_module}")

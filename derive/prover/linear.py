@@ -1,0 +1,189 @@
+"""Sums and integrals are linear and monotone: compare several over one domain point by point, or expand one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from derive.kernel import Fact, normal, same, separate
+from derive.terms.build import ONE, ZERO, between, eq, integral, sum_
+from derive.terms.definitions import is_probability, over, space_of
+from derive.terms.sorts import INT
+from derive.terms.term import Op, Term, Var, abstract, lam
+
+from .algebra import Part, expand, tidy, times, total
+from .almost import almost
+from .context import Context
+from .equality import follows
+from .integrability import inside_sum
+from .library import UnavailableError, infer, instance
+from .syntax import domain, integrand, leaves, mentions, plain, replace
+
+Batches = Iterator[Sequence[Fact | None]]
+_LEMMA = {"le": "nonpositive", "lt": "negative", "eq": "vanishes"}
+
+
+def parts_of(goal: Term) -> list[Part]:
+    """The goal as `sum of parts <= 0`, `< 0` or `= 0`. The part without factors has no leaf."""
+    return expand(goal.args[0] - goal.args[1], leaves)
+
+
+def _base(leaf: Term) -> tuple[object, ...] | None:
+    if leaf.op not in ("integral", "prob", "sum"):
+        return None
+    mu = leaf.args[0]
+    return ("integral", normal(mu.args[0])) if mu.op == "weight" else domain(leaf)
+
+
+def pointwise(context: Context, goal: Term) -> Batches:
+    """Bring the leaves over one domain, and the rest as a constant, under a single binder."""
+    parts = parts_of(goal)
+    for key in dict.fromkeys(filter(None, (_base(factor) for part in parts for factor in part.factors))):
+        group, others = [], []
+        for part in parts:
+            if len(inside := [factor for factor in part.factors if _base(factor) == key]) == 1:
+                outside = Part(part.coefficient, tuple(factor for factor in part.factors if factor != inside[0]))
+                group.append(Part(outside.term, (inside[0],)))
+            else:
+                others.append(part.term)
+        if not group:
+            continue
+        rest = total(others)
+        merge = _sums if group[0].core.op == "sum" else _integrals
+        for facts in merge(context, goal.op, group, rest):
+            yield [context.credit("linearity" if goal.op == "eq" else "monotonicity", facts[0]), *facts[1:]]
+
+
+def totals(context: Context, leaf: Term) -> list[tuple[Term, Term]]:
+    """Known equations `sum = constant` over the range of the leaf."""
+    found = []
+    for fact in context.facts:
+        claim = fact.prop
+        while claim.op == "implies":
+            claim = claim.args[1]
+        for left, right in (claim.args, claim.args[::-1]) if claim.op == "eq" else ():
+            if left.op == "sum" and not leaves(right) and not same(right, ZERO) and same(left.args[0], leaf.args[0]):
+                found.append((left, right))
+    return found
+
+
+def _sums(context: Context, relation: str, group: list[Part], rest: Term) -> Batches:
+    low, high, _ = group[0].core.args
+    # The constant is shared out evenly, or by weights that are known to add up.
+    shares: list[Callable[[Term], Term]] = [lambda _: tidy(rest / (high - low + 1))]
+    if not same(rest, ZERO):
+        known = [pair for pair in totals(context, group[0].core) if domain(pair[0]) == domain(group[0].core)]
+        shares[:0] = [lambda i, w=w, k=k: tidy(rest / k) * w.args[2](i) for w, k in known]  # type: ignore[misc]
+    scope = context.fixing(INT, lambda i: between(low, i, high))
+    assert isinstance(scope.x, Var)
+    for share in shares:
+        term = total([*(times(part.coefficient, part.core.args[2](scope.x)) for part in group), share(scope.x)])
+        if each := scope.prove(Op(relation, (term, ZERO))):
+            yield [context.add(each).apply(f"sum_{_LEMMA[relation]}", low, high, abstract(scope.x, term))]
+
+
+def _integrals(context: Context, relation: str, group: list[Part], rest: Term) -> Batches:
+    facts: list[Fact] = []
+    terms = [(part.coefficient, part.core.args[0], integrand(part.core)) for part in group]
+    if not same(rest, ZERO):
+        mass = next(filter(None, (context.side(is_probability(law)) for _, law, _ in terms)), None)
+        if not mass:
+            return
+        facts.append(mass)
+        law = next(law for _, law, _ in terms if same(is_probability(law), mass.prop))
+        terms.append((rest, law, over(law, lambda _: 1)))
+    mu = terms[0][1]
+    if not all(same(law, mu) for _, law, _ in terms):
+        mu = mu.args[0] if mu.op == "weight" else mu
+        for k, (coefficient, law, f) in enumerate(terms):
+            if not same(law, mu):
+                facts.append(both := instance("weight_integral", *law.args, f))
+                terms[k] = coefficient, *separate(both)[1].prop.args[1].args  # type: ignore[assignment]
+    scope = almost(context, mu, total(part.core for part in group))
+    assert isinstance(scope.x, Var)
+    values = [times(coefficient, f(scope.x)) for coefficient, _, f in terms]
+    if not (each := scope.prove(Op(relation, (total(values), ZERO)))):
+        return
+    context = context.add(each, *facts)
+    functions = [abstract(scope.x, value) for value in values]
+    if relation == "eq" and len(values) == 2:  # equal functions have equal integrals, finite or not
+        opposite = abstract(scope.x, -values[1])
+        yield [infer(instance("integral_congruence", mu, functions[0], opposite), each), *facts]
+    elif added := additive(context, mu, functions):
+        yield [context.apply(f"integral_{_LEMMA[relation]}", mu, abstract(scope.x, total(values))), added, *facts]
+
+
+def additive(context: Context, mu: Term, functions: Sequence[Term]) -> Fact | None:
+    """That the integral of their sum is the sum of their integrals."""
+    whole, facts = functions[0], []
+    for f in functions[1:]:
+        if not (fact := context.apply("integral_add", mu, whole, f)):
+            return None
+        context, whole = context.add(fact), plain(separate(fact)[0].prop.args[1])
+        facts.append(fact)
+    return follows(eq(integral(mu, whole), total(integral(mu, f) for f in functions)), *facts)
+
+
+# An evaluator takes a measure, a variable and factors, and proves `integral of their product = value`.
+Evaluator = Callable[[Context, Term, Var, tuple[Term, ...]], Fact | None]
+
+
+def expansion(context: Context, mu: Term, f: Term, evaluate: Evaluator | None = None) -> Fact | None:
+    """Move an integral through sums and constants as far as it goes: `integral(mu, f) = value`."""
+    scope = context.fixing(space_of(mu))
+    x, context = scope.x, scope.context
+    assert isinstance(x, Var)
+    parts = expand(plain(f(x)), mentions([x]), deep=True) or [Part(ZERO, ())]
+    if not (added := additive(context, mu, [abstract(x, part.term) for part in parts])):
+        return None
+    facts = []
+    for part in parts:
+        found = None
+        with suppress(UnavailableError):
+            found = _monomial(context, mu, x, part.factors, evaluate)
+        whole = integral(mu, abstract(x, part.core))
+        facts.append(found or follows(eq(whole, whole)))
+    value = total(times(part.coefficient, fact.prop.args[1]) for part, fact in zip(parts, facts, strict=True))
+    scaled = [
+        infer(instance("scale_equation", part.coefficient, *fact.prop.args), fact)
+        for part, fact in zip(parts, facts, strict=True)
+    ]
+    return follows(eq(integral(mu, f), value), added, *scaled)
+
+
+def _monomial(context: Context, mu: Term, x: Var, factors: tuple[Term, ...], evaluate: Evaluator | None) -> Fact | None:
+    whole = integral(mu, abstract(x, Part(ONE, factors).core))
+    if not factors:
+        mass = context.side(is_probability(mu))
+        return mass and follows(eq(whole, 1), mass)
+    for k, factor in enumerate(factors):
+        if factor.op == "sum" and not any(x in limit.free for limit in factor.args[:2]):
+            low, high, body = inside_sum(factor, Part(ONE, factors[:k] + factors[k + 1 :]).core).args
+            terms = lam("i", INT, lambda i, body=body: abstract(x, body(i)))  # type: ignore[misc]
+            if not (swapped := context.apply("integral_sum", mu, low, high, terms)):
+                return None
+            index = context.fixing(INT, lambda i, low=low, high=high: between(low, i, high))  # type: ignore[misc]
+            assert isinstance(index.x, Var)
+            if not (inner := expansion(index.context, mu, terms(index.x), evaluate)):
+                return follows(eq(whole, swapped.prop.args[1]), swapped)
+            before, after = (abstract(index.x, side) for side in inner.prop.args)
+            equal = infer(instance("sum_congruence", low, high, before, after), index.close(inner))
+            return follows(eq(whole, sum_(low, high, after)), swapped, equal)
+    return evaluate(context, mu, x, factors) if evaluate else None
+
+
+def expanded(context: Context, goal: Term, rule: str, evaluate: Evaluator | None = None) -> Batches:
+    """Expand each integral of the goal, and prove what the goal becomes."""
+    facts, simpler = [], goal
+    for leaf in leaves(goal):
+        if leaf.op == "integral" and (fact := expansion(context, *leaf.args, evaluate)):
+            if not same(*fact.prop.args):
+                facts.append(context.credit(rule, fact))
+                simpler = replace(simpler, leaf, plain(fact.prop.args[1]))
+    if facts:
+        yield facts
+        yield [context.without(linearity).prove(simpler)]
+
+
+def linearity(context: Context, goal: Term) -> Batches:
+    return expanded(context, goal, "linearity")

@@ -1,0 +1,113 @@
+"""Facts that relate a goal's leaves to 0, to each other, and to the leaves of what is known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.kernel import Fact, normal, same
+from derive.terms.build import ZERO, between, conj, disj, eq, implies
+from derive.terms.sorts import INT
+from derive.terms.term import Term
+
+from .almost import almost
+from .arithmetic import connected
+from .context import Context, negation
+from .extrema import suprema
+from .linear import Batches, pointwise
+from .matching import guesses
+from .syntax import domain, leaves, polarities, unique
+
+
+def signs(context: Context, goal: Term) -> Batches:
+    """A sum or integral of non-negative terms is non-negative."""
+    props = [goal, *(fact.prop for fact in connected(context.facts, goal, far=False))]
+    found = unique(leaf for prop in props for leaf in leaves(prop))[:6]
+    yield [fact for leaf in found for fact in sign_of(context.without(signs), leaf)]
+
+
+def sign_of(context: Context, leaf: Term) -> Iterator[Fact | None]:
+    op, args = leaf.op, leaf.args
+    if op == "prob":
+        yield context.apply("prob_range", *args)
+    elif op in ("integral", "sum", "prod"):
+        scope = (
+            almost(context, args[0], leaf)
+            if op == "integral"
+            else context.fixing(INT, lambda i: between(args[0], i, args[1]))
+        )
+        value, inner = args[-1](scope.x), scope.context.for_signs()
+        if weak := inner.prove(value >= 0):
+            context = context.add(scope.close(weak))
+            yield context.apply(f"{op}_nonnegative", *args)
+            if op == "sum":
+                yield context.apply("sum_above_terms", *args)
+            if strict := inner.prove(value > 0):
+                yield context.add(scope.close(strict)).apply(f"{op}_positive", *args)
+
+
+def bounded_leaves(context: Context, goal: Term) -> list[tuple[Term, int]]:
+    """The leaves of known facts, newest first: with -1 if a fact caps it, 1 if one bounds it below, 0 if both."""
+    found: dict[tuple[Term, int], Term] = {}
+    for fact in reversed(list(context.facts)):
+        claim = fact.prop
+        while claim.op == "implies":
+            claim = claim.args[1]
+        trivial = claim.op in ("le", "lt", "eq") and claim.args[0].op in ("", "prob") and not claim.args[0].free
+        for leaf, sign in polarities(claim) if claim.op in ("le", "lt", "eq") else ():
+            if not (trivial and same(claim.args[0], ZERO)) and not _idle(claim, leaf):
+                found.setdefault((normal(leaf), sign), leaf)
+    return [(leaf, sign) for (_, sign), leaf in found.items()]
+
+
+def _idle(claim: Term, leaf: Term) -> bool:
+    """That a law has mass 1, or a probability is at most 1, is no news."""
+    return (leaf.op == "prob" and same(claim, leaf <= 1)) or not leaf.args[-1].args[0].loose & 1
+
+
+def likely_instances(context: Context, goal: Term) -> Batches:
+    yield guesses(context, goal)
+
+
+def pairs(context: Context, goal: Term) -> Batches:
+    """Compare each leaf of the goal with each other leaf over the same domain, in the direction that would help."""
+    wanted = list(polarities(goal))
+    others = [*((leaf, -sign) for leaf, sign in wanted), *bounded_leaves(context, goal)]
+    tried: set[Term] = {normal(goal)}
+    for leaf, sign in wanted:
+        partners = [
+            (other, other_sign)
+            for other, other_sign in others
+            if domain(other) == domain(leaf) and not same(other, leaf) and (other.op == "prob") == (leaf.op == "prob")
+        ]
+        if leaf.op == "prob":
+            yield from _events(context, leaf, sign, partners)
+            continue
+        for other, other_sign in partners[:4]:
+            if sign * other_sign < 0:
+                continue
+            direction = sign or other_sign
+            claim = eq(leaf, other) if not sign else leaf <= other if direction < 0 else other <= leaf
+            if normal(claim) not in tried:
+                tried.add(normal(claim))
+                yield from (suprema if leaf.op == "sup" else pointwise)(context, claim)
+
+
+def _events(context: Context, leaf: Term, sign: int, partners: list[tuple[Term, int]]) -> Batches:
+    """Monotonicity, complements and the union bound, all at once: an implication between events."""
+    mu, event = leaf.args
+    partners = list({normal(other): (other, other_sign) for other, other_sign in reversed(partners)}.values())[::-1]
+    for direction in (sign,) if sign else (-1, 1):
+        groups = [[partner] for partner in partners[:4]] + ([partners[:4]] if len(partners) > 1 else [])
+        for group in groups:
+            # A partner that is bounded the wrong way serves through its complement.
+            direct = [(other, (other_sign or direction) == direction) for other, other_sign in group]
+            scope = almost(context, mu, leaf)
+            events = [o.args[1](scope.x) if keep else negation(o.args[1](scope.x)) for o, keep in direct]
+            chances = [other if keep else 1 - other for other, keep in direct]
+            if direction < 0:
+                step, bound = implies(event(scope.x), disj(*events)), leaf <= sum(chances[1:], chances[0])
+            else:
+                step, bound = implies(conj(*events), event(scope.x)), 1 - leaf <= sum(1 - chance for chance in chances)
+            if inclusion := scope.prove(step):
+                yield from pointwise(context.add(inclusion), bound)
+                break

@@ -1,0 +1,43 @@
+"""The named rules. Each is a few moves, which the search tries at every depth of a goal."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..context import Move
+from .cauchy_schwarz import cauchy_schwarz
+from .contraction import contraction, lipschitz
+from .hoeffding import hoeffding
+from .independence import exchange, independence
+from .information import change_of_measure
+from .jensen import jensen
+from .tails import markov, tail_integral
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    name: str
+    title: str
+    moves: tuple[Move, ...] = ()  # none for the routine rules, which are always at work
+
+
+# From the plainest to the most telling.
+RULES = {
+    rule.name: rule
+    for rule in (
+        Rule("arithmetic", "arithmetic"),
+        Rule("monotonicity", "monotonicity"),
+        Rule("linearity", "linearity"),
+        Rule("sums", "algebra of finite sums"),
+        Rule("lipschitz", "the Lipschitz bound", (lipschitz,)),
+        Rule("exchange", "exchange of expectations", (exchange,)),
+        Rule("independence", "independence", (independence,)),
+        Rule("cauchy_schwarz", "the Cauchy-Schwarz inequality", (cauchy_schwarz,)),
+        Rule("jensen", "Jensen's inequality", (jensen,)),
+        Rule("markov", "Markov's inequality", (markov,)),
+        Rule("tail_integral", "the tail integral", (tail_integral,)),
+        Rule("change_of_measure", "the change of measure", (change_of_measure,)),
+        Rule("hoeffding", "Hoeffding's inequality", (hoeffding,)),
+        Rule("contraction", "the contraction lemma", (contraction,)),
+    )
+}

@@ -1,0 +1,55 @@
+"""The Cauchy-Schwarz inequality, for inner products, sums and integrals, and the triangle inequality."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from derive.kernel import Fact, normal, same
+from derive.terms.build import ONE
+from derive.terms.definitions import over
+from derive.terms.term import Term, abstract
+
+from ..algebra import small_power
+from ..context import Context
+from ..linear import Batches
+from ..syntax import domain, leaves, surface, unique
+
+
+def cauchy_schwarz(context: Context, goal: Term) -> Batches:
+    yield [context.credit("cauchy_schwarz", fact) for fact in _of_vectors(context, goal)]
+    for fact in _of_leaves(context, goal):
+        yield [context.credit("cauchy_schwarz", fact)]
+
+
+def _of_vectors(context: Context, goal: Term) -> Iterator[Fact | None]:
+    terms = surface(goal)
+    for term in terms:
+        if term.op == "dot":
+            yield context.apply("dot_bound", *term.args)
+    norms = unique(term for term in terms if term.op == "norm")
+    for first, second in combinations(norms[:4], 2):
+        if same(first.args[0], second.args[0]):
+            yield context.apply("dot_bound", *first.args, second.args[1])
+
+
+def _roots(context: Context, f: Term) -> list[Term]:
+    """A function whose square is f."""
+    x = context.fresh(f.domain)  # type: ignore[attr-defined]
+    return [abstract(x, f(x).args[0])] if small_power(f(x)) == 2 else []
+
+
+def _of_leaves(context: Context, goal: Term) -> Iterator[Fact | None]:
+    found = [leaf for leaf in unique(leaves(goal)) if leaf.op in ("sum", "integral")]
+    tried = set()
+    for leaf in found:
+        x = context.fresh(leaf.args[-1].domain)  # type: ignore[attr-defined]
+        roots = [root for other in found if domain(other) == domain(leaf) for root in _roots(context, other.args[-1])]
+        one = over(leaf.args[-1], lambda _: ONE)
+        splits = [*combinations(roots, 2), *((root, one) for root in roots if len(roots) == 1)]
+        if (body := leaf.args[-1](x)).op == "mul" and all(x in arg.free for arg in body.args):
+            splits.append((abstract(x, body.args[0]), abstract(x, body.args[1])))
+        for f, g in splits:
+            if (key := (domain(leaf), normal(f), normal(g))) not in tried:
+                tried.add(key)
+                yield context.apply(f"{leaf.op}_cauchy_schwarz", *leaf.args[:-1], f, g)

@@ -1,0 +1,28 @@
+"""The change of measure (Donsker and Varadhan): E_Q f <= KL(Q || P) + log E_P exp f."""
+
+from __future__ import annotations
+
+from derive.kernel import same
+from derive.terms.definitions import space_of
+from derive.terms.term import Term, abstract
+
+from ..context import Context
+from ..linear import Batches
+from ..relating import bounded_leaves
+from ..syntax import leaves, surface, unique
+
+
+def change_of_measure(context: Context, goal: Term) -> Batches:
+    divergences = unique(term for term in surface(goal) if term.op == "kl")
+    if not divergences:
+        return
+    means = unique([*leaves(goal), *(leaf for leaf, _ in bounded_leaves(context, goal))])
+    for q, p in (divergence.args for divergence in divergences):
+        x = context.fresh(space_of(p))
+        for mean in [leaf for leaf in means if leaf.op == "integral" and same(leaf.args[0], p)][:3]:
+            body = mean.args[1](x)
+            if body.op == "exp":
+                fact = context.apply("change_of_measure", q, p, abstract(x, body.args[0]))
+            else:
+                fact = context.apply("change_of_measure_log", q, p, mean.args[1])
+            yield [context.credit("change_of_measure", fact)]

@@ -1,0 +1,174 @@
+"""The search: take a goal apart by its logic, and hand each atom to the module that knows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from derive.kernel import Fact, arithmetic, conjoin, exhibit, normal
+from derive.terms.build import FALSE, TRUE, conj, implies
+from derive.terms.definitions import DEFINITIONS, space_of, unfold
+from derive.terms.sorts import PROP, Fun, is_number
+from derive.terms.term import Term
+
+from .almost import almost
+from .arithmetic import about, settle, unknowns
+from .bounds import bounded_above
+from .context import Context, negation
+from .derivatives import differentiable, has_derivative
+from .descent import compare
+from .equality import follows
+from .integrability import integrable_fact
+from .laws import absolutely_continuous, finite_divergence, probability
+from .library import UnavailableError
+from .witnesses import witnesses
+
+Method = Callable[[Context, Term], Fact | None]
+_DEEPEST = 40
+
+
+def search(context: Context, goal: Term) -> Fact | None:
+    key, memory = normal(goal), context.search
+    if key == TRUE:
+        return arithmetic(goal)
+    if key in context.known:
+        return context.known[key]
+    for fact in memory.found.get(key, ()):
+        if fact.hyps <= context.hyps:
+            return fact
+    attempt = (key, goal.op, context.hyps, len(context.known), context.rules, context.banned, context.shallow)
+    if attempt in memory.failed or context.depth > _DEEPEST:
+        return None
+    memory.failed.add(attempt)  # also ends a loop that comes back to this goal
+    with suppress(UnavailableError):
+        if fact := _method(goal)(replace(context, depth=context.depth + 1), goal):
+            memory.failed.discard(attempt)
+            memory.found.setdefault(key, []).append(fact)
+            return fact
+    return None
+
+
+def _method(goal: Term) -> Method:
+    if goal.op in ("le", "lt") or (goal.op == "eq" and is_number(goal.args[0].sort)):
+        return compare
+    return _LOGIC.get(goal.op, _atom)
+
+
+def _stated(context: Context, goal: Term) -> Fact | None:
+    """A goal that a fact, or an instance of one, concludes."""
+    context, key = about(context, goal), normal(goal)
+    if key in context.known:
+        return context.known[key]
+    mentioning = [fact for fact in context.facts if unknowns(goal) & unknowns(fact.prop)]
+    if not mentioning:
+        return None
+    return settle(context, goal)
+
+
+def _atom(context: Context, goal: Term) -> Fact | None:
+    if fact := _stated(context, goal):
+        return fact
+    if goal.op in ATOMS:
+        with suppress(UnavailableError):
+            return ATOMS[goal.op](context, goal)
+    return context.prove(unfold(goal)) if goal.op in DEFINITIONS else None
+
+
+def _and(context: Context, goal: Term) -> Fact | None:
+    facts = []
+    for part in goal.args:
+        if not (fact := context.prove(part)):
+            return None
+        facts.append(fact)
+    return conjoin(*facts)
+
+
+def _implies(context: Context, goal: Term) -> Fact | None:
+    if excluded := context.known.get(normal(~goal.args[0])):
+        return follows(goal, excluded)
+    return context.supposing(goal.args[0]).prove(goal.args[1])
+
+
+def _forall(context: Context, goal: Term) -> Fact | None:
+    scope = context.fixing(space_of(goal.args[0]))
+    return scope.prove(goal.args[0](scope.x))
+
+
+def _ae(context: Context, goal: Term) -> Fact | None:
+    scope = almost(context, goal.args[0], goal)
+    return scope.prove(goal.args[1](scope.x))
+
+
+def _or(context: Context, goal: Term) -> Fact | None:
+    if fact := settle(about(context, goal), goal):
+        return fact
+    for k, part in enumerate(goal.args):
+        others = conj(*(negation(other) for j, other in enumerate(goal.args) if j != k))
+        if fact := context.prove(implies(others, part)):
+            return fact
+    return None
+
+
+def _not(context: Context, goal: Term) -> Fact | None:
+    (inner,) = goal.args
+    if (simpler := negation(inner)) != goal:
+        return context.prove(simpler)
+    if inner.op == "eq" and is_number(inner.args[0].sort):
+        left, right = inner.args
+        fact = settle(about(context, goal), goal) or context.prove(right < left) or context.prove(left < right)
+        return fact and follows(goal, fact)
+    return context.prove(implies(inner, FALSE))
+
+
+def _false(context: Context, goal: Term) -> Fact | None:
+    for fact in list(context.facts):
+        context = about(context, fact.prop) if fact.prop.op != "forall" else context
+    return settle(context, goal)
+
+
+def _equal(context: Context, goal: Term) -> Fact | None:
+    left, right = goal.args
+    if fact := _stated(context, goal):
+        return fact
+    if left.sort == PROP:
+        both = context.prove(implies(left, right) & implies(right, left))
+        return both and follows(goal, both)
+    return context.apply("extensionality", left, right) if isinstance(left.sort, Fun) else None
+
+
+def _conditional(context: Context, goal: Term) -> Fact | None:
+    condition, yes, no = goal.args
+    both = context.prove(implies(condition, yes) & implies(~condition, no))
+    return both and follows(goal, both)
+
+
+def _exists(context: Context, goal: Term) -> Fact | None:
+    for value in witnesses(context, goal.args[0]):
+        if fact := context.prove(goal.args[0](value)):
+            return exhibit(goal, value, fact)
+    return None
+
+
+_LOGIC: dict[str, Method] = {
+    "and": _and,
+    "implies": _implies,
+    "forall": _forall,
+    "or": _or,
+    "not": _not,
+    "false": _false,
+    "eq": _equal,
+    "ite": _conditional,
+}
+# How to prove each predicate when no fact states it.
+ATOMS: dict[str, Method] = {
+    "ae": _ae,
+    "exists": _exists,
+    "integrable": integrable_fact,
+    "bounded_above": bounded_above,
+    "is_probability": probability,
+    "abs_continuous": absolutely_continuous,
+    "finite_kl": finite_divergence,
+    "has_deriv": has_derivative,
+    "differentiable": differentiable,
+}

@@ -1,0 +1,132 @@
+"""Looking at terms. Nothing here is trusted, so it may guess."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, reduce
+
+from derive.kernel import normal, same
+from derive.terms.build import indicator
+from derive.terms.definitions import over, unfold
+from derive.terms.sorts import fits, widen
+from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, lam, rebuild, shift
+
+# Definitions that the prover always sees through.
+_SUGAR = {"ge", "gt", "ne", "expect", "var", "cov", "minof", "inf", "cosh", "sinh", "tanh", "ceil", "sign", "series"}
+_SUGAR |= {"integral_from", "integral_upto", "integral_between", "is_finite", "vector_eq", "concave", "has_law"}
+# Binders whose value is a number: arithmetic cannot see inside them.
+LEAVES = frozenset({"integral", "prob", "sum", "prod", "sup", "maxof"})
+RELATIONS = frozenset({"le", "lt", "eq"})
+CONNECTIVES = frozenset({"and", "or", "not", "implies"})
+ARITHMETIC = frozenset({"add", "sub", "neg", "mul", "div", "abs", "max", "min", "ite"})
+
+remembered = lru_cache(maxsize=50_000)
+
+
+@remembered
+def plain(term: Term) -> Term:
+    """The same term without names and sugar, and with binary sums and products."""
+    if isinstance(term, Named):
+        return plain(term.value)
+    if term.op in _SUGAR:
+        return plain(unfold(term))
+    args = [plain(arg) for arg in term.args]
+    if term.op in ("add", "mul") and len(args) > 2:
+        return reduce(lambda left, right: Op(term.op, (left, right)), args)
+    if isinstance(term, App) and args[0].op == "ite":
+        return plain(Op("ite", (args[0].args[0], args[0].args[1](args[1]), args[0].args[2](args[1]))))
+    result = term if tuple(args) == term.args else rebuild(term, args)
+    return plain(result) if isinstance(term, App) and isinstance(args[0], Lam) else result
+
+
+def unique(terms: Iterable[Term]) -> list[Term]:
+    """One term for each normal form, in order."""
+    found: dict[Term, Term] = {}
+    for term in terms:
+        found.setdefault(normal(term), term)
+    return list(found.values())
+
+
+@remembered
+def surface(term: Term) -> tuple[Term, ...]:
+    """The subterms that lie under no binder, outermost first."""
+    if isinstance(term, Lam):
+        return ()
+    return tuple(dict.fromkeys([term, *(part for arg in term.args for part in surface(arg))]))
+
+
+@remembered
+def leaves(term: Term) -> tuple[Term, ...]:
+    return tuple(part for part in surface(term) if part.op in LEAVES)
+
+
+def integrand(leaf: Term) -> Term:
+    """The function that a leaf sums, integrates or maximises."""
+    body = leaf.args[-1]
+    return over(body, lambda x: indicator(body(x))) if leaf.op == "prob" else body
+
+
+def domain(leaf: Term) -> tuple[object, ...]:
+    """The same for leaves of one kind over one range, measure or set."""
+    return "integral" if leaf.op == "prob" else leaf.op, *map(normal, leaf.args[:-1])
+
+
+def replace(term: Term, old: Term, new: Term) -> Term:
+    """Put `new` for each subterm that has the normal form of `old`."""
+    if not old.free <= term.free:
+        return term
+    if not term.loose and (fits(old.sort, term.sort) or fits(term.sort, old.sort)) and same(term, old):
+        return new
+    return rebuild(term, [replace(arg, old, new) for arg in term.args])
+
+
+def as_function(term: Term, old: Term) -> Lam:
+    """The term as a function of its subterm `old`."""
+    return lam("z", widen(old.sort), lambda z: replace(term, old, z))
+
+
+def factors(term: Term) -> list[Term]:
+    return [factor for arg in term.args for factor in factors(arg)] if term.op == "mul" else [term]
+
+
+def constant_part(function: Term) -> Term | None:
+    """The value of a function that ignores its argument."""
+    return None if function.args[0].loose & 1 else shift(function.args[0], -1)
+
+
+def mentions(variables: Iterable[Var]) -> Callable[[Term], bool]:
+    chosen = frozenset(variables)
+    return lambda term: not chosen.isdisjoint(term.free)
+
+
+def likely_sign(term: Term) -> int:
+    """The sign that a term has if its letters stand for positive numbers."""
+    if isinstance(term, Num):
+        return -1 if term.value < 0 else 1
+    if term.op in ("mul", "div"):
+        return likely_sign(term.args[0]) * likely_sign(term.args[-1])
+    if term.op == "add":
+        return max(map(likely_sign, term.args))
+    return -likely_sign(term.args[0]) if term.op == "neg" else 1
+
+
+def polarities(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
+    """Each leaf, with 1 if the term grows (or gets truer) with it, -1 if it shrinks, and 0 if unsure."""
+    op, args = term.op, term.args
+    if not leaves(term):
+        return
+    if op in LEAVES:
+        yield term, sign
+        return
+    if op in ("le", "lt", "implies"):
+        signs = [-sign, sign]
+    elif op in ("sub", "neg", "not"):
+        signs = [sign, -sign][-len(args) :]
+    elif op == "mul":
+        signs = [sign * likely_sign(args[1]), sign * likely_sign(args[0])]
+    elif op == "div":
+        signs = [sign * likely_sign(args[1]), -sign * likely_sign(args[0])]
+    else:
+        signs = [sign if op in ("add", "and", "or", "max", "min", "exp", "log", "sqrt") else 0] * len(args)
+    for arg, inner in zip(args, signs, strict=False):
+        yield from polarities(arg, inner)
