@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 
 from ..report import Counterexample, FileReport, Finding, Report, StepReport, TheoremReport, WorkedNumber
@@ -32,8 +33,8 @@ def explanation_text(theorem: TheoremReport, paint: Paint = _plain) -> str:
         "Counterexample": [_counterexample(theorem.counterexample)] if theorem.counterexample else [],
         "Steps": [line for step in theorem.steps for line in _step(step, paint)],
         "Assumes": theorem.assumes,
-        "Lemmas": theorem.lemmas,
-        "Axioms": theorem.axioms,
+        "Lemmas": _paragraph(theorem.lemmas),
+        "Axioms": _paragraph(theorem.axioms),
         "Worked number": [worked_text(theorem.example)] if theorem.example else [],
     }
     for title, items in sections.items():
@@ -56,6 +57,10 @@ def worked_text(number: WorkedNumber) -> str:
 def table_text(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _paragraph(names: Sequence[str]) -> list[str]:
+    return textwrap.wrap(", ".join(names), 100, break_long_words=False, break_on_hyphens=False)
 
 
 def _file(file: FileReport, steps: bool, paint: Paint) -> Iterator[str]:
