@@ -68,6 +68,11 @@ def test_a_bound_in_prose_is_rounded_up(upper, shown):
     assert f"at most ${shown}$" in notes_latex(with_theorem(example=example))
 
 
+def test_the_bound_of_an_unproved_theorem_is_only_claimed():
+    assert "claimed" in notes_latex(with_theorem(verdict="refuted"))
+    assert "claimed" not in notes_latex(with_theorem())
+
+
 def test_an_uncertified_number_is_not_called_a_bound():
     latex = notes_latex(with_theorem(example=replace(WORKED, value=Value("0.3", "-inf", "inf", False))))
     assert "could not be certified" in latex
