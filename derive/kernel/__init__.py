@@ -21,7 +21,7 @@ from .fact import (
 )
 from .normal import normal, polynomial, same
 from .numeric import calculate, enclosure
-from .smt import arithmetic
+from .smt import arithmetic, gave_up
 from .sums import compare_coefficients
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "discharge",
     "enclosure",
     "exhibit",
+    "gave_up",
     "generalize",
     "instantiate",
     "instantiate_spaces",

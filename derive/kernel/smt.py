@@ -149,8 +149,8 @@ def _run(script: str) -> list[str]:
 
 
 @lru_cache(maxsize=10_000)
-def _core(props: tuple[Term, ...], effort: int) -> tuple[int, ...] | None:
-    """The positions of some propositions that cannot hold together, if z3 finds such."""
+def _core(props: tuple[Term, ...], effort: int) -> tuple[int, ...] | str:
+    """The positions of some propositions that cannot hold together, or else z3's answer."""
     problem = _Problem()
     formulas = [problem.write(prop) for prop in props]
     problem.add_congruences()
@@ -167,24 +167,33 @@ def _core(props: tuple[Term, ...], effort: int) -> tuple[int, ...] | None:
     if answer[0] == "unknown" and effort:
         answer = solve(linear=False, integers=False, tactic="qfnra-nlsat", work=4 * _WORK * effort)
     if answer[0] != "unsat":
-        return None
+        return answer[0]
     if len(answer) == 1 or "unknown" in answer:
         return tuple(range(len(props)))
     return tuple(sorted(int(name[1:]) for name in answer[2:]))
 
 
+def _question(goal: Term, facts: Sequence[Fact]) -> tuple[tuple[Term, ...], list[Fact]]:
+    """The facts and the goal's opposite, in normal form, and the fact behind each."""
+    target = normal(goal)
+    by_prop = {normal(fact.prop): fact for fact in reversed(facts)}
+    by_prop.pop(TRUE, None)
+    return (*by_prop, ~target), list(by_prop.values())
+
+
 def arithmetic(goal: Term, facts: Sequence[Fact] = (), effort: int = 1) -> Fact | None:
     """The goal, if it follows from the facts. Effort 0 takes products of unknowns as new unknowns."""
-    target = normal(goal)
-    if target == TRUE:
+    if (target := normal(goal)) == TRUE:
         return _infer("arithmetic", goal)
-    by_prop = {normal(fact.prop): fact for fact in reversed(facts)}
-    for shortcut in (target, FALSE):
-        if shortcut in by_prop:
-            return _infer("arithmetic", goal, by_prop[shortcut])
-    by_prop.pop(TRUE, None)
-    core = _core((*by_prop, ~target), effort)
-    if core is None:
+    props, premises = _question(goal, facts)
+    for prop, premise in zip(props, premises, strict=False):
+        if prop in (target, FALSE):
+            return _infer("arithmetic", goal, premise)
+    if isinstance(core := _core(props, effort), str):
         return None
-    premises = list(by_prop.values())
     return _infer("arithmetic", goal, *(premises[k] for k in core if k < len(premises)))
+
+
+def gave_up(goal: Term, facts: Sequence[Fact], effort: int = 1) -> bool:
+    """Whether z3 left the question open, so that more effort might settle it."""
+    return _core(_question(goal, facts)[0], effort) == "unknown"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from derive.kernel import Fact, arithmetic, normal
-from derive.terms.build import FALSE, TRUE
+from derive.kernel import Fact, arithmetic, gave_up, normal
+from derive.terms.build import FALSE, TRUE, conjuncts
 from derive.terms.sorts import PROP, is_number
 from derive.terms.term import Num, Term, Var
 
@@ -45,7 +45,8 @@ def connected(facts: Iterable[Fact], goal: Term, *, far: bool) -> list[Fact]:
     """The facts that share unknowns with the goal, or with each other. Unless `far`, a letter is too weak a link
     to a fact with compound unknowns, except an equation for it."""
     waiting = [(fact, _links(fact.prop)) for fact in facts]
-    reached, chosen = set(_links(goal)), set()
+    reached = set(_links(goal))
+    chosen: set[Fact] = set()
     while True:
         before = len(chosen)
         for fact, atoms in waiting:
@@ -66,25 +67,58 @@ def about(context: Context, goal: Term) -> Context:
     return context.add(*instances(context, [goal, *(f.prop for f in connected(context.facts, goal, far=False))]))
 
 
-def settle(context: Context, goal: Term, *, far: bool = False, effort: int = 1) -> Fact | None:
+def premises(prop: Term) -> tuple[list[Term], Term]:
+    """The conditions of an implication, and its conclusion."""
+    found: list[Term] = []
+    while prop.op == "implies":
+        found, prop = [*found, *conjuncts(prop.args[0])], prop.args[1]
+    return found, prop
+
+
+def guards(context: Context, goal: Term) -> Iterator[list[Fact | None]]:
+    """Prove the conditions, beyond arithmetic, of each implication that concludes something about the goal."""
+    subject = {atom for atom in unknowns(goal) if not isinstance(atom, Var)} or unknowns(goal)
+    for fact in context.stating("implies"):
+        conditions, conclusion = premises(fact.prop)
+        if conclusion.op == "forall" or subject.isdisjoint(unknowns(conclusion)):
+            continue
+        found: list[Fact | None] = []
+        for condition in conditions:
+            if normal(condition) in unknowns(condition) and normal(condition) not in context.known:
+                found.append(context.side(condition))
+                if not found[-1]:
+                    break
+        yield found
+
+
+def settle(context: Context, goal: Term, *, far: bool = False) -> Fact | None:
     """Prove the goal by arithmetic alone."""
     if (key := normal(goal)) == TRUE or key in context.known:
         return arithmetic(goal, [context.known[key]] if key != TRUE else [])
     facts = list(context.facts) if key == FALSE else connected(context.facts, goal, far=far)
-    attempt = (key, effort, *facts)
+    attempt = (key, *facts)
     if attempt in context.search.failed:
         return None
     props = [goal, *(fact.prop for fact in facts)]
     basic = plain_facts(props)
     if basic:  # their conditions may be among the facts too
         facts = [*dict.fromkeys([*facts, *_conditions(context, basic)]), *basic]
-    context.search.spend()
-    found = arithmetic(goal, facts, effort)
+    found = _ask(context, goal, facts)
     if not found and (more := [fact for fact in rich_facts(props) if fact not in basic]):
-        context.search.spend()
-        found = arithmetic(goal, [*facts, *more], effort)
+        found = _ask(context, goal, [*facts, *more])
     if not found:
         context.search.failed.add(attempt)
+    return found
+
+
+def _ask(context: Context, goal: Term, facts: list[Fact]) -> Fact | None:
+    search = context.search
+    search.spend()
+    found = arithmetic(goal, facts)
+    if not found and gave_up(goal, facts):
+        search.unsure = True
+        search.spend(3 * search.effort)
+        return arithmetic(goal, facts, search.effort)
     return found
 
 

@@ -119,7 +119,7 @@ def _by_hypothesis(context: Context, term: Term, varying: Varying, size: Term) -
     if not facts and (isinstance(term, App | Var) or term.op == "norm"):
         return None
     constants = unique(constant for fact in facts for constant in _constants(_conclusion(fact.prop), varying))
-    return context.side(size <= total([ONE, *map(abs, constants)]))
+    return context.for_signs().prove(size <= total([ONE, *map(abs, constants)]))
 
 
 def _conclusion(prop: Term) -> Term:
@@ -139,7 +139,7 @@ def upper(context: Context, term: Term, varying: Varying) -> Fact | None:
         return follows(term <= bound_of(first) + bound_of(second), first, second)
     if op == "sub" and (first := upper(context, args[0], varying)) and (second := upper(context, -args[1], varying)):
         return follows(term <= bound_of(first) + bound_of(second), first, second)
-    return context.side(term <= 0) or _by_hypothesis(context, term, varying, term)
+    return context.for_signs().prove(term <= 0) or _by_hypothesis(context, term, varying, term)
 
 
 def bounded_above(context: Context, goal: Term) -> Fact | None:

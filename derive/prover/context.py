@@ -12,7 +12,7 @@ from derive.terms.sorts import Sort
 from derive.terms.term import Op, Term, Var, fresh
 
 from .library import Argument, conditions_of, instance
-from .syntax import plain
+from .syntax import leaves, plain
 
 # A move looks at a goal and yields batches of facts that may help. After each, arithmetic tries again.
 Move = Callable[["Context", Term], Iterator[Sequence[Fact | None]]]
@@ -26,6 +26,8 @@ class ExhaustedError(Exception):
 class Search:
     prove: Callable[[Context, Term], Fact | None]
     work: int  # calls to z3 that are left; unlike a clock, it runs out at the same place every time
+    effort: int = 1  # of each call
+    unsure: bool = False  # z3 gave up on some question
     found: dict[Term, list[Fact]] = field(default_factory=dict)
     failed: set[object] = field(default_factory=set)
     credits: dict[Fact, str] = field(default_factory=dict)  # the rule that each telling fact is owed to
@@ -45,6 +47,8 @@ class Context:
     rules: tuple[Move, ...] = ()
     banned: frozenset[Move] = frozenset()
     shallow: str = ""  # "arithmetic" or "signs" allows no other move
+    frozen: frozenset[Term] = frozenset()  # leaves that count as constants here, by normal form
+    signing: frozenset[Term] = frozenset()  # leaves whose sign is being sought further out
     depth: int = 0
 
     @property
@@ -69,8 +73,20 @@ class Context:
     def arithmetic_only(self) -> Context:
         return replace(self, shallow="arithmetic")
 
-    def for_signs(self) -> Context:
-        return replace(self, shallow="signs", banned=frozenset())
+    def for_signs(self, *leaves: Term) -> Context:
+        return replace(self, shallow="signs", banned=frozenset(), signing=self.signing.union(map(normal, leaves)))
+
+    def open_leaves(self, term: Term) -> list[Term]:
+        """The leaves that a move may go into."""
+        return [leaf for leaf in leaves(term) if normal(leaf) not in self.frozen]
+
+    def freezing(self, term: Term, x: Term) -> Context:
+        """Under a binder for x, what does not mention x is a constant: going into it again would never end."""
+        constants = (leaf for leaf in leaves(plain(term)) if x not in leaf.free and leaf.op not in ("sup", "maxof"))
+        return replace(self, frozen=self.frozen.union(map(normal, constants)))
+
+    def newest(self, sort: Sort) -> list[Term]:
+        return [variable for variable in reversed(self.variables) if variable.sort == sort]
 
     def fresh(self, sort: Sort) -> Var:
         return fresh(f"x_{len(self.variables)}", sort, self.variables)
@@ -129,6 +145,9 @@ class Scope:
     def prove(self, goal: Term) -> Fact | None:
         fact = self.context.prove(goal)
         return fact and self.close(fact)
+
+    def prove_pointwise(self, goal: Term) -> Fact | None:
+        return replace(self, context=self.context.freezing(goal, self.x)).prove(goal)
 
 
 def made_plain(fact: Fact) -> Fact:

@@ -14,7 +14,7 @@ from derive.terms.functions import exp, log
 from derive.terms.term import Op, Term
 
 from .algebra import tidy, total
-from .arithmetic import about, settle
+from .arithmetic import about, guards, settle
 from .context import Context, Move
 from .extrema import maxima, suprema
 from .library import UnavailableError
@@ -43,18 +43,22 @@ def compare(context: Context, goal: Term) -> Fact | None:
 def _moves(context: Context, goal: Term) -> list[Move]:
     if context.shallow:
         return [signs] if context.shallow == "signs" and leaves(goal) else []
-    if not leaves(goal):
-        return [*context.rules, signs]
-    named = [likely_instances, *context.rules]
-    structural: list[Move] = [inward, maxima, suprema, pointwise, coefficients]
+    if not context.open_leaves(goal):
+        return [guards, *context.rules, signs]
+    named = [guards, likely_instances, guards, *context.rules]
+    structural: list[Move] = [inward, maxima, suprema]
+    kinds = {leaf.op for leaf in context.open_leaves(goal)}
+    if goal.op == "eq" and {"sum", "integral"} <= kinds:
+        structural.append(linearity)
+    structural += [coefficients, pointwise] if goal.op == "eq" else [pointwise, coefficients]
     if context.rules:
         return [*named, *structural, signs, pairs, linearity]
-    return [*structural, likely_instances, signs, pairs, linearity]
+    return [guards, *structural, likely_instances, guards, signs, pairs, linearity]
 
 
 def inward(context: Context, goal: Term) -> Batches:
     """Take a monotone function off both sides, or off one side by its inverse."""
-    parts = parts_of(goal)
+    parts = parts_of(context, goal)
     wrapped = [part for part in parts if part.core.op in (*_MONOTONE, "abs")]
     if not wrapped:
         return
@@ -64,10 +68,10 @@ def inward(context: Context, goal: Term) -> Batches:
     def oriented(left: Term, right: Term) -> Term:
         return Op(goal.op, (left, right) if sign > 0 else (right, left))
 
-    if len(parts) == 2 and first is not last and first.core.op == last.core.op != "abs":
-        if same(first.coefficient + last.coefficient, ZERO):
-            yield [context.prove(oriented(inner, last.core.args[0]))]
-            return
+    alike = len(parts) == 2 and first is not last and first.core.op == last.core.op != "abs"
+    if alike and same(first.coefficient + last.coefficient, ZERO):
+        yield [context.prove(oriented(inner, last.core.args[0]))]
+        return
     rest = tidy(-total(part.term for part in parts if part is not first) / first.coefficient)
     premise = sign * first.coefficient > 0
     scope = context.supposing(premise)

@@ -10,6 +10,7 @@ from derive.kernel import Fact, assume
 from derive.terms.term import Term, subterms
 
 from .context import Context, ExhaustedError, Move, Search
+from .lipschitz import is_lipschitz_bound, states_lipschitz
 from .rules import RULES
 from .search import search
 from .syntax import LEAVES, plain
@@ -28,12 +29,13 @@ def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None) -> Pro
     variables = sorted(goal.free.union(*(given.free for given in givens)), key=lambda v: (v in goal.free, v.rank))
     memory = Search(search, _WORK)
     context = Context(memory, tuple(variables)).add(*map(assume, givens))
+    memory.credits |= {fact: "lipschitz" for fact in context.facts if states_lipschitz(fact)}
     scopes = []
     for existence in context.stating("exists"):
         scopes.append(scope := context.obtaining(existence))
         context = scope.context
-    for moves in dict.fromkeys(_attempts(by)):
-        memory.work = _WORK
+    for moves, effort in _attempts(memory, by):
+        memory.work, memory.effort = _WORK, effort
         memory.failed.clear()
         with suppress(ExhaustedError):
             if fact := replace(context, rules=moves).prove(goal):
@@ -43,9 +45,13 @@ def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None) -> Pro
     return None
 
 
-def _attempts(by: str | None) -> Iterator[tuple[Move, ...]]:
-    yield RULES[by].moves if by else ()
-    yield tuple(move for rule in RULES.values() for move in rule.moves)
+def _attempts(memory: Search, by: str | None) -> Iterator[tuple[tuple[Move, ...], int]]:
+    """The rules to try, and the effort to ask of z3."""
+    every = tuple(move for rule in RULES.values() for move in rule.moves)
+    yield RULES[by].moves if by else (), 1
+    yield every, 1
+    if memory.unsure:
+        yield every, 20
 
 
 def _rules(fact: Fact, memory: Search, by: str | None) -> tuple[str, ...]:
@@ -55,6 +61,7 @@ def _rules(fact: Fact, memory: Search, by: str | None) -> tuple[str, ...]:
         # The normal form and z3 do much of these routine rules' work without a move to show for it.
         binders = bool(ops & (LEAVES | {"dot", "norm"}))
         possible = {"linearity": binders, "sums": binders, "monotonicity": fact.prop.op != "eq"}
+        possible["lipschitz"] = "lipschitz" in ops or is_lipschitz_bound(plain(fact.prop))
         used |= {by} if by and possible.get(by) else set()
         used |= {"linearity"} if binders and not used and not fact.parents and by != "arithmetic" else set()
     named = [name for name in reversed(RULES) if name in used] or ["arithmetic"]

@@ -33,7 +33,7 @@ def maxima(context: Context, goal: Term) -> Batches:
 
 
 def suprema(context: Context, goal: Term) -> Batches:
-    parts = parts_of(goal)
+    parts = parts_of(context, goal)
     sups = [part for part in parts if part.core.op == "sup"]
     if not sups:
         return

@@ -23,9 +23,9 @@ Batches = Iterator[Sequence[Fact | None]]
 _LEMMA = {"le": "nonpositive", "lt": "negative", "eq": "vanishes"}
 
 
-def parts_of(goal: Term) -> list[Part]:
+def parts_of(context: Context, goal: Term) -> list[Part]:
     """The goal as `sum of parts <= 0`, `< 0` or `= 0`. The part without factors has no leaf."""
-    return expand(goal.args[0] - goal.args[1], leaves)
+    return expand(goal.args[0] - goal.args[1], context.open_leaves)
 
 
 def _base(leaf: Term) -> tuple[object, ...] | None:
@@ -37,7 +37,7 @@ def _base(leaf: Term) -> tuple[object, ...] | None:
 
 def pointwise(context: Context, goal: Term) -> Batches:
     """Bring the leaves over one domain, and the rest as a constant, under a single binder."""
-    parts = parts_of(goal)
+    parts = parts_of(context, goal)
     for key in dict.fromkeys(filter(None, (_base(factor) for part in parts for factor in part.factors))):
         group, others = [], []
         for part in parts:
@@ -73,12 +73,12 @@ def _sums(context: Context, relation: str, group: list[Part], rest: Term) -> Bat
     shares: list[Callable[[Term], Term]] = [lambda _: tidy(rest / (high - low + 1))]
     if not same(rest, ZERO):
         known = [pair for pair in totals(context, group[0].core) if domain(pair[0]) == domain(group[0].core)]
-        shares[:0] = [lambda i, w=w, k=k: tidy(rest / k) * w.args[2](i) for w, k in known]  # type: ignore[misc]
+        shares[:0] = [lambda i, w=w, k=k: tidy(rest / k) * w.args[2](i) for w, k in known]
     scope = context.fixing(INT, lambda i: between(low, i, high))
     assert isinstance(scope.x, Var)
     for share in shares:
         term = total([*(times(part.coefficient, part.core.args[2](scope.x)) for part in group), share(scope.x)])
-        if each := scope.prove(Op(relation, (term, ZERO))):
+        if each := scope.prove_pointwise(Op(relation, (term, ZERO))):
             yield [context.add(each).apply(f"sum_{_LEMMA[relation]}", low, high, abstract(scope.x, term))]
 
 
@@ -102,19 +102,22 @@ def _integrals(context: Context, relation: str, group: list[Part], rest: Term) -
     scope = almost(context, mu, total(part.core for part in group))
     assert isinstance(scope.x, Var)
     values = [times(coefficient, f(scope.x)) for coefficient, _, f in terms]
-    if not (each := scope.prove(Op(relation, (total(values), ZERO)))):
+    if not (each := scope.prove_pointwise(Op(relation, (total(values), ZERO)))):
         return
     context = context.add(each, *facts)
     functions = [abstract(scope.x, value) for value in values]
     if relation == "eq" and len(values) == 2:  # equal functions have equal integrals, finite or not
         opposite = abstract(scope.x, -values[1])
         yield [infer(instance("integral_congruence", mu, functions[0], opposite), each), *facts]
-    elif added := additive(context, mu, functions):
+    elif added := additive(context, mu, [(coefficient, f) for coefficient, _, f in terms]):
         yield [context.apply(f"integral_{_LEMMA[relation]}", mu, abstract(scope.x, total(values))), added, *facts]
 
 
-def additive(context: Context, mu: Term, functions: Sequence[Term]) -> Fact | None:
-    """That the integral of their sum is the sum of their integrals."""
+def additive(context: Context, mu: Term, terms: Sequence[tuple[Term, Term]]) -> Fact | None:
+    """That the integral of a sum of multiples (c, f) is the sum of their integrals."""
+    functions = [over(f, lambda x, c=c, f=f: times(c, f(x))) for c, f in terms]  # type: ignore[misc]
+    for c, f in terms if len(terms) > 1 else ():
+        context = context.add(context.apply("integrable_scale", mu, f, c))
     whole, facts = functions[0], []
     for f in functions[1:]:
         if not (fact := context.apply("integral_add", mu, whole, f)):
@@ -134,7 +137,7 @@ def expansion(context: Context, mu: Term, f: Term, evaluate: Evaluator | None = 
     x, context = scope.x, scope.context
     assert isinstance(x, Var)
     parts = expand(plain(f(x)), mentions([x]), deep=True) or [Part(ZERO, ())]
-    if not (added := additive(context, mu, [abstract(x, part.term) for part in parts])):
+    if not (added := additive(context, mu, [(part.coefficient, abstract(x, part.core)) for part in parts])):
         return None
     facts = []
     for part in parts:
@@ -175,11 +178,11 @@ def _monomial(context: Context, mu: Term, x: Var, factors: tuple[Term, ...], eva
 def expanded(context: Context, goal: Term, rule: str, evaluate: Evaluator | None = None) -> Batches:
     """Expand each integral of the goal, and prove what the goal becomes."""
     facts, simpler = [], goal
-    for leaf in leaves(goal):
-        if leaf.op == "integral" and (fact := expansion(context, *leaf.args, evaluate)):
-            if not same(*fact.prop.args):
-                facts.append(context.credit(rule, fact))
-                simpler = replace(simpler, leaf, plain(fact.prop.args[1]))
+    for leaf in context.open_leaves(goal):
+        fact = expansion(context, leaf.args[0], leaf.args[1], evaluate) if leaf.op == "integral" else None
+        if fact and not same(*fact.prop.args):
+            facts.append(context.credit(rule, fact))
+            simpler = replace(simpler, leaf, plain(fact.prop.args[1]))
     if facts:
         yield facts
         yield [context.without(linearity).prove(simpler)]

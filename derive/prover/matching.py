@@ -19,6 +19,8 @@ from .syntax import ARITHMETIC, CONNECTIVES, RELATIONS, domain, factors, leaves,
 
 Assignment = dict[Var, Term]
 _MOST_INSTANCES = 36
+_WEAK = frozenset({"ite", "abs", "max", "min"})
+_DULL = (ARITHMETIC | CONNECTIVES | RELATIONS) - _WEAK
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -56,11 +58,13 @@ def _opened(fact: Fact, variables: tuple[Var, ...], guards: tuple[Term, ...]) ->
         for guard in reversed(guards):
             fact = discharge(guard, fact)
         triggers = [term for part in (prop, *guards) for term in _terms(part) if not term.free.isdisjoint(variables)]
+        # Cases and magnitudes match too freely to serve, unless there is nothing else.
+        triggers = [term for term in triggers if term.op not in _WEAK] or triggers
         yield Pattern(fact, variables, prop, tuple(dict.fromkeys(triggers)))
 
 
 def _telling(term: Term) -> bool:
-    return bool(term.args) and term.op not in ARITHMETIC | CONNECTIVES | RELATIONS and not isinstance(term, Lam)
+    return bool(term.args) and term.op not in _DULL and not isinstance(term, Lam)
 
 
 @remembered
@@ -156,7 +160,7 @@ def instances(context: Context, props: Iterable[Term]) -> list[Fact]:
 def _alike(context: Context, variable: Var, terms: Iterable[Term]) -> list[Term]:
     """Variables of its sort, the newest first."""
     mentioned = frozenset().union(*(term.free for term in terms))
-    newest = [other for other in reversed(context.variables) if other.sort == variable.sort]
+    newest = context.newest(variable.sort)
     return [other for other in newest if other in mentioned] or newest[:2]
 
 

@@ -21,7 +21,9 @@ from .syntax import domain, leaves, polarities, unique
 def signs(context: Context, goal: Term) -> Batches:
     """A sum or integral of non-negative terms is non-negative."""
     props = [goal, *(fact.prop for fact in connected(context.facts, goal, far=False))]
-    found = unique(leaf for prop in props for leaf in leaves(prop))[:6]
+    found = [
+        leaf for leaf in unique(leaf for prop in props for leaf in leaves(prop)) if normal(leaf) not in context.signing
+    ][:6]
     yield [fact for leaf in found for fact in sign_of(context.without(signs), leaf)]
 
 
@@ -29,13 +31,15 @@ def sign_of(context: Context, leaf: Term) -> Iterator[Fact | None]:
     op, args = leaf.op, leaf.args
     if op == "prob":
         yield context.apply("prob_range", *args)
+    elif op == "maxof":
+        yield context.apply("max_upper", *args)
     elif op in ("integral", "sum", "prod"):
         scope = (
             almost(context, args[0], leaf)
             if op == "integral"
             else context.fixing(INT, lambda i: between(args[0], i, args[1]))
         )
-        value, inner = args[-1](scope.x), scope.context.for_signs()
+        value, inner = args[-1](scope.x), scope.context.for_signs(leaf)
         if weak := inner.prove(value >= 0):
             context = context.add(scope.close(weak))
             yield context.apply(f"{op}_nonnegative", *args)
@@ -70,7 +74,7 @@ def likely_instances(context: Context, goal: Term) -> Batches:
 
 def pairs(context: Context, goal: Term) -> Batches:
     """Compare each leaf of the goal with each other leaf over the same domain, in the direction that would help."""
-    wanted = list(polarities(goal))
+    wanted = [(leaf, sign) for leaf, sign in polarities(goal) if context.open_leaves(leaf)]
     others = [*((leaf, -sign) for leaf, sign in wanted), *bounded_leaves(context, goal)]
     tried: set[Term] = {normal(goal)}
     for leaf, sign in wanted:

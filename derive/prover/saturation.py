@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations, combinations_with_replacement, permutations
+from typing import Any
 
 from derive.kernel import Fact, enclosure, polynomial, same
 from derive.terms.build import ZERO
@@ -18,7 +19,7 @@ from .algebra import small_power
 from .library import available, instance
 from .syntax import remembered, surface, unique
 
-Use = tuple[str, *tuple[Term, ...]]
+Use = tuple[Any, ...]  # the name of a lemma, and its arguments
 
 # For each operator, the lemmas that take its arguments.
 _SINGLE = {
@@ -53,7 +54,7 @@ def _grouped(props: Iterable[Term]) -> dict[str, list[Term]]:
 
 
 def _facts(uses: Iterable[Use]) -> list[Fact]:
-    return [instance(name, *args) for name, *args in dict.fromkeys(uses) if isinstance(name, str) and available(name)]
+    return [instance(name, *args) for name, *args in dict.fromkeys(uses) if available(name)]
 
 
 def _exponents(groups: dict[str, list[Term]]) -> list[Term]:
@@ -70,7 +71,7 @@ def rich_facts(props: Iterable[Term]) -> list[Fact]:
     """Further facts, which multiply unknowns or bring in new ones, and so cost z3 more."""
     groups = _grouped(props)
     laws = list(_logarithms(groups))
-    groups.setdefault("log", []).extend(log(arg) for _, *args in laws for arg in args if isinstance(arg, Term))
+    groups.setdefault("log", []).extend(log(arg) for _, *args in laws for arg in args)
     uses = [*laws, *_singly(groups), *_in_order(groups), *_products(groups)]
     constants = [term for op in (*FUNCTIONS, "pi") for term in groups.get(op, []) if not term.free and op != "sqrt"]
     return [*_facts(uses), *filter(None, (enclosure(term, {}, 30) for term in constants))]

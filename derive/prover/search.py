@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from derive.kernel import Fact, arithmetic, conjoin, exhibit, normal
 from derive.terms.build import FALSE, TRUE, conj, implies
@@ -13,7 +14,7 @@ from derive.terms.sorts import PROP, Fun, is_number
 from derive.terms.term import Term
 
 from .almost import almost
-from .arithmetic import about, settle, unknowns
+from .arithmetic import about, guards, settle, unknowns
 from .bounds import bounded_above
 from .context import Context, negation
 from .derivatives import differentiable, has_derivative
@@ -22,6 +23,7 @@ from .equality import follows
 from .integrability import integrable_fact
 from .laws import absolutely_continuous, finite_divergence, probability
 from .library import UnavailableError
+from .lipschitz import lipschitz_fact
 from .witnesses import witnesses
 
 Method = Callable[[Context, Term], Fact | None]
@@ -34,10 +36,19 @@ def search(context: Context, goal: Term) -> Fact | None:
         return arithmetic(goal)
     if key in context.known:
         return context.known[key]
-    for fact in memory.found.get(key, ()):
-        if fact.hyps <= context.hyps:
-            return fact
-    attempt = (key, goal.op, context.hyps, len(context.known), context.rules, context.banned, context.shallow)
+    for earlier in memory.found.get(key, ()):
+        if earlier.hyps <= context.hyps:
+            return earlier
+    attempt = (
+        key,
+        goal.op,
+        context.hyps,
+        len(context.known),
+        context.rules,
+        context.banned,
+        context.shallow,
+        context.frozen,
+    )
     if attempt in memory.failed or context.depth > _DEEPEST:
         return None
     memory.failed.add(attempt)  # also ends a loop that comes back to this goal
@@ -63,7 +74,7 @@ def _stated(context: Context, goal: Term) -> Fact | None:
     mentioning = [fact for fact in context.facts if unknowns(goal) & unknowns(fact.prop)]
     if not mentioning:
         return None
-    return settle(context, goal)
+    return settle(context, goal) or settle(context.add(*chain(*guards(context, goal))), goal)
 
 
 def _atom(context: Context, goal: Term) -> Fact | None:
@@ -169,6 +180,7 @@ ATOMS: dict[str, Method] = {
     "is_probability": probability,
     "abs_continuous": absolutely_continuous,
     "finite_kl": finite_divergence,
+    "lipschitz": lipschitz_fact,
     "has_deriv": has_derivative,
     "differentiable": differentiable,
 }

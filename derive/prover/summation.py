@@ -29,7 +29,7 @@ def _differences(context: Context, goal: Term) -> Iterator[Term]:
 
 
 def coefficients(context: Context, goal: Term) -> Batches:
-    if goal.op == "lt" or not any(leaf.op == "sum" for leaf in leaves(goal)):
+    if goal.op == "lt" or not any(leaf.op == "sum" for leaf in context.open_leaves(goal)):
         return
     for difference in _differences(context, goal):
         if rule := compare_coefficients(difference, 0 * difference):

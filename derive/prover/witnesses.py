@@ -15,7 +15,7 @@ from .syntax import RELATIONS, surface, unique
 def witnesses(context: Context, predicate: Term) -> list[Term]:
     sort = space_of(predicate)
     x = context.fresh(sort)
-    found: list[Term] = [other for other in reversed(context.variables) if other.sort == sort][:3]
+    found = context.newest(sort)[:3]
     if is_number(sort):
         relations = [part for part in surface(predicate(x)) if part.op in RELATIONS and is_number(part.args[0].sort)]
         ends = [side for part in relations for side in part.args if x in part.free and x not in side.free]

@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import partial
 
 from derive.terms.build import eq, every, integrable, integral, sup
-from derive.terms.definitions import bounded_above, convex, exists, is_probability, some
+from derive.terms.definitions import bounded_above, convex, exists, is_probability, lipschitz, some
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, lam
 
 from ..script import Script, lemma, routine
 from .integrals import fn, mean, summable, surely
-from .letters import a, b, c, f, g, mu, phi, x, y
+from .letters import L, a, b, c, f, g, mu, phi, x, y
 
 state = partial(routine, __name__)
 law, finite, Ef = is_probability(mu), integrable(mu, f), integral(mu, f)
@@ -104,6 +104,20 @@ def jensen_sqrt(s: Script) -> None:
 
 
 state("jensen_abs", "the triangle inequality for integrals", (mu, f), finite, abs(Ef) <= mean(lambda z: abs(f(z))))
+
+
+@lemma(
+    "scaling the argument of a Lipschitz function",
+    (L, phi, c),
+    L >= 0,
+    abs(c) <= 1,
+    lipschitz(L, phi),
+    lipschitz(L, lam("x", REAL, lambda x: phi(c * x))),
+)
+def lipschitz_scaled(s: Script) -> None:
+    with s.fix(REAL) as first, s.fix(REAL) as second:
+        s.use("bound_mul", c, first - second, 1, abs(first - second))
+        s.have(abs(phi(c * first) - phi(c * second)) <= L * abs(first - second))
 
 
 def slope(low: Term, high: Term) -> Term:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..context import Move
 from .cauchy_schwarz import cauchy_schwarz
-from .contraction import contraction, lipschitz
+from .contraction import contraction
 from .hoeffding import hoeffding
 from .independence import exchange, independence
 from .information import change_of_measure
@@ -29,7 +29,7 @@ RULES = {
         Rule("monotonicity", "monotonicity"),
         Rule("linearity", "linearity"),
         Rule("sums", "algebra of finite sums"),
-        Rule("lipschitz", "the Lipschitz bound", (lipschitz,)),
+        Rule("lipschitz", "the Lipschitz bound"),
         Rule("exchange", "exchange of expectations", (exchange,)),
         Rule("independence", "independence", (independence,)),
         Rule("cauchy_schwarz", "the Cauchy-Schwarz inequality", (cauchy_schwarz,)),

@@ -1,11 +1,11 @@
-"""Lipschitz functions: between two values, and inside a Rademacher average."""
+"""The contraction lemma: a Lipschitz function comes out of a Rademacher average."""
 
 from __future__ import annotations
 
 from itertools import permutations
 
 from derive.kernel import same
-from derive.terms.build import ONE
+from derive.terms.build import ONE, mul
 from derive.terms.definitions import iid, rademacher, space_of
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var, abstract
@@ -13,12 +13,7 @@ from derive.terms.term import Term, Var, abstract
 from ..algebra import expand, tidy, times
 from ..context import Context
 from ..linear import Batches, parts_of
-from ..syntax import likely_sign, mentions, replace
-
-
-def lipschitz(context: Context, goal: Term) -> Batches:
-    """Routine matching applies a Lipschitz hypothesis; this gives the rule its credit."""
-    return iter(())
+from ..syntax import factors, likely_sign, mentions, plain, replace
 
 
 def _average(context: Context, leaf: Term, names: tuple[Var, ...]) -> tuple[Term, Term, Term, Term] | None:
@@ -34,7 +29,8 @@ def _average(context: Context, leaf: Term, names: tuple[Var, ...]) -> tuple[Term
     inner = expand(best.args[1](w), mentions([signs]))
     if len(inner) != 1 or (summed := inner[0].core).op != "sum":
         return None
-    value = times(inner[0].coefficient, replace(summed.args[2](i), signs(i), ONE))
+    others = [factor for factor in factors(summed.args[2](i)) if factor != signs(i)]
+    value = times(inner[0].coefficient, plain(mul(*others)))
     scale = outer[0].coefficient
     return None if signs in value.free | best.args[0].free else (scale, mu.args[0], best.args[0], abstract(w, value))
 
@@ -42,7 +38,11 @@ def _average(context: Context, leaf: Term, names: tuple[Var, ...]) -> tuple[Term
 def contraction(context: Context, goal: Term) -> Batches:
     signs = context.fresh(space_of(iid(1, rademacher())))
     i, z = Var(f"{signs.name}'", INT), Var(f"{signs.name}'''", REAL)
-    found = [(part, _average(context, part.core, (signs, i))) for part in parts_of(goal) if part.core.op == "integral"]
+    found = [
+        (part, _average(context, part.core, (signs, i)))
+        for part in parts_of(context, goal)
+        if part.core.op == "integral"
+    ]
     averages = [(times(part.coefficient, average[0]), *average[1:]) for part, average in found if average]
     for (left, m, guard, outer), (right, _, _, inner) in permutations(averages, 2):
         if not likely_sign(left) > 0 > likely_sign(right):

@@ -67,7 +67,7 @@ def _of_sample(context: Context, mu: Term, sample: Var, factors: tuple[Term, ...
         return None
     value, facts = plain(fact.prop.args[1]), [fact]
     for leaf in leaves(value):
-        if leaf.op == "integral" and (inner := expansion(context, *leaf.args, evaluate)):
+        if leaf.op == "integral" and (inner := expansion(context, leaf.args[0], leaf.args[1], evaluate)):
             value = replace(value, leaf, inner.prop.args[1])
             facts.append(inner)
     return follows(eq(integral(mu, abstract(sample, Part(ONE, factors).core)), value), *facts)
