@@ -6,9 +6,21 @@ import sys
 
 from derive.kernel import index
 
-from .library import rebuild
+from .library import entry_of, rebuild, sources
+from .script import ScriptError
+
+
+def main() -> int:
+    entries = {} if "--changed" in sys.argv else rebuild()
+    for name in sources():
+        try:
+            entries[name] = entry_of(name)
+        except ScriptError as error:
+            print(error, file=sys.stderr)
+    index.store(entries)
+    print(f"{len(entries)} of {len(sources())} lemmas in {index.PATH}")
+    return int(len(entries) < len(sources()))
+
 
 if __name__ == "__main__":
-    facts = rebuild(everything="--changed" not in sys.argv)
-    index.store(facts)
-    print(f"{len(facts)} lemmas in {index.PATH}")
+    sys.exit(main())

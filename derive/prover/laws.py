@@ -7,6 +7,7 @@ from derive.terms.definitions import unfold
 from derive.terms.term import Term
 
 from .context import Context
+from .equality import follows
 
 # For each constructor of measures, the lemma that takes its arguments and says that it is a law.
 MASS = {
@@ -29,4 +30,7 @@ def absolutely_continuous(context: Context, goal: Term) -> Fact | None:
 
 def finite_divergence(context: Context, goal: Term) -> Fact | None:
     q, p = goal.args
-    return context.apply("kl_self_finite", p) if same(q, p) else context.prove(unfold(goal))
+    if not same(q, p):
+        return context.prove(unfold(goal))
+    fact = context.apply("kl_self_finite", p)
+    return fact and follows(goal, fact)

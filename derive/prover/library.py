@@ -46,7 +46,7 @@ def sources() -> dict[str, Lemma]:
 
 @cache
 def _digest(module: str) -> str | None:
-    path = _FOLDER / f"{module}.py"
+    path = _FOLDER / f"{module.replace('.', '/')}.py"
     return index.digest([path]) if path.exists() else None
 
 
@@ -79,15 +79,17 @@ def _fact(name: str) -> Fact:
     return _facts[name]
 
 
-def rebuild(report: Callable[[str], None] = lambda _: None, *, everything: bool = True) -> dict[str, Any]:
-    """Prove the library again, or just what has changed, and return what the index should hold."""
+def rebuild() -> dict[str, tuple[Fact, dict[str, Any]]]:
+    """Prove the whole library again, and return what the index should hold."""
+    _instance.cache_clear()
+    _with_spaces.cache_clear()
     for name in sources():
-        report(name)
-        if everything:
-            _facts[name] = proved(name)
-            _instance.cache_clear()
-            _with_spaces.cache_clear()
-    return {name: (_fact(name), notes_of(lemma)) for name, lemma in SOURCES.items()}
+        _facts[name] = proved(name)
+    return {name: entry_of(name) for name in SOURCES}
+
+
+def entry_of(name: str) -> tuple[Fact, dict[str, Any]]:
+    return _fact(name), notes_of(sources()[name])
 
 
 @cache

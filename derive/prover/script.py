@@ -197,4 +197,4 @@ def _enter(
 ) -> None:
     if name in SOURCES or name in AXIOMS or not implies(*parts).free <= set(parameters):
         raise ScriptError(f"{name}: the name is taken, or a variable is not among the parameters")
-    SOURCES[name] = Lemma(module.rpartition(".")[2], title, tuple(parameters), len(parts) - 1, prove)
+    SOURCES[name] = Lemma(module.partition(".lemmas.")[2], title, tuple(parameters), len(parts) - 1, prove)

@@ -13,5 +13,8 @@ for _module in (
     "information",
     "tails",
     "concentration",
+    "analysis",
+    "discrete",
+    "probability",
 ):
     import_module(f"{__name__}.{_module}")

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
-from ..context import Move
+from . import analysis, discrete, probability
 from .cauchy_schwarz import cauchy_schwarz
 from .contraction import contraction
 from .hoeffding import hoeffding
 from .independence import exchange, independence
 from .information import change_of_measure
 from .jensen import jensen
+from .rule import Rule
 from .tails import markov, tail_integral
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
-    name: str
-    title: str
-    moves: tuple[Move, ...] = ()  # none for the routine rules, which are always at work
-
+__all__ = ["RULES", "Rule"]
 
 # From the plainest to the most telling.
 RULES = {
@@ -30,6 +24,9 @@ RULES = {
         Rule("linearity", "linearity"),
         Rule("sums", "algebra of finite sums"),
         Rule("lipschitz", "the Lipschitz bound"),
+        *analysis.RULES,
+        *discrete.RULES,
+        *probability.RULES,
         Rule("exchange", "exchange of expectations", (exchange,)),
         Rule("independence", "independence", (independence,)),
         Rule("cauchy_schwarz", "the Cauchy-Schwarz inequality", (cauchy_schwarz,)),

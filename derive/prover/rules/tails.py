@@ -64,7 +64,7 @@ def _levels(event: Term, moments: list[Term], x: Var) -> Iterator[tuple[Term, Te
 def tail_facts(context: Context, mu: Term, f: Term) -> Iterator[Fact | None]:
     """If f is t -> P(X >= t) on the half-line, that it is integrable, with integral E X."""
     t = context.fresh(REAL)
-    for leaf in (leaf for leaf in leaves(f(t)) if mu == LEBESGUE and leaf.op == "prob"):
+    for leaf in [leaf for leaf in leaves(f(t)) if leaf.op == "prob"] if mu == LEBESGUE else ():
         event = leaf.args[1](x := Var(f"{t.name}'", space_of(leaf.args[0])))
         if event.op in ("le", "lt") and event.args[0] == t and t not in event.args[1].free | leaf.args[0].free:
             name = "tail_integral" if event.op == "le" else "tail_integral_strict"

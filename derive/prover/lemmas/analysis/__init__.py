@@ -1,0 +1,1 @@
+"""Lemmas on real analysis in one variable."""

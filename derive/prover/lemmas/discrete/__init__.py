@@ -1,0 +1,1 @@
+"""Lemmas on integers, finite sums and vectors."""

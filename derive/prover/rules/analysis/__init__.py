@@ -1,0 +1,5 @@
+"""Rules for real analysis in one variable."""
+
+from ..rule import Rule
+
+RULES: tuple[Rule, ...] = ()

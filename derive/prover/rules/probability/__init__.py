@@ -1,0 +1,5 @@
+"""Rules for random variables."""
+
+from ..rule import Rule
+
+RULES: tuple[Rule, ...] = ()
