@@ -16,6 +16,8 @@ from .syntax import leaves, plain
 
 # A move looks at a goal and yields batches of facts that may help. After each, arithmetic tries again.
 Move = Callable[["Context", Term], Iterator[Sequence[Fact | None]]]
+# A method proves a goal of one kind outright.
+Method = Callable[["Context", Term], Fact | None]
 
 
 class ExhaustedError(Exception):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -16,7 +15,7 @@ from derive.terms.term import Term
 from .almost import almost
 from .arithmetic import about, guards, settle, unknowns
 from .bounds import bounded_above
-from .context import Context, negation
+from .context import Context, Method, negation
 from .derivatives import differentiable, has_derivative
 from .descent import compare
 from .equality import follows
@@ -24,9 +23,9 @@ from .integrability import integrable_fact
 from .laws import absolutely_continuous, finite_divergence, probability
 from .library import UnavailableError
 from .lipschitz import lipschitz_fact
+from .rules import ATOMS as RULE_ATOMS
 from .witnesses import witnesses
 
-Method = Callable[[Context, Term], Fact | None]
 _DEEPEST = 40
 
 
@@ -183,4 +182,5 @@ ATOMS: dict[str, Method] = {
     "lipschitz": lipschitz_fact,
     "has_deriv": has_derivative,
     "differentiable": differentiable,
+    **RULE_ATOMS,
 }

@@ -12,8 +12,9 @@ from .jensen import jensen
 from .rule import Rule
 from .tails import markov, tail_integral
 
+__all__ = ["ATOMS", "RULES", "Rule"]
 
-__all__ = ["RULES", "Rule"]
+ATOMS = analysis.ATOMS | discrete.ATOMS | probability.ATOMS
 
 # From the plainest to the most telling.
 RULES = {
