@@ -134,6 +134,30 @@ def affine_in(node: Node, xs: list[Node]) -> tuple[Node, list[Node]] | None:
     return node, slopes
 
 
+def isolate(node: Node, x: Node, value: Node) -> Node | None:
+    """A guess at an x for which the node has that value, if x occurs in one place or affinely."""
+    while (line := affine(node, x)) is None:
+        inside = [arg for arg in node.args if arg.mask & x.mask]
+        if len(inside) != 1:
+            return None
+        op, inner = node.op, inside[0]
+        if op == "add":
+            factor = node.data[1][node.args.index(inner)]
+            value = (value - node + inner * factor) / factor
+        elif op == "mul":
+            value = value / n.mul(*(arg for arg in node.args if arg is not inner))
+        elif op == "pow" and inner is node.args[1]:
+            value = n.apply("log", value) / n.apply("log", node.args[0])
+        elif op == "pow":
+            value = n.apply("sqrt", value) if node.args[1] is n.num(2) else value ** node.args[1] ** -1
+        elif op in ("exp", "log", "sqrt"):
+            value = value**2 if op == "sqrt" else n.apply("log" if op == "exp" else "exp", value)
+        elif op != "abs":
+            return None
+        node = inner
+    return None if line[1] is ZERO else (value - line[0]) / line[1]
+
+
 def gaps(p: Node) -> Iterator[tuple[Node, bool]]:
     """Expressions that `p` keeps at or above 0, each with whether it keeps them strictly above."""
     for part in n.conjuncts(p):
@@ -156,7 +180,7 @@ def breakpoints(node: Node, x: Node) -> list[Node]:
         while critical:
             edge = critical.pop()
             if (line := affine(edge, x)) is not None:
-                if line[1] is not ZERO:
+                if line[1] is not ZERO and not edge.mask & ~node.mask:  # not one that moves with an inner variable
                     found[-line[0] / line[1]] = None
             elif edge.op in ("mul", "pow"):
                 critical.extend(edge.args if edge.op == "mul" else edge.args[:1])

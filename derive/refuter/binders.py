@@ -17,12 +17,13 @@ from itertools import product
 from math import prod
 
 from . import nodes as n
-from .algebra import affine, affine_in, expand, gaps, substitution
+from .algebra import affine, affine_in, expand, gaps, substitution, walk
 from .nodes import ABOVE, BELOW, FALSE, TRUE, ZERO, Node
 from .work import OutOfReach
 
 FOLDS: dict[str, Callable[..., Node]] = {"sum": n.add, "prod": n.mul, "maxof": n.maximum}
 _MOST_CASES = 1024
+_TAME = ("var", "add", "mul", "abs", "max", "floor", "ite", "exp", "sqrt", "sin", "cos", "and", "or")
 
 
 def _used(xs: Iterable[Node], *nodes: Node) -> list[Node]:
@@ -143,6 +144,13 @@ def over_range(op: str, x: Node, body: Node, low: Node, high: Node) -> Node:
     return n.make(op, (body, low, high), bound=(x,))
 
 
+def _is_tame(node: Node) -> bool:
+    """Whether the operation is bounded wherever its arguments are."""
+    if node.op == "pow":
+        return node.args[1].op == "num" and node.args[1].data > 0
+    return node.op in (*_TAME, *n.COMPARISONS)
+
+
 def integral(x: Node, body: Node, low: Node = BELOW, high: Node = ABOVE) -> tuple[Node, Node]:
     """Whether the body is integrable from `low` up to `high`, and its integral if it is."""
     if body is ZERO:
@@ -150,7 +158,11 @@ def integral(x: Node, body: Node, low: Node = BELOW, high: Node = ABOVE) -> tupl
     if low is not BELOW and high is not ABOVE and (terms := expand(body, x)) is not None:
         return TRUE, n.add(*(c * (high ** (k + 1) - low ** (k + 1)) / (k + 1) for (_, k), c in terms.items()))
     args = (body, low, high)
-    return n.make("integrable", args, bound=(x,)), n.make("integral", args, bound=(x,))
+    ends: tuple[Node, ...] = (low, high)
+    if body.op == "ite" and body.args[2] is ZERO and low is BELOW and high is ABOVE:
+        ends = box([x], body.args[0])
+    plain = BELOW not in ends and ABOVE not in ends and all(_is_tame(part) for part in walk(body, within=x.mask))
+    return TRUE if plain else n.make("integrable", args, bound=(x,)), n.make("integral", args, bound=(x,))
 
 
 def almost_everywhere(x: Node, p: Node) -> Node:
@@ -171,18 +183,3 @@ def limit(x: Node, body: Node) -> tuple[Node, Node]:
     if body.op == "sum" and body.args[2] is x and not n.mask_of(body.args[:2]) & x.mask:
         return series(body.bound[0], *body.args[:2])
     return n.make("converges", (body,), bound=(x,)), n.make("limit", (body,), bound=(x,))
-
-
-def gaussian(z: Node, body: Node) -> tuple[Node, Node]:
-    """Whether the body has a mean for a standard normal z, and that mean."""
-    terms = expand(body, z, exponentials=True)
-    if terms is None:
-        finite, value = integral(z, body * n.apply("exp", -(z**2) / 2))
-        return finite, value / n.apply("sqrt", n.PI * 2)
-    parts = []
-    for (rate, k), coefficient in terms.items():
-        before, moment = ZERO, n.ONE  # the moments of N(rate, 1), by Stein's identity
-        for j in range(k):
-            before, moment = moment, rate * moment + before * j
-        parts.append(coefficient * moment * n.apply("exp", rate**2 / 2))
-    return TRUE, n.add(*parts)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from . import nodes as n
-from .algebra import affine, affine_in, gaps, substitution
+from .algebra import affine, affine_in, gaps, isolate, substitution, walk
 from .nodes import ONE, ZERO, Node
 
 _MOST_PIVOTS = 10
@@ -37,12 +37,12 @@ def _demands(hypotheses: Node) -> Iterator[Node]:
 class Chart:
     """`determined` gives some cells in terms of the others; `folded` gives the others in terms of raw numbers."""
 
-    def __init__(self, hypotheses: Node) -> None:
+    def __init__(self, hypotheses: Node, *, surely: bool) -> None:
         self.determined: dict[Node, Node] = {}
         self._bounds: dict[Node, _Bounds] = {}
         self._simplex: dict[Node, tuple[tuple[Node, Node], ...]] = {}  # a cell's fellows, each with its weight
         self._needs: dict[Node, int] = {}
-        demands = list(dict.fromkeys(_demands(hypotheses)))
+        demands = list(dict.fromkeys(_demands(hypotheses) if surely else n.conjuncts(hypotheses)))
         inequalities = [gap for demand in demands for gap in gaps(demand)]
         for gap, strict in inequalities:
             if gap.mask.bit_count() == 1:
@@ -97,12 +97,17 @@ class Chart:
         cells = sorted(n.leaves(gap.mask), key=preference)[:_MOST_PIVOTS]
         lines = [(cell, line) for cell in cells if (line := affine(gap, cell)) and line[1] is not ZERO]
         exact = [(cell, line) for cell, line in lines if not cell.integer or line[1] in (ONE, -ONE)]
+        if any(node.op in ("eq", "ne") for node in walk(gap)):  # it compares laws, and holds only where values coincide
+            exact = [(cell, line) for cell, line in exact if line[1].op == "num" and cell not in self._simplex]
+            cells = []
+        roots = (
+            (c, root) for c in cells if not c.integer and (root := isolate(gap, c, ZERO)) and c not in self._simplex
+        )
         if exact:
             cell, (offset, slope) = min(exact, key=lambda found: (found[0] in self._simplex, found[1][1].op != "num"))
             self._define(cell, -offset / slope)
-        elif left.op in ("sqrt", "abs") or right.op in ("sqrt", "abs"):
-            root, other = (left, right) if left.op in ("sqrt", "abs") else (right, left)
-            self._solve(n.make("eq", (root.args[0], other**2 if root.op == "sqrt" else other)))
+        elif found := next(roots, None):
+            self._define(*found)
 
     def _reach(self, mask: int) -> int:
         """The cells that these depend on, through their bounds."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from threading import Lock
 
 from derive.terms.term import Term
@@ -11,13 +12,13 @@ from . import nodes as n
 from . import questions
 from .models import Shape
 from .questions import Instance, Question, failed_claim, precision
-from .search import Assignment, Search
+from .search import Assignment, Search, confirm
 from .shapes import Shapes
 from .shrink import shrink
 from .witness import Witness, describe
 from .work import Exhausted, OutOfReach, meter
 
-_WORK = 1_200_000  # at effort 1
+_WORK = 1_500_000  # at effort 1
 _GLANCE = 0.008  # the share of it for a first look at one shape
 _SECOND_LOOK = 0.12  # and for finding a smaller witness than the first
 _SOLVED = 4  # shapes that z3 is asked about
@@ -47,21 +48,25 @@ def _answer(question: Question, effort: float) -> Witness | None:
     if not question.claims:
         return None
     with _lock, precision(96), n.scratch():
-        if (find := _hunt(question, effort)) is None:
+        shapes = Shapes(question)
+        if (find := _hunt(question, shapes, effort)) is None:
             return None
         search, found = find
-        instance = Instance(question, search.shape, search.values(shrink(search, found)))
+        shape, values = search.shape, search.values(shrink(search, found))
+        deadline = meter.spent + _WORK * _SECOND_LOOK * 2
+        smaller = takewhile(lambda _: meter.spent < deadline, shapes.below(shape))
+        instance = Instance(question, next((s for s in smaller if confirm(question, s, values)), shape), values)
         claim = failed_claim(instance)
         return None if claim is None else describe(instance, claim)
 
 
-def _hunt(question: Question, effort: float) -> Find | None:
+def _hunt(question: Question, shapes: Shapes, effort: float) -> Find | None:
     """A glance at every shape, since plain values make the best witnesses; then the rest of the work goes deep."""
-    shapes, work, start = Shapes(question), _WORK * effort, meter.spent
+    work, start = _WORK * effort, meter.spent
     searches: list[Search] = []
     for search in _searches(question, shapes, effort):
         if (found := search.glance(work * _GLANCE)) is not None:
-            smaller = [other for other in searches if _covers(search.shape, other.shape)]
+            smaller = [other for other in searches if _is_smaller(other.shape, search.shape)]
             return _dig(smaller, work * _SECOND_LOOK, use_solver=False) or (search, found)
         searches.append(search)
     return _dig(searches, max(start + work - meter.spent, work / 2), use_solver=True)
@@ -69,13 +74,13 @@ def _hunt(question: Question, effort: float) -> Find | None:
 
 def _searches(question: Question, shapes: Shapes, effort: float) -> Iterator[Search]:
     work = _WORK * effort
-    for chosen, share in ((shapes.few_small(effort), 0.3), (shapes.few_large(effort), 0.3)):
+    for chosen, share in ((shapes.few_small(effort), 0.25), (shapes.unusual(), 0.1), (shapes.few_large(effort), 0.3)):
         deadline = meter.spent + work * share
         too_large: list[Shape] = []
         for shape in chosen:
             if meter.spent > deadline:
                 break
-            if any(_covers(shape, other) for other in too_large):
+            if any(_costs_more(shape, other) for other in too_large):
                 continue
             try:
                 with meter.allowing(max(work, _WORK) / 4):
@@ -93,7 +98,8 @@ def _dig(searches: list[Search], work: float, *, use_solver: bool) -> Find | Non
     searches, deadline = [search for search in searches if not search.futile], meter.spent + work
     # A shape without sizes, after some with, has its integers as cells: it stands for all sizes at once.
     weights = [
-        4.0 if searches[0].shape.sizes and not s.shape.sizes else 1 / (1 + k / 6) for k, s in enumerate(searches)
+        4.0 if searches[0].shape.sizes and not s.shape.sizes else max(1 / (1 + k / 6), 0.4)
+        for k, s in enumerate(searches)
     ]
     for k, search in enumerate(searches):
         share = (deadline - meter.spent) * weights[k] / sum(weights[k:])
@@ -102,6 +108,11 @@ def _dig(searches: list[Search], work: float, *, use_solver: bool) -> Find | Non
     return None
 
 
-def _covers(shape: Shape, other: Shape) -> bool:
-    sizes = bool(shape.sizes) and all(shape.sizes.get(x, 0) >= size for x, size in other.sizes.items())
-    return (sizes or not other.sizes) and all(shape.atoms[space] >= count for space, count in other.atoms.items())
+def _is_smaller(shape: Shape, other: Shape) -> bool:
+    sizes = all(size <= other.sizes.get(x, size) for x, size in shape.sizes.items())
+    return sizes and all(count <= other.atoms[space] for space, count in shape.atoms.items())
+
+
+def _costs_more(shape: Shape, other: Shape) -> bool:
+    alike = shape.coupling == other.coupling and (shape.tied is None or other.tied is not None)
+    return alike and bool(shape.sizes) == bool(other.sizes) and _is_smaller(other, shape)

@@ -128,7 +128,7 @@ def _function(name: str, x: Real) -> Real:
 def _power(base: Real, exponent: Real) -> Real:
     if base.integer == 0 and (exponent.lo > 0 or exponent.hi < 0):
         return ZERO
-    if not exponent.floor().hi >= exponent.lo:  # no integer: below 0 the power is the junk value
+    if exponent.floor().hi < exponent.lo:  # no integer: below 0 the power is the junk value
         if base.hi <= 0:
             return ZERO
         base = reals.maximum(base, ZERO)

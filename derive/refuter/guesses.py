@@ -138,7 +138,9 @@ def sum_(f: Curve, cost: int, low: float, high: float) -> float:
 
 
 def prod_(f: Curve, cost: int, low: float, high: float) -> float:
-    return math.prod(_terms(f, cost, low, high)) if high - low < _TERMS else math.nan
+    if high - low < _TERMS:
+        return math.prod(_terms(f, cost, low, high))
+    return math.exp(sum_(lambda i: math.log(f(i)), cost, low, high))
 
 
 def maxof_(f: Curve, cost: int, low: float, high: float) -> float:

@@ -1,7 +1,6 @@
 """Measures, as recipes for a draw: a point that depends on a few independent sources.
 
-A body is unrolled once, at a symbolic draw, and then the sources that it mentions are summed out one by
-one. Equal partial sums are one node, so the mean of n coins costs a power of n and not 2^n.
+A body is unrolled once, at a symbolic draw, and then the sources that it mentions are summed out.
 """
 
 from __future__ import annotations
@@ -12,15 +11,17 @@ from functools import cache
 from itertools import product
 from typing import Any, Literal
 
-from . import binders
+from . import binders, normals
 from . import nodes as n
-from .algebra import affine_in, at, expand, substitution
+from .algebra import affine_in, at, substitution
+from .convolution import convolved
 from .nodes import ONE, TRUE, ZERO, Node
 from .work import OutOfReach
 
 # A node (a number, a proposition or an atom), a Python function of values, a `Law`, or an outcome of a sample space.
 Value = Any
 Body = Callable[[Value], Node]
+_MANY = 4  # sources
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,17 +129,37 @@ def _sum_out(body: Node, source: Source) -> Node:
 
 def _integrate_out(body: Node, source: Source) -> tuple[Node, Node]:
     x = source.variable
-    if source.kind != "counting":
-        return binders.gaussian(x, body) if source.kind == "normal" else binders.integral(x, body)
+    if source.kind == "lebesgue":
+        return binders.integral(x, body)
     halves = (body, at(body, x, -x - 1))
     finite_mass = n.all_of(binders.series(x, abs(half), ZERO)[0] for half in halves)
     return finite_mass, n.add(*(binders.series(x, half, ZERO)[1] for half in halves))
 
 
+def _normals(draw: Draw) -> list[Node]:
+    return [source.variable for source in draw.sources if source.kind == "normal"]
+
+
 def _total(draw: Draw, body: Node) -> Node:
-    body = body * draw.weight
-    for source in draw.sources:
-        body = _sum_out(body, source) if source.kind == "atoms" else _integrate_out(body, source)[1]
+    body = normals.mean(_normals(draw), body * draw.weight)[1]
+    if len(draw.sources) < _MANY or any(source.kind != "atoms" for source in draw.sources):
+        return _one_by_one(body, draw.sources)
+    constant, terms = n.linear(body)
+    parts: list[tuple[Node, n.Rational]] = []
+    rest: list[tuple[Node, n.Rational]] = []
+    for term, factor in terms:
+        read = {s.variable: s.masses for s in draw.sources if s.variable.mask & term.mask}
+        if len(read) >= _MANY and (value := convolved(term, read)):
+            parts.append((n.mul(value, *(s.total for s in draw.sources if s.variable not in read)), factor))
+        else:
+            rest.append((term, factor))
+    return n.combination(parts) + _one_by_one(n.combination(rest, constant), draw.sources)
+
+
+def _one_by_one(body: Node, sources: Sequence[Source]) -> Node:
+    for source in sources:
+        if source.kind != "normal":
+            body = _sum_out(body, source) if source.kind == "atoms" else _integrate_out(body, source)[1]
     return body
 
 
@@ -151,17 +172,10 @@ def integrate(law: Law, body: Body) -> Node:
 def integrable(law: Law, body: Body) -> Node:
     draw = law.draw()
     value = body(draw.point) * draw.weight
-    spread = [s for s in draw.sources if s.kind != "atoms" and (s.kind != "normal" or value.mask & s.variable.mask)]
-    if len(spread) > 1:
-        parts = [value]
-        for source in spread:  # polynomials and exponentials of normal variables have all their moments
-            expansions = [expand(part, source.variable, exponentials=True) for part in parts]
-            if source.kind != "normal" or any(
-                e is None or any(r.mask & _mask(spread) for r, _ in e) for e in expansions
-            ):
-                raise OutOfReach
-            parts = [coefficient for terms in expansions for coefficient in (terms or {}).values()]
-    answer = _integrate_out(value, spread[0])[0] if len(spread) == 1 else TRUE
+    spread = [source for source in draw.sources if source.kind in ("lebesgue", "counting")]
+    if spread and len(spread) + len(_normals(draw)) > 1:
+        raise OutOfReach
+    answer = (_integrate_out(value, spread[0]) if spread else normals.mean(_normals(draw), value))[0]
     return _surely([s for s in draw.sources if s.kind == "atoms"], answer)
 
 
@@ -221,7 +235,8 @@ def _indicator(p: Node) -> Node:
 
 
 def mass(law: Law, point: Node) -> Node:
-    return integrate(law, lambda x: _indicator(n.eq(x, point)))
+    draw, _ = _scalar(law)
+    return _total(draw, _indicator(n.eq(draw.point, point)))
 
 
 def _bell(law: Law) -> tuple[Node, Node] | None:

@@ -44,6 +44,8 @@ class Shape:
     window: int  # sequences are constant from here on, and from 0 down
     curve: Curve = CURVES[0]
     coupling: int = 0  # how random variables of one law depend on each other: see `outcomes.py`
+    surely: bool = True  # search only among models in which what holds almost surely holds at null atoms too
+    tied: int | None = None  # the entries from this index on share one cell, which makes large sizes cheap
 
 
 class Cell(NamedTuple):
@@ -182,15 +184,19 @@ class Model(Unknowns):
     def cell(self, cell: Cell, sort: Sort) -> Node:
         if not self.hidden:
             self.shown[cell] = None
+        if (tied := self.shape.tied) is not None and max(cell.at, default=0) > tied:
+            self.hidden += 1
+            self.cells[cell] = self.cell(cell._replace(at=tuple(min(k, tied) for k in cell.at)), sort)
+            self.hidden -= 1
         if cell not in self.cells:
             integer = sort == INT or isinstance(sort, Space)
             if isinstance(sort, Space) and self.atoms(sort) == 1:
                 node = ZERO
             else:
                 node = n.leaf("cell", cell, integer=integer) if self.values is None else self.values.get(cell, ZERO)
+            if integer and node.op != "cell" and not (node.op == "num" and type(node.data) is int):
+                raise OutOfReach
             self.cells[cell] = node
-            if integer:
-                self.conditions.append(n.eq(n.floor(node), node))
             if cell.part == "mass" or isinstance(sort, Space):
                 self.conditions.append(n.le(ZERO, node))
             if isinstance(sort, Space):

@@ -21,10 +21,11 @@ from typing import Any
 from derive.enclosures import reals
 from derive.enclosures.reals import Real, Unsure
 
-from .work import meter
+from .work import OutOfReach, meter
 
 Rational = int | Fraction
 ANY_SIGN, NOT_NEGATIVE, POSITIVE = range(3)
+_LONGEST_NUMBER = 100_000  # bits; a recurrence can double the length at each step
 _serial = count()
 _table: dict[tuple[Any, ...], Node] = {}
 _leaves: list[Node] = []
@@ -125,6 +126,9 @@ def unknown(*depends_on: Node) -> Node:
 def num(value: Rational) -> Node:
     key = (value.numerator, value.denominator)
     if (node := _table.get(key)) is None:
+        if (bits := key[0].bit_length() + key[1].bit_length()) > _LONGEST_NUMBER:
+            raise OutOfReach
+        meter.spend(bits // 64)
         node = _table[key] = Node("num", (), key[0] if key[1] == 1 else value)
         node.sign = POSITIVE if key[0] > 0 else NOT_NEGATIVE if key[0] == 0 else ANY_SIGN
     return node
@@ -197,6 +201,9 @@ def mul(*parts: Node) -> Node:
             base, n = (factor.args[0], factor.args[1].data) if _whole_power(factor) else (factor, 1)
             exponents[base, n > 0] = exponents.get((base, n > 0), 0) + n
     meter.spend(4 + len(exponents))
+    if len(powers := [key for key in exponents if key[0].op == "exp"]) > 1:
+        merged = apply("exp", combination((base.args[0], exponents.pop((base, up))) for base, up in powers))
+        return mul(num(coefficient), merged, *(power(base, num(n)) for (base, _), n in exponents.items()))
     if not (coefficient and exponents):
         return num(coefficient)
     factors = _by_age(base if n == 1 else power(base, num(n)) for (base, _), n in exponents.items())
@@ -247,8 +254,12 @@ def apply(name: str, x: Node) -> Node:
         return ZERO
     if name == "log" and x.op == "exp":
         return x.args[0]
-    if name == "exp" and x.op == "log" and x.args[0].sign == POSITIVE:
-        return x.args[0]
+    if name == "log" and x.op == "num" and x.data != 1:
+        return make("log", (x,), sign=POSITIVE) if x.data > 1 else -apply("log", num(1 / Fraction(x.data)))
+    if name == "exp":
+        for term, factor in linear(x)[1]:
+            if term.op == "log" and term.args[0].sign == POSITIVE and factor.denominator == 1:
+                return term.args[0] ** factor * apply("exp", x - term * factor)
     if name == "sqrt" and x.op == "pow" and x.args[1] is num(2):
         return abs(x.args[0])
     sign = POSITIVE if name == "exp" else max(x.sign, NOT_NEGATIVE) if name == "sqrt" else ANY_SIGN

@@ -23,6 +23,7 @@ from .models import Cell, Key, Model, Outcome, Place
 from .nodes import ONE, Node
 from .work import OutOfReach
 
+UNPLANNED = 3  # the coupling of a shape that ignores the plan, and leaves laws and independence to the search
 _MOST_CORRELATED = 2
 
 

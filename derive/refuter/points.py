@@ -26,12 +26,13 @@ class Points:
     def __init__(self, cells: Sequence[Node], literals: Sequence[Fraction], seed: int) -> None:
         self.random, self.size = Random(seed), len(cells)
         self._whole = [k for k, cell in enumerate(cells) if cell.integer]
+        self._masses = {k for k, cell in enumerate(cells) if cell.data.part == "mass"}
         groups: dict[object, list[int]] = {}
         for k, cell in sorted(enumerate(cells), key=lambda item: item[1].data.at):
             groups.setdefault((cell.data.owner, cell.data.part), []).append(k)
         self.groups = list(groups.values())
         mentioned = [to_float(value) for value in literals if value not in (0, 1)]
-        self._mentioned = [y for x in mentioned if 0 < abs(x) < math.inf for y in (x, 1 / x, x + 1, 2 * x)] or [3.0]
+        self._mentioned = [y for x in mentioned if 1e-150 < abs(x) < 1e150 for y in (x, 1 / x, x + 1, 2 * x)] or [3.0]
 
     def _tidy(self, point: Point) -> Point:
         for k in self._whole:
@@ -51,7 +52,7 @@ class Points:
     def _source(self, level: int) -> Callable[[], float]:
         uniform, choice = self.random.random, self.random.choice
         if level < 3:
-            pool = (_PLAIN[:2], _PLAIN, (*_TIDY, choice(self._mentioned)))[level]
+            pool = (choice(((1.0, 0.0), (1.0, 0.0), (1.0, -1.0))), _PLAIN, (*_TIDY, choice(self._mentioned)))[level]
             return lambda: choice(pool)
         negative = choice((0.0, 0.5))
         if level == 3:
@@ -67,6 +68,8 @@ class Points:
 
     def draw(self, level: int) -> Point:
         point, uniform, value = [0.0] * self.size, self.random.random, self._source(level)
+        if level == 0 and uniform() < 0.25:
+            return self._fair(point)
         for group in self.groups:
             pattern = uniform() if len(group) > 2 else 1.0 if len(group) == 1 else uniform() * 2
             if pattern > 0.55:
@@ -81,6 +84,14 @@ class Points:
                 else:  # alternating, or geometric
                     point[k] = (first, second)[i % 2] if pattern < 0.47 else first * 2.0 ** min(abs(i - odd_one), 60)
         return self._tidy(point)
+
+    def _fair(self, point: Point) -> Point:
+        """Equal masses, and every other unknown half one value and half another."""
+        pair = (1.0, self.random.choice((0.0, -1.0)))
+        for group in self.groups:
+            for i, k in enumerate(self.random.sample(group, len(group))):
+                point[k] = 1.0 if k in self._masses else pair[i % 2]
+        return point
 
     def move(self, point: Point, step: float) -> Point:
         random, moved = self.random, point.copy()

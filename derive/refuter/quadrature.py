@@ -177,8 +177,8 @@ def _parts(node: Node, outer: Evaluation) -> tuple[Node, list[tuple[Node, bool]]
     """What has a closed form, and the rest in the form that `_adaptive` takes."""
     x, known, parts = node.bound[0], n.ZERO, []
     for low, high, body in _pieces(node, outer):
-        converges, value = binders.integral(x, body, low, high)
-        if converges is TRUE:
+        if body is n.ZERO or (BELOW is not low and ABOVE is not high and expand(body, x) is not None):
+            value = binders.integral(x, body, low, high)[1]
             known += value
         elif low is BELOW or high is ABOVE:
             outward = at(body, x, high - x if low is BELOW else low + x)
@@ -239,7 +239,7 @@ def _without_roots(p: Node, x: Node, outer: Evaluation) -> Node:
     """`p`, changed at finitely many points: a polynomial that is not 0 has no more roots than that."""
     changes = {}
     for part in walk(p, within=x.mask):
-        terms = expand(part.args[0] - part.args[1], x) if part.op in ("eq", "le") else None
+        terms = expand(part.args[0] - part.args[1], x) if part.op in ("eq", "le") and part.mask == x.mask else None
         if terms and any(outer.truth(n.ne(c, n.ZERO)) for c in terms.values()):
             changes[part] = FALSE if part.op == "eq" else n.lt(*part.args)
     return substitution(changes)(p)

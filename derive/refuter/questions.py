@@ -20,7 +20,8 @@ from .algebra import walk
 from .exact import Evaluation
 from .models import Cell, Model, Shape
 from .nodes import Node
-from .outcomes import Plan, plan_for
+from .outcomes import UNPLANNED, Plan, plan_for
+from .ties import simplified
 from .unroll import Unroller
 
 _EVALUATORS = (boxes, quadrature, series)  # importing them enters their binders
@@ -44,6 +45,12 @@ class Question:
         return (*self.claims, *self.required)
 
 
+def is_finiteness(prop: Term) -> bool:
+    while prop.op in ("forall", "implies", "ae"):
+        prop = prop.args[-1] if prop.op == "implies" else prop.args[-1].args[0]
+    return prop.op in ("integrable", "bounded_above", "finite_kl")
+
+
 def _question(
     goal: Term,
     givens: Sequence[Term],
@@ -51,7 +58,9 @@ def _question(
     owed: Sequence[Obligation] = (),
     also: Sequence[Term] = (),
 ) -> Question:
-    conditions = [item.condition for given in givens for item in obligations(given)]
+    # To take a quantity as finite is not to take the terms inside it as defined.
+    earnest = [given for given in givens if not (owed and is_finiteness(given))]
+    conditions = [item.condition for given in earnest for item in obligations(given)]
     required = dict.fromkeys(part for prop in (*givens, *conditions, *also) for part in conjuncts(prop))
     return Question(goal, tuple(givens), tuple(required), tuple(claims), tuple(owed), plan_for(givens))
 
@@ -104,7 +113,7 @@ class Instance:
 
     def __init__(self, question: Question, shape: Shape, values: Values | None = None) -> None:
         self.question, self.model = question, Model(shape, values)
-        self.unroller = Unroller(self.model, question.plan)
+        self.unroller = Unroller(self.model, None if shape.coupling == UNPLANNED else question.plan)
 
     def failures(self) -> list[Node]:
         return [n.negate(self.unroller.value(claim)) for claim in self.question.claims]
@@ -128,7 +137,10 @@ def precision(bits: int) -> Iterator[None]:
 def truth(p: Node) -> bool | None:
     for bits in _PRECISIONS:
         with precision(bits):
-            answer = Evaluation().truth(p)
+            evaluation = Evaluation()
+            if (answer := evaluation.truth(p)) is None and bits == _PRECISIONS[0]:
+                p = simplified(p, evaluation)
+                answer = evaluation.truth(p)
         if answer is not None or any(node.bound for node in walk(p)):  # there rounding is not what limits us
             return answer
     return None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from . import nodes as n
 from . import smt
-from .algebra import substitution, walk
+from .algebra import isolate, substitution, walk
 from .constraints import Chart
 from .floats import TOLERANCE, Program
 from .guesses import Noise
@@ -21,13 +22,14 @@ Assignment = Mapping[Node, Node]  # a number for each cell that is not determine
 _CHECK = 400_000  # the most work that one confirmation may take
 _FAR = (Fraction(1, 10**40), Fraction(10**40), Fraction(1, 10**500), Fraction(10**500), Fraction(1, 10**3000))
 _HOPELESS = -100.0
+_TOO_HARD = (OutOfReach, Exhausted, RecursionError)
 
 
 def confirm(question: Question, shape: Shape, values: Values) -> bool:
     try:
         with n.scratch(), meter.allowing(_CHECK):
             return failed_claim(Instance(question, shape, values)) is not None
-    except (OutOfReach, Exhausted, RecursionError):
+    except _TOO_HARD:
         return False
 
 
@@ -56,7 +58,7 @@ class Search:
         instance = Instance(question, shape)
         target = n.any_of(instance.failures())
         hypotheses = n.FALSE if target is n.FALSE else instance.hypotheses()
-        self.chart = Chart(hypotheses)
+        self.chart = Chart(hypotheses, surely=shape.surely)
         self.hypotheses, self.target = self.chart.reduce(hypotheses), self.chart.reduce(target)
         self.futile = n.FALSE in (self.hypotheses, self.target)
         if self.futile:
@@ -83,27 +85,41 @@ class Search:
         if key in self._tried:
             return False
         self._tried.add(key)
-        return confirm(self.question, self.shape, self.values(assignment))
+        with suppress(*_TOO_HARD):
+            return confirm(self.question, self.shape, self.values(assignment))
+        return False
+
+    def _unfolded(self, raw: Sequence[float | Node]) -> Assignment:
+        numbers = (x if isinstance(x, Node) else n.num(to_fraction(x)) for x in raw)
+        unfold = substitution(dict(zip(self.raw, numbers, strict=True)))
+        return dict(zip(self.cells, map(unfold, self.folded), strict=True))
 
     def _try(self, raw: Sequence[float | Node]) -> Assignment | None:
         before = meter.spent
-        numbers = (x if isinstance(x, Node) else n.num(to_fraction(x)) for x in raw)
-        unfold = substitution(dict(zip(self.raw, numbers, strict=True)))
-        assignment = dict(zip(self.cells, map(unfold, self.folded), strict=True))
-        found = self.confirms(assignment)
-        self._checking += meter.spent - before
-        return assignment if found else None
+        try:
+            assignment = self._unfolded(raw)
+            return assignment if self.confirms(assignment) else None
+        except _TOO_HARD:
+            return None
+        finally:
+            self._checking += meter.spent - before
 
     def glance(self, budget: float) -> Assignment | None:
         """Try plain values, for about `budget` units of work."""
         if not self.raw:
             self.futile = True
             return self._try([])
-        return self._run(budget, [(self._plain(), 0.3), (self._random(levels=2), 0.7)])
+        return self._run(budget, [(self._plain(), 0.3), (self._random(2), 0.5), (self._random(LEVELS), 0.3)])
 
     def dig(self, budget: float, *, use_solver: bool) -> Assignment | None:
         solver = map(Search._solve, [self] if use_solver else [])
-        stages = [(self._random(LEVELS), 0.4), (solver, 0.0), (self._climb(), 0.5), (self._far(), 0.1)]
+        stages = [
+            (self._random(LEVELS), 0.4),
+            (solver, 0.0),
+            (self._roots(), 0.05),
+            (self._climb(), 0.45),
+            (self._far(), 0.1),
+        ]
         return self._run(budget, stages)
 
     def _run(self, budget: float, stages: list[tuple[Iterator[Assignment | None], float]]) -> Assignment | None:
@@ -112,11 +128,12 @@ class Search:
             if self.futile:
                 break
             deadline = meter.spent + budget * share
-            for found in stage:
-                if found is not None:
-                    return found
-                if meter.spent > deadline:
-                    break
+            with suppress(*_TOO_HARD):
+                for found in stage:
+                    if found is not None:
+                        return found
+                    if meter.spent > deadline:
+                        break
         return None
 
     def _consider(self, point: Point, score: float, *, ties: bool) -> Assignment | None:
@@ -126,7 +143,8 @@ class Search:
         clear = score > max(self._bar, Noise.level)
         if not (clear or (ties and abs(score) <= max(3 * TOLERANCE, Noise.level))):
             return None
-        if self._checking > (meter.spent - self._start) * 0.4 + self._budget * (0.2 if clear else 0.02):
+        spent = meter.spent - self._start
+        if self._checking > (0.4 * spent + 0.2 * self._budget if clear else 0.15 * spent + 0.02 * self._budget):
             return None
         found = self._try(point)
         if clear and found is None and Noise.level:  # the estimates are rougher here than they claim
@@ -170,12 +188,24 @@ class Search:
                 yield None
             yield self._consider(point, self.score(point), ties=True)
 
+    def _roots(self) -> Iterator[Assignment | None]:
+        """Failures at one point: solve for a cell so that a divisor, a square or an equation of the claim vanishes."""
+        base = self._unfolded(self._feasible or [1.0] * len(self.raw))
+        for node in walk(self.target, within=self.target.mask):
+            if node.op in ("eq", "le", "abs") or (node.op == "pow" and node.args[1] is n.num(2)):
+                edge = node.args[0] - node.args[1] if node.op in n.COMPARISONS else node.args[0]
+                for cell in n.leaves(edge.mask) if not edge.mask & ~n.mask_of(self.cells) else ():
+                    others = substitution({other: value for other, value in base.items() if other is not cell})
+                    if root := isolate(others(edge), cell, n.ZERO):
+                        yield {**base, cell: root} if self.confirms({**base, cell: root}) else None
+
     def _far(self) -> Iterator[Assignment | None]:
         """Values that floats cannot hold: the statement's own constants, and very large and very small ones."""
         base: list[float | Node] = list(self._feasible or [1.0] * len(self.raw))
         constants = [node for node in walk(self.target) if not node.mask and node.op in ("pi", "exp", "log", "sqrt")]
         special = [form for c in constants[:3] for form in (c, c**-1, c / 2, c - 1)]
-        for value in [*special, *(n.num(sign * far) for far in _FAR for sign in (1, -1))]:
+        towers = [n.apply("exp", n.num(sign * 10**digits)) for digits in (5, 30) for sign in (1, -1)]
+        for value in [*special, *(n.num(sign * far) for far in _FAR for sign in (1, -1)), *towers]:
             for group in self.points.groups:
                 if not self.raw[group[0]].integer or n.floor(value) is value:
                     yield self._try([value if k == group[0] else x for k, x in enumerate(base)])

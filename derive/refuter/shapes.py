@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -12,11 +13,12 @@ from derive.terms.sorts import INT, REAL, Fun, Measure, Sort, Space, is_number
 from derive.terms.term import App, Num, Term, Var, substitute, subterms
 
 from .models import CURVES, Shape
+from .outcomes import UNPLANNED
 from .questions import Question
 from .work import meter
 
 _SIZES = (1, 2, 3, 0, 4, 5, -1, 6, -2)
-_LARGE = (6, 10, 16, 32)
+_LARGE = ((16, 2), (7, None), (40, 2), (14, None), (120, 2))  # each with the index from which entries are tied
 _ATOMS = (1, 2, 3, 4)
 _SIZED = ("sum", "prod", "maxof", "minof", "dot", "norm", "vector_eq", "product", "mutually_independent")
 _LARGEST_LITERAL = 200
@@ -104,17 +106,40 @@ class Shapes:
         first = next(self.small(), None)
         if first is None:
             return
-        mentioned = [int(value) + 1 for value in self.literals if _LARGE[0] < value <= _LARGEST_LITERAL]
-        for size in (*_LARGE, *mentioned[:2]):
+        mentioned = [(int(value) + 1, 2) for value in self.literals if 6 < value <= _LARGEST_LITERAL]
+        for size, tied in (*_LARGE, *mentioned[:2]):
             for grown in [[x] for x in self.integers] + [self.integers] * (len(self.integers) > 1):
                 sizes = {x: size if x in grown else value for x, value in first.sizes.items()}
                 for coupling in self.couplings[:2] if self._admits(sizes) else ():
-                    yield self._shape([*sizes.values(), *[2] * len(self.spaces), CURVES[0], coupling])
-            if self.spaces and size <= _LARGE[1]:
-                yield self._shape([*first.sizes.values(), *[size] * len(self.spaces), CURVES[0], 0])
+                    shape = self._shape([*sizes.values(), *[2] * len(self.spaces), CURVES[0], coupling])
+                    yield replace(shape, tied=tied)
+            if self.spaces and not self.integers and size <= 32:
+                yield replace(self._shape([*[size] * len(self.spaces), CURVES[0], 0]), tied=tied and 1)
+
+    def unusual(self) -> Iterator[Shape]:
+        """What the constructions leave out: null atoms that break the rules, and dependence without factors."""
+        plan, first = self.question.plan, next(self.small(), None)
+        if first is None:
+            return
+        if any(part.op == "ae" for given in self.question.stated for part in subterms(given)):
+            yield replace(first, atoms=dict.fromkeys(self.spaces, 2), surely=False)
+        if plan is None or not (plan.may_couple or len(plan.roles) > 2):
+            return
+        for size, atoms in ((2, 2), (2, 4), (3, 4)):
+            sizes = {x: max(value, size) for x, value in first.sizes.items()}
+            if self._admits(sizes) and (sizes or size == 2):
+                yield self._shape([*sizes.values(), *[atoms] * len(self.spaces), CURVES[0], UNPLANNED])
+
+    def below(self, shape: Shape) -> Iterator[Shape]:
+        """The same shape with its largest sizes smaller, smallest first."""
+        largest = max(shape.sizes.values(), default=0)
+        for size in range(1, largest):
+            sizes = {x: min(value, size) for x, value in shape.sizes.items()}
+            if self._admits(sizes):
+                yield replace(shape, sizes=sizes)
 
     def few_small(self, effort: float) -> Iterator[Shape]:
         return islice(self.small(), 3 if self.scalar and not self.spaces else max(round(30 * effort**0.5), 4))
 
     def few_large(self, effort: float) -> Iterator[Shape]:
-        return islice(self.large(), max(round(14 * effort**0.5), 1))
+        return islice(self.large(), max(round(18 * effort**0.5), 1))

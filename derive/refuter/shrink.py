@@ -42,9 +42,10 @@ def _zeros(whole: int) -> int:
 
 def _approximation(value: Node) -> Fraction:
     try:
-        return fraction(Evaluation().number(value).lo)
+        x = fraction(Evaluation().number(value).lo)
     except Unsure:
         return Fraction(1)
+    return x if x.numerator.bit_length() + x.denominator.bit_length() < 12_000 else Fraction(1)
 
 
 def _simpler(value: Node, cell: Node) -> Iterator[Node]:
@@ -95,7 +96,8 @@ def shrink(search: Search, found: Assignment) -> Assignment:
         families.setdefault((cell.data.owner, cell.data.part), []).append(cell)
     for family in (family for family in families.values() if len(family) > 1):
         worst = max(_complexity(best[cell], cell) for cell in family)
-        options = [n.num(value) for value in _PLAIN[:5]]
+        uniform = [Fraction(1, len(family) + k) for k in (1, 0)]
+        options = [n.num(value) for value in (*_PLAIN[:5], *uniform) if value.denominator == 1 or not family[0].integer]
         any(attempt(dict.fromkeys(family, option)) for option in options if _complexity(option, family[0]) < worst)
     for _ in range(6):
         changed = [any(attempt({cell: option}) for option in _simpler(best[cell], cell)) for cell in search.cells]

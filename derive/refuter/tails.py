@@ -176,7 +176,9 @@ class Tail:
                 exponents = (*_FLAT[:k], self.values([ratio]), *_FLAT[k + 1 :])
                 lead *= Term(ONE, exponents, term.steady and ratio.trend == 0)
         rest = self._times(self._times(small, small), _varying(_HALF * _exp(reals.hull(ZERO, self.values(small)))))
-        return self._times([lead], [Term(ONE), *small, *rest])
+        correction = [Term(ONE), *small, *rest]
+        # Terms with inexact exponents cannot be told to share a scale, so keep them as one.
+        return self._times([lead], correction if all(e.is_exact for e in lead.exponents) else [self.lump(correction)])
 
     def _factorial(self, k: Node) -> Series:
         """Stirling's formula, with Robbins' bounds on its remainder."""
@@ -218,7 +220,7 @@ class Tail:
             return self.of(n.ite(n.le(args[0], rest := n.maximum(*args[1:])), rest, args[0]))
         if op == "abs":
             lump = self.lump(self.of(args[0]))
-            return self.of(args[0] * lump.sign) if lump.sign else [replace(lump, factor=abs(lump.factor))]
+            return self.of(args[0] * lump.sign) if lump.sign else self._tidy([replace(lump, factor=abs(lump.factor))])
         if op in ("sqrt", "pow") and not (op == "pow" and args[1].mask):
             return self._power(self.of(args[0]), _HALF if op == "sqrt" else self.constants.number(args[1]))
         if op == "pow":

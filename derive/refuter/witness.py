@@ -23,7 +23,7 @@ from .algebra import walk
 from .exact import Evaluation
 from .models import Cell, Key, Place
 from .nodes import Node
-from .questions import Instance, precision
+from .questions import Instance, is_finiteness, precision
 
 _RELATIONS = ("le", "lt", "ge", "gt", "eq", "ne")
 _COUPLINGS = {1: "variables of one law are equal", 2: "variables of one law are equal or mirror images"}
@@ -186,6 +186,11 @@ class _Display:
         whole = isinstance(result, Measure) or any(cell.part for cell in cells)
         for index in sorted({cell.at[:-1] if cell.part == "mass" else cell.at for cell in cells}):
             rows.setdefault(index if whole else index[:-1], []).extend(index[-1:])
+        column = [(k + 1,) for k in range(len(rows))]
+        if domains == [INT, INT] and not whole and list(rows) == column and all(ends == [1] for ends in rows.values()):
+            entries = [self._entry(Cell(x, (*row, 1)), result) for row in rows]  # vectors of dimension 1
+            yield Assignment(_formula(x if len(rows) > 1 else x(1)), _tuple(entries))
+            return
         for row, ends in rows.items():
             if whole:
                 yield self._whole(x, domains, row, result)
@@ -253,15 +258,11 @@ def _name(x: Var, domains: list[Sort], index: tuple[int, ...]) -> Formula:
 
 
 def _that_matter(subject: Term, givens: Sequence[Term]) -> list[Var]:
-    """The variables of the subject, and the numbers that a given ties to them. Sizes come first."""
+    """The variables of the subject, and those that a given ties to them. Sizes come first."""
     chosen = set(subject.free) or {x for given in givens for x in given.free}
-    chosen |= {
-        x
-        for given in givens
-        if given.free & subject.free
-        for x in given.free
-        if is_number(x.sort) or given.op == "has_law"
-    }
+    for given in givens:
+        if given.free & subject.free and not is_finiteness(given):
+            chosen |= given.free
     return sorted(chosen, key=lambda x: (x.sort != INT, not isinstance(x.sort, Measure), x.name, str(x.sort)))
 
 
@@ -283,7 +284,7 @@ def describe(instance: Instance, position: int) -> Witness:
         values = [assignment for x in variables for assignment in display.assignments(x)]
         spaces = dict.fromkeys(cell.owner for cell in display.cells if isinstance(cell.owner, Fun))
         values += [assignment for space in spaces for assignment in display.points(space)]
-        if coupling := instance.model.shape.coupling:
+        if (coupling := instance.model.shape.coupling) in _COUPLINGS:
             values.append(Assignment(_words("dependence"), _words(_COUPLINGS[coupling])))
         left, right = _sides(*sides) if sides else (None, None)
     scalars = {x: value(x) for term in question.terms for x in sorted(term.free, key=str) if is_number(x.sort)}
