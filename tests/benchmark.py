@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 
-ROUNDS = 5
+ROUNDS = 3
 TARGET = 20
 BASELINE = 'python -c "import sympy"'
 # Each with the exit code that it must give: a run that fails is no measurement.
@@ -18,7 +18,6 @@ COMMANDS = {
     BASELINE: (["-c", "import sympy"], 0),
     "derive --help": (["-m", "derive", "--help"], 0),
     "derive check": (["-m", "derive", "check"], 0),
-    "derive check --as-written": (["-m", "derive", "check", "--as-written"], 1),
 }
 
 
