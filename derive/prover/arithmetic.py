@@ -43,7 +43,7 @@ def _links(prop: Term) -> frozenset[Term]:
 
 def connected(facts: Iterable[Fact], goal: Term, *, far: bool) -> list[Fact]:
     """The facts that share unknowns with the goal, or with each other. Unless `far`, a letter is too weak a link
-    to a fact with compound unknowns, except an equation for it."""
+    to a fact with compound unknowns, except an equation for it or a magnitude below it."""
     waiting = [(fact, _links(fact.prop)) for fact in facts]
     reached = set(_links(goal))
     chosen: set[Fact] = set()
@@ -53,7 +53,8 @@ def connected(facts: Iterable[Fact], goal: Term, *, far: bool) -> list[Fact]:
             if fact in chosen or reached.isdisjoint(atoms):
                 continue
             compound = [atom for atom in atoms if not isinstance(atom, Var)]
-            defines = fact.prop.op == "eq" and any(isinstance(a, Var) and a in reached for a in fact.prop.args)
+            says = fact.prop.op == "eq" or (fact.prop.op == "le" and fact.prop.args[0].op in ("norm", "abs"))
+            defines = says and any(isinstance(side, Var) and side in reached for side in fact.prop.args)
             if far or defines or not compound or not reached.isdisjoint(compound):
                 chosen.add(fact)
                 reached |= atoms

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from derive.kernel import Fact, assume, choose, discharge, generalize, modus_ponens, normal, restate, separate
@@ -18,6 +19,7 @@ from .syntax import leaves, plain
 Move = Callable[["Context", Term], Iterator[Sequence[Fact | None]]]
 # A method proves a goal of one kind outright.
 Method = Callable[["Context", Term], Fact | None]
+_FEW = 30  # so little work is not worth sharing out
 
 
 class ExhaustedError(Exception):
@@ -28,6 +30,7 @@ class ExhaustedError(Exception):
 class Search:
     prove: Callable[[Context, Term], Fact | None]
     work: int  # calls to z3 that are left; unlike a clock, it runs out at the same place every time
+    reserve: int = 0  # work that is kept for the moves still to come
     effort: int = 1  # of each call
     unsure: bool = False  # z3 gave up on some question
     found: dict[Term, list[Fact]] = field(default_factory=dict)
@@ -36,8 +39,21 @@ class Search:
 
     def spend(self, work: int = 1) -> None:
         self.work -= work
-        if self.work < 0:
+        if self.work < self.reserve:
             raise ExhaustedError
+
+    @contextmanager
+    def allowance(self) -> Iterator[None]:
+        """Cut the block short before it uses all the work that is left, so that a dead end does not end the search."""
+        outer = self.reserve
+        self.reserve += max(self.work - outer - _FEW, 0) // 3
+        try:
+            yield
+        except ExhaustedError:
+            if self.work < outer:
+                raise
+        finally:
+            self.reserve = outer
 
 
 @dataclass(frozen=True, slots=True, eq=False)

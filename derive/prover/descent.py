@@ -30,13 +30,18 @@ def compare(context: Context, goal: Term) -> Fact | None:
     context = about(context, goal)
     if fact := settle(context, goal) or (not goal.free and not leaves(goal) and calculate(goal)) or None:
         return fact
-    for move in _moves(context, goal):
-        with suppress(UnavailableError):
-            for facts in move(context, goal) if move not in context.banned else ():
+    waiting = [move for move in _moves(context, goal) if move not in context.banned]
+    while waiting:
+        move = waiting.pop(0)
+        with suppress(UnavailableError), context.search.allowance():
+            for facts in move(context, goal):
                 if (richer := context.add(*facts)) is not context:
                     context = about(richer, goal)
                     if fact := settle(context, goal):
                         return fact
+                    if signs in waiting and move not in (guards, likely_instances):
+                        # Often a sign is all that is missing now.
+                        waiting.insert(0, waiting.pop(waiting.index(signs)))
     return settle(context, goal, far=True)
 
 
@@ -51,6 +56,8 @@ def _moves(context: Context, goal: Term) -> list[Move]:
     if goal.op == "eq" and {"sum", "integral"} <= kinds:
         structural.append(linearity)
     structural += [coefficients, pointwise] if goal.op == "eq" else [pointwise, coefficients]
+    if kinds == {"prob"}:  # events are related by logic sooner than by their indicators
+        return [*named, signs, pairs, pointwise]
     if context.rules:
         return [*named, *structural, signs, pairs, linearity]
     return [guards, *structural, likely_instances, guards, signs, pairs, linearity]

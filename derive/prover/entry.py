@@ -15,7 +15,7 @@ from .rules import RULES
 from .search import search
 from .syntax import LEAVES, plain
 
-_WORK = 500
+_WORK = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +24,8 @@ class Proof:
     rules: tuple[str, ...]  # keys of RULES, the most telling first
 
 
-def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None) -> Proof | None:
-    """Try the routine moves with the rule `by`, and then with every rule."""
+def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None, *, effort: float = 1.0) -> Proof | None:
+    """Try the routine moves with the rule `by`, and then with every rule. `effort` scales the search."""
     variables = sorted(goal.free.union(*(given.free for given in givens)), key=lambda v: (v in goal.free, v.rank))
     memory = Search(search, _WORK)
     context = Context(memory, tuple(variables)).add(*map(assume, givens))
@@ -34,8 +34,8 @@ def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None) -> Pro
     for existence in context.stating("exists"):
         scopes.append(scope := context.obtaining(existence))
         context = scope.context
-    for moves, effort in _attempts(memory, by):
-        memory.work, memory.effort = _WORK, effort
+    for moves, work, strength in _attempts(memory, by):
+        memory.work, memory.effort = int(work * effort), strength
         memory.failed.clear()
         with suppress(ExhaustedError):
             if fact := replace(context, rules=moves).prove(goal):
@@ -45,13 +45,13 @@ def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None) -> Pro
     return None
 
 
-def _attempts(memory: Search, by: str | None) -> Iterator[tuple[tuple[Move, ...], int]]:
-    """The rules to try, and the effort to ask of z3."""
-    every = tuple(move for rule in RULES.values() for move in rule.moves)
-    yield RULES[by].moves if by else (), 1
-    yield every, 1
+def _attempts(memory: Search, by: str | None) -> Iterator[tuple[tuple[Move, ...], int, int]]:
+    """The rules to try, how many questions to put to z3, and its effort on each."""
+    every = tuple(move for rule in reversed(RULES.values()) for move in rule.moves)
+    yield (RULES[by].moves, _WORK, 1) if by else ((), _WORK // 6, 1)
+    yield every, _WORK, 1
     if memory.unsure:
-        yield every, 20
+        yield every, _WORK, 20
 
 
 def _rules(fact: Fact, memory: Search, by: str | None) -> tuple[str, ...]:

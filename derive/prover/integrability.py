@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import combinations, pairwise
 
 from derive.kernel import Fact, normal, same, separate, specialize
-from derive.terms.build import ONE, between, integrable, sum_
+from derive.terms.build import ONE, between, integrable, mul, sum_
 from derive.terms.definitions import is_finite, is_probability, space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
@@ -19,7 +20,8 @@ from .context import Context, made_plain
 from .equality import follows
 from .library import UnavailableError, infer, instance
 from .matching import guesses
-from .syntax import mentions, plain
+from .moments import from_moments, through_factors, through_law
+from .syntax import factors, mentions, plain
 
 Way = Callable[[Context, Term, Term], Fact | None]
 
@@ -92,10 +94,29 @@ def _by_parts(context: Context, mu: Term, f: Term) -> Fact | None:
     if op in ("sum", "maxof") and not live(args[0]) and not live(args[1]):
         terms = lam("i", INT, lambda i: abstract(x, args[2](i)))
         return context.apply(f"integrable_{op}", mu, args[0], args[1], terms)
+    if op == "div" and live(args[1]) and (fact := _share(context, mu, x, body)):
+        return fact
     parts = expand(body, live, deep=True)
-    if len(parts) != 1:
-        return context.side(integrable(mu, abstract(x, total(part.term for part in parts))))
-    return _product(context, mu, x, parts[0])
+    if len(parts) > 1:
+        return context.apply("integrable_add", mu, *of(total(part.term for part in parts[:-1]), parts[-1].term))
+    return _product(context, mu, x, parts[0]) if parts else None
+
+
+def _share(context: Context, mu: Term, x: Var, quotient: Term) -> Fact | None:
+    """A quotient in which a factor or two, over the divisor, make a bounded share."""
+    top = list(enumerate(factors(quotient.args[0])))[:6]
+    for chosen in [*combinations(top, 1), *pairwise(top)] if len(top) > 1 else []:
+        share = plain(mul(*(factor for _, factor in chosen))) / quotient.args[1]
+        rest = plain(mul(*(f for k, f in enumerate(factors(quotient.args[0])) if (k, f) not in chosen)))
+        if fact := _times_bounded(context, mu, abstract(x, rest), abstract(x, share)):
+            return fact
+    return None
+
+
+def _times_bounded(context: Context, mu: Term, f: Term, g: Term) -> Fact | None:
+    found = _bound(context, mu, g)
+    other = found and context.side(integrable(mu, f))
+    return found and other and infer(instance("integrable_times_bounded", mu, f, g, found[0]), other, found[1])
 
 
 def _product(context: Context, mu: Term, x: Var, part: Part) -> Fact | None:
@@ -104,11 +125,9 @@ def _product(context: Context, mu: Term, x: Var, part: Part) -> Fact | None:
     for k, factor in enumerate(part.factors):
         rest = Part(ONE, part.factors[:k] + part.factors[k + 1 :])
         if factor.op == "sum" and not any(x in limit.free for limit in factor.args[:2]):
-            return context.side(integrable(mu, abstract(x, inside_sum(factor, rest.core))))
-        if rest.factors and (found := _bound(context, mu, abstract(x, factor))):
-            other = context.side(integrable(mu, abstract(x, rest.core)))
-            lemma = instance("integrable_times_bounded", mu, abstract(x, rest.core), abstract(x, factor), found[0])
-            return other and infer(lemma, other, found[1])
+            return _by_parts(context, mu, abstract(x, inside_sum(factor, rest.core)))
+        if rest.factors and (fact := _times_bounded(context, mu, abstract(x, rest.core), abstract(x, factor))):
+            return fact
     return None
 
 
@@ -163,4 +182,15 @@ def _of_tail(context: Context, mu: Term, f: Term) -> Fact | None:
     return facts.known.get(normal(integrable(mu, f)))
 
 
-WAYS: list[Way] = [_constant, _anything, _bounded, _of_tail, _by_parts, _dominated, _through_density]
+WAYS: list[Way] = [
+    _constant,
+    _anything,
+    through_law,
+    _bounded,
+    _of_tail,
+    _by_parts,
+    through_factors,
+    from_moments,
+    _dominated,
+    _through_density,
+]

@@ -14,10 +14,10 @@ from derive.terms.term import Op, Term, Var, abstract, lam
 from .algebra import Part, expand, tidy, times, total
 from .almost import almost
 from .context import Context
-from .equality import follows
+from .equality import congruent, follows
 from .integrability import inside_sum
 from .library import UnavailableError, infer, instance
-from .syntax import domain, integrand, leaves, mentions, plain, replace
+from .syntax import domain, integrand, leaves, mentions, plain, replace, surface
 
 Batches = Iterator[Sequence[Fact | None]]
 _LEMMA = {"le": "nonpositive", "lt": "negative", "eq": "vanishes"}
@@ -151,7 +151,9 @@ def expansion(context: Context, mu: Term, f: Term, evaluate: Evaluator | None = 
         infer(instance("scale_equation", part.coefficient, *fact.prop.args), fact)
         for part, fact in zip(parts, facts, strict=True)
     ]
-    return follows(eq(integral(mu, f), value), added, *scaled)
+    # The normal form takes a factor a + b out of an integral only if it is written as one.
+    regrouped = congruent(follows(eq(f, added.prop.args[0].args[1])), lambda g: integral(mu, g))
+    return follows(eq(integral(mu, f), value), regrouped, added, *scaled)
 
 
 def _monomial(context: Context, mu: Term, x: Var, factors: tuple[Term, ...], evaluate: Evaluator | None) -> Fact | None:
@@ -171,8 +173,23 @@ def _monomial(context: Context, mu: Term, x: Var, factors: tuple[Term, ...], eva
                 return follows(eq(whole, swapped.prop.args[1]), swapped)
             before, after = (abstract(index.x, side) for side in inner.prop.args)
             equal = infer(instance("sum_congruence", low, high, before, after), index.close(inner))
-            return follows(eq(whole, sum_(low, high, after)), swapped, equal)
+            diagonal = _diagonal(context, low, high, after)
+            value = diagonal.prop.args[1] if diagonal else sum_(low, high, after)
+            return follows(eq(whole, value), swapped, equal, *filter(None, [diagonal]))
     return evaluate(context, mu, x, factors) if evaluate else None
+
+
+def _diagonal(context: Context, low: Term, high: Term, terms: Term) -> Fact | None:
+    """Take out of a sum the one term that a case `i = j` singles out."""
+    i = context.fresh(INT)
+    for case in (part for part in surface(terms(i)) if part.op == "ite" and part.args[0].op == "eq"):
+        if len(others := [side for side in case.args[0].args if side != i]) == 1 and i not in others[0].free:
+            on, off = (abstract(i, tidy(replace(terms(i), case, branch))) for branch in case.args[1:])
+            if fact := context.apply("sum_except_one", low, high, terms, off, others[0]):
+                rest = ZERO if same(off(i), ZERO) else sum_(low, high, off)
+                value = tidy(rest + on(others[0]) - off(others[0]))
+                return follows(eq(sum_(low, high, terms), value), fact)
+    return None
 
 
 def expanded(context: Context, goal: Term, rule: str, evaluate: Evaluator | None = None) -> Batches:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from derive.terms.build import between, eq, every, implies, maxof, prod, sum_, sup
+from derive.terms.build import between, eq, every, implies, ite, maxof, prod, sum_, sup
 from derive.terms.definitions import bounded_above, exists, in_range, some
 from derive.terms.functions import exp, sqrt
 from derive.terms.operators import A
@@ -13,7 +13,7 @@ from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, lam
 
 from ..script import Script, lemma, routine
-from .letters import M, b, c, f, m, n, p, u, v
+from .letters import M, b, c, f, j, m, n, p, u, v
 
 state = partial(routine, __name__)
 
@@ -77,6 +77,20 @@ def sum_above_terms(s: Script) -> None:
         with s.induction(i, lambda k: u(i) <= sum_(m, k, u), upto=n) as k:
             s.use("sum_last", m, k + 1, u)
         s.have(u(i) <= sum_(m, n, u))
+
+
+@lemma(
+    "sums that differ in one term",
+    (m, n, u, v, j),
+    between(m, j, n),
+    each(lambda i: eq(i, j) | eq(u(i), v(i))),
+    eq(sum_(m, n, u), sum_(m, n, v) + u(j) - v(j)),
+)
+def sum_except_one(s: Script) -> None:
+    s.use("sum_congruence", m, n, u, lambda i: v(i) + ite(eq(i, j), u(j) - v(j), 0))
+    single = total(lambda i: ite(eq(i, j), u(j) - v(j), 0))
+    with s.induction(m - 1, lambda k: eq(sum_(m, k, single.args[2]), ite(j <= k, u(j) - v(j), 0)), upto=n):
+        pass
 
 
 @lemma("a product of non-negative factors", (m, n, u), each(lambda i: u(i) >= 0), prod(m, n, u) >= 0)
