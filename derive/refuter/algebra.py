@@ -169,7 +169,7 @@ def gaps(p: Node) -> Iterator[tuple[Node, bool]]:
 
 
 def breakpoints(node: Node, x: Node) -> list[Node]:
-    """The places where an affine expression makes the node jump, bend or blow up."""
+    """Places where the node may jump, bend or blow up. No caller relies on having them all."""
     found: dict[Node, None] = {}
     for part in walk(node, within=x.mask):
         critical: list[Node] = []
@@ -187,6 +187,8 @@ def breakpoints(node: Node, x: Node) -> list[Node]:
             elif len(inner := [p for p in walk(edge, within=x.mask) if p.op == "abs"]) == 1:
                 inside = inner[0].args[0]
                 critical.extend(substitution({inner[0]: side})(edge) for side in (inside, -inside))
+            elif not edge.mask & ~node.mask and (root := isolate(edge, x, ZERO)):
+                found.update(dict.fromkeys((root, -root)))
     return list(found)
 
 

@@ -9,6 +9,7 @@ from . import nodes as n
 from .algebra import at, walk
 from .nodes import FALSE, TRUE, ZERO, Node
 
+_CONTINUOUS = ("var", "add", "mul", "abs", "max", "exp", "sqrt", "sin", "cos")
 _OUTER: dict[str, Callable[[Node], Node]] = {
     "exp": lambda u: n.apply("exp", u),
     "log": lambda u: u**-1,
@@ -17,6 +18,16 @@ _OUTER: dict[str, Callable[[Node], Node]] = {
     "cos": lambda u: -n.apply("sin", u),
     "entropy": lambda u: n.apply("log", u) + 1,
 }
+
+
+def _moves_by_its_limits(node: Node, x: Node) -> bool:
+    """An integral, between finite limits, of a continuous function that does not mention x."""
+    if node.op != "integral" or node.args[0].mask & x.mask or any(end.op == "infinity" for end in node.args[1:]):
+        return False
+    return all(
+        part.op in _CONTINUOUS or (part.op == "pow" and part.args[1].op == "num" and part.args[1].data > 0)
+        for part in walk(node.args[0], within=node.bound[0].mask)
+    )
 
 
 def slope(body: Node, x: Node, direction: int = 1) -> Node:
@@ -44,6 +55,9 @@ def slope(body: Node, x: Node, direction: int = 1) -> Node:
             return n.ite(args[0], rate(args[1]), rate(args[2]))
         if op == "floor":
             return ZERO
+        if _moves_by_its_limits(node, x):
+            low, high = (at(args[0], node.bound[0], end) * rate(end) if end.mask else ZERO for end in args[1:])
+            return high - low
         return _OUTER[op](args[0]) * rate(args[0]) if op in _OUTER else n.unknown(node)
 
     return rate(body)
@@ -60,6 +74,8 @@ def regular(body: Node, x: Node) -> Node:
         if op == "ite":
             taken = n.any_of(n.all_of((c, holds(b))) for c, b in ((args[0], args[1]), (n.negate(args[0]), args[2])))
             return n.all_of((holds(args[0]), taken))
+        if _moves_by_its_limits(node, x):
+            return n.all_of((n.lt(*args[1:]), *map(holds, args[1:])))
         return n.all_of((_own_condition(node, x), *map(holds, args)))
 
     return holds(body)

@@ -217,7 +217,8 @@ class Search:
             return None
         if not smt.is_algebraic(problem, within=problem.mask):
             return None
-        answer = smt.solve(problem, self.cells)
+        with meter.allowing(_CHECK):
+            answer = smt.solve(problem, self.cells)
         if isinstance(answer, list):
             assignment = dict(zip(self.cells, map(n.num, answer), strict=True))
             return assignment if self.confirms(assignment) else None

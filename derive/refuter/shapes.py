@@ -17,7 +17,8 @@ from .outcomes import UNPLANNED
 from .questions import Question
 from .work import meter
 
-_SIZES = (1, 2, 3, 0, 4, 5, -1, 6, -2)
+_SIZES = (1, 2, 0, 3, 4, -1, 5, 6, -2)
+_EDGES = (1, 0, 2, -1, 3, 4, 5)  # where terms tend to be undefined
 _LARGE = ((16, 2), (7, None), (40, 2), (14, None), (120, 2))  # each with the index from which entries are tied
 _ATOMS = (1, 2, 3, 4)
 _SIZED = ("sum", "prod", "maxof", "minof", "dot", "norm", "vector_eq", "product", "mutually_independent")
@@ -70,7 +71,7 @@ class Shapes:
 
     def _options(self, x: Var) -> list[int]:
         near = (int(value) + step for value in self.literals if abs(value) <= _LARGEST_LITERAL for step in (0, 1))
-        small = [size for size in _SIZES if self._admits({x: size})]
+        small = [size for size in (_EDGES if self.question.owed else _SIZES) if self._admits({x: size})]
         return small or [size for size in dict.fromkeys(near) if self._admits({x: size})][:4]
 
     def _shape(self, choice: Sequence[Any]) -> Shape:

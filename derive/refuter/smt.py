@@ -16,7 +16,7 @@ from .nodes import Node
 from .work import meter
 
 _RESOURCE_LIMIT = 150_000
-_BACKSTOP_MS = 2000  # the resource limit does not bound every routine of z3
+_BACKSTOP_MS = 1500  # the resource limit does not bound every routine of z3
 _PLAIN = ("num", "var", "cell", "add", "mul", "abs", "max", "ite", "sqrt", "floor", "true", "false", "and", "or", "not")
 
 
@@ -43,7 +43,7 @@ def solve(p: Node, unknowns: Sequence[Node], evaluation: Evaluation | None = Non
     variables = [translation.of(x) for x in unknowns]
     solver.add(*translation.facts)
     answer = solver.check()
-    meter.spend(40_000 if answer == z3.unknown else 8_000)
+    meter.spend(120_000 if answer == z3.unknown else 8_000)
     if answer != z3.sat:
         return False if answer == z3.unsat else None
     values = [z3.simplify(solver.model().eval(x, model_completion=True)) for x in variables]
@@ -135,6 +135,11 @@ class _Translation:
         x = self._variable(integer=False)
         if node.sign:
             self.facts.append(x > 0 if node.sign == n.POSITIVE else x >= 0)
+        if node.op in ("exp", "log"):
+            # Both lie on one side of their tangent at the point where they are exactly known, and increase.
+            small, large = (self.of(node.args[0]), x) if node.op == "exp" else (x, self.of(node.args[0]))
+            graph = z3.And(large >= 1 + small, (small < 0) == (large < 1), (small > 0) == (large > 1))
+            self.facts.append(z3.Implies(large > 0, graph))
         if not node.mask:
             value = self.evaluation.number(node)
             for end, above in ((value.lo, True), (value.hi, False)):

@@ -263,7 +263,9 @@ class Tail:
             k, rate = _LOG, log
         if k >= _POWER and (k == _POWER or power.integer == -1) and rate.hi < -1:
             return term.factor * _exp((rate + ONE) * self.scales[k]) / -(rate + ONE)
-        if k < _POWER and rate.hi < 0:  # the scale is at least its value at the start, times x/start
+        if k == _LINEAR and rate.hi < 0:
+            return term.factor * _exp(rate * self.scales[k]) / -rate
+        if k < _LINEAR and rate.hi < 0:  # the scale is at least its value at the start, times x/start
             top = Real(rate.hi, rate.hi) * self.scales[k]
             return term.factor * reals.hull(ZERO, _exp(top) * self.scales[_LINEAR] / -top)
         raise Unsure

@@ -78,6 +78,18 @@ def test_junk_values_are_no_counterexample_but_are_found_as_undefined():
         assert find_undefined(goal, [x > 0], effort=QUICK) is None
 
 
+def test_an_empty_sample_is_found_and_shows_no_entries():
+    points = Var("x", fun(INT, INT, REAL))
+    lengths = total(n, lambda i: 1 + d.norm(dim, points(i)))
+    assert shown(find_undefined(lengths / n >= 0, [dim >= 1])) == {"n": "0"}
+    assert shown(refute(lengths >= 1, [dim >= 1])) == {"d": "1", "n": "0"}
+
+
+def test_a_recurrence_that_doubles_the_digits_does_not_hang():
+    step = d.in_range(1, n, lambda i: eq(a(i + 1), a(i) * (1 - a(i))))
+    assert refute(a(n + 1) <= 1, [n >= 60, between(0, a(1), 1), step], effort=QUICK) is None
+
+
 def test_a_given_must_be_defined():
     assert refute(x > 0, [log(x) <= 0], effort=QUICK) is None
     assert find_model([eq(1 / x, 0)], effort=QUICK) is None
