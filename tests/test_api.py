@@ -26,9 +26,9 @@ def test_the_bound_on_the_bayes_error_of_three_normals():
 
 def test_a_theorem_object_is_a_target(tmp_path):
     a = derive.positives("a")
-    theorem = derive.Theorem("A sum", shows=a + 1 / a >= 2).qed()
+    theorem = derive.Theorem("A sum", shows=2 * a <= a**2 + 1).qed()
     assert derive.check(theorem).files[0].theorems[0].verdict == derive.explain(theorem).verdict == "proved"
-    assert derive.evaluate(theorem, {"a": 2}).value == "2.5"
+    assert derive.evaluate(theorem, {"a": 2}).value == "5"
     assert "A sum" in derive.notes(theorem, folder=tmp_path)[0].read_text()
 
 
