@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .symbolic.notation import *  # noqa: F403
 
 _EXPORTS = {
-    ".api": "check evaluate explain notes theorems",
+    ".api": "check evaluate explain notes prove prove_batch theorems",
     ".errors": "DeriveError",
     ".checker.theorem": "Document Theorem",
     ".checker.reasons": """

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from .errors import DeriveError
-from .report import FileReport, Report, TheoremReport, Value
+from .report import Answer, FileReport, Report, TheoremReport, Value
 
 if TYPE_CHECKING:
     from .checker import Document, Theorem
     from .numerics import Given, Quantity
     from .terms.term import Term
 
-__all__ = ["check", "evaluate", "explain", "notes", "theorems"]
+__all__ = ["check", "evaluate", "explain", "notes", "prove", "prove_batch", "theorems"]
 
 Target: TypeAlias = "str | os.PathLike[str] | Theorem"
 TIMEOUT = 30.0
@@ -59,6 +60,43 @@ def check(
     `library` adds every bundled file. `timeout` is in seconds, for one step.
     """
     return _check(lambda: _documents(targets, as_written, library), jobs, timeout)[1]
+
+
+def prove(claim: object, given: object = (), *, repair: bool = True, timeout: float = TIMEOUT) -> Answer:
+    """Prove or refute one claim. It and its givens are all LaTeX strings, or all SymPy relations.
+
+    For a false claim, `repair` looks for the nearest true one. That search has a `timeout` of its own.
+    """
+    from .checker import batches, claims
+    from .checker.pool import Pool
+
+    givens = list(given) if isinstance(given, list | tuple) else [given]
+    if any(isinstance(each, str) != isinstance(claim, str) for each in givens):
+        raise DeriveError("the claim and its givens must all be LaTeX strings, or all be SymPy relations")
+    with Pool(1, timeout, batches.PRELOAD) as pool:
+        if isinstance(claim, str):
+            answer = batches.ask(pool, claims.answer_text, claim, givens, repairs=repair)
+        else:
+            answer = batches.ask(pool, claims.answer, batches.question_of(claim, givens), repairs=repair)
+    if answer.verdict == "unread":
+        raise DeriveError(answer.message or "the claim cannot be read")
+    return answer
+
+
+def prove_batch(
+    path: str | os.PathLike[str], *, repair: bool = True, jobs: int | None = None, timeout: float = TIMEOUT
+) -> Iterator[Answer]:
+    """Answer each line of a JSON Lines file ("-" is standard input), in order. A bad line is `unread`."""
+    from .checker import batches
+    from .checker.pool import Pool
+
+    with ExitStack() as stack:
+        try:
+            lines = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+        except OSError as error:
+            raise DeriveError(f"cannot read it: {error.strerror}", os.fspath(path)) from None
+        pool = stack.enter_context(Pool(jobs, timeout, batches.PRELOAD))
+        yield from batches.answer_lines(lines, pool, repairs=repair)
 
 
 def explain(name: Target, *, as_written: bool = False, timeout: float = TIMEOUT) -> TheoremReport:

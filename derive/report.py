@@ -125,3 +125,36 @@ class FileReport:
 @dataclass(frozen=True, slots=True)
 class Report:
     files: tuple[FileReport, ...] = field(default=())
+
+
+@dataclass(frozen=True, slots=True)
+class Premise:
+    formula: Formula
+    origin: str  # the text that stated it, or the convention that added it
+    stated: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    """A true claim next to a false one. The kernel has proved it."""
+
+    message: str  # such as "true with a factor 2 on the right"
+    claim: Formula
+    given: Formula | None = None  # the hypothesis to add, if that is the change
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """How one claim stands."""
+
+    verdict: Verdict
+    claim: Formula | None = None  # as it was read
+    given: tuple[Premise, ...] = ()
+    by: str | None = None
+    lemmas: tuple[str, ...] = ()
+    assumes: tuple[str, ...] = ()  # lemmas beneath the proof that are cited, not proved
+    counterexample: Counterexample | None = None
+    repair: Repair | None = None
+    message: str | None = None  # why it is open or unread, or what is undefined
+    seconds: float = 0.0
+    id: object = None  # that of its line in a batch

@@ -45,12 +45,12 @@ class Pool:
             raise DeriveError(f"the number of jobs must be at least 1, not {jobs}")
         if not 0 < timeout <= 10**6:
             raise DeriveError(f"the timeout must be a positive number of seconds, up to a million, not {timeout}")
-        self.timeout = timeout
+        self.jobs, self.timeout = jobs or min(_cores(), 8), timeout
         self._command = [sys.executable, "-c", _START.format(path=list(map(str, sys.path)), preload=list(preload))]
         self._calls: SimpleQueue[tuple[Future[Any], bytes] | None] = SimpleQueue()
         self._processes: set[subprocess.Popen[bytes]] = set()
         self._lock, self._closed = threading.Lock(), False
-        self._threads = [threading.Thread(target=self._tend, daemon=True) for _ in range(jobs or min(_cores(), 8))]
+        self._threads = [threading.Thread(target=self._tend, daemon=True) for _ in range(self.jobs)]
         for thread in self._threads:
             thread.start()
 

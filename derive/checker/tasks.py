@@ -22,11 +22,11 @@ class Proved:
     cited: frozenset[str] = frozenset()  # titles
 
 
-def proof(goal: Term, givens: Sequence[Term], by: str | None) -> Proved | None:
+def proof(goal: Term, givens: Sequence[Term], by: str | None, effort: float = 1.0) -> Proved | None:
     from .. import prover
     from ..kernel import Fact
 
-    found = prover.prove(goal, givens, by)
+    found = prover.prove(goal, givens, by, effort=effort)
     if found is None:
         return None
     fact = found.fact

@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -56,6 +57,16 @@ def _check_types(**values: tuple[object, type]) -> None:
             raise DeriveError(f"{name} must be {wanted}, not {value!r}")
 
 
+@contextmanager
+def unregistered() -> Iterator[None]:
+    """What is made inside does not join the file that is being loaded."""
+    token = created.set([])
+    try:
+        yield
+    finally:
+        created.reset(token)
+
+
 def _register(item: Theorem | Document) -> None:
     created.get([]).append((running_module(), item))
 
@@ -85,9 +96,8 @@ class Document:
     @classmethod
     def implicit(cls, path: Path) -> Document:
         """For a file that has none."""
-        token = created.set([])
-        document = cls(path.stem or str(path))
-        created.reset(token)
+        with unregistered():
+            document = cls(path.stem or str(path))
         document.path = str(path)
         return document
 

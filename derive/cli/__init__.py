@@ -7,11 +7,12 @@ import sys
 
 import click
 
-from .commands import check, evaluate, explain, list_theorems, notes
+from .commands import check, evaluate, explain, list_theorems, notes, prove
 
 
 @click.group(
-    commands=[list_theorems, check, explain, evaluate, notes], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[list_theorems, check, prove, explain, evaluate, notes],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="derive-proofs", message="derive %(version)s")
 def derive() -> None:

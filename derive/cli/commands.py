@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import asdict
 
 import click
 
 from .. import api
 from ..errors import DeriveError
-from ..output import data, terminal
-from ..report import Value
-from .console import Exit, echo_json, paint, status, status_of, working
+from ..output import answers, data, terminal
+from ..report import Answer, Value
+from .console import Exit, echo_json, paint, status, status_for, status_of, working
 
 _targets = click.argument("targets", nargs=-1, metavar="[TARGET]...")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on standard output.")
@@ -68,6 +70,53 @@ def check(
     sys.exit(status(report))
 
 
+# A claim may start with a minus sign, which is no option.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("claim", required=False)
+@click.option("--given", "givens", multiple=True, metavar="H", help="A hypothesis. Repeat it for several.")
+@click.option("--batch", metavar="FILE", help="Answer each line of a JSON Lines file; - is standard input.")
+@click.option("--show", "reading", is_flag=True, help="Show how the givens were read, and the lemmas used.")
+@click.option("--no-repair", is_flag=True, help="Do not look for the true claim nearest to a false one.")
+@_json
+@click.option("--jobs", type=int, metavar="N", help="Worker processes.  [default: one for each core]")
+@_timeout
+def prove(
+    claim: str | None,
+    givens: tuple[str, ...],
+    batch: str | None,
+    reading: bool,
+    no_repair: bool,
+    as_json: bool,
+    jobs: int | None,
+    timeout: float,
+) -> None:
+    """Prove a claim in LaTeX, or refute it with a counterexample.
+
+    \b
+        derive prove '\\log x \\le x - 1' --given 'x > 0'
+    """
+    _refuse_options(claim or "")
+    if (claim is None) == (batch is None) or (batch is not None and givens):
+        raise click.UsageError("give a CLAIM with its --given options, or else --batch FILE")
+    out, verdicts = sys.stdout, []
+    with working():
+        if batch is None:
+            found: Iterable[Answer] = [api.prove(claim, givens, repair=not no_repair, timeout=timeout)]
+        else:
+            found = api.prove_batch(batch, repair=not no_repair, jobs=jobs, timeout=timeout)
+        for answer in found:
+            verdicts.append(answer.verdict)
+            shown = (
+                json.dumps(answers.answer_data(answer))
+                if as_json
+                else answers.answer_text(answer, paint, reading=reading)
+            )
+            click.echo(shown, file=out)
+    if batch is not None and not as_json:
+        click.echo(paint(answers.tally(verdicts), "title"))
+    sys.exit(status_for(verdicts))
+
+
 @click.command()
 @click.argument("name")
 @_as_written
@@ -105,9 +154,7 @@ def evaluate(
     \b
         derive eval '\\sqrt{\\log(1/\\delta) / n}' n=1e4 delta=0.05 --digits 40
     """
-    for word in (target, *assignments):
-        if re.match(r"--[a-z]", word):
-            raise click.NoSuchOption(word)
+    _refuse_options(target, *assignments)
     with working():
         value = api.evaluate(target, _values(assignments), digits=digits, as_written=as_written, example=example)
     if as_json:
@@ -156,6 +203,12 @@ def notes(
         echo_json({"schema": data.SCHEMA, "written": [str(path) for path in paths]})
     else:
         click.echo("\n".join(f"wrote {path}" for path in paths))
+
+
+def _refuse_options(*words: str) -> None:
+    for word in words:
+        if re.match(r"--[a-z]", word):
+            raise click.NoSuchOption(word)
 
 
 def _values(assignments: tuple[str, ...]) -> dict[str, str]:

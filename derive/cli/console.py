@@ -61,7 +61,11 @@ def status(report: Report) -> Exit:
 
 
 def status_of(theorems: Sequence[TheoremReport]) -> Exit:
-    verdicts = {theorem.verdict for theorem in theorems} | {step.verdict for each in theorems for step in each.steps}
+    steps = [step for theorem in theorems for step in theorem.steps]
+    return status_for([theorem.verdict for theorem in theorems] + [step.verdict for step in steps])
+
+
+def status_for(verdicts: Sequence[str]) -> Exit:
     if "refuted" in verdicts:
         return Exit.ERROR_FOUND
-    return Exit.UNSETTLED if verdicts & {"open", "unread"} else Exit.OK
+    return Exit.UNSETTLED if "open" in verdicts or "unread" in verdicts else Exit.OK

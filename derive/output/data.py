@@ -50,7 +50,7 @@ def _theorem(theorem: TheoremReport) -> Data:
         "axioms": list(theorem.axioms),
         "message": theorem.message,
         "example": example and {"inputs": _values(example.inputs), **value_data(example.value)},
-        **_counterexample(theorem.counterexample),
+        **counterexample_data(theorem.counterexample),
     }
 
 
@@ -69,7 +69,7 @@ def _step(step: StepReport, theorem: TheoremReport) -> Data:
         "rests_on": list(step.rests_on),
         "cites": list(step.cites),
         "message": step.message,
-        **_counterexample(step.counterexample),
+        **counterexample_data(step.counterexample),
     }
 
 
@@ -87,11 +87,11 @@ def _finding(finding: Finding) -> Data:
         "latex": finding.formula and finding.formula.latex,
         "repaired": finding.repaired and finding.repaired.latex,
         "by_editor": finding.by_editor,
-        **_counterexample(finding.counterexample),
+        **counterexample_data(finding.counterexample),
     }
 
 
-def _counterexample(example: Counterexample | None) -> Data:
+def counterexample_data(example: Counterexample | None) -> Data:
     if example is None:
         return {"counterexample": None}
     return {

@@ -30,7 +30,7 @@ def explanation_text(theorem: TheoremReport, paint: Paint = _plain) -> str:
         "Statement": [theorem.statement.text],
         "Hypotheses": [formula.text for formula in theorem.given],
         "Definitions": [f"{item.name.text} := {item.value.text}" for item in theorem.definitions],
-        "Counterexample": [_counterexample(theorem.counterexample)] if theorem.counterexample else [],
+        "Counterexample": [counterexample_text(theorem.counterexample)] if theorem.counterexample else [],
         "Steps": [line for step in theorem.steps for line in _step(step, paint)],
         "Assumes": theorem.assumes,
         "Lemmas": _paragraph(theorem.lemmas),
@@ -90,7 +90,7 @@ def _theorem(theorem: TheoremReport, file: FileReport, steps: bool, paint: Paint
     yield f"  {paint(theorem.verdict.ljust(8), theorem.verdict)} {theorem.name}{size}"
     details = [theorem.message] if theorem.message else []
     if theorem.counterexample and all(finding.counterexample != theorem.counterexample for finding in file.findings):
-        details.append(_counterexample(theorem.counterexample))
+        details.append(counterexample_text(theorem.counterexample))
     details += [f"assumes: {assumption}" for assumption in theorem.assumes]
     if steps:
         details += [line for step in theorem.steps for line in _step(step, paint)]
@@ -108,7 +108,7 @@ def _context(step: StepReport) -> Iterator[str]:
     if step.given:
         yield "given " + "; ".join(formula.text for formula in step.given)
     if step.counterexample:
-        yield _counterexample(step.counterexample)
+        yield counterexample_text(step.counterexample)
     if step.cites:
         yield "cites, without proof: " + ", ".join(step.cites)
     if step.rests_on:
@@ -130,7 +130,7 @@ def _finding(file: FileReport, finding: Finding, paint: Paint) -> Iterator[str]:
     if finding.formula and not first.endswith(finding.formula.text):
         details.append(finding.formula.text)
     if finding.counterexample:
-        details.append(_counterexample(finding.counterexample))
+        details.append(counterexample_text(finding.counterexample))
     if finding.repair:
         details.append(f"repair: {finding.repair}")
     if finding.repaired:
@@ -138,7 +138,7 @@ def _finding(file: FileReport, finding: Finding, paint: Paint) -> Iterator[str]:
     yield from (f"  {line}" for line in details)
 
 
-def _counterexample(example: Counterexample) -> str:
+def counterexample_text(example: Counterexample) -> str:
     sides = [
         f"{name} {wording.side(value.text)}{value.text}"
         for name, value in (("left", example.left), ("right", example.right))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from derive.kernel import Fact, arithmetic, conjoin, exhibit, normal
-from derive.terms.build import FALSE, TRUE, conj, implies
+from derive.kernel import Fact, arithmetic, conjoin, exhibit, instantiate, normal
+from derive.terms.build import FALSE, ONE, TRUE, conj, implies
 from derive.terms.definitions import DEFINITIONS, space_of, unfold
 from derive.terms.sorts import PROP, Fun, is_number
-from derive.terms.term import Term
+from derive.terms.term import Term, Var
 
 from .almost import almost
 from .arithmetic import about, guards, settle, unknowns
@@ -21,8 +22,9 @@ from .descent import compare
 from .equality import follows
 from .integrability import integrable_fact
 from .laws import absolutely_continuous, finite_divergence, probability
-from .library import UnavailableError
+from .library import UnavailableError, infer, instance
 from .lipschitz import lipschitz_fact
+from .matching import patterns
 from .rules import ATOMS as RULE_ATOMS
 from .witnesses import witnesses
 
@@ -79,10 +81,12 @@ def _stated(context: Context, goal: Term) -> Fact | None:
 def _atom(context: Context, goal: Term) -> Fact | None:
     if fact := _stated(context, goal):
         return fact
-    if goal.op in ATOMS:
-        with suppress(UnavailableError):
-            return ATOMS[goal.op](context, goal)
-    return context.prove(unfold(goal)) if goal.op in DEFINITIONS else None
+    methods = [table[goal.op] for table in (ATOMS, *RULE_ATOMS) if goal.op in table]
+    for method in methods:
+        with suppress(UnavailableError), context.search.allowance():
+            if fact := method(context, goal):
+                return fact
+    return context.prove(unfold(goal)) if goal.op in DEFINITIONS and not methods else None
 
 
 def _and(context: Context, goal: Term) -> Fact | None:
@@ -131,10 +135,26 @@ def _not(context: Context, goal: Term) -> Fact | None:
     return context.prove(implies(inner, FALSE))
 
 
+def _some_instances(context: Context) -> Iterator[Fact]:
+    """Each universal fact at the first index, or at any point: a contradiction has no goal to point the way."""
+    for pattern in (pattern for fact in context.facts for pattern in patterns(fact)):
+        values = {x: ONE if is_number(x.sort) else Var("point", x.sort) for x in pattern.variables}
+        yield instantiate(pattern.fact, values)
+
+
 def _false(context: Context, goal: Term) -> Fact | None:
+    context = context.add(*_some_instances(context))
     for fact in list(context.facts):
         context = about(context, fact.prop) if fact.prop.op != "forall" else context
-    return settle(context, goal)
+    if fact := settle(context, goal):
+        return fact
+    # What holds almost surely under a law holds somewhere.
+    for mass in context.stating("is_probability") if not context.shallow else ():
+        (mu,) = mass.prop.args
+        scope = almost(context.arithmetic_only(), mu)
+        if scope.context.hyps != context.hyps and (never := scope.prove(FALSE)):
+            return follows(goal, mass, infer(instance("integral_vanishes", mu, lambda _: 1), never))
+    return None
 
 
 def _equal(context: Context, goal: Term) -> Fact | None:
@@ -182,5 +202,4 @@ ATOMS: dict[str, Method] = {
     "lipschitz": lipschitz_fact,
     "has_deriv": has_derivative,
     "differentiable": differentiable,
-    **RULE_ATOMS,
 }

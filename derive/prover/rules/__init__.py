@@ -9,17 +9,16 @@ from .hoeffding import hoeffding
 from .independence import exchange, independence
 from .information import change_of_measure
 from .jensen import jensen
-from .rule import Rule
+from .rule import Rule, by_name
 from .tails import markov, tail_integral
 
 __all__ = ["ATOMS", "RULES", "Rule"]
 
-ATOMS = analysis.ATOMS | discrete.ATOMS | probability.ATOMS
+ATOMS = (analysis.ATOMS, discrete.ATOMS, probability.ATOMS)
 
 # From the plainest to the most telling.
-RULES = {
-    rule.name: rule
-    for rule in (
+RULES = by_name(
+    (
         Rule("arithmetic", "arithmetic"),
         Rule("monotonicity", "monotonicity"),
         Rule("linearity", "linearity"),
@@ -38,4 +37,4 @@ RULES = {
         Rule("hoeffding", "Hoeffding's inequality", (hoeffding,)),
         Rule("contraction", "the contraction lemma", (contraction,)),
     )
-}
+)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from ..context import Move
 
@@ -12,3 +13,12 @@ class Rule:
     name: str
     title: str
     moves: tuple[Move, ...] = ()  # none for the routine rules, which are always at work
+
+
+def by_name(rules: Iterable[Rule]) -> dict[str, Rule]:
+    """Rules that share a name become one, with the title and the place of the last."""
+    table: dict[str, Rule] = {}
+    for rule in rules:
+        earlier = table.pop(rule.name, None)
+        table[rule.name] = replace(rule, moves=rule.moves + earlier.moves) if earlier else rule
+    return table

@@ -1,0 +1,120 @@
+"""One claim on its own. It means: whenever the givens hold, every term is defined and the claim holds.
+
+These functions run in a worker. Prover and refuter take turns, each time with more effort, since an
+easy proof and an easy counterexample are both far cheaper than a search that fails.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ..errors import DeriveError
+from ..report import Answer, Premise
+from ..terms.build import FALSE
+from ..terms.domain import Obligation, obligations
+from ..terms.printing import text
+from ..terms.term import Term
+from .formulas import formula
+from .tasks import Proved, proof
+
+if TYPE_CHECKING:
+    from ..refuter import Witness
+
+# The effort of the prover and of the refuter in each round.
+_ROUNDS = ((0.1, 0.15), (0.6, 1.0), (2.0, 3.0))
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    goal: Term
+    givens: tuple[Term, ...]
+    premises: tuple[Premise, ...] = ()  # the givens, as a report shows them
+
+
+def read(claim: str, givens: Sequence[str]) -> Question:
+    from ..reader import read_claim
+
+    found = read_claim(claim, givens)
+    premises = [
+        Premise(formula(each.term), each.origin, each in found.stated) for each in (*found.stated, *found.added)
+    ]
+    return Question(found.goal, found.givens, tuple(premises))
+
+
+class Attempt:
+    """A proof in the making: first of what the claim's terms owe, then of the claim."""
+
+    def __init__(self, question: Question) -> None:
+        self.goal, self.givens = question.goal, list(question.givens)
+        self.owing: list[Obligation] = obligations(question.goal)
+        self.proofs: list[Proved] = []
+
+    def advance(self, effort: float) -> bool:
+        """Whether the claim is now proved. Its own proof is the last of `proofs`."""
+        while self.owing:
+            if (found := proof(self.owing[0].condition, self.givens, None, effort)) is None:
+                return False
+            self.proofs.append(found)
+            self.givens.append(self.owing.pop(0).condition)
+        found = proof(self.goal, self.givens, None, effort)
+        self.proofs += [found] if found else []
+        return found is not None
+
+
+def answer_text(claim: str, givens: Sequence[str]) -> tuple[Answer, Question | None]:
+    try:
+        question = read(claim, givens)
+    except DeriveError as error:
+        return Answer("unread", message=str(error)), None
+    return answer(question)
+
+
+def answer(question: Question) -> tuple[Answer, Question | None]:
+    start = time.perf_counter()
+    found = _decide(question)
+    shown = replace(found, claim=formula(question.goal), given=question.premises)
+    return replace(shown, seconds=time.perf_counter() - start), question
+
+
+def _decide(question: Question) -> Answer:
+    from ..refuter import find_undefined, refute
+
+    goal, givens = question.goal, question.givens
+    attempt = Attempt(question)
+    for proving, refuting in _ROUNDS:
+        if attempt.advance(proving):
+            return _contradiction(question) or _proved(attempt.proofs)
+        witness = find_undefined(goal, givens, effort=refuting) if attempt.owing else None
+        if witness := witness or refute(goal, givens, effort=refuting):
+            return _refuted(witness)
+    if attempt.owing:
+        owed = attempt.owing[0]
+        message = f"{text(owed.culprit)} may be undefined: it needs {text(owed.condition)}"
+    else:
+        message = "neither a proof nor a counterexample was found"
+    return _contradiction(question) or Answer("open", message=message)
+
+
+def _contradiction(question: Question) -> Answer | None:
+    if not question.givens or (found := proof(FALSE, question.givens, None, 0.1)) is None:
+        return None
+    culprits = "; ".join(text(given) for given in question.givens if given in found.hyps)
+    return Answer("open", message=f"the givens contradict each other, so anything would follow: {culprits}")
+
+
+def _proved(proofs: Sequence[Proved]) -> Answer:
+    lemmas = sorted(frozenset().union(*(each.lemmas for each in proofs)))
+    cited = sorted(frozenset().union(*(each.cited for each in proofs)))
+    return Answer("proved", by=proofs[-1].reason, lemmas=tuple(lemmas), assumes=tuple(cited))
+
+
+def _refuted(witness: Witness) -> Answer:
+    example = witness.counterexample()
+    if example.undefined is None:
+        return Answer("refuted", counterexample=example)
+    point = ", ".join(f"{item.name.text} = {item.value.text}" for item in example.values)
+    message = f"{example.undefined.text} is undefined{f' at {point}' if point else ''}: {witness.reason}"
+    return Answer("refuted", counterexample=example, message=message)
