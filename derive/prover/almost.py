@@ -41,7 +41,7 @@ def surely(context: Context, mu: Term, hint: Term | None = None) -> list[Fact]:
     """Facts of the form `ae(mu, p)`."""
     context = context.add(*guesses(context, mu if hint is None else hint, about=mu))
     found: dict[Term, Fact] = {}
-    for source in (_stated, _for_each_index, _of_measure, _inherited):
+    for source in (_stated, _for_each_index, _of_measure, _inherited, _by_each_law):
         with suppress(UnavailableError):
             for fact in filter(None, source(context, mu)):
                 found.setdefault(normal(fact.prop), made_plain(fact))
@@ -100,3 +100,21 @@ def _inherited(context: Context, mu: Term) -> Iterator[Fact | None]:
         if source.op == "image" and law.op != "image" and same(source.args[0], mu):
             for sure in surely(context, law):
                 yield context.add(sure).apply("law_ae", mu, source.args[1], law, sure.prop.args[1])
+
+
+def _by_each_law(context: Context, mu: Term) -> Iterator[Fact | None]:
+    """X_i ~ Rademacher for each i: so almost surely every X_i is 1 or -1."""
+    for fact in context.stating("forall"):
+        predicate = fact.prop.args[0]
+        if (body := predicate.args[0]).op != "implies" or space_of(predicate) != INT or body.args[1].op != "eq":
+            continue
+        source, law = body.args[1].args
+        if source.op == "image" and law.op in ("rademacher", "bernoulli") and same(source.args[0], mu):
+            index = context.fixing(INT, lambda i, predicate=predicate: predicate(i).args[0])  # type: ignore[misc]
+            assert isinstance(i := index.x, Var)
+            guard, known = predicate(i).args
+            inner = index.context.add(infer(specialize(fact, i), assume(guard)))
+            for sure in filter(None, _of_measure(inner, known.args[1])):
+                if each := inner.add(sure).apply("law_ae", *known.args[0].args, *sure.prop.args):
+                    events = abstract(i, each.prop.args[1])
+                    yield infer(instance("ae_each", mu, abstract(i, guard), events), index.close(each))

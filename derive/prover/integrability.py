@@ -20,7 +20,7 @@ from .context import Context, made_plain
 from .equality import follows
 from .library import UnavailableError, infer, instance
 from .matching import guesses
-from .moments import from_moments, through_factors, through_law
+from .moments import from_moments, through_factors, through_law, under_normal
 from .syntax import factors, mentions, plain
 
 Way = Callable[[Context, Term, Term], Fact | None]
@@ -186,6 +186,7 @@ WAYS: list[Way] = [
     _constant,
     _anything,
     through_law,
+    under_normal,
     _bounded,
     _of_tail,
     _by_parts,

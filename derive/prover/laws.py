@@ -16,6 +16,7 @@ MASS = {
     "image": "image_mass",
     "rademacher": "rademacher_mass",
     "bernoulli": "bernoulli_mass",
+    "normal": "normal_mass",
 }
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from derive.terms.build import ae, between, eq, integral, prod, sum_, sup
+from derive.terms.build import ONE, ZERO, ae, between, conj, eq, every, has_deriv, integral, prod, sum_, sup
 from derive.terms.definitions import (
     bounded_above,
     exists,
@@ -16,24 +16,102 @@ from derive.terms.definitions import (
     prob,
     rademacher,
 )
-from derive.terms.functions import exp
+from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL, fun
 from derive.terms.term import Term, Var, lam
 
-from ..script import Script, cited, lemma
-from .integrals import mean, surely
-from .letters import D, F, L, a, b, c, f, m, mu, n, p, t
+from ..equality import follows
+from ..script import Script, cited, lemma, routine
+from .integrals import fn, mean, surely
+from .letters import D, F, L, a, b, c, f, m, mu, n, p, phi, psi, t, x
 from .samples import laws, sample
 
-cited(
-    __name__,
-    "hoeffding_lemma",
+routine(__name__, "hoeffding_scale", "an inequality may be scaled", (c, a, b), c >= 0, a <= b, c * a <= c * b)
+chi = Var(r"\chi", phi.sort)
+
+
+@lemma(
+    "a function that bends down is below its tangent",
+    (phi, psi, chi, x),
+    every("y", REAL, lambda y: conj(has_deriv(phi, y, psi(y)), has_deriv(psi, y, chi(y)), chi(y) <= 0)),
+    phi(x) <= phi(0) + psi(0) * x,
+)
+def hoeffding_tangent(s: Script) -> None:
+    smooth = s.last
+    for ends in (lambda z: (ZERO, z), lambda z: (z, ZERO)):
+        with s.suppose(ends(x)[0] < ends(x)[1]):
+            middle = s.obtain(s.use("mean_value", phi, psi, *ends(x)))
+            s.at(smooth, s.obtain(s.use("mean_value", psi, chi, *ends(middle))))
+            s.have(phi(x) <= phi(0) + psi(0) * x)
+
+
+def coin(h: Term) -> Term:
+    return 1 - t + t * exp(h)
+
+
+@lemma("Hoeffding's lemma for a coin", (t, c), between(0, t, 1), coin(c) <= exp(t * c + c**2 / 8))
+def hoeffding_coin(s: Script) -> None:
+    # The second derivative of log coin is q (1 - q) <= 1/4, where q is the chance of the tilted coin.
+    chance = s.last
+    gap = lam("h", REAL, lambda h: log(coin(h)) - t * h - h**2 / 8)
+    slope = lam("h", REAL, lambda h: t * exp(h) / coin(h) - t - h / 4)
+    bend = lam("h", REAL, lambda h: t * exp(h) / coin(h) * (1 - t * exp(h) / coin(h)) - ONE / 4)
+    with s.fix(REAL) as h:
+        s.have(coin(h) > 0, chance)
+        s.have(conj(has_deriv(gap, h, slope(h)), has_deriv(slope, h, bend(h)), bend(h) <= 0), s.last)
+    below = s.use("hoeffding_tangent", gap, slope, bend, c)
+    start = s.have(eq(coin(ZERO), 1), chance)
+    flat = s.have(eq(slope(0), 0), start), s.have(eq(gap(0), 0), start)
+    logarithm = s.have(log(coin(c)) <= t * c + c**2 / 8, below, *flat)
+    s.have(coin(c) <= exp(t * c + c**2 / 8), logarithm, s.have(coin(c) > 0, chance))
+
+
+@lemma("exp is below its chord", (t, c), between(0, t, 1), exp(c * t) <= coin(c))
+def hoeffding_chord(s: Script) -> None:
+    chance, start = s.last, s.have(eq(exp(0), 1))
+    s.have(exp(c * t) <= coin(c), chance, start, s.note("exp_tangent", c * t, 0), s.note("exp_tangent", c * t, c))
+
+
+@lemma(
     "Hoeffding's lemma",
     (mu, f, a, b, c),
     is_probability(mu),
     surely(lambda x: between(a, f(x), b)),
     mean(lambda x: exp(c * (f(x) - integral(mu, f)))) <= exp(c**2 * (b - a) ** 2 / 8),
 )
+def hoeffding_lemma(s: Script) -> None:
+    # Rescale to [0, 1], where the worst law is a coin's. If a = b the rescaled variable is 0.
+    unit, rate = fn(lambda x: (f(x) - a) / (b - a)), c * (b - a)
+    chance, offset = integral(mu, unit), exp(-c * (integral(mu, f) - a))
+    with s.almost(mu) as x:
+        s.have(between(0, unit(x), 1) & eq(rate * unit(x), c * (f(x) - a)))
+    s.use("integrable_bounded", mu, unit, 1)
+    s.have(between(0, chance, 1))
+    shifted = s.have(eq(rate * chance, c * (integral(mu, f) - a)))
+    with s.almost(mu) as x:
+        chord = s.use("hoeffding_chord", unit(x), rate)
+        equal = s.inside(s.have(eq(rate * unit(x), c * (f(x) - a))), exp)
+        line = 1 + unit(x) * (exp(rate) - 1)
+        s.have(exp(c * (f(x) - a)) <= line, chord, equal)
+        scaled = s.use("hoeffding_scale", offset, exp(c * (f(x) - a)), line)
+        s.know(
+            follows(
+                exp(c * (f(x) - integral(mu, f))) <= offset * line,
+                scaled,
+                s.note("exp_add", c * (f(x) - a), offset.args[0]),
+            )
+        )
+    moment, line = fn(lambda x: exp(c * (f(x) - integral(mu, f)))), fn(lambda x: 1 + (exp(rate) - 1) * unit(x))
+    s.use("integrable_scale", mu, unit, exp(rate) - 1)
+    added = s.use("integral_add", mu, lambda _: 1, lambda x: (exp(rate) - 1) * unit(x))
+    s.use("integrable_scale", mu, line, offset)
+    below = s.use("integral_monotone", mu, moment, lambda x: offset * line(x))
+    exponent = chance * rate + rate**2 / 8
+    worst = s.have(
+        integral(mu, line) <= exp(exponent), added, s.have(is_probability(mu)), s.use("hoeffding_coin", chance, rate)
+    )
+    product = s.inside(s.have(eq(offset.args[0] + exponent, rate**2 / 8), shifted), exp)
+    s.have(integral(mu, moment) <= exp(rate**2 / 8), below, worst, product, s.note("exp_add", offset.args[0], exponent))
 
 
 def centred(i: Term, z: Term) -> Term:

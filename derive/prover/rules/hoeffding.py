@@ -47,7 +47,7 @@ def _tail(context: Context, mu: Term, sample: Var, event: Term) -> Fact | None:
     point = almost(index.context, laws(i), summed)
     assert isinstance(point.x, Var)
     value = replace(summed.args[2](i), sample(i), point.x)
-    if sample in value.free or (ends := _range(point.context, value, {i, point.x})) is None:
+    if sample in value.free or (ends := value_range(point.context, value, {i, point.x})) is None:
         return None
     low, high = ends if sign > 0 else (-ends[1], -ends[0])
     f = abstract(i, abstract(point.x, value if sign > 0 else -value))
@@ -57,7 +57,7 @@ def _tail(context: Context, mu: Term, sample: Var, event: Term) -> Fact | None:
     return context.apply("hoeffding", n, laws, f, low, high, excess)
 
 
-def _range(context: Context, value: Term, varying: set[Var]) -> tuple[Term, Term] | None:
+def value_range(context: Context, value: Term, varying: set[Var]) -> tuple[Term, Term] | None:
     """The tightest bounds on the value among the constants that the facts about it mention."""
     context = about(context, value <= 0)
     props = [fact.prop for fact in connected(context.facts, value <= 0, far=False)]

@@ -1,1 +1,6 @@
-"""Lemmas on random variables."""
+"""Lemmas on random variables, in the order of their proofs."""
+
+from importlib import import_module
+
+for _module in ("moments", "independence", "events", "subgaussian"):
+    import_module(f"{__name__}.{_module}")

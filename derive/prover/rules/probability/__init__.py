@@ -2,6 +2,21 @@
 
 from ...context import Method
 from ..rule import Rule
+from .means import moments
+from .subgaussian import generating_function, maximal, pinsker
+from .tails import cantelli, chebyshev, chernoff, hoeffding_tail, second_moment, union
+from .variances import variances
 
-RULES: tuple[Rule, ...] = ()
+RULES: tuple[Rule, ...] = (
+    Rule("variance", "the bounds on a variance", (variances,)),
+    Rule("second_moment", "the Paley-Zygmund inequality", (second_moment,)),
+    Rule("cantelli", "Cantelli's inequality", (cantelli,)),
+    Rule("chebyshev", "Chebyshev's inequality", (chebyshev,)),
+    Rule("chernoff", "Chernoff's bound", (chernoff,)),
+    Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, generating_function)),
+    Rule("union_bound", "the union bound", (union,)),
+    Rule("maximal", "the maximal inequality", (maximal,)),
+    Rule("pinsker", "Pinsker's inequality", (pinsker,)),
+    Rule("expectation", "the algebra of expectation", (moments,)),
+)
 ATOMS: dict[str, Method] = {}

@@ -1,0 +1,102 @@
+"""Writing an integrand as a product, so that constants come out and independence applies.
+
+The exponential of a sum is a product, and so is the indicator that several things all happen.
+"""
+
+from __future__ import annotations
+
+from derive.kernel import Fact, assume, discharge, generalize, same
+from derive.terms.build import conj, conjuncts, forall, implies, indicator
+from derive.terms.definitions import space_of
+from derive.terms.sorts import INT
+from derive.terms.term import Term, Var, abstract, lam, spine
+
+from .algebra import expand, times, total
+from .context import Context, negation
+from .equality import congruent
+from .library import infer, instance
+from .syntax import factors, mentions, plain, polarities, replace
+from .variables import families, index_for, sources, stated
+
+
+def factored(context: Context, mu: Term, x: Var, body: Term) -> Fact | None:
+    """That the body and a simpler one are integrable together, with one integral."""
+    if (definition := _defined(context, mu, x, body)) is not None:
+        return definition
+    independent = bool(context.stating("independent") or families(context, mu))
+    for factor in factors(body):
+        if x in factor.free and (equation := _split(context, factor, x, independent)):
+            equation = congruent(equation, lambda z, factor=factor: replace(body, factor, z))  # type: ignore[misc]
+            before, after = (abstract(x, side) for side in equation.prop.args)
+            everywhere = infer(instance("ae_all", mu, abstract(x, equation.prop)), generalize(x, equation))
+            return infer(instance("integral_congruence", mu, before, after), everywhere)
+    return None
+
+
+def _defined(context: Context, mu: Term, x: Var, body: Term) -> Fact | None:
+    """Put in what a variable is defined to be, as in S = X + Y."""
+
+    def defines(prop: Term) -> bool:
+        return prop.op == "ae" and prop.args[1].args[0].op == "eq" and same(prop.args[0], mu)
+
+    for fact in stated(context, defines, body):
+        name, value = fact.prop.args[1](x).args
+        if name in sources(body, x) and not any(spine(s)[0] == spine(name)[0] for s in sources(value, x)):
+            before, after = abstract(x, body), abstract(x, plain(replace(body, name, value)))
+            equation = assume(fact.prop.args[1](x))
+            equal = discharge(equation.prop, congruent(equation, lambda z, name=name: replace(body, name, z)))  # type: ignore[misc]
+            step = infer(instance("ae_all", mu, abstract(x, equal.prop)), generalize(x, equal))
+            surely = infer(instance("ae_implies", mu, fact.prop.args[1], abstract(x, equal.prop.args[1])), fact, step)
+            return infer(instance("integral_congruence", mu, before, after), surely)
+    return None
+
+
+def _split(context: Context, factor: Term, x: Var, independent: bool) -> Fact | None:
+    if factor.op == "exp":
+        return _exponential(factor.args[0], x, independent)
+    if independent and factor.op == "ite" and same(factor, indicator(factor.args[0])):
+        return _event(context, factor.args[0], x)
+    return None
+
+
+def _exponential(exponent: Term, x: Var, independent: bool) -> Fact | None:
+    parts = expand(exponent, mentions([x]))
+    random = [part for part in parts if part.factors]
+    first = [part for part in parts if not part.factors]
+    if random and not first and independent:
+        if len(random) == 1 and (summed := random[0].core).op == "sum":
+            terms = lam("i", INT, lambda i: times(random[0].coefficient, summed.args[2](i)))
+            return instance("exp_sum", *summed.args[:2], terms)
+        first = [part for part in random if sources(part.core, x) == sources(random[0].core, x)]
+    if not first or len(first) == len(parts):
+        return None
+    return instance("exp_add", total(p.term for p in first), total(p.term for p in parts if p not in first))
+
+
+def _event(context: Context, event: Term, x: Var) -> Fact | None:
+    if event.op == "and":
+        return instance("event_both", event.args[0], conj(*event.args[1:]))
+    i = index_for(context, x)
+    if (every := each_index(event, x, i)) is None:
+        return None
+    low, high, claim = every
+    return context.apply("event_all", event, low, high, abstract(i, claim))
+
+
+def each_index(event: Term, x: Var, i: Var) -> tuple[Term, Term, Term] | None:
+    """Read an event as "for each i from low to high, claim": a maximum that is small, say, or a minimum that is large."""
+    if event.op == "forall" and space_of(event.args[0]) == INT:
+        body = event.args[0](i)
+        guard = conjuncts(body.args[0]) if body.op == "implies" else []
+        ranged = (
+            len(guard) == 2 and all(part.op == "le" for part in guard) and guard[0].args[1] == i == guard[1].args[0]
+        )
+        return (guard[0].args[0], guard[1].args[1], body.args[1]) if ranged else None
+    if event.op == "not" and event.args[0].op == "exists" and space_of(event.args[0].args[0]) == INT:
+        parts = conjuncts(event.args[0].args[0](i))
+        claim = implies(conj(*parts[:2]), negation(conj(*parts[2:])))
+        return each_index(forall(i, claim), x, i)
+    for leaf, sign in polarities(event):
+        if leaf.op == "maxof" and x in leaf.free and sign < 0:
+            return leaf.args[0], leaf.args[1], replace(event, leaf, leaf.args[2](i))
+    return None

@@ -1,0 +1,112 @@
+"""Unions and intersections of events."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from derive.kernel import modus_ponens, separate
+from derive.terms.build import eq, implies, indicator, maxof, prod, sum_
+from derive.terms.definitions import in_range, is_probability, prob
+from derive.terms.operators import A
+from derive.terms.sorts import INT, PROP, Fun
+from derive.terms.term import Term, Var, lam
+
+from ...script import Script, lemma, routine
+from ..integrals import fn, surely
+from ..letters import events, m, mu, n, p, u, v
+
+state = partial(routine, __name__)
+law = is_probability(mu)
+first, second, claims, q = Var("p", PROP), Var("q", PROP), Var("q", Fun(INT, PROP)), Var("q", Fun(A, PROP))
+r = Var("r", Fun(A, PROP))
+
+state(
+    "event_both",
+    "the indicator of an intersection",
+    (first, second),
+    eq(indicator(first & second), indicator(first) * indicator(second)),
+)
+indicators = lam("i", INT, lambda i: indicator(claims(i)))
+
+
+@lemma(
+    "the indicator of a finite intersection",
+    (first, m, n, claims),
+    implies(first, in_range(m, n, claims)) & implies(in_range(m, n, claims), first),
+    eq(indicator(first), prod(m, n, indicators)),
+)
+def event_all(s: Script) -> None:
+    meaning = s.last
+    s.note("prod_empty", m, n, indicators)
+    with s.suppose(first):
+        s.know(modus_ponens(separate(meaning)[0], s.have(first)))
+        with s.induction(m - 1, lambda k: eq(prod(m, k, indicators), 1), upto=n) as k:
+            s.use("prod_last", m, k + 1, indicators)
+        s.have(eq(prod(m, n, indicators), 1))
+    with s.suppose(~eq(prod(m, n, indicators), 0)):
+        nonzero = s.have(~eq(prod(m, n, indicators), 0))
+        with s.index(m, n) as i:
+            with s.suppose(~claims(i)):
+                s.use("prod_last", m, i, indicators)
+                with s.induction(i, lambda k: eq(prod(m, k, indicators), 0), upto=n) as k:
+                    s.use("prod_last", m, k + 1, indicators)
+                s.have(eq(prod(m, n, indicators), 0))
+            s.have(claims(i), s.last, nonzero)
+        s.know(modus_ponens(separate(meaning)[1], s.last))
+
+
+@lemma(
+    "maxima of equal terms",
+    (m, n, u, v),
+    m <= n,
+    in_range(m, n, lambda i: eq(u(i), v(i))),
+    eq(maxof(m, n, u), maxof(m, n, v)),
+)
+def maxof_of_equals(s: Script) -> None:
+    s.note("max_single", m, u)
+    s.note("max_single", m, v)
+    with s.induction(m, lambda k: eq(maxof(m, k, u), maxof(m, k, v)), upto=n) as k:
+        s.use("max_last", m, k + 1, u)
+        s.use("max_last", m, k + 1, v)
+
+
+state(
+    "event_union",
+    "the union bound",
+    (mu, p, q, r),
+    law,
+    surely(lambda x: implies(p(x), q(x) | r(x))),
+    prob(mu, p) <= prob(mu, q) + prob(mu, r),
+)
+state(
+    "event_complement",
+    "the probability of a complement",
+    (mu, p, q),
+    law,
+    surely(lambda x: eq(p(x), ~q(x))),
+    eq(prob(mu, p), 1 - prob(mu, q)),
+)
+
+
+def count(x: Term) -> Term:
+    return sum_(m, n, lam("i", INT, lambda i: indicator(events(i, x))))
+
+
+@lemma(
+    "the union bound",
+    (mu, p, m, n, events),
+    law,
+    surely(lambda x: implies(in_range(m, n, lambda i: ~events(i, x)), ~p(x))),
+    prob(mu, p) <= sum_(m, n, lam("i", INT, lambda i: prob(mu, events(i)))),
+)
+def union_bound(s: Script) -> None:
+    with s.almost(mu) as x:
+        above = s.use("sum_above_terms", m, n, lambda i: indicator(events(i, x)))
+        s.use("sum_nonnegative", m, n, lambda i: indicator(events(i, x)))
+        with s.suppose(count(x) < 1):
+            with s.index(m, n) as i:
+                s.have(~events(i, x), s.at(above, i), s.have(count(x) < 1))
+            s.have(~p(x))
+        s.have(indicator(p(x)) <= count(x))
+    s.use("integral_linear", mu, m, n, lambda i, x: indicator(events(i, x)))
+    s.use("integral_monotone", mu, lambda x: indicator(p(x)), fn(count))

@@ -1,0 +1,32 @@
+"""Means under the named laws."""
+
+from __future__ import annotations
+
+from derive.kernel import Fact, same
+from derive.terms.build import ONE
+from derive.terms.term import Num, Term, Var, abstract
+
+from ...algebra import Part
+from ...context import Context
+from ...library import instance
+from ...linear import Evaluator
+from ...moments import normal_rate, standardised
+from ...variables import equation_of
+
+
+def _two_points(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:
+    return context.apply(f"{mu.op}_mean", *mu.args, abstract(x, Part(ONE, factors).core))
+
+
+def _normal(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:
+    core = Part(ONE, factors).core
+    if (rate := normal_rate(core, x)) is not None:
+        return equation_of(context.apply("normal_mgf", *mu.args, rate))
+    if fact := standardised(context, mu, abstract(x, core)):
+        return equation_of(fact)
+    if any(factor != x for factor in factors) or not same(mu.args[1], ONE):
+        return None
+    return instance("normal_mean") if len(factors) == 1 else context.apply("normal_moment", Num(len(factors) - 2))
+
+
+LAWS: dict[str, Evaluator] = {"rademacher": _two_points, "bernoulli": _two_points, "normal": _normal}

@@ -1,0 +1,205 @@
+"""Showing that a random term is sub-Gaussian, and the bounds on its moments that follow.
+
+The term is taken apart into affine functions and independent sums, down to variables that are normal or bounded.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from derive.kernel import Fact, same, separate, specialize
+from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import Num, Term, Var, abstract, subterms
+
+from ...algebra import expand, tidy, total
+from ...almost import almost
+from ...context import Context
+from ...library import infer, instance
+from ...linear import Batches
+from ...matching import patterns
+from ...syntax import leaves, mentions, plain, polarities, surface, unique
+from ...variables import curve, families, law_of, outcome, sources
+from ..hoeffding import value_range
+from ..information import divergences
+from .means import instead, put, summed, value_of
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    """The fact that E exp(c f) <= factor exp(c centre + c² spread / 2) for every c."""
+
+    fact: Fact
+    centre: Term
+    spread: Term
+    factor: Term = ONE
+
+
+def envelope(context: Context, mu: Term, x: Var, term: Term) -> Envelope | None:
+    """With its centre and spread in normal form."""
+    found = _envelope(context, mu, x, plain(term))
+    if not found:
+        return None
+    (centre, equal), (spread, also) = value_of(context, found.centre), summed(context, found.spread)
+    return _weaker(context.add(equal, also), mu, abstract(x, term), found, tidy(centre), tidy(spread))
+
+
+def _weaker(context: Context, mu: Term, f: Term, found: Envelope, centre: Term, spread: Term) -> Envelope | None:
+    arguments = mu, f, found.factor, found.centre, found.spread, centre, spread
+    fact = context.add(found.fact).apply("subgaussian_weaker", *arguments)
+    return fact and Envelope(fact, centre, spread, found.factor)
+
+
+def _envelope(context: Context, mu: Term, x: Var, term: Term) -> Envelope | None:
+    parts = expand(term, mentions([x]))
+    random, constant = [part for part in parts if part.factors], total(p.term for p in parts if not p.factors)
+    if not random:
+        return None
+    scale, core = (random[0].coefficient, random[0].core) if len(random) == 1 else (ONE, total(p.term for p in random))
+    f = abstract(x, core)
+    for way in (_normal, _assumed, _independent_sum, _independent_pair, _bounded):
+        if found := way(context, mu, x, core):
+            fact = infer(instance("subgaussian_affine", mu, f, found.centre, found.spread, scale, constant), found.fact)
+            return Envelope(fact, scale * found.centre + constant, scale**2 * found.spread)
+    return None
+
+
+def _normal(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
+    known = law_of(context, mu, abstract(x, core)) if sources(core, x) == [core] else None
+    if not known or (law := known.prop.args[1]).op != "normal":
+        return None
+    fact = context.add(known).apply("subgaussian_normal", mu, abstract(x, core), *law.args)
+    return fact and Envelope(fact, law.args[0], law.args[1])
+
+
+def _assumed(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
+    """From a hypothesis E exp(c X) <= exp(c² v / 2) for all c."""
+    for pattern in (pattern for fact in context.facts for pattern in patterns(fact)):
+        claim, rates = pattern.conclusion, [variable for variable in pattern.variables if variable.sort == REAL]
+        if len(rates) == 1 and claim.op == "le" and (claim.args[0].op, claim.args[1].op) == ("integral", "exp"):
+            spread = tidy(2 * claim.args[1].args[0] / rates[0] ** 2)
+            if spread.free.isdisjoint(pattern.variables):
+                stated = instance("subgaussian_abs", mu, abstract(x, core), spread).prop.args[0]
+                if fact := context.side(stated):
+                    return Envelope(fact, ZERO, spread)
+    return None
+
+
+def _bounded(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
+    f, point = abstract(x, core), almost(context, mu, core)
+    assert isinstance(point.x, Var)
+    if leaves(core) or not (ends := value_range(point.context, f(point.x), {point.x})):
+        return None
+    fact = context.apply("subgaussian_bounded", mu, f, *ends)
+    return fact and Envelope(fact, integral(mu, f), (ends[1] - ends[0]) ** 2 / 4)
+
+
+def _independent_sum(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
+    for family in families(context, mu) if core.op == "sum" else ():
+        index = context.fixing(INT, lambda i, n=family.count: between(1, i, n))  # type: ignore[misc]
+        assert isinstance(i := index.x, Var)
+        if (curves := family.curves(core, x, i)) is not None and (
+            each := _envelope(index.context, mu, x, core.args[2](i))
+        ):
+            centres, spreads = abstract(i, each.centre), abstract(i, each.spread)
+            arguments = mu, family.count, family.members, curves, centres, spreads
+            fact = context.add(index.close(each.fact)).apply("subgaussian_sum", *arguments)
+            return fact and Envelope(fact, sum_(1, family.count, centres), sum_(1, family.count, spreads))
+    return None
+
+
+def _independent_pair(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
+    parts = expand(core, mentions([x]))
+    for known in context.stating("independent") if len(parts) > 1 else ():
+        values = [variable(x) for variable in known.prop.args[1:]]
+        terms = [total(part.term for part in parts if sources(part.core, x) == [value]) for value in values]
+        curves = [curve(term, value, x) for term, value in zip(terms, values, strict=True)]
+        if same(total(terms), core) and None not in curves:
+            first, second = (_envelope(context, mu, x, term) for term in terms)
+            if first and second:
+                numbers = first.centre, first.spread, second.centre, second.spread
+                fact = context.add(first.fact, second.fact).apply(
+                    "subgaussian_pair", *known.prop.args, *curves, *numbers
+                )  # type: ignore[arg-type]
+                return fact and Envelope(fact, first.centre + second.centre, first.spread + second.spread)
+    return None
+
+
+def _small_means(context: Context, goal: Term) -> Iterator[tuple[Term, Var, Term]]:
+    """The means that the goal wants small, each with an outcome and its integrand."""
+    for leaf, sign in polarities(goal):
+        if leaf.op == "integral" and sign < 0 and isinstance(leaf.args[0], Var) and context.open_leaves(leaf):
+            x = outcome(context, leaf.args[0])
+            yield leaf, x, leaf.args[1](x)
+
+
+def generating_function(context: Context, goal: Term) -> Batches:
+    """Hoeffding's lemma, and its kin for sums and normal variables."""
+    for leaf, x, body in _small_means(context, goal):
+        if body.op == "exp" and (found := envelope(context, leaf.args[0], x, body.args[0])):
+            bound = context.credit("subgaussian", separate(specialize(found.fact, ONE))[1])
+            yield [bound, context.apply("integral_positive", *leaf.args)]
+            yield instead(context.without(generating_function), goal, leaf, bound)
+
+
+def maximal(context: Context, goal: Term) -> Batches:
+    """The mean of a maximum is at most a multiple of the root of log n."""
+    for leaf, x, body in _small_means(context, goal):
+        parts = expand(body, mentions([x]))
+        if len(parts) != 1 or (largest := parts[0].core).op != "maxof" or not same(largest.args[0], ONE):
+            continue
+        mu, n = leaf.args[0], largest.args[1]
+        index = context.fixing(INT, lambda i, n=n: between(1, i, n))  # type: ignore[misc]
+        assert isinstance(i := index.x, Var)
+        members = abstract(i, abstract(x, largest.args[2](i)))
+        for rate in rates(context, goal):
+            if fact := context.credit("maximal", context.apply("soft_maximum", mu, n, members, rate)):
+                bound = separate(fact)[1].prop.args[1]
+                yield [fact]
+                yield [context.add(fact).without(maximal).prove(put(goal, leaf, parts[0].coefficient * bound / rate))]
+        if not (each := _uniform(index.context, mu, x, largest.args[2](i), i, n)):
+            continue
+        arguments = mu, n, members, each.factor, each.centre, each.spread
+        if fact := context.credit(
+            "maximal", context.add(index.close(each.fact)).apply("subgaussian_maximum", *arguments)
+        ):
+            yield [fact]
+            yield [context.add(fact).without(maximal).prove(put(goal, leaf, parts[0].coefficient * fact.prop.args[1]))]
+
+
+def rates(context: Context, goal: Term) -> list[Term]:
+    """The letters that multiply in an exponent of the goal or of a hypothesis: candidates for Chernoff's parameter."""
+    props = [goal, *(fact.prop for fact in context.facts if fact.rule == "assume")]
+    exponents = [part.args[0] for prop in props for part in subterms(prop) if part.op == "exp"]
+    letters = [part for term in exponents for part in surface(term) if isinstance(part, Var) and part.sort == REAL]
+    return sorted(unique(letters), key=lambda letter: -letters.count(letter))[:2]
+
+
+def _uniform(context: Context, mu: Term, x: Var, term: Term, i: Var, n: Term) -> Envelope | None:
+    """An envelope that is the same for each index i."""
+    inner = term.args[0] if term.op == "abs" else term
+    found = envelope(context, mu, x, inner)
+    if not found or i in found.centre.free:
+        return None
+    if i in found.spread.free:
+        widest = maxof(1, n, abstract(i, found.spread))
+        above = infer(specialize(instance("max_upper", *widest.args), i), context.side(between(1, i, n)))  # type: ignore[arg-type]
+        found = _weaker(context.add(above), mu, abstract(x, inner), found, found.centre, widest)
+    if found and term.op == "abs":
+        fact = context.add(found.fact).apply("subgaussian_abs", mu, abstract(x, inner), found.spread)
+        return fact and Envelope(fact, ZERO, found.spread, Num(2))
+    return found
+
+
+def pinsker(context: Context, goal: Term) -> Batches:
+    """A sub-Gaussian function has nearly the same mean under any law that is close in divergence."""
+    for q, p in (divergence.args for divergence in divergences(context, goal)):
+        for leaf in unique(leaves(goal)):
+            if leaf.op == "integral" and same(leaf.args[0], q):
+                x = outcome(context, p)
+                if found := envelope(context, p, x, leaf.args[1](x)):
+                    arguments = q, p, leaf.args[1], found.centre, found.spread
+                    yield [
+                        context.credit("pinsker", context.add(found.fact).apply("subgaussian_transport", *arguments))
+                    ]

@@ -1,0 +1,174 @@
+"""Bounds on the probability of a comparison: by the first two moments, by Chernoff's method, or as a union.
+
+An event that should be likely is bounded through its complement. A comparison a <= b is read as b - a >= 0, and
+each method bounds the chance that one random term is non-negative.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from derive.kernel import Fact, same
+from derive.terms.build import ZERO, disj, eq, integral, max_
+from derive.terms.functions import exp
+from derive.terms.term import Term, Var, abstract, subterms
+
+from ...algebra import expand, small_power, tidy
+from ...context import Context, Move, negation
+from ...equality import follows, transport
+from ...factoring import each_index
+from ...linear import Batches
+from ...syntax import leaves, likely_sign, mentions, polarities, surface
+from ...variables import index_for, outcome
+from .means import instead, put, value_of
+from .subgaussian import envelope, rates
+
+# A method takes a measure, an outcome and a comparison, and proves `probability <= bound`.
+Method = Callable[[Context, Term, Var, Term], Fact | None]
+
+
+def _opposite(event: Term) -> Term:
+    return event.args[0] if event.op == "not" else negation(event)
+
+
+def _rare(context: Context, goal: Term) -> Iterator[tuple[Term, Var, Term, Fact | None]]:
+    """Each probability of the goal, with an outcome, the event that should be rare, and the complement rule if used."""
+    for leaf, sign in polarities(goal):
+        if leaf.op == "prob" and sign and isinstance(mu := leaf.args[0], Var) and context.open_leaves(leaf):
+            x = outcome(context, mu)
+            event = leaf.args[1](x)
+            if sign < 0:
+                yield leaf, x, event, None
+            elif turned := context.apply("event_complement", *leaf.args, abstract(x, _opposite(event))):
+                yield leaf, x, _opposite(event), turned
+
+
+def _cases(event: Term, x: Var) -> tuple[Term, Term] | None:
+    """Two events whose union is this one."""
+    if event.op == "or":
+        return event.args[0], disj(*event.args[1:])
+    if event.op in ("le", "lt"):
+        for part in expand(event.args[1] - event.args[0], mentions([x])):
+            if part.core.op in ("abs", "max") and likely_sign(part.coefficient) > 0:
+                inner = part.core.args[0]
+                other = -inner if part.core.op == "abs" else max_(*part.core.args[1:])
+                return put(event, part.core, inner), put(event, part.core, other)
+    return None
+
+
+def _by_cases(method: Method) -> Method:
+    def bound(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+        if not (cases := _cases(event, x)):
+            return method(context, mu, x, event) if event.op in ("le", "lt") else None
+        first = bound(context, mu, x, cases[0])
+        second = first and bound(context, mu, x, cases[1])
+        union = second and context.apply("event_union", mu, *(abstract(x, part) for part in (event, *cases)))
+        if not (first and second and union):
+            return None
+        one, other = first.prop.args[1], second.prop.args[1]
+        return follows(union.prop.args[0] <= (2 * one if same(one, other) else one + other), first, second, union)
+
+    return bound
+
+
+def _bounding(context: Context, goal: Term, rule: str, method: Method) -> Batches:
+    inner = context.without(*MOVES)
+    for leaf, x, event, turned in _rare(context, goal):
+        if fact := context.credit(rule, method(context, leaf.args[0], x, event)):
+            bound = follows(1 - fact.prop.args[1] <= leaf, fact, turned) if turned else fact
+            yield [bound]
+            if leaves(fact.prop.args[1]) or len(leaves(goal)) > 1:
+                yield instead(inner, goal, leaf, bound)
+
+
+def _gap(event: Term, x: Var) -> Term:
+    return abstract(x, event.args[1] - event.args[0])
+
+
+def _subgaussian(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+    found = envelope(context, mu, x, _gap(event, x)(x))
+    arguments = (mu, abstract(x, event), _gap(event, x), found.centre, found.spread) if found else ()
+    fact = found and context.add(found.fact).apply("subgaussian_tail", *arguments)
+    if not fact:
+        return None
+    exponent = fact.prop.args[1].args[0]
+    equal = context.arithmetic_only().side(eq(exponent, tidy(exponent)))
+    return transport(equal, lambda z: fact.prop.args[0] <= exp(z), fact) if equal else fact
+
+
+def _has_exponential(goal: Term) -> bool:
+    return any(part.op in ("exp", "log", "pow") and not small_power(part) for part in subterms(goal))
+
+
+def hoeffding_tail(context: Context, goal: Term) -> Batches:
+    if _has_exponential(goal) or any(_has_exponential(fact.prop) for fact in context.facts if fact.rule == "assume"):
+        yield from _bounding(context, goal, "hoeffding", _by_cases(_subgaussian))
+
+
+def chernoff(context: Context, goal: Term) -> Batches:
+    for rate in rates(context, goal) if any(leaf.op == "prob" for leaf in leaves(goal)) else ():
+
+        def method(context: Context, mu: Term, x: Var, event: Term, rate: Term = rate) -> Fact | None:
+            return context.apply("chernoff_bound", mu, abstract(x, event), _gap(event, x), rate)
+
+        yield from _bounding(context, goal, "chernoff", _by_cases(method))
+
+
+def _chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+    if event.op not in ("le", "lt") or x in (level := event.args[0]).free or same(level, ZERO):
+        return None
+    size = event.args[1].args[0] if event.args[1].op == "abs" else event.args[1]
+    return context.apply("chebyshev", mu, abstract(x, event), abstract(x, size), level)
+
+
+def chebyshev(context: Context, goal: Term) -> Batches:
+    if not _has_exponential(goal):
+        yield from _bounding(context, goal, "chebyshev", _chebyshev)
+
+
+def _cantelli(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+    if event.op not in ("le", "lt") or _cases(event, x):
+        return None
+    mean, equal = value_of(context, integral(mu, _gap(event, x)))
+    below = context.side(mean < 0)
+    return below and context.add(equal, below).apply("cantelli", mu, abstract(x, event), _gap(event, x))
+
+
+def cantelli(context: Context, goal: Term) -> Batches:
+    if not _has_exponential(goal):
+        yield from _bounding(context, goal, "cantelli", _cantelli)
+
+
+def second_moment(context: Context, goal: Term) -> Batches:
+    """A variable is often above a fraction of its mean, unless its second moment is large."""
+    for leaf, sign in polarities(goal):
+        if leaf.op == "prob" and sign > 0 and isinstance(mu := leaf.args[0], Var) and len(leaves(goal)) > 1:
+            event = leaf.args[1](x := outcome(context, mu))
+            if event.op in ("le", "lt") and x not in event.args[0].free:
+                fact = context.apply("paley_zygmund", *leaf.args, abstract(x, event.args[1]), event.args[0])
+                yield [context.credit("second_moment", fact), fact and context.apply("prob_range", *leaf.args)]
+
+
+def union(context: Context, goal: Term) -> Batches:
+    """The union bound over n events: those that a maximum or a quantifier hides, or that the goal adds up."""
+    for leaf, x, event, turned in _rare(context, goal):
+        for low, high, events in _covers(context, goal, x, event):
+            if fact := context.credit(
+                "union_bound", context.apply("union_bound", leaf.args[0], abstract(x, event), low, high, events)
+            ):
+                bound = follows(1 - fact.prop.args[1] <= leaf, fact, turned) if turned else fact
+                yield [bound]
+                yield instead(context, goal, leaf, bound)
+
+
+def _covers(context: Context, goal: Term, x: Var, event: Term) -> Iterator[tuple[Term, Term, Term]]:
+    i = index_for(context, x)
+    if every := each_index(_opposite(event), x, i):
+        yield every[0], every[1], abstract(i, abstract(x, _opposite(every[2])))
+    elif any(part.op in ("sum", "maxof") for part in surface(event)):
+        for leaf in leaves(goal):
+            if leaf.op == "sum" and (term := leaf.args[2](i)).op == "prob":
+                yield leaf.args[0], leaf.args[1], abstract(i, term.args[1])
+
+
+MOVES: tuple[Move, ...] = (hoeffding_tail, chernoff, chebyshev, cantelli)
