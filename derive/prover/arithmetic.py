@@ -119,7 +119,7 @@ def _ask(context: Context, goal: Term, facts: list[Fact]) -> Fact | None:
     if not found and gave_up(goal, facts):
         search.unsure = True
         search.spend(3 * search.effort)
-        return arithmetic(goal, facts, search.effort)
+        return arithmetic(goal, facts, 0) or arithmetic(goal, facts, search.effort)
     return found
 
 
