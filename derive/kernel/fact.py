@@ -41,8 +41,10 @@ class Fact:
     def __init_subclass__(cls) -> NoReturn:
         raise KernelError("only the kernel's rules make a fact")
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise KernelError("a fact cannot be changed")
+
+    __delattr__ = __setattr__
 
     def __reduce_ex__(self, protocol: Any) -> NoReturn:
         raise KernelError("a fact cannot be copied or stored")

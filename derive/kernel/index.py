@@ -1,8 +1,8 @@
 """The index of proved lemmas, so that a run need not prove again what it only uses.
 
-`store` writes facts to a file, and `recall` reads one back. The file records a digest of the kernel and
-of the terms, and under any other kernel it is empty. It is as trusted as the kernel's own source; a
-test proves the whole library again and compares.
+`store` writes facts to a file, and `recall` reads one back. The file records a digest of the kernel, the
+terms and the enclosures, and under any other kernel it is empty. It is as trusted as the kernel's own
+source; a test proves the whole library again and compares.
 """
 
 from __future__ import annotations
@@ -31,7 +31,8 @@ def digest(paths: Sequence[Path]) -> str:
 def _kernel_digest() -> str:
     terms = PATH.parent.parent / "terms"
     meaning = [terms / f"{name}.py" for name in ("sorts", "term", "operators", "build", "functions", "definitions")]
-    return digest([*sorted(PATH.parent.rglob("*.py"), key=Path.as_posix), *meaning])
+    code = [*PATH.parent.rglob("*.py"), *terms.with_name("enclosures").glob("*.py")]
+    return digest([*sorted(code, key=Path.as_posix), *meaning])
 
 
 def _write_sort(sort: Sort) -> Any:
@@ -90,7 +91,10 @@ def store(facts: Mapping[str, tuple[Fact, Mapping[str, Any]]]) -> None:
 
 @cache
 def _entries() -> dict[str, Any]:
-    data = json.loads(PATH.read_text(encoding="utf-8")) if PATH.exists() else {}
+    try:
+        data = json.loads(PATH.read_text(encoding="utf-8"))
+    except (OSError, ValueError):  # without an index, lemmas are proved as they are needed
+        return {}
     entries: dict[str, Any] = data["lemmas"] if data.get("kernel") == _kernel_digest() else {}
     return entries
 

@@ -153,6 +153,8 @@ def polynomial(term: Term) -> Polynomial:
         return _maximum(-arg for arg in args).scaled(-1)
     if op == "floor" and (value := polynomial(args[0]).constant) is not None:
         return Polynomial.of(floor(value))
+    if op == "floor" and normal(args[0]).sort == INT:
+        return polynomial(args[0])
     if op == "sum":
         return _sum(*args)
     if op == "integral":

@@ -15,7 +15,7 @@ def calculate(prop: Term) -> Fact | None:
     """A proposition without variables, if it is true."""
     from derive.enclosures import decide
 
-    return _infer("calculate", prop) if not prop.free and decide(prop) is True else None
+    return _infer("calculate", prop) if not (prop.free or prop.loose) and decide(prop) is True else None
 
 
 def enclosure(term: Term, box: Mapping[Var, tuple[Fraction, Fraction]], precision: int = 64) -> Fact | None:
@@ -23,7 +23,7 @@ def enclosure(term: Term, box: Mapping[Var, tuple[Fraction, Fraction]], precisio
     from derive.enclosures import enclose
 
     inside = conj(*(between(Num(low), variable, Num(high)) for variable, (low, high) in box.items()))
-    interval = enclose(term, box, precision) if term.free <= box.keys() else None
+    interval = enclose(term, box, precision) if term.free <= box.keys() and not term.loose else None
     if interval is None:
         return None
     return _infer("enclosure", implies(inside, between(Num(interval.lower), term, Num(interval.upper))))

@@ -8,8 +8,10 @@ Every number is a real, so division never rounds. Only the answer `unsat` is bel
 from __future__ import annotations
 
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import combinations
+from threading import Lock
 from typing import Any
 
 from derive.terms.build import FALSE, TRUE, eq
@@ -21,6 +23,7 @@ from .normal import normal
 
 # z3 counts its work, so a verdict does not depend on the machine's speed.
 _WORK = 30_000
+_lock = Lock()  # there is one solver, and a core must belong to the question just asked
 
 
 class _Problem:
@@ -31,7 +34,7 @@ class _Problem:
         self.unknowns: list[Term] = []
         self.products: dict[str, str] = {}
         self.truths: list[str] = []
-        self.gaps: list[str] = []  # what is left of integrality when integers are taken as reals
+        self.gaps: list[str] = []  # no integer lies between k and k + 1: z3 misses this, even of its own integers
 
     def write(self, term: Term) -> str:
         if term not in self.names:
@@ -41,7 +44,8 @@ class _Problem:
     def _compound(self, term: Term) -> str | None:
         op, args = term.op, term.args
         if isinstance(term, Num):
-            size = f"(/ {abs(term.value.numerator)}.0 {term.value.denominator}.0)"
+            # Python refuses to print an int of more than 4300 digits.
+            size = f"(/ {Decimal(abs(term.value.numerator)):f}.0 {Decimal(term.value.denominator):f}.0)"
             return size if term.value >= 0 else f"(- {size})"
         if op in ("true", "false"):
             return op
@@ -118,7 +122,7 @@ class _Problem:
                 lines.append(f"(declare-const a{k} {'Bool' if atom.sort == PROP else 'Real'})")
         for atoms, name in self.products.items():
             lines.append(f"(declare-const {name} Real)" if linear else f"(define-fun {name} () Real (* {atoms}))")
-        lines += [f"(assert {truth})" for truth in (self.truths if integers else self.truths + self.gaps)]
+        lines += [f"(assert {truth})" for truth in self.truths + self.gaps]
         return "\n".join(lines)
 
 
@@ -145,7 +149,9 @@ def _run(script: str) -> list[str]:
         output = z3.Z3_eval_smtlib2_string(context.ref(), script)
     except z3.Z3Exception:
         return ["unknown"]
-    return ["unknown"] if "error" in output else output.replace("(", " ").replace(")", " ").split()
+    return (
+        ["unknown"] if "error" in output or not output.strip() else output.replace("(", " ").replace(")", " ").split()
+    )
 
 
 @lru_cache(maxsize=10_000)
@@ -160,15 +166,16 @@ def _core(props: tuple[Term, ...], effort: int) -> tuple[int, ...] | str:
     def solve(*, linear: bool, integers: bool, tactic: str | None, work: int) -> list[str]:
         options = f"(reset)(set-option :produce-unsat-cores {str(not tactic).lower()})(set-option :rlimit {work})"
         question = f"{unnamed}(check-sat-using {tactic})" if tactic else f"{named}(check-sat-using smt)"
-        answer = _run(options + problem.script(linear=linear, integers=integers) + question)
-        return [*answer, "with", *_run("(get-unsat-core)")] if answer == ["unsat"] and not tactic else answer
+        with _lock:
+            answer = _run(options + problem.script(linear=linear, integers=integers) + question)
+            return [*answer, "with", *_run("(get-unsat-core)")] if answer == ["unsat"] and not tactic else answer
 
     answer = solve(linear=not effort, integers=True, tactic=None, work=_WORK * max(effort, 1))
     if answer[0] == "unknown" and effort:
         answer = solve(linear=False, integers=False, tactic="qfnra-nlsat", work=4 * _WORK * effort)
     if answer[0] != "unsat":
         return answer[0]
-    if len(answer) == 1 or "unknown" in answer:
+    if len(answer) <= 2 or "unknown" in answer:  # no core, or an empty one, which cannot be right
         return tuple(range(len(props)))
     return tuple(sorted(int(name[1:]) for name in answer[2:]))
 

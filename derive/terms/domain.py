@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from . import definitions as d
 from .build import LEBESGUE, TRUE, ae, between, conj, disj, eq, every, floor, forall, implies, integrable, sum_
 from .functions import FUNCTIONS
-from .sorts import INT, REAL, VECTOR, Fun, Measure
+from .sorts import INT, REAL, Fun, Measure, Sort, is_number
 from .term import App, Lam, Named, Num, Term, Var, abstract, lam, strip_names, variable_for
 
 
@@ -45,7 +45,10 @@ def _under(
     owed = _owed(function(x), scope | {x})
     for item in owed if guard is None else _guarded(guard(x), owed):
         core = None if item.core is None or x in item.core.free else item.core
-        yield replace(item, condition=wrap(x, item.condition), core=core)
+        condition = wrap(x, item.condition)
+        # Once x is bound it is no unknown, and what is left may be fully specified.
+        finiteness = item.finiteness and _has_unknowns(item.culprit, condition)
+        yield replace(item, condition=condition, core=core, finiteness=finiteness)
 
 
 def _almost(mu: Term, *, nonzero: bool = False) -> Callable[[Var, Term], Term]:
@@ -168,16 +171,21 @@ def _power_domain(base: Term, exponent: Term) -> Term:
     return disj(base > 0, eq(base, 0) & (exponent >= 0), (base < 0) & eq(floor(exponent), exponent))
 
 
-def _has_unknowns(term: Term) -> bool:
+def _is_array(sort: Sort) -> bool:
+    return isinstance(sort, Fun) and sort.domain == INT and (is_number(sort.codomain) or _is_array(sort.codomain))
+
+
+def _has_unknowns(term: Term, condition: Term | None = None) -> bool:
     """Whether an unknown law or function takes part. Only then may finiteness be assumed."""
     # Sequences and vectors are parameters: they are read at finitely many places, except by a sup.
-    plain = () if term.op in ("sup", "inf") and d.space_of(term.args[0]) == INT else (VECTOR, Fun(INT, VECTOR))
-    return any(isinstance(v.sort, Fun | Measure) and v.sort not in plain for v in strip_names(term).free)
+    endless = term.op in ("sup", "inf") and d.space_of(term.args[0]) == INT
+    variables = strip_names(term if condition is None else condition).free
+    return any(isinstance(v.sort, Fun | Measure) and (endless or not _is_array(v.sort)) for v in variables)
 
 
 def _of_measure(term: Term) -> Iterator[tuple[Term, str, bool]]:
     op, args = term.op, term.args
-    if op in ("expect", "prob", "var", "cov", "kl"):
+    if op in ("expect", "prob", "var", "cov", "kl", "has_law", "independent", "mutually_independent"):
         for law in args if op == "kl" else args[:1]:
             yield d.is_probability(law), "a law whose mass is not 1", False
     if op == "kl":

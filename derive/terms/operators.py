@@ -2,7 +2,8 @@
 
 Terms are total. Where mathematics leaves a value undefined it is 0: x/0, the log of x <= 0, the root
 of x < 0, a non-integer power of x < 0, the integral of a function that is not integrable, an empty or
-unbounded supremum. `domain.py` says when a term is defined in earnest.
+unbounded supremum or maximum, a limit or derivative that does not exist. An undefined measure is the zero
+measure. `domain.py` says when a term is defined in earnest.
 """
 
 from __future__ import annotations

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count
 from typing import Any, NoReturn
 from zlib import crc32
@@ -23,6 +23,7 @@ from .sorts import INT, REAL, Fun, Sort, SortError, Space, fits, replace_spaces
 
 _set = object.__setattr__
 _shapes: dict[tuple[object, ...], int] = {}
+_checked: dict[tuple[int, int], Sort] = {}  # by shape and de Bruijn index
 _serial = count()
 _NO_VARIABLES: frozenset[Var] = frozenset()
 
@@ -42,6 +43,8 @@ class Term:
     def _fill(self, tag: str, op: str, args: tuple[Term, ...], sort: Sort, loose: int = 0) -> None:
         free = _NO_VARIABLES
         for arg in args:
+            if not isinstance(arg, Term):
+                raise SortError(f"{arg!r} is not a term")
             loose |= arg.loose
             if not arg.free <= free:
                 free = free | arg.free if free else arg.free
@@ -53,8 +56,14 @@ class Term:
         _set(self, "shape", _shapes.setdefault((tag, *[a.shape for a in args]), next(_serial)))
         _set(self, "rank", hash((crc32(tag.encode()), *[a.rank for a in args])))
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ != __name__:  # the kernel believes `==`, `free` and `sort`
+            raise TypeError("there are no other kinds of term")
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("terms are immutable")
+
+    __delattr__ = __setattr__
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self.shape == other.shape
@@ -66,10 +75,7 @@ class Term:
         raise TypeError("a term has no truth value; write (a <= b) & (b <= c) for a chain")
 
     def __call__(self, *arguments: Like) -> Term:
-        result = self
-        for argument in arguments:
-            result = _apply(result, as_term(argument))
-        return result
+        return reduce(_apply, map(as_term, arguments), self)
 
     def __add__(self, other: Like) -> Term:
         return Op("add", (self, as_term(other)))
@@ -213,6 +219,8 @@ class App(Term):
 
     def __init__(self, function: Term, argument: Term) -> None:
         sort = function.sort
+        if isinstance(function, Lam):
+            raise SortError("terms are beta-normal: write f(x)")
         if not isinstance(sort, Fun) or not fits(argument.sort, sort.domain):
             raise SortError(f"a term of sort {sort} cannot take an argument of sort {argument.sort}")
         self._fill("a", "", (function, _eta_short(argument)), sort.codomain)
@@ -234,6 +242,7 @@ class Lam(Term):
     def __init__(self, hint: str, domain: Sort, body: Term) -> None:
         body = _eta_short(body)
         self._fill(f"l{domain!r}", "", (body,), Fun(domain, body.sort))
+        _require_sort(body, 0, domain)
         _set(self, "loose", body.loose >> 1)
         _set(self, "hint", hint)
         _set(self, "domain", domain)
@@ -252,26 +261,34 @@ class Named(Term):
     In the label, `#1`, `#2`, ... stand for the shown arguments.
     """
 
-    __slots__ = ("label",)
+    __slots__ = ("label", "shown", "value")
     label: str
+    value: Term
+    shown: tuple[Term, ...]
 
     def __init__(self, label: str, value: Term, shown: Iterable[Term] = ()) -> None:
         self._fill(f"d{label!r}", "", (_eta_short(value), *map(_eta_short, shown)), value.sort)
         _set(self, "label", label)
-
-    @property
-    def value(self) -> Term:
-        return self.args[0]
-
-    @property
-    def shown(self) -> tuple[Term, ...]:
-        return self.args[1:]
+        _set(self, "value", self.args[0])
+        _set(self, "shown", self.args[1:])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Named, (self.label, self.value, self.shown)
 
     def __repr__(self) -> str:
         return f"<{self.label}>{list(self.shown) or ''}"
+
+
+def _require_sort(term: Term, index: int, sort: Sort) -> None:
+    """Every use of the bound variable `index` has the sort of its binder."""
+    known = term.sort if isinstance(term, Bound) else _checked.get((term.shape, index))
+    if not term.loose >> index & 1 or known is sort or known == sort:
+        return
+    if known is not None:
+        raise SortError("a bound variable differs in sort from its binder")
+    for arg in term.args:
+        _require_sort(arg, index + isinstance(term, Lam), sort)
+    _checked[term.shape, index] = sort
 
 
 _number = lru_cache(maxsize=1024, typed=True)(Num)
@@ -333,11 +350,7 @@ def _apply(function: Term, argument: Term) -> Term:
         raise SortError(f"a function of {function.domain} cannot take an argument of sort {argument.sort}")
 
     def leaf(bound: Bound, depth: int) -> Term:
-        if bound.index > depth:
-            return Bound(bound.index - 1, bound.sort)
-        if bound.sort != function.domain:
-            raise SortError("a bound variable differs in sort from its binder")
-        return shift(argument, depth)
+        return Bound(bound.index - 1, bound.sort) if bound.index > depth else shift(argument, depth)
 
     return _map_leaves(function.args[0], _is_loose, leaf)
 
@@ -430,8 +443,7 @@ def strip_names(term: Term) -> Term:
 
 def spine(term: Term) -> tuple[Term, tuple[Term, ...]]:
     """Split `f(a)(b)` into `f` and `(a, b)`."""
-    arguments: list[Term] = []
+    arguments: tuple[Term, ...] = ()
     while isinstance(term, App):
-        arguments.append(term.args[1])
-        term = term.args[0]
-    return term, tuple(reversed(arguments))
+        term, arguments = term.args[0], (term.args[1], *arguments)
+    return term, arguments

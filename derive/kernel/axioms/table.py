@@ -29,6 +29,8 @@ AXIOMS: Mapping[str, Axiom] = MappingProxyType(_axioms)
 
 def _state(name: str, title: str, parameters: Sequence[Var], *parts: Term) -> None:
     """The last part is the conclusion, and those before it are its conditions."""
+    if name in _axioms:
+        raise ValueError(f"the axiom {name} exists already")
     _axioms[name] = Axiom(title, tuple(parameters), tuple(part for part in parts[:-1] if part != TRUE), parts[-1])
 
 
