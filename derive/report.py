@@ -31,6 +31,18 @@ class Counterexample:
 
 
 @dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A stretch of a document. Lines and columns count from 1, and `end_column` is one past the last character."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    lines: tuple[str, ...]  # those from `line` to `end_line`, as typed
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     line: int
     end_line: int
@@ -46,6 +58,7 @@ class Finding:
     repaired: Formula | None = None  # the formula as it should read
     by_editor: bool = False  # a remark in the proof file, not something that the checker found
     mentions: tuple[Formula, ...] = ()  # other formulas whose text occurs in the message
+    excerpt: Excerpt | None = None  # in a document
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +82,8 @@ class StepReport:
     rests_on: tuple[str, ...] = ()  # the results beneath it, at any depth, that are not proved
     message: str | None = None  # why it is open
     cites: tuple[str, ...] = ()  # library lemmas beneath it that are cited, not proved
+    excerpt: Excerpt | None = None  # in a document
+    display: bool = True  # False for a relation within a line of prose
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +123,7 @@ class TheoremReport:
     message: str | None = None  # why it is open
     conditions: tuple[Formula, ...] = ()  # those of `assumes` that are formulas
     key: str | None = None  # its short name, as typed on the command line
+    titles: tuple[tuple[str, str], ...] = ()  # the title of each lemma and axiom, by its name
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +136,7 @@ class FileReport:
     as_written: bool = False
     source: str | None = None  # credit for the document that it encodes
     say: str | None = None
+    document: bool = False  # LaTeX, Markdown or text: each of `theorems` is then a section or a theorem of it
 
 
 @dataclass(frozen=True, slots=True)
