@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 
-from derive.checker import Pool, load, problems, sources
+from derive.checker import Pool, load, problems, sources, tasks
 from derive.checker.context import with_domains
-from derive.checker.solver import Problem, Solver
+from derive.checker.solver import Pending, Solver
 from derive.terms import build
 from derive.terms.printing import text
 from derive.terms.term import Lam, Named, Num, Op, Term, abstract, rebuild, variable_for
@@ -108,17 +108,22 @@ def steps():
 @cache
 def outcomes():
     """For each mutant: its proof, and its counterexample or a point at which it is undefined."""
-    with Pool(jobs=2, timeout=20) as pool:
+    with Pool(jobs=2, timeout=60) as pool:
         solver = Solver(pool.submit)
-        originals = {step: solver.proof(step) for step in steps()}
+
+        def prove(goal, givens, by):
+            """The prover alone, at an effort that is enough for every step before it is spoiled."""
+            return Pending("prover", pool.submit(tasks.proof, goal, givens, by, tasks.QUICK))
+
+        originals = {step: prove(step.goal, step.givens, step.by) for step in steps()}
         asked = []
         for step, original in originals.items():
             proof = original.answer()
             assert proof is not None, f"{step.label} is not proved to begin with"
             for m in mutants(step):
                 if m.dropped is None or m.dropped in proof.hyps:  # else the same proof stands
-                    problem = Problem(m.step, "step", m.goal, m.hypotheses + m.derived, m.by)
-                    asked.append((m, solver.proof(problem), solver.counterexample(m.goal, m.hypotheses)))
+                    attempt = prove(m.goal, m.hypotheses + m.derived, m.by)
+                    asked.append((m, attempt, solver.counterexample(m.goal, m.hypotheses)))
         found = {}
         for m, proof, witness in asked:
             lost = proof.answer() is None and witness.answer() is None

@@ -127,7 +127,7 @@ def problems(theorem: Theorem, live: bool = False) -> list[Problem]:
 
     def answer(function: Callable[..., Any], *args: object) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(function(*args) if live else tasks.Proved() if function is tasks.proof else None)
+        future.set_result(function(*args) if live else tasks.Proved() if function is tasks.proof_unless_false else None)
         return future
 
     solver = Solver(answer)

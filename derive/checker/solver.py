@@ -78,7 +78,8 @@ class Solver:
 
     def proof(self, problem: Problem) -> Pending[Proved]:
         self.problems.append(problem)
-        return Pending("prover", self._ask(tasks.proof, problem.goal, problem.givens, problem.by))
+        question = problem.goal, problem.givens, problem.derived, problem.by
+        return Pending("prover", self._ask(tasks.proof_unless_false, *question))
 
     def counterexample(self, goal: Term, givens: Iterable[Term]) -> Pending[Counterexample]:
         return Pending("refuter", self._ask(tasks.counterexample, goal, distinct(givens)))

@@ -9,6 +9,8 @@ from ..report import Counterexample
 from ..terms.build import FALSE
 from ..terms.term import Term
 
+QUICK = 0.25  # an effort that settles nearly every step
+
 
 @dataclass(frozen=True, slots=True)
 class Proved:
@@ -44,6 +46,16 @@ def proof(goal: Term, givens: Sequence[Term], by: str | None, effort: float = 1.
         frozenset(fact.lemmas),
         frozenset(map(prover.title_of, fact.cited)),
     )
+
+
+def proof_unless_false(goal: Term, givens: Sequence[Term], derived: Sequence[Term], by: str | None) -> Proved | None:
+    """A failing search is slow and a plain counterexample is quick, so look for one before searching in earnest."""
+    from ..refuter import refute
+
+    if found := proof(goal, givens, by, QUICK):
+        return found
+    hypotheses = [given for given in givens if given not in derived]
+    return None if refute(goal, hypotheses, effort=QUICK) else proof(goal, givens, by)
 
 
 def counterexample(goal: Term, givens: Sequence[Term]) -> Counterexample | None:

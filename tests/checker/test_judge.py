@@ -251,7 +251,9 @@ def stub(answers):
 
 
 def test_proved_and_refuted_is_an_error_not_a_verdict():
-    pool = stub({tasks.proof: lambda *_: tasks.Proved(), tasks.counterexample: lambda *_: Counterexample(())})
+    pool = stub(
+        {tasks.proof_unless_false: lambda *_: tasks.Proved(), tasks.counterexample: lambda *_: Counterexample(())}
+    )
     with pytest.raises(Unsound):
         check([Theorem("T", shows=x <= y)], pool=pool, audit=True)
 
@@ -261,7 +263,13 @@ def test_a_lost_worker_costs_one_step():
     with theorem.chain(x) as c:
         c.le(x + 1)
         c.le(x + 2)
-    pool = stub({tasks.proof: lambda goal, *_: WorkerLost("crashed") if text(goal) == "x ≤ x + 1" else tasks.Proved()})
+    pool = stub(
+        {
+            tasks.proof_unless_false: lambda goal, *_: (
+                WorkerLost("crashed") if text(goal) == "x ≤ x + 1" else tasks.Proved()
+            )
+        }
+    )
     [report] = check([theorem], pool=pool).files[0].theorems
     assert (report.verdict, verdicts(report)) == ("open", ["open", "proved"])
     assert report.steps[0].message == "the prover crashed"
