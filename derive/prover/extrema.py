@@ -5,11 +5,12 @@ from __future__ import annotations
 from derive.kernel import Fact
 from derive.terms.definitions import space_of
 from derive.terms.sorts import VECTOR
-from derive.terms.term import Term, lam, subterms
+from derive.terms.term import Term, Var, lam, subterms
 
 from .algebra import times, total
 from .context import Context
 from .linear import Batches, parts_of
+from .quadratics import dimension, direction
 from .syntax import leaves, likely_sign, replace
 from .witnesses import witnesses
 
@@ -53,8 +54,17 @@ def _least(context: Context, leaf: Term, coefficient: Term, rest: Term) -> Fact 
     """From c f(x) + rest <= 0 for each member x, the same for the supremum."""
     guard, body = leaf.args
     scope = context.fixing(space_of(guard), guard)
-    each = scope.prove(times(coefficient, body(scope.x)) + rest <= 0)
-    return each and context.add(each).apply("sup_affine", guard, body, coefficient, rest)
+    inner = scope.context.add(_aligned_at_most(scope.context, body, scope.x))
+    each = inner.prove(times(coefficient, body(scope.x)) + rest <= 0)
+    return each and context.add(scope.close(each)).apply("sup_affine", guard, body, coefficient, rest)
+
+
+def _aligned_at_most(context: Context, body: Term, w: Term) -> Fact | None:
+    """The Cauchy-Schwarz inequality, for a body that is an inner product only after its terms are collected."""
+    assert isinstance(w, Var)
+    if not context.rules or (d := dimension(body(w), w)) is None or (v := direction(body(w), w)) is None:
+        return None
+    return context.credit("cauchy_schwarz", context.apply("dot_bound", d, w, v))
 
 
 def _member(context: Context, leaf: Term, goal: Term) -> Fact | None:
@@ -82,13 +92,14 @@ def _extreme_points(context: Context, guard: Term, body: Term) -> list[Fact]:
     """On a ball: a vector of full length, aligned with whatever the body multiplies it by."""
     w = context.fresh(space_of(guard))
     ball = guard(w)
-    if w.sort != VECTOR or ball.op != "le" or ball.args[0].op != "norm" or ball.args[0].args[1] != w:
+    if w.sort != VECTOR or ball.op not in ("le", "eq") or ball.args[0].op != "norm" or ball.args[0].args[1] != w:
         return []
     products = [part for part in subterms(body(w)) if part.op == "dot" and w in part.args and not part.loose]
     directions = [other for part in products for other in part.args[1:] if w not in other.free]
-    dimension = ball.args[0].args[0]
+    if (collected := direction(body(w), w)) is not None:
+        directions = [collected]
     found = (
-        context.apply("norm_attained", dimension, v, ball.args[1])
+        context.apply("norm_attained", ball.args[0].args[0], v, ball.args[1])
         for v in directions or [lam("k", VECTOR.domain, lambda _: 0)]
     )
     return list(filter(None, found))

@@ -7,10 +7,11 @@ from itertools import combinations
 
 from derive.kernel import Fact, normal, same
 from derive.terms.build import ONE
-from derive.terms.definitions import over
+from derive.terms.definitions import dot, over
 from derive.terms.term import Term, abstract
 
 from ..algebra import small_power
+from ..arithmetic import unknowns
 from ..context import Context
 from ..linear import Batches
 from ..syntax import domain, leaves, surface, unique
@@ -31,6 +32,13 @@ def _of_vectors(context: Context, goal: Term) -> Iterator[Fact | None]:
     for first, second in combinations(norms[:4], 2):
         if same(first.args[0], second.args[0]):
             yield context.apply("dot_bound", *first.args, second.args[1])
+    # The goal may hold an inner product in pieces, of vectors whose lengths only the givens mention.
+    if any(term.op == "dot" for term in terms):
+        stated = (term for fact in context.facts for term in surface(fact.prop) if term.op == "norm")
+        known = unique([*norms, *(term for term in stated if term.free <= goal.free)])
+        for first, second in combinations(known[:6], 2):
+            if unknowns(dot(*first.args, second.args[1]) <= 0) <= unknowns(goal):
+                yield context.apply("dot_bound", *first.args, second.args[1])
 
 
 def _roots(context: Context, f: Term) -> list[Term]:

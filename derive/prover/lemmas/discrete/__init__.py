@@ -1,1 +1,6 @@
 """Lemmas on integers, finite sums and vectors."""
+
+from importlib import import_module
+
+for _module in ("sums", "powers", "norms", "binomials", "estimates"):
+    import_module(f"{__name__}.{_module}")

@@ -1,0 +1,131 @@
+"""The binomial theorem with its moments, the usual bounds on factorials and coefficients, and whole powers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from derive.kernel import Fact, polynomial, same
+from derive.terms.build import ONE, ZERO, mul
+from derive.terms.definitions import binomial
+from derive.terms.functions import exp
+from derive.terms.sorts import INT
+from derive.terms.term import Term, Var, abstract
+
+from ...algebra import expand, tidy, total
+from ...context import Context
+from ...library import instance
+from ...linear import Batches
+from ...syntax import mentions, plain, surface, unique
+from .induction import induction
+from .lowering import at, folded, is_whole_power, offset
+from .rewriting import is_discrete, termwise
+
+_ESTIMATES = {
+    "factorial": ("log_factorial_bounds", "factorial_above_power"),
+    "binomial": ("binomial_row", "binomial_partial_sum", "binomial_below_power", "binomial_above_power"),
+}
+
+
+def _generic(n: Term, k: Var, x: Term, y: Term, g: Term) -> Term:
+    return abstract(k, g * binomial(n, k) * x**k * y ** (n - k))
+
+
+def _recognised(body: Term, n: Term, k: Var) -> tuple[Term, Term, Term] | None:
+    """x, y and a polynomial g for which the body is g(k) C(n, k) x^k y^(n - k)."""
+    found: dict[tuple[Term, Term], list[Term]] = {}
+    for part in expand(body, mentions([k]), deep=True):
+        xs, ys, g = [], [], [part.coefficient]
+        coefficients = [factor for factor in part.factors if same(factor, binomial(n, k))]
+        for factor in (factor for factor in part.factors if factor not in coefficients):
+            power = factor.args[1] if factor.op == "div" else factor
+            if factor == k:
+                g.append(k)
+            elif is_whole_power(power) and k not in power.args[0].free:
+                base = power.args[0] if power is factor else 1 / power.args[0]
+                if not (same(power.args[1], k) or same(power.args[1], n - k)):
+                    return None
+                (xs if same(power.args[1], k) else ys).append(base)
+            elif factor.op == "exp" and same(factor.args[0], k * (rate := at(factor.args[0], k, ONE))):
+                xs.append(exp(rate))
+            else:
+                return None
+        if len(coefficients) != 1:
+            return None
+        found.setdefault((plain(mul(*xs)), plain(mul(*ys))), []).append(mul(*g))
+    return next(((x, y, tidy(total(g))) for (x, y), g in found.items()), None) if len(found) == 1 else None
+
+
+def _moments(n: Term, k: Var, x: Term, y: Term, g: Term) -> Iterator[Fact]:
+    """Take the degree of g down one at a time, by k C(n, k) = n C(n - 1, k - 1)."""
+    while polynomial(g):
+        yield instance("binomial_theorem", n, x, y)
+        yield from (instance("pow_of_one", x + y, n), instance("pow_add", x + y, folded(n - 1), 1))
+        quotient = tidy((g - at(g, k, ZERO)) / k)
+        yield instance("binomial_moment", n, x, y, abstract(k, quotient))
+        n, g = folded(n - 1), tidy(at(quotient, k, k + 1))
+
+
+def binomial_theorem(context: Context, goal: Term) -> Batches:
+    k = context.fresh(INT)
+    for leaf in context.open_leaves(goal):
+        if leaf.op != "sum" or offset(leaf.args[0], ZERO) not in (0, 1):
+            continue
+        low, high, body = leaf.args
+        tops = unique(factor.args[0] for factor in surface(plain(body(k))) if factor.op == "binomial")
+        if len(tops) != 1 or k in (n := tops[0]).free or not (found := _recognised(plain(body(k)), n, k)):
+            continue
+        x, y, g = found
+        inner = context.without(binomial_theorem, induction)
+        if not (equal := termwise(inner, leaf, _generic(n, k, x, y, g))):
+            continue
+        facts = [equal, *_moments(n, k, x, y, g)]
+        if not same(low, ZERO):
+            facts += [instance("sum_first", 0, high, _generic(n, k, x, y, g)), instance("binomial_range", n, 0)]
+        if not same(high, n):
+            facts += filter(None, [inner.for_signs().apply("sum_prefix", 0, high, n, _generic(n, k, x, y, g))])
+        yield [context.credit("binomial", fact) for fact in facts]
+
+
+def estimates(context: Context, goal: Term) -> Batches:
+    """The textbook bounds on n! and C(n, k), where the goal compares one with a power."""
+    parts = surface(goal)
+    if goal.op == "eq" or not any(part.op in ("pow", "exp", "log") for part in parts):
+        return
+    k = context.fresh(INT)
+    for part in parts:
+        names, arguments = _ESTIMATES.get(part.op, ()), part.args
+        if part.op == "sum" and same(part.args[0], ZERO) and (term := part.args[2](k)).op == "binomial":
+            row = term.args[1] == k and k not in term.args[0].free
+            names, arguments = ("binomial_row", "binomial_partial_sum") if row else (), (term.args[0], part.args[1])
+        for name in names:
+            yield [context.credit("binomial", context.arithmetic_only().apply(name, *arguments))]
+
+
+def powers(context: Context, goal: Term) -> Batches:
+    """The laws of whole powers, which hold for bases of any sign."""
+    found = unique(part for part in surface(goal) if is_whole_power(part))[:6]
+    if not found or not is_discrete(goal):
+        return
+    uses: list[tuple[str, *tuple[Term, ...]]] = []
+    for term in found:
+        base, n = term.args
+        uses += [("pow_range", base, n), ("pow_of_one", base, n)]
+        if base.op == "mul":
+            uses += [("pow_of_product", *base.args, n)]
+        elif base.op == "div":
+            uses += [("pow_of_quotient", *base.args, n), ("pow_of_one", base.args[0], n)]
+        elif base.op == "exp":
+            uses += [("pow_of_exp", *base.args, n)]
+    for first, second in permutations(found, 2):
+        (x, m), (y, n) = first.args, second.args
+        if same(m, n):
+            uses += [("pow_monotone", x, y, n)]
+        elif same(x, y) and (offset(m, n) or any(same(m - n, other.args[1]) for other in found)):
+            uses += [("pow_add", x, n, folded(m - n))]
+    yield [context.credit("powers", instance(*use)) for use in uses]
+    pairs = [(a.args[0], b.args[0], a.args[1]) for a, b in combinations(found, 2) if same(a.args[1], b.args[1])]
+    bases = [term.args[0] for term in found]
+    yield [instance("pow_of_product", x, y, n) for x, y, n in pairs if any(same(x * y, z) for z in (ONE, *bases))]
+    if goal.op != "eq":
+        yield [context.credit("powers", instance("pow_above_tangent_at_one", *term.args)) for term in found]

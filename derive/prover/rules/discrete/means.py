@@ -1,0 +1,220 @@
+"""Inequalities between weighted means: Jensen's and Cauchy-Schwarz, for finite sums.
+
+The weights are uniform, or a factor of the terms, or a sequence whose total is given.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from derive.kernel import Fact, normal, polynomial, same
+from derive.terms.build import ONE, ZERO, sum_
+from derive.terms.functions import FUNCTIONS, exp, log
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import App, Op, Term, Var, abstract, lam, subterms
+
+from ...algebra import Part, expand, tidy, times, total
+from ...context import Context
+from ...library import instance
+from ...linear import Batches, parts_of, totals
+from ...relating import sign_of
+from ...syntax import domain, leaves, likely_sign, mentions, plain, surface, unique
+from .induction import induction
+from .rewriting import index, is_discrete, slope, squared, termwise, through
+
+Range = tuple[Term, Term]
+
+
+@dataclass(frozen=True, slots=True)
+class Curve:
+    """sign * function is convex."""
+
+    function: Term
+    sign: int
+    argument: Term
+    tangent: tuple[str, Term] | tuple[str]  # the lemma that gives its tangent at one point, seen from another
+
+
+def _curve(context: Context, term: Term) -> Curve | None:
+    op, args = term.op, term.args
+    if op in FUNCTIONS and (bend := FUNCTIONS[op].curvature):
+        function = lam("x", REAL, lambda x: Op(op, [x]))
+        return Curve(function, 1 if bend == "convex" else -1, args[0], (f"{op}_tangent",))
+    if op == "div" and args[0] == ONE:
+        return Curve(lam("x", REAL, lambda x: 1 / x), 1, args[1], ("reciprocal_above_tangent",))
+    if op == "pow" and args[0].op != "norm" and not leaves(args[1]):
+        power, function = polynomial(args[1]).constant, lam("x", REAL, lambda x: x ** args[1])
+        if power in (2, 4):
+            return Curve(function, 1, args[0], ("even_power_above_tangent", args[1]))
+        if args[1].sort == INT:
+            return Curve(function, 1, args[0], ("whole_power_above_tangent", args[1]))
+    for fact in context.stating("convex") if isinstance(term, App) else ():
+        for sign in (1, -1):
+            if args[0].sort == fact.prop.args[0].sort and same(fact.prop.args[0](args[1]), sign * term):
+                return Curve(args[0], sign, args[1], ("subgradient", fact.prop.args[0]))
+    return None
+
+
+def _weighted(
+    context: Context, curve: Curve, limits: Range, i: Var, w: Term, x: Term, mass: Term, c: Term
+) -> Fact | None:
+    """mass * f(c) against the sum of w f(x), where the weights add up to `mass` and the mean of x is c."""
+    f, name, *extra = curve.function, *curve.tangent
+    closing = None
+    if name == "subgradient":
+        if not (line := context.apply(name, *extra, c)):
+            return None
+        closing = context.obtaining(line)
+        context, gradient = closing.context, closing.x
+    else:
+        gradient = curve.sign * _derivative(f(c), c)
+    weights, points, moments = (abstract(i, term) for term in (w, x, tidy(w * x)))
+    context = context.add(*_positive(context, limits, weights), *_positive(context, limits, moments))
+    scope, j = index(context.for_signs(), *limits)
+    inner = replace(scope, context=scope.context.add(None if closing else instance(name, *extra, c, points(j))))
+    height, values = curve.sign * f(c), abstract(i, curve.sign * f(x))
+    if not (below := inner.prove_pointwise(height + gradient * (points(j) - c) <= values(j))):
+        return None
+    arguments = (*limits, weights, points, moments, values, mass, c, height, gradient)
+    fact = context.add(below).for_signs().apply("sum_supporting_line", *arguments)
+    return fact and (closing.close(fact) if closing else fact)
+
+
+def _derivative(value: Term, c: Term) -> Term:
+    if value.op in FUNCTIONS:
+        return FUNCTIONS[value.op].derivative(c)
+    return -1 / c**2 if value.op == "div" else value.args[1] * c ** tidy(value.args[1] - 1)
+
+
+def _positive(context: Context, limits: Range, terms: Term) -> list[Fact | None]:
+    return list(sign_of(context, sum_(*limits, terms)))
+
+
+def known_totals(context: Context, leaf: Term) -> list[tuple[Term, Term]]:
+    return [pair for pair in totals(context, leaf) if domain(pair[0]) == domain(leaf)]
+
+
+def _valued(context: Context, limits: Range, i: Var, term: Term) -> Term:
+    """The sum of the term, or the number that it is known to be."""
+    if i not in term.free:
+        return tidy(term * (limits[1] - limits[0] + 1))
+    whole = sum_(*limits, abstract(i, term))
+    return next((value for other, value in known_totals(context, whole) if same(other, whole)), whole)
+
+
+def from_inside(context: Context, leaf: Term, side: int) -> Iterator[tuple[Fact | None, Term]]:
+    """For a sum of w f(x), bounds from above (side 1) or below (side -1) by f at the mean."""
+    i, limits = Var(f"{context.fresh(INT).name}''", INT), (leaf.args[0], leaf.args[1])
+    parts = expand(plain(leaf.args[2](i)), mentions([i]))
+    for k, factor in enumerate(parts[0].factors) if len(parts) == 1 else ():
+        if not (curve := _curve(context, factor)):
+            continue
+        w, scale = Part(ONE, parts[0].factors[:k] + parts[0].factors[k + 1 :]).core, parts[0].coefficient
+        x, agrees = curve.argument, curve.sign * likely_sign(scale) == -side
+        if not agrees and factor.op == "log":  # log x = -log(1/x) bends the other way as a function of 1/x
+            x, scale = tidy(1 / x), -scale
+        elif not agrees or (w != ONE and factor.op in ("div", "pow") and not known_totals(context, leaf)):
+            continue
+        mass, moment = _valued(context, limits, i, w), _valued(context, limits, i, tidy(w * x))
+        c = moment if mass == ONE else moment / mass
+        fact = _weighted(context, curve, limits, i, w, x, mass, c)
+        yield fact, times(scale, times(mass, curve.function(c)))
+        if fact and not agrees:
+            yield termwise(context.for_signs(), leaf, abstract(i, scale * w * log(x))), ZERO
+
+
+def _from_outside(context: Context, term: Term, curve: Curve) -> Iterator[tuple[Fact | None, Term]]:
+    """For f of a sum, a bound by a sum of w f(x)."""
+    parts = expand(curve.argument, leaves)
+    sums = [part for part in parts if part.factors]
+    if not sums or any(part.core.op != "sum" or domain(part.core) != domain(sums[0].core) for part in sums):
+        return
+    i, limits = Var(f"{context.fresh(INT).name}''", INT), (sums[0].core.args[0], sums[0].core.args[1])
+    z = total(times(part.coefficient, part.core.args[2](i)) for part in sums)
+    rest = total(part.term for part in parts if not part.factors)
+    given = [tidy(whole.args[2](i) / value) for whole, value in known_totals(context, sums[0].core)]
+    uniform = [] if any(w.free <= z.free for w in given) else [1 / tidy(limits[1] - limits[0] + 1)]
+    for w in (*given, *uniform):
+        x = tidy(z / w + rest)
+        fact = _weighted(context, curve, limits, i, w, x, ONE, curve.argument)
+        yield fact, sum_(*limits, abstract(i, w * curve.function(x)))
+
+
+def _has_running_sum(goal: Term) -> bool:
+    """Such a goal is one for induction."""
+    return any(part.op == "sum" and part.args[1].loose for part in subterms(goal))
+
+
+def jensen(context: Context, goal: Term) -> Batches:
+    sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum"]
+    if goal.op == "eq" or not sums or not is_discrete(goal) or _has_running_sum(goal):
+        return
+    inner = context.without(jensen, induction)
+    for leaf in sums:
+        for side in sorted(slope(goal, leaf)):
+            yield [context.credit("jensen", fact) for fact, _ in from_inside(context, leaf, side)]
+    for term in surface(goal):
+        if leaves(term) and (curve := _curve(context, term)) and curve.sign in slope(goal, term):
+            for fact, bound in _from_outside(context, term, curve):
+                yield from through(inner, goal, term, plain(bound), context.credit("jensen", fact))
+
+
+def logarithm(context: Context, goal: Term) -> Batches:
+    """Bound the log of a sum from above: by its tangent at 1, or by taking exponentials."""
+    if goal.op == "eq" or not any(part.op == "log" and context.open_leaves(part) for part in surface(goal)):
+        return
+    parts, inner = parts_of(context, goal), context.without(logarithm, induction, jensen)
+    for part in parts:
+        if part.core.op != "log" or likely_sign(part.coefficient) < 0 or not is_discrete(part.core):
+            continue
+        inside, rest = part.core.args[0], tidy(-total(p.term for p in parts if p is not part) / part.coefficient)
+        if not (positive := context.prove(inside > 0)):
+            continue
+        if all(leaf.op == "maxof" for leaf in leaves(rest)):
+            yield [positive, inner.prove(Op(goal.op, (inside, exp(rest))))]
+        else:
+            yield from through(inner, goal, part.core, inside - 1, positive)
+
+
+def products(context: Context, goal: Term) -> Batches:
+    """The log of a product is a sum, which brings in the inequality of the means."""
+    for leaf in context.open_leaves(goal):
+        if (
+            leaf.op == "prod"
+            and is_discrete(goal)
+            and (fact := context.for_signs().apply("log_of_product", *leaf.args))
+        ):
+            logs = sum_(*leaf.args[:2], lam("i", INT, lambda i, leaf=leaf: log(leaf.args[2](i))))  # type: ignore[misc]
+            yield [context.credit("sums", fact)]
+            yield [context.credit("jensen", fact) for fact, _ in from_inside(context, logs, 1)]
+
+
+def weighted_cauchy_schwarz(context: Context, goal: Term) -> Batches:
+    """(Σz)² <= Σx Σy wherever z² = xy term by term."""
+    sums = unique(leaf for leaf in context.open_leaves(goal) if leaf.op == "sum")
+    if goal.op == "eq" or not sums or not is_discrete(goal):
+        return
+    i = context.fresh(INT)
+    nearby = [leaf for fact in context.facts for leaf in leaves(fact.prop) if leaf.op == "sum"]
+    for first in {domain(leaf): leaf for leaf in sums}.values():
+        alike = [leaf for leaf in unique([*sums, *nearby]) if domain(leaf) == domain(first)][:5]
+        own = {normal(leaf.args[2](i)) for leaf in sums}
+        terms = [*(plain(leaf.args[2](i)) for leaf in alike), ONE]
+        for z in terms:
+            square = tidy(squared(z))
+            for x, y in combinations([term for term in terms if term is not z], 2):
+                if own & {normal(x), normal(y), normal(z)} and same(tidy(x * y), square):
+                    functions = (abstract(i, term) for term in (x, y, z))
+                    fact = context.for_signs().apply("sum_geometric_means", *first.args[:2], *functions)
+                    yield [context.credit("cauchy_schwarz", fact)]
+
+
+def shares(context: Context, goal: Term) -> Batches:
+    """A non-negative term is at most the total that a given states for it."""
+    read = {part.args[0] for part in subterms(goal) if isinstance(part, App)}
+    for fact in context.facts if read else ():
+        whole, *value = fact.prop.args if fact.prop.op in ("eq", "le") else (ONE, ONE)
+        if whole.op == "sum" and whole.free & read and not leaves(*value):
+            yield [context.for_signs().apply("sum_above_terms", *whole.args)]

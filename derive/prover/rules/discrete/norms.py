@@ -1,0 +1,98 @@
+"""The triangle inequality, for a few vectors or a finite sum of them, and the homogeneity of the norm."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from derive.kernel import Fact, same
+from derive.terms.build import ONE
+from derive.terms.definitions import norm
+from derive.terms.sorts import INT
+from derive.terms.term import Term, Var, abstract, lam
+
+from ...algebra import Part, expand, total
+from ...arithmetic import connected
+from ...context import Context
+from ...equality import follows
+from ...library import infer, instance
+from ...linear import Batches
+from ...syntax import mentions, plain, surface, unique
+from .rewriting import index, slope, through
+
+
+def _parts(vector: Term, k: Var) -> list[Part]:
+    """The vector as a combination of simpler ones."""
+    return expand(plain(vector(k)), mentions([k]))
+
+
+def split(context: Context, d: Term, vector: Term) -> Fact | None:
+    """‖vector‖ <= the sum of the lengths of its parts, if it has any."""
+    k = Var(f"{context.fresh(INT).name}'", INT)
+    parts = _parts(vector, k)
+    if not parts or not same(total(part.term for part in parts), vector(k)):
+        return None
+    facts, bounds = [], []
+    for j, part in enumerate(parts):
+        core = abstract(k, part.core)
+        inner = _of_sum(context, d, part.core, k) if part.core.op == "sum" else None
+        size = inner.prop.args[1] if inner else norm(d, core)
+        facts.append(infer(instance("norm_scaled_bound", d, part.coefficient, core, size), *_below(inner, size)))
+        bounds.append(size if same(abs(part.coefficient), ONE) else abs(part.coefficient) * size)
+        before = abstract(k, total(other.term for other in parts[:j]))
+        facts += [instance("norm_triangle", d, before, abstract(k, part.term))] if j else []
+    bound = total(bounds)
+    return None if same(bound, norm(d, vector)) else follows(norm(d, vector) <= bound, *facts)
+
+
+def _below(fact: Fact | None, size: Term) -> list[Fact]:
+    return [fact or follows(size <= size)]
+
+
+def _of_sum(context: Context, d: Term, coordinate: Term, k: Var) -> Fact | None:
+    low, high, body = coordinate.args
+    if k in low.free | high.free:
+        return None
+    scope, i = index(context, low, high)
+    row = abstract(k, body(i))
+    each = split(scope.context, d, row) if len(_parts(row, k)) == 1 else None
+    size = each.prop.args[1] if each else norm(d, row)
+    lemma = instance("norm_of_sum", d, low, high, abstract(i, row), abstract(i, size))
+    return infer(lemma, scope.close(*_below(each, size)))
+
+
+def _distances(context: Context, norms: list[Term]) -> Iterator[Fact]:
+    """Two lengths differ by at most the length of the difference, where that is a simpler or a known vector."""
+    k = context.fresh(INT)
+    for first, second in combinations(norms, 2):
+        (d, u), v = first.args, second.args[1]
+        for sign in (1, -1) if same(d, second.args[0]) else ():
+            parts = _parts(lam("k", INT, lambda j, u=u, v=v, sign=sign: u(j) - sign * v(j)), k)  # type: ignore[misc]
+            gap = abstract(k, total(part.term for part in parts))
+            simpler = len(parts) < max(len(_parts(u, k)), len(_parts(v, k)))
+            if simpler or any(same(norm(d, gap), other) for other in norms):
+                yield instance("norm_triangle", d, abstract(k, sign * v(k)), gap)
+                if len(parts) == 1 and not same(abs(parts[0].coefficient), ONE):
+                    yield instance("norm_scaled", d, parts[0].coefficient, abstract(k, parts[0].core))
+
+
+def triangle(context: Context, goal: Term) -> Batches:
+    own = unique(part for part in surface(goal) if part.op == "norm")
+    if not own and not any(part.op == "norm" for fact in context.facts for part in surface(fact.prop)):
+        return
+    known = [fact.prop for fact in connected(context.facts, goal, far=False)]
+    known += [fact.prop for fact in context.stating("le") if own and len(fact.prop.free & goal.free) > 1]
+    norms = unique(part for prop in (goal, *known) for part in surface(prop) if part.op == "norm")[:6]
+    k = context.fresh(INT)
+    multiples = [(term.args[0], parts[0]) for term in norms if len(parts := _parts(term.args[1], k)) == 1]
+    scaled = [
+        instance("norm_scaled", d, p.coefficient, abstract(k, p.core)) for d, p in multiples if p.coefficient != ONE
+    ]
+    yield [context.credit("triangle", fact) for fact in (*scaled, *_distances(context, norms))]
+    for term in own if goal.op != "eq" else ():
+        if 1 in slope(goal, term) and (fact := context.credit("triangle", split(context, *term.args))):
+            bound = plain(fact.prop.args[1])
+            if any(part.op == "sum" for part in surface(bound)):
+                yield from through(context.without(triangle), goal, term, bound, fact)
+            else:
+                yield [fact]

@@ -1,0 +1,138 @@
+"""Rewriting a term by proved equations, under finite binders too, and passing from a goal to a simpler one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from derive.kernel import Fact, normal, restate, same
+from derive.terms.build import TRUE, between, eq
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import Op, Term, Var, abstract, rebuild, subterms
+
+from ...algebra import small_power
+from ...context import Context, Scope
+from ...equality import follows, transport
+from ...library import infer, instance
+from ...linear import Batches
+from ...syntax import domain, likely_sign, plain, remembered, surface
+
+# Proves `term = something simpler`. It also sees the terms that stand beside this one.
+Rewrite = Callable[[Context, Term, Sequence[Term]], Fact | None]
+
+FINITE = ("sum", "prod", "maxof")
+_MOST_STEPS = 60
+
+
+@remembered
+def is_discrete(term: Term) -> bool:
+    """Whether its only binders are finite ones."""
+    return not any(part.op in ("integral", "prob", "sup", "limit", "deriv", "kl") for part in subterms(term))
+
+
+def swap(term: Term, old: Term, new: Term) -> Term:
+    """Put `new` for `old`, exactly as it is written."""
+    if term == old:
+        return new
+    return rebuild(term, [swap(arg, old, new) for arg in term.args]) if old.free <= term.free else term
+
+
+def index(context: Context, low: Term | int, high: Term) -> tuple[Scope, Var]:
+    scope = context.fixing(INT, lambda i: between(low, i, high))
+    assert isinstance(scope.x, Var)
+    return scope, scope.x
+
+
+def stated(fact: Fact | None, left: Term, right: Term) -> Fact | None:
+    return fact and restate(fact, eq(left, right))
+
+
+def rewritten(
+    context: Context, term: Term, rule: Rewrite, enter: Callable[[Term], object], beside: Sequence[Term] = ()
+) -> Fact | None:
+    """`term = result`, if the rule applies anywhere. It goes under the binders that `enter` accepts."""
+    fact, current = follows(TRUE), term
+    tried: set[tuple[Term, int]] = set()
+    for _ in range(_MOST_STEPS):
+        peers = [*surface(current), *beside]
+        for part in surface(current):
+            if part.sort != REAL or (part, len(peers)) in tried:
+                continue
+            equation = rule(context, part, peers)
+            if not equation and part.op in (*FINITE, "dot", "norm") and enter(part):
+                equation = _under(context, part, rule, enter, peers)
+            if equation:
+                break
+            tried.add((part, len(peers)))
+        else:
+            break
+        fact = transport(equation, lambda z, c=current, p=part: eq(term, swap(c, p, z)), fact)  # type: ignore[misc]
+        current = plain(swap(current, part, equation.prop.args[1]))
+    return None if current == term else restate(fact, eq(term, current))
+
+
+def _under(
+    context: Context, term: Term, rule: Rewrite, enter: Callable[[Term], object], peers: Sequence[Term]
+) -> Fact | None:
+    fixed = 2 if term.op in FINITE else 1
+    limits, functions = term.args[:fixed], term.args[fixed:]
+    scope, i = index(context, *(limits if term.op in FINITE else (1, *limits)))
+    alike = [peer for peer in peers if peer.op in FINITE and domain(peer) == domain(term)]
+    beside = [part for peer in alike for part in surface(plain(peer.args[2](i)))]
+    found = [rewritten(scope.context, plain(f(i)), rule, enter, beside) for f in functions]
+    if not any(found):
+        return None
+    each = [fact or follows(eq(f(i), f(i))) for fact, f in zip(found, functions, strict=True)]
+    new = [abstract(i, fact.prop.args[1], "i") for fact in each]
+    equal = context.add(*map(scope.close, each)).apply(f"{term.op}_congruence", *limits, *functions, *new)
+    return stated(equal, term, Op(term.op, (*limits, *new)))
+
+
+def by_rewriting(context: Context, goal: Term, equation: Fact | None) -> Fact | None:
+    """From `goal = simpler`, by proving the simpler one."""
+    fact = equation and context.prove(equation.prop.args[1])
+    return equation and fact and follows(goal, equation, fact)
+
+
+def termwise(context: Context, leaf: Term, body: Term) -> Fact | None:
+    """That a finite sum equals the one with another body over the same range."""
+    scope, i = index(context, *leaf.args[:2])
+    each = scope.prove_pointwise(eq(leaf.args[2](i), body(i)))
+    return each and infer(instance(f"{leaf.op}_congruence", *leaf.args, body), each)
+
+
+def slope(term: Term, part: Term) -> set[int]:
+    """Holds 1 if the term grows with the part somewhere, and -1 if it shrinks. A comparison is left minus right."""
+    op, args = term.op, term.args
+    if term == part:
+        return {1}
+    if part not in surface(term):
+        return set()
+    if op in ("le", "lt", "sub", "neg"):
+        signs = [1, -1][-len(args) :]
+    elif op in ("mul", "div"):
+        signs = [likely_sign(args[1]), likely_sign(args[0]) * (1 if op == "mul" else -1)]
+    elif op in ("add", "max", "min", "exp", "log", "sqrt") or (op == "pow" and likely_sign(args[1]) > 0):
+        signs = [1] * len(args)
+    else:
+        return {1, -1}
+    return {sign * inner for arg, sign in zip(args, signs, strict=True) for inner in slope(arg, part)}
+
+
+def through(context: Context, goal: Term, part: Term, bound: Term, *facts: Fact | None) -> Batches:
+    """The facts bound a part of the goal. Prove the goal with the bound in its place."""
+    yield facts
+    if all(facts) and not same(simpler := swap(goal, part, bound), goal):
+        yield [context.add(*facts).prove(simpler)]
+
+
+def squared(term: Term) -> Term:
+    """Its square, with roots and magnitudes taken off as if that were safe."""
+    if term.op in ("mul", "div"):
+        return Op(term.op, map(squared, term.args))
+    if term.op == "abs":
+        return squared(term.args[0])
+    return term.args[0] if term.op == "sqrt" else term * term
+
+
+def is_square(term: Term) -> bool:
+    return small_power(term) == 2 and normal(term.args[0]).op != "sqrt"

@@ -1,0 +1,142 @@
+"""Using a given that defines a vector or a sequence, such as y = x - ηg or w_{t+1} = w_t - ηg_t, under binders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from derive.kernel import Fact, instantiate, modus_ponens, polynomial, same
+from derive.terms.build import conjuncts
+from derive.terms.definitions import unfold
+from derive.terms.term import App, Num, Term, rebuild, spine, subterms
+
+from ...algebra import tidy
+from ...arithmetic import connected
+from ...context import Context
+from ...linear import Batches
+from ...matching import Pattern, match, patterns
+from ...syntax import domain, plain, remembered, surface, unique
+from .induction import induction
+from .lowering import folded
+from .rewriting import FINITE, by_rewriting, is_discrete, rewritten, stated, termwise
+
+
+def _definitions(context: Context) -> Iterator[Pattern]:
+    for pattern in (pattern for fact in context.facts for pattern in patterns(fact)):
+        claim = pattern.conclusion
+        defines = claim.op == "eq" and isinstance(claim.args[0], App)
+        if (
+            defines
+            and claim.args[0].free >= set(pattern.variables)
+            and spine(claim.args[0])[0] not in pattern.variables
+        ):
+            yield pattern
+
+
+def _lead(place: Term) -> Fraction:
+    """The 1 of t + 1."""
+    return Fraction(sum(number for number, atoms in polynomial(place) if not atoms))
+
+
+def _latest(sequence: Term, terms: Iterable[Term]) -> Fraction:
+    places = (
+        part.args[1] for term in terms for part in subterms(term) if isinstance(part, App) and part.args[0] == sequence
+    )
+    return max((_lead(place) for place in places if polynomial(place).constant is None), default=Fraction(0))
+
+
+def _unfolded(
+    context: Context, term: Term, definitions: Sequence[Pattern], latest: Mapping[Term, Fraction]
+) -> Fact | None:
+    for pattern in definitions if isinstance(term, App) else ():
+        left, right = pattern.conclusion.args
+        if (values := match(left, term, frozenset(pattern.variables), {})) is None:
+            continue
+        # A recurrence takes the latest entry one step back, and stops there.
+        head, (place, *_) = spine(term)
+        if head in right.free and place.free and _lead(place) < max(latest[head], _lead(spine(left)[1][0])):
+            continue
+        fact: Fact | None = instantiate(pattern.fact, values)
+        while fact and fact.prop.op == "implies":
+            guard = context.arithmetic_only().prove(fact.prop.args[0])
+            fact = guard and modus_ponens(fact, guard)
+        if fact:
+            return stated(fact, term, folded(plain(fact.prop.args[1])))
+    return None
+
+
+def substitution(context: Context, goal: Term) -> Batches:
+    if not (definitions := list(_definitions(context))):
+        return
+    defined = {spine(pattern.conclusion.args[0])[0] for pattern in definitions}
+
+    def applied(term: Term) -> Fact | None:
+        return rewritten(
+            context, term, lambda c, part, _: _unfolded(c, part, definitions, latest), lambda part: part.free & defined
+        )
+
+    def binders(term: Term) -> list[Term]:
+        return [part for part in surface(term) if part.op in (*FINITE, "dot", "norm") and part.free & defined]
+
+    known = [fact.prop for fact in connected(context.facts, goal, far=False)]
+    latest = {head: _latest(head, [goal] if head in goal.free else known) for head in defined}
+    equations = [applied(part) for part in unique(part for prop in (goal, *known) for part in binders(prop))[:8]]
+    if any(equations):
+        equations = [context.credit("substitution", fact) for fact in equations]
+        inner = context.add(*equations).without(substitution, induction)
+        simpler = applied(goal) if binders(goal) else None
+        yield [context.credit("substitution", by_rewriting(inner, goal, simpler))] if simpler else equations
+
+
+def _opened(term: Term) -> Term:
+    """Norms and inner products as sums over coordinates."""
+    if term.op == "pow" and term.args[0].op == "norm" and term.args[1] == Num(2):
+        return _opened(unfold(term.args[0]).args[0])
+    if term.op == "dot":
+        u, v = term.args[1:]
+        whole = plain(unfold(term))
+        return rebuild(whole, [*whole.args[:2], _squares(whole.args[2])]) if same(u, v) else whole
+    if term.op == "norm":
+        return rebuild(root := unfold(term), [_opened(root.args[0])])
+    return rebuild(term, map(_opened, term.args)) if term.op not in FINITE else term
+
+
+def _squares(function: Term) -> Term:
+    return rebuild(function, [function.args[0].args[0] ** 2])
+
+
+def coordinates(context: Context, goal: Term) -> Batches:
+    """Where a goal has a sum or maximum over coordinates, or one coordinate, write its norms as sums too."""
+    vectors = [part for part in surface(goal) if part.op in ("dot", "norm")]
+    if not vectors:
+        return
+    over_coordinates = {(op, Num(1), part.args[0]) for part in vectors for op in FINITE}
+    rows = {arg for part in vectors for arg in part.args[1:]}
+    known = (part for fact in context.facts if fact.prop.op != "forall" for part in conjuncts(fact.prop))
+    nearby = [part for prop in (goal, *known) for part in surface(prop)]
+    entries = [p.conclusion for fact in context.facts for p in patterns(fact) if p.conclusion.op != "eq"]
+    nearby += [part for prop in entries for part in surface(prop)]
+    if any(
+        domain(p) in over_coordinates if p.op in FINITE else isinstance(p, App) and p.args[0] in rows for p in nearby
+    ):
+        yield [context.without(coordinates).prove(_opened(goal))]
+
+
+@remembered
+def _cancelled(function: Term) -> Term | None:
+    """The body of a sum with its quotients reduced, if that leaves fewer of them."""
+    if not any(part.op == "div" and part.args[1].loose for part in subterms(function)):
+        return None
+    body = function.args[0]
+
+    def size(term: Term) -> int:
+        return sum(len(atoms) for _, atoms in polynomial(term))
+
+    return rebuild(function, [simpler]) if size(simpler := tidy(body)) < size(body) else None
+
+
+def cancellation(context: Context, goal: Term) -> Batches:
+    """Reduce the quotients inside sums, so that the normal form can split them."""
+    sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum" and is_discrete(leaf)]
+    reduced = [(leaf, body) for leaf in sums if (body := _cancelled(leaf.args[2])) is not None]
+    yield [context.credit("sums", termwise(context.for_signs(), leaf, body)) for leaf, body in reduced]

@@ -1,0 +1,112 @@
+"""Telescoping: a sum of differences F(t + 1) - F(t) is F at the end less F at the start."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import factorial
+
+from derive.kernel import polynomial, same
+from derive.terms.build import ONE, ZERO, eq, mul, sum_
+from derive.terms.functions import exp
+from derive.terms.sorts import INT
+from derive.terms.term import App, Num, Op, Term, Var, abstract, rebuild
+
+from ...algebra import expand, tidy, total
+from ...context import Context
+from ...equality import follows
+from ...linear import Batches
+from ...syntax import domain, leaves, mentions, plain
+from .induction import induction, recurrent, subscripts
+from .lowering import at, folded, is_whole_power
+from .rewriting import FINITE, is_discrete, termwise, through
+
+
+def _moved(term: Term, sequences: frozenset[Term], old: Term, new: Term) -> Term:
+    """Read the sequences at `new` where they were read at `old`."""
+    if isinstance(term, App) and term.args[0] in sequences and not term.args[1].loose and same(term.args[1], old):
+        return term.args[0](new)
+    return rebuild(term, [_moved(arg, sequences, old, new) for arg in term.args])
+
+
+def potential(context: Context, goal: Term) -> Batches:
+    """What the goal says of the first entry of a recurrence is a potential: spread its drop over the steps."""
+    ranges = {domain(leaf)[1:]: leaf.args[:2] for leaf in context.open_leaves(goal) if leaf.op in FINITE}
+    if not ranges or not subscripts(goal) or not (linked := recurrent(context)):
+        return
+    t = context.fresh(INT)
+    for low, high in ranges.values():
+        gap = goal.args[0] - goal.args[1]
+        parts = expand(gap, lambda term, low=low: _moved(term, linked, low, t) != term)  # type: ignore[misc]
+        first = total(part.term for part in parts if part.factors and not any(map(_is_finite, leaves(part.core))))
+        if same(first, ZERO):
+            continue
+        moving = abstract(t, _moved(first, linked, low, t))
+        drops = sum_(low, high, abstract(t, moving(t) - moving(t + 1)))
+        if not (fact := context.apply("sum_telescopes", low, high, moving)):
+            continue
+        rest = total(part.term for part in parts if not part.factors or any(map(_is_finite, leaves(part.core))))
+        last, inner = plain(moving(folded(high + 1))), context.without(potential, induction)
+        yield [context.credit("telescoping", fact)]
+        # What is left at the end is dropped, unless the goal speaks of it too.
+        ends = goal.op == "eq" or _moved(rest, linked, high + 1, t) != rest
+        spent = None if ends else inner.side(last <= 0)
+        simpler = Op(goal.op, (drops + rest if spent else drops + rest + last, ZERO))
+        yield [spent, context.credit("telescoping", inner.prove(simpler))]
+
+
+def _is_finite(leaf: Term) -> bool:
+    return leaf.op in FINITE
+
+
+def _ratio(factor: Term, i: Var) -> Term | None:
+    """By how much a factor is multiplied when i grows by 1, if that is a constant."""
+    if factor.op == "div" and factor.args[0] == ONE:
+        inverse = _ratio(factor.args[1], i)
+        return None if inverse is None else 1 / inverse
+    if factor.op != "exp" and not (is_whole_power(factor) and i not in factor.args[0].free):
+        return None
+    step = tidy(at(factor.args[-1], i, i + 1) - factor.args[-1])
+    if i in step.free:
+        return None
+    return exp(step) if factor.op == "exp" else factor.args[0] if step == ONE else factor.args[0] ** step
+
+
+def _differences(p: Term, i: Var) -> Iterator[Term]:
+    while polynomial(p):
+        yield p
+        p = tidy(at(p, i, i + 1) - p)
+
+
+def antidifference(body: Term, i: Var) -> Term | None:
+    """F with F(i + 1) - F(i) = body, for sums of polynomials times geometric sequences."""
+    found = []
+    for part in expand(body, mentions([i]), deep=True):
+        geometric = [factor for factor in part.factors if factor != i]
+        ratios = [ratio for factor in geometric if (ratio := _ratio(factor, i)) is not None]
+        if len(ratios) < len(geometric):
+            return None
+        differences = list(enumerate(_differences(tidy(i ** (len(part.factors) - len(geometric))), i)))
+        if geometric:
+            r = plain(mul(*ratios))
+            value = mul(*geometric) * total(d * (-r) ** j / (r - 1) ** (j + 1) for j, d in differences)
+        else:  # Newton's series
+            falling = [mul(*(i - k for k in range(j + 1))) / factorial(j + 1) for j, _ in differences]
+            value = total(at(d, i, Num(0)) * falling[j] for j, d in differences)
+        found.append(part.coefficient * value)
+    return total(found)
+
+
+def closed_form(context: Context, goal: Term) -> Batches:
+    if not is_discrete(goal):
+        return
+    i = context.fresh(INT)
+    for leaf in context.open_leaves(goal):
+        if leaf.op != "sum" or (primitive := antidifference(plain(leaf.args[2](i)), i)) is None:
+            continue
+        low, high, _ = leaf.args
+        inner = context.without(closed_form, induction)
+        equal = termwise(inner, leaf, abstract(i, at(primitive, i, i + 1) - primitive))
+        if equal and (summed := context.apply("sum_telescopes", low, high, abstract(i, -primitive))):
+            value = at(primitive, i, high + 1) - at(primitive, i, low)
+            fact = context.credit("telescoping", follows(eq(leaf, value), equal, summed))
+            yield from through(context.without(induction), goal, leaf, value, fact)
