@@ -1,6 +1,7 @@
 """Writing an integrand as a product, so that constants come out and independence applies.
 
-The exponential of a sum is a product, and so is the indicator that several things all happen.
+The exponential of a sum is a product, and so is the indicator that several things all happen. A variable that is
+defined by others, and a linear supremum over a ball, are written out.
 """
 
 from __future__ import annotations
@@ -9,13 +10,13 @@ from derive.kernel import Fact, assume, discharge, generalize, same
 from derive.terms.build import conj, conjuncts, forall, implies, indicator
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
-from derive.terms.term import Term, Var, abstract, lam, spine
+from derive.terms.term import Term, Var, abstract, lam, rebuild, spine
 
 from .algebra import expand, times, total
 from .context import Context, negation
 from .equality import congruent
 from .library import infer, instance
-from .syntax import factors, mentions, plain, polarities, replace
+from .syntax import factors, leaves, mentions, plain, polarities, replace
 from .variables import families, index_for, sources, stated
 
 
@@ -54,6 +55,8 @@ def _defined(context: Context, mu: Term, x: Var, body: Term) -> Fact | None:
 def _split(context: Context, factor: Term, x: Var, independent: bool) -> Fact | None:
     if factor.op == "exp":
         return _exponential(factor.args[0], x, independent)
+    if factor.op == "sup":
+        return _on_ball(context, factor, x)
     if independent and factor.op == "ite" and same(factor, indicator(factor.args[0])):
         return _event(context, factor.args[0], x)
     return None
@@ -73,6 +76,27 @@ def _exponential(exponent: Term, x: Var, independent: bool) -> Fact | None:
     return instance("exp_add", total(p.term for p in first), total(p.term for p in parts if p not in first))
 
 
+def _on_ball(context: Context, best: Term, x: Var) -> Fact | None:
+    """The supremum of <w, v> over a ball is a multiple of the length of v."""
+    guard, body = best.args
+    w = Var(f"{x.name}''", space_of(guard))
+    if (ball := guard(w)).op != "le" or ball.args[0].op != "norm" or ball.args[0].args[1] != w:
+        return None
+    size, k, linear = ball.args[0].args[0], index_for(context, x), body(w)
+
+    def coordinate(term: Term) -> Term:
+        if term.op == "dot" and w in term.args[1:]:
+            return term.args[2 if term.args[1] == w else 1](k)
+        return rebuild(term, map(coordinate, term.args)) if w in term.free else term
+
+    parts = expand(linear, mentions([w]))
+    scale = parts[0].coefficient if len(parts) == 1 and parts[0].core.op == "abs" else None
+    direction = abstract(k, coordinate(linear if scale is None else scale * parts[0].core.args[0]))
+    if w in direction.free:
+        return None
+    return context.apply("ball_supremum", size, ball.args[1], body, direction)
+
+
 def _event(context: Context, event: Term, x: Var) -> Fact | None:
     if event.op == "and":
         return instance("event_both", event.args[0], conj(*event.args[1:]))
@@ -80,6 +104,7 @@ def _event(context: Context, event: Term, x: Var) -> Fact | None:
     if (every := each_index(event, x, i)) is None:
         return None
     low, high, claim = every
+    context = context.add(*(instance("max_upper", *leaf.args) for leaf in leaves(event) if leaf.op == "maxof"))
     return context.apply("event_all", event, low, high, abstract(i, claim))
 
 

@@ -14,6 +14,7 @@ from ..arithmetic import about, connected
 from ..context import Context
 from ..linear import Batches
 from ..syntax import constant_part, likely_sign, mentions, polarities, replace, surface, unique
+from ..variables import subscripts
 from .tails import rare_events
 
 
@@ -70,6 +71,8 @@ def value_range(context: Context, value: Term, varying: set[Var]) -> tuple[Term,
         if side.free.isdisjoint(varying) and not any(other.sort == INT and other in varying for other in part.args)
     ]
     sides += [term for term in surface(value) if is_number(term.sort) and term.free.isdisjoint(varying)]
+    indices = frozenset().union(*(index.free for index in subscripts(value)))
+    sides = [side for side in sides if side.sort != INT or side.free.isdisjoint(indices)]
     options = unique([*sides, ZERO, ONE, *(-side for side in sides)])
     context = context.arithmetic_only()
     ends = []

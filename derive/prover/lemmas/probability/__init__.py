@@ -2,5 +2,5 @@
 
 from importlib import import_module
 
-for _module in ("moments", "independence", "events", "subgaussian"):
+for _module in ("moments", "independence", "events", "subgaussian", "normal", "convexity"):
     import_module(f"{__name__}.{_module}")

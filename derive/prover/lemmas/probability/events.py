@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from derive.kernel import modus_ponens, separate
-from derive.terms.build import eq, implies, indicator, maxof, prod, sum_
+from derive.terms.build import LEBESGUE, ae, eq, implies, indicator, integrable, integral, prod, sum_
 from derive.terms.definitions import in_range, is_probability, prob
 from derive.terms.operators import A
-from derive.terms.sorts import INT, PROP, Fun
+from derive.terms.sorts import INT, PROP, REAL, Fun
 from derive.terms.term import Term, Var, lam
 
 from ...script import Script, lemma, routine
 from ..integrals import fn, surely
-from ..letters import events, m, mu, n, p, u, v
+from ..letters import events, f, m, mu, n, p, phi, psi
+from ..tails import antiderivative, beyond
 
 state = partial(routine, __name__)
 law = is_probability(mu)
@@ -53,21 +55,6 @@ def event_all(s: Script) -> None:
                 s.have(eq(prod(m, n, indicators), 0))
             s.have(claims(i), s.last, nonzero)
         s.know(modus_ponens(separate(meaning)[1], s.last))
-
-
-@lemma(
-    "maxima of equal terms",
-    (m, n, u, v),
-    m <= n,
-    in_range(m, n, lambda i: eq(u(i), v(i))),
-    eq(maxof(m, n, u), maxof(m, n, v)),
-)
-def maxof_of_equals(s: Script) -> None:
-    s.note("max_single", m, u)
-    s.note("max_single", m, v)
-    with s.induction(m, lambda k: eq(maxof(m, k, u), maxof(m, k, v)), upto=n) as k:
-        s.use("max_last", m, k + 1, u)
-        s.use("max_last", m, k + 1, v)
 
 
 state(
@@ -110,3 +97,23 @@ def union_bound(s: Script) -> None:
         s.have(indicator(p(x)) <= count(x))
     s.use("integral_linear", mu, m, n, lambda i, x: indicator(events(i, x)))
     s.use("integral_monotone", mu, lambda x: indicator(p(x)), fn(count))
+
+
+def state_layers(name: str, above: Callable[[Term, Term], Term]) -> None:
+    tails = beyond(0, lambda t: psi(t) * prob(mu, fn(lambda x: above(t, x))))
+    value = fn(lambda x: phi(f(x)) - phi(0))
+
+    def proof(s: Script) -> None:
+        with s.fix(A) as x:
+            s.note("lebesgue_point", f(x))
+            s.have(ae(LEBESGUE, lam("t", REAL, lambda t: eq(above(t, x), t <= f(x)))))
+        s.use("layer_cake", mu, f, phi, psi, above)
+
+    proof.__name__ = name
+    conditions = law, surely(lambda x: f(x) >= 0), antiderivative(0), integrable(mu, value)
+    claim = integrable(LEBESGUE, tails) & eq(integral(mu, value), integral(LEBESGUE, tails))
+    lemma("the weighted tail integral", (mu, f, phi, psi), *conditions, claim)(proof)
+
+
+state_layers("weighted_tail_integral", lambda t, x: t <= f(x))
+state_layers("weighted_tail_integral_strict", lambda t, x: t < f(x))

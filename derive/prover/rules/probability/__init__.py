@@ -2,12 +2,14 @@
 
 from ...context import Method
 from ..rule import Rule
+from .convexity import chords, norms, powers, smooth_curves
 from .means import moments
 from .subgaussian import generating_function, maximal, pinsker
 from .tails import cantelli, chebyshev, chernoff, hoeffding_tail, second_moment, union
 from .variances import variances
 
 RULES: tuple[Rule, ...] = (
+    Rule("jensen", "Jensen's inequality", (powers, norms, smooth_curves, chords)),
     Rule("variance", "the bounds on a variance", (variances,)),
     Rule("second_moment", "the Paley-Zygmund inequality", (second_moment,)),
     Rule("cantelli", "Cantelli's inequality", (cantelli,)),

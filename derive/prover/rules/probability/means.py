@@ -138,7 +138,7 @@ class Evaluation:
             return context.add(each and scope.close(each)).apply("prod_of_equals", high, body, value)
         whole = None
         if each:
-            name = {"sum": "sum_congruence", "prod": "prod_congruence", "maxof": "maxof_of_equals"}[leaf.op]
+            name = {"sum": "sum_congruence", "prod": "prod_congruence", "maxof": "maxof_congruence"}[leaf.op]
             whole = context.add(scope.close(each)).apply(name, low, high, body, abstract(i, value))
         closed = _closed(context, low, high, i, value) if leaf.op == "sum" and (whole or not each) else None
         return chained(whole, closed) if whole else closed

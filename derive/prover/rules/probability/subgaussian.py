@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from derive.kernel import Fact, same, separate, specialize
+from derive.kernel import Fact, polynomial, same, separate, specialize
 from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
-from derive.terms.sorts import INT, REAL
+from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
 
 from ...algebra import expand, tidy, total
@@ -20,7 +20,7 @@ from ...library import infer, instance
 from ...linear import Batches
 from ...matching import patterns
 from ...syntax import leaves, mentions, plain, polarities, surface, unique
-from ...variables import curve, families, law_of, outcome, sources
+from ...variables import curve, families, law_of, outcome, sources, stated
 from ..hoeffding import value_range
 from ..information import divergences
 from .means import instead, put, summed, value_of
@@ -61,8 +61,12 @@ def _envelope(context: Context, mu: Term, x: Var, term: Term) -> Envelope | None
     for way in (_normal, _assumed, _independent_sum, _independent_pair, _bounded):
         if found := way(context, mu, x, core):
             fact = infer(instance("subgaussian_affine", mu, f, found.centre, found.spread, scale, constant), found.fact)
-            return Envelope(fact, scale * found.centre + constant, scale**2 * found.spread)
+            return Envelope(fact, scale * found.centre + constant, _neat(scale**2 * found.spread))
     return None
+
+
+def _neat(term: Term) -> Term:
+    return tidy(term) if same(tidy(term), term) and len(polynomial(term)) == 1 else term
 
 
 def _normal(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
@@ -92,7 +96,7 @@ def _bounded(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
     if leaves(core) or not (ends := value_range(point.context, f(point.x), {point.x})):
         return None
     fact = context.apply("subgaussian_bounded", mu, f, *ends)
-    return fact and Envelope(fact, integral(mu, f), (ends[1] - ends[0]) ** 2 / 4)
+    return fact and Envelope(fact, integral(mu, f), _neat((ends[1] - ends[0]) ** 2 / 4))
 
 
 def _independent_sum(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
@@ -176,13 +180,28 @@ def rates(context: Context, goal: Term) -> list[Term]:
     return sorted(unique(letters), key=lambda letter: -letters.count(letter))[:2]
 
 
+def _stated_cap(context: Context, spread: Term, i: Var) -> Term | None:
+    """The spread, with a hypothesis' bound in the place of its one sum."""
+    parts = expand(spread, mentions([i]))
+    for fact in stated(context, lambda prop: prop.op in ("le", "eq"), spread) if len(parts) == 1 else ():
+        small, large = fact.prop.args
+        for size, cap in (
+            ((small, large), (small**2, large**2)) if is_number(small.sort) and i not in large.free else ()
+        ):
+            if same(size, parts[0].core):
+                return tidy(parts[0].coefficient * cap)
+    return None
+
+
 def _uniform(context: Context, mu: Term, x: Var, term: Term, i: Var, n: Term) -> Envelope | None:
     """An envelope that is the same for each index i."""
     inner = term.args[0] if term.op == "abs" else term
     found = envelope(context, mu, x, inner)
     if not found or i in found.centre.free:
         return None
-    if i in found.spread.free:
+    if i in found.spread.free and (common := _stated_cap(context, found.spread, i)) is not None:
+        found = _weaker(context, mu, abstract(x, inner), found, found.centre, common)
+    elif i in found.spread.free:
         widest = maxof(1, n, abstract(i, found.spread))
         above = infer(specialize(instance("max_upper", *widest.args), i), context.side(between(1, i, n)))  # type: ignore[arg-type]
         found = _weaker(context.add(above), mu, abstract(x, inner), found, found.centre, widest)

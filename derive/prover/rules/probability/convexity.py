@@ -1,0 +1,119 @@
+"""Jensen's inequality where no table entry gives the curve: it is read off the integrand, and its bend is proved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from derive.kernel import Fact, conjoin, same
+from derive.terms.build import conj, eq, integral
+from derive.terms.functions import exp
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import Op, Term, Var, abstract, lam
+
+from ...algebra import expand, small_power, tidy
+from ...almost import almost
+from ...context import Context
+from ...derivatives import differentiate
+from ...linear import Batches
+from ...syntax import leaves, mentions, polarities, unique
+from ...variables import curve, outcome, sources
+from ..hoeffding import value_range
+from .means import instead
+
+
+def _means(context: Context, goal: Term) -> Iterator[tuple[Term, int, Var]]:
+    for leaf, sign in polarities(goal) if goal.op != "eq" else ():
+        if leaf.op == "integral" and isinstance(leaf.args[0], Var) and context.open_leaves(leaf):
+            yield leaf, sign, outcome(context, leaf.args[0])
+
+
+def _inner_terms(goal: Term, leaf: Term, x: Var) -> list[Term]:
+    """What the integrand may be a function of: the integrand of another mean, or its one random variable."""
+    others = [
+        other.args[1](x) for other in leaves(goal) if other.op == "integral" and same(other.args[0], leaf.args[0])
+    ]
+    found = sources(body := leaf.args[1](x), x)
+    return [term for term in unique([*others, *found[: len(found) == 1]]) if not term.loose and not same(term, body)]
+
+
+def smooth_curves(context: Context, goal: Term) -> Batches:
+    for leaf, sign, x in _means(context, goal):
+        body = leaf.args[1](x)
+        for inner in _inner_terms(goal, leaf, x) if sign and not leaves(body) else ():
+            if (function := curve(body if sign > 0 else -body, inner, x)) is not None:
+                yield [context.credit("jensen", _smooth(context, leaf.args[0], abstract(x, inner), function))]
+
+
+def _interval(context: Context, mu: Term, f: Term) -> list[Callable[[Term], Term]]:
+    """Comparisons with constants that f almost surely meets."""
+    point = almost(context, mu, f)
+    value, found = f(point.x), []
+    for fact in point.context.facts:
+        if (prop := fact.prop).op in ("le", "lt") and value in prop.args:
+            end = prop.args[prop.args[0] == value]
+            if point.x not in end.free:
+                order = 1 if prop.args[0] == value else -1
+                found.append(lambda z, op=prop.op, end=end, order=order: Op(op, (z, end)[::order]))
+    signs: list[Callable[[Term], Term]] = [lambda z: z > 0, lambda z: z >= 0]
+    return [*found, *[sign for sign in signs if point.context.arithmetic_only().prove(sign(value))][:1]]
+
+
+def _smooth(context: Context, mu: Term, f: Term, function: Term) -> Fact | None:
+    limits = _interval(context, mu, f)
+    inside = lam("z", REAL, lambda z: conj(*(limit(z) for limit in limits)))
+    point = context.fixing(REAL, inside)
+    assert isinstance(z := point.x, Var)
+    if not (first := differentiate(point.context.side, function, z)):
+        return None
+    slope = abstract(z, first.prop.args[2])
+    second = differentiate(point.context.side, slope, z)
+    bend = second and point.context.side(second.prop.args[2] >= 0)
+    if not second or not bend:
+        return None
+    context = context.add(*(context.side(limit(integral(mu, f))) for limit in limits))
+    context = context.add(point.close(conjoin(first, second, bend)))
+    return context.apply("jensen_smooth", mu, f, inside, function, slope, abstract(z, second.prop.args[2]))
+
+
+def powers(context: Context, goal: Term) -> Batches:
+    """Real powers, and the exponential moments, which are powers of each other."""
+    for leaf, sign, x in _means(context, goal):
+        mu, body = leaf.args[0], leaf.args[1](x)
+        if body.op == "pow" and not small_power(body) and x not in body.args[1].free:
+            name = "jensen_convex_power" if sign > 0 else "jensen_concave_power"
+            yield [context.credit("jensen", context.apply(name, mu, abstract(x, body.args[0]), body.args[1]))]
+        for other in _inner_terms(goal, leaf, x) if body.op == "exp" and sign < 0 else ():
+            if other.op == "exp" and x not in (share := tidy(body.args[0] / other.args[0])).free:
+                scaled = abstract(x, share * other.args[0])
+                equal = context.side(eq(leaf, integral(mu, abstract(x, exp(scaled(x))))))
+                fact = context.apply("lyapunov", mu, abstract(x, other.args[0]), share)
+                yield [context.credit("jensen", fact), equal, fact and context.apply("integral_positive", *leaf.args)]
+
+
+def chords(context: Context, goal: Term) -> Batches:
+    """Of all laws on an interval with one mean, that on its two ends has the largest exponential moments."""
+    for leaf, sign, x in _means(context, goal):
+        mu, body = leaf.args[0], leaf.args[1](x)
+        parts = expand(body.args[0], mentions([x])) if body.op == "exp" and sign < 0 else []
+        if len(parts) == 1 and not leaves(parts[0].core):
+            f, point = abstract(x, parts[0].core), almost(context, mu, leaf)
+            assert isinstance(point.x, Var)
+            if ends := value_range(point.context, f(point.x), {point.x}):
+                yield [context.credit("jensen", context.apply("moment_chord", mu, f, *ends, parts[0].coefficient))]
+
+
+def norms(context: Context, goal: Term) -> Batches:
+    """The mean of a length lies between the length of the mean and the root mean square."""
+    for leaf, sign, x in _means(context, goal):
+        mu, body = leaf.args[0], leaf.args[1](x)
+        if body.op == "norm" and sign > 0:
+            size, vector = body.args
+            coordinates = lam("k", INT, lambda k, x=x, vector=vector: abstract(x, vector(k)))  # type: ignore[misc]
+            if fact := context.credit("jensen", context.apply("jensen_norm", mu, size, coordinates)):
+                yield [fact]
+                yield instead(context.without(norms), goal, leaf, fact)
+        elif body.op in ("abs", "norm") and sign < 0:
+            square = abstract(x, (body.args[0] if body.op == "abs" else body) ** 2)
+            if fact := context.credit("jensen", context.apply("root_mean_square", *leaf.args, square)):
+                yield [fact]
+                yield instead(context.without(norms), goal, leaf, fact)
