@@ -81,12 +81,13 @@ def _stated(context: Context, goal: Term) -> Fact | None:
 def _atom(context: Context, goal: Term) -> Fact | None:
     if fact := _stated(context, goal):
         return fact
-    methods = [table[goal.op] for table in (ATOMS, *RULE_ATOMS) if goal.op in table]
-    for method in methods:
+    tried = False
+    for method in (table[goal.op] for table in (ATOMS, *RULE_ATOMS) if goal.op in table):
         with suppress(UnavailableError), context.search.allowance():
             if fact := method(context, goal):
                 return fact
-    return context.prove(unfold(goal)) if goal.op in DEFINITIONS and not methods else None
+            tried = True
+    return context.prove(unfold(goal)) if goal.op in DEFINITIONS and not tried else None
 
 
 def _and(context: Context, goal: Term) -> Fact | None:
