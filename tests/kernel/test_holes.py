@@ -1,0 +1,148 @@
+"""Classic ways to prove something false. Each is refused, beside a sound twin that is proved."""
+
+from fractions import Fraction
+
+import pytest
+
+import derive
+from derive.kernel import arithmetic, assume
+from derive.prover import prove
+from derive.prover.library import instance
+from derive.terms import definitions as d
+from derive.terms.build import (
+    FALSE,
+    TRUE,
+    ae,
+    between,
+    eq,
+    forall,
+    implies,
+    indicator,
+    integrable,
+    sum_,
+    sup,
+)
+from derive.terms.functions import exp, log, sqrt
+from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, Space, fun
+from derive.terms.term import Named, Num, Var, abstract
+
+Z = Space("Z")
+x, y, s, L = (Var(name, REAL) for name in "xysL")
+i, n, a, phi = Var("i", INT), Var("n", INT), Var("a", VECTOR), Var("phi", Fun(REAL, REAL))
+z, h, f, g = Var("z", Z), Var("h", Z), Var("f", Fun(Z, REAL)), Var("g", fun(INT, Z, REAL))
+P, Q = Var("P", Measure(Z)), Var("Q", Measure(Z))
+laws = [d.is_probability(P), d.is_probability(Q)]
+
+
+def largest(guard, body):
+    return sup(abstract(x, guard), abstract(x, body))
+
+
+def mean(body, law=P):
+    return d.expect(law, abstract(z, body))
+
+
+def surely(event, law=P):
+    return ae(law, abstract(z, event))
+
+
+def each(body):
+    return d.in_range(1, n, abstract(i, body))
+
+
+name = Named("v", f(z))
+bounded = [laws[0], forall(z, between(0, f(z), 1))]
+falls = (a(i + 1) <= a(i) - 1) & (a(i) >= 0)
+steps = abstract(i, a(i) - a(i + 1))
+area = d.integral_between(s, y, abstract(x, x**2))
+jensen = phi(mean(f(z))) <= mean(phi(f(z))), [laws[0], integrable(P, f), integrable(P, abstract(z, phi(f(z))))]
+nonnegative = forall(Q, implies(laws[1], d.kl(Q, P) >= 0))
+
+# The false goal and its givens, and then the twin's.
+HOLES = {
+    "an unbounded supremum": (
+        (Num(1) <= largest(TRUE, x), []),
+        (Num(1) <= largest(TRUE, phi(x)), [eq(phi(1), 1), forall(x, phi(x) <= 2)]),
+    ),
+    "the supremum of an empty ball": (
+        (largest(abs(x) <= L, x) <= L, []),
+        (largest(abs(x) <= L, x) <= L, [L >= 0]),
+    ),
+    "a name that hides the variable of integration": (
+        (eq(mean(abs(name)), abs(name)), bounded),
+        (eq(mean(abs(Named("v", f(h)))), abs(Named("v", f(h)))), bounded),
+    ),
+    "a definition taken as a hypothesis about a constant": (
+        (eq(mean(name * name), name * mean(name)), bounded),
+        (eq(mean(y * f(z)), y * mean(f(z))), [*bounded, eq(y, name)]),
+    ),
+    "almost surely, for each of uncountably many": (
+        (surely(forall(h, d.ne(h, z))), [laws[0], forall(h, surely(d.ne(h, z)))]),
+        (surely(each(g(i, z) <= 0)), [laws[0], each(surely(g(i, z) <= 0))]),
+    ),
+    "the supremum of null indicators": (
+        (mean(sup(abstract(h, TRUE), abstract(h, indicator(eq(h, z))))) <= 0, [laws[0], forall(h, surely(d.ne(h, z)))]),
+        (mean(indicator(eq(h, z))) <= 0, [laws[0], surely(d.ne(h, z))]),
+    ),
+    "almost surely under another law": (
+        (eq(mean(f(z), Q), 0), [*laws, surely(eq(f(z), 0))]),
+        (eq(mean(f(z), Q), 0), [*laws, surely(eq(f(z), 0), Q)]),
+    ),
+    "a divergence without a density": (
+        (d.kl(Q, P) >= 0, laws),
+        (d.kl(Q, P) >= 0, [*laws, d.finite_kl(Q, P)]),
+    ),
+    "a divergence without a density, for all Q": (
+        (nonnegative, laws[:1]),
+        (forall(Q, implies(laws[1], d.finite_kl(Q, P), d.kl(Q, P) >= 0)), laws[:1]),
+    ),
+    "an infinite sum that telescopes": (
+        (eq(d.series(1, steps), a(1)), []),
+        (eq(sum_(1, n, steps), a(1) - a(n + 1)), [n >= 0]),
+    ),
+    "the facts of a root, outside its domain": (
+        (x >= 0, [eq(s, sqrt(x))]),
+        (eq(s * s, x), [eq(s, sqrt(x)), x >= 0]),
+    ),
+    "the facts of a logarithm, outside its domain": ((eq(exp(log(x)), x), []), (eq(exp(log(x)), x), [x > 0])),
+    "integer division": ((eq(n / 2, 0), [eq(n, 1)]), (eq(n / 2, Fraction(1, 2)), [eq(n, 1)])),
+    "a range taken for all integers": ((FALSE, [each(falls), n >= 2]), (a(2) <= a(1) - 1, [each(falls), n >= 2])),
+    "a given used beyond its range": ((a(n + 1) >= 0, [each(falls), n >= 1]), (a(n) >= 0, [each(falls), n >= 1])),
+    "a function that is only called convex": (jensen, (jensen[0], [*jensen[1], d.convex(phi)])),
+}
+
+
+@pytest.mark.parametrize("hole", HOLES)
+def test_the_false_claim_is_not_proved(hole):
+    assert prove(*HOLES[hole][0]) is None
+
+
+@pytest.mark.parametrize("hole", HOLES)
+def test_its_twin_is_proved(hole):
+    goal, givens = HOLES[hole][1]
+    proof = prove(goal, givens)
+    assert proof is not None and proof.fact.prop == goal and proof.fact.hyps <= set(givens)
+    assert arithmetic(FALSE, [assume(given) for given in givens]) is None
+
+
+def test_an_integral_is_monotone_only_if_its_limits_are_in_order():
+    forward, backward = d.unfold(area).args
+    signs = [instance("integral_nonnegative", *forward.args), instance("integral_vanishes", *backward.args)]
+
+    def follows(*givens):
+        premises = [prove(sign.prop.args[0], givens) for sign in signs]
+        return arithmetic(area >= 0, [*signs, *(proof.fact for proof in premises if proof)])
+
+    assert follows(s <= y).hyps == {s <= y}
+    assert follows() is None and prove(area >= 0) is None
+
+
+def test_a_cited_step_is_refuted_if_it_is_false():
+    t = derive.reals("t")
+    theorem = derive.Theorem("Citations", shows=t**2 + 1 >= 0)
+    with theorem.chain(t**2) as c:
+        c.ge(t, cited="a false lemma")
+    with theorem.chain(t**2) as c:
+        c.ge(2 * t - 1, cited="a true lemma")
+    [report] = derive.check(theorem).files[0].theorems
+    assert [step.verdict for step in report.steps[:2]] == ["refuted", "assumed"]
