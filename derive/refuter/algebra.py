@@ -135,11 +135,13 @@ def affine_in(node: Node, xs: list[Node]) -> tuple[Node, list[Node]] | None:
 
 
 def isolate(node: Node, x: Node, value: Node) -> Node | None:
-    """A guess at an x for which the node has that value, if x occurs in one place or affinely."""
+    """A guess at an x for which the node has that value, if x occurs in one place or quadratically."""
     while (line := affine(node, x)) is None:
         inside = [arg for arg in node.args if arg.mask & x.mask]
         if len(inside) != 1:
-            return None
+            terms = expand(node, x, 2) or {}
+            c, b, a = (terms.get((ZERO, k), ZERO) for k in range(3))
+            return None if a is ZERO else (n.apply("sqrt", b**2 - a * (c - value) * 4) - b) / a / 2
         op, inner = node.op, inside[0]
         if op == "add":
             factor = node.data[1][node.args.index(inner)]

@@ -122,6 +122,9 @@ def _terms(f: Curve, cost: int, low: float, high: float) -> list[float]:
 
 
 def sum_(f: Curve, cost: int, low: float, high: float) -> float:
+    if _TERMS <= high - low < 10 * _TERMS:
+        _used(int(high - low), cost)
+        return sum(f(low + k) for k in range(int(high - low) + 1))
     level, total = Noise.level, sum(_terms(f, cost, low, high))
     if high - low < _TERMS:
         return total

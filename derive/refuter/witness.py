@@ -9,7 +9,7 @@ from fractions import Fraction
 from derive.report import Assignment, Counterexample, Formula
 from derive.terms import build
 from derive.terms.sorts import INT, PROP, REAL, Fun, Measure, Sort, Space, is_number
-from derive.terms.term import Named, Num, Term, Var
+from derive.terms.term import Named, Num, Term, Var, subterms
 
 from . import laws
 from . import nodes as n
@@ -163,11 +163,12 @@ def _name(x: Var, domains: list[Sort], index: tuple[int, ...]) -> Formula:
 
 
 def _that_matter(subject: Term, givens: Sequence[Term]) -> list[Var]:
-    """The variables of the subject, and those that a given ties to them. Sizes come first."""
+    """The variables of the subject and those tied to them, but for numbers that merely bound them. Sizes come first."""
     chosen = set(subject.free) or {x for given in givens for x in given.free}
     for given in givens:
         if given.free & subject.free and not is_finiteness(given):
-            chosen |= given.free
+            fixes = any(part.op in ("eq", "has_law") for part in subterms(given))
+            chosen |= {x for x in given.free if fixes or not is_number(x.sort)}
     return sorted(chosen, key=lambda x: (x.sort != INT, not isinstance(x.sort, Measure), x.name, str(x.sort)))
 
 

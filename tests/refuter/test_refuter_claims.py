@@ -36,6 +36,8 @@ def witness(givens, claim, effort=1.0):
         ("x > 0", r"\frac{d}{dx} \int_0^x e^{-t^2} \, dt = @ e^{-x^2}", "-2x", ""),
         ("", r"\int_0^{\infty} \frac{x}{e^x - 1} \, dx \le @", "1.6449", "1.645"),
         (r"0 < \gamma < 1", r"\sum_{t=0}^{\infty} \gamma^t \le @", "10^6", r"\frac{1}{1-\gamma}"),
+        ("", r"\sum_{k=1}^{n} \frac{1}{k} \ge \log n + @", "0.58", "0.57"),
+        (r"X \text{ random}; \mathbb{E}[X]=0; \mathrm{Var}(X)=1", r"\mathbb{E}[X^4] @", r"\le 100", r"\ge 1"),
         ("", r"\lim_{n \to \infty} (1 + x/n)^n = @", "1 + x", "e^x"),
         ("t > 0", r"\sup_{\lambda} (\lambda t - e^{\lambda}) = t \log t @", "", "- t"),
         (NORMALS, r"\mathrm{Var}(X+Y) \le @", "2", "4"),
