@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from derive.kernel import Fact
+from dataclasses import replace as replace_fields
+
+from derive.kernel import Fact, specialize
 from derive.terms.definitions import space_of
-from derive.terms.sorts import VECTOR
-from derive.terms.term import Term, Var, lam, subterms
+from derive.terms.sorts import INT, VECTOR
+from derive.terms.term import App, Term, Var, lam, subterms
 
 from .algebra import times, total
 from .context import Context
 from .linear import Batches, parts_of
 from .quadratics import dimension, direction
-from .syntax import leaves, likely_sign, replace
+from .syntax import leaves, likely_sign, plain, replace
 from .witnesses import witnesses
 
 
@@ -22,15 +24,27 @@ def maxima(context: Context, goal: Term) -> Batches:
         return
     above = [context.apply("max_upper", *leaf.args) for leaf in found]
     yield above
+    banned, outer = context.banned, [i for i in context.newest(INT)[:2] if i in _subscripts(found)]
     context, scopes, simpler = context.add(*above).without(maxima), [], goal
     for leaf in found:
         if attained := context.apply("max_attained", *leaf.args):
             scopes.append(scope := context.obtaining(attained))
             context = scope.context
-    fact = context.prove(simpler)
+            member = plain(leaf.args[2](scope.x))
+            nested = any(part.op == "maxof" for part in leaves(member))
+            simpler = replace(simpler, leaf, member) if nested else simpler
+    # No term of the goal names the index of one maximum inside another, as in max-min <= min-max.
+    context = context.add(*(specialize(fact, i) for fact in above if fact for i in outer))
+    if simpler != goal:
+        context = context.add(replace_fields(context, banned=banned).prove(simpler)).arithmetic_only()
+    fact = context.prove(goal)
     for scope in reversed(scopes):
         fact = fact and scope.close(fact)
     yield [context.credit("monotonicity", fact)]
+
+
+def _subscripts(found: list[Term]) -> set[Term]:
+    return {part.args[1] for leaf in found for part in subterms(leaf.args[2]) if isinstance(part, App)}
 
 
 def suprema(context: Context, goal: Term) -> Batches:

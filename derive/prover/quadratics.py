@@ -44,9 +44,9 @@ def _gradient(term: Term, w: Var, k: Var) -> Term | None:
 
 
 def direction(term: Term, w: Var) -> Term | None:
-    """The vector v for which the term is ⟨w, v⟩ and a constant."""
+    """The vector v for which the term is ⟨w, v⟩ and a constant, or the magnitude of that."""
     k = fresh("k", INT, term.free)
-    slope = _gradient(plain(term), w, k)
+    slope = _gradient(plain(term.args[0] if term.op == "abs" else term), w, k)
     return None if slope is None or w in slope.free or same(slope, ZERO) else abstract(k, slope)
 
 

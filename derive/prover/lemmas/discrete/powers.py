@@ -57,10 +57,28 @@ def pow_of_product(s: Script) -> None:
         )
 
 
-@lemma("a power of a quotient", (x, y, n), n >= 0, ne(y, 0), eq((x / y) ** n * y**n, x**n))
+@lemma("a power of a number that is not zero", (x, n), n >= 0, ne(x, 0), ne(x**n, 0))
+def pow_nonzero(s: Script) -> None:
+    one = s.use("pow_of_product", 1 / x, x, n), s.use("pow_of_one", 1 / x * x, n)
+    s.know(follows(ne(x**n, 0), *one))
+
+
+@lemma("a power of a quotient", (x, y, n), n >= 0, ne(y, 0), eq((x / y) ** n, x**n / y**n))
 def pow_of_quotient(s: Script) -> None:
-    s.use("pow_of_product", x / y, y, n)
-    s.inside(s.have(eq(x / y * y, x)), lambda z: z**n)
+    undone = s.use("pow_of_product", x / y, y, n), s.inside(s.have(eq(x / y * y, x)), lambda z: z**n)
+    s.know(follows(eq((x / y) ** n, x**n / y**n), *undone, s.use("pow_nonzero", y, n)))
+
+
+@lemma("a power of a power", (x, m, n), m >= 0, n >= 0, eq((x**m) ** n, x ** (m * n)))
+def pow_of_power(s: Script) -> None:
+    with s.induction(0, lambda k: eq((x**m) ** k, x ** (m * k)), upto=n) as k:
+        facts = s.last, s.use("pow_next", x**m, k), s.use("pow_add", x, m * k, m)
+        s.know(follows(eq((x**m) ** (k + 1), x ** (m * (k + 1))), *facts))
+
+
+@lemma("a multiple of an exponent", (x, m, n), m >= 0, n >= 0, eq(x ** (m * n), (x**n) ** m))
+def pow_repeated(s: Script) -> None:
+    s.use("pow_of_power", x, n, m)
 
 
 @lemma("powers are monotone in the base", (x, y, n), n >= 0, abs(x) <= y, abs(x**n) <= y**n)
@@ -87,8 +105,7 @@ def pow_range(s: Script) -> None:
     s.note("pow_monotone", x, 1, n)
     s.note("pow_monotone", 1, x, n)
     s.note("pow_monotone", x, x, n)
-    with s.suppose(ne(x, 0)):
-        s.have(ne(x**n, 0), s.use("pow_of_quotient", 1, x, n), s.use("pow_of_one", 1, n))
+    s.note("pow_nonzero", x, n)
 
 
 @lemma("Bernoulli's inequality", (x, n), n >= 0, x >= 0, 1 + n * (x - 1) <= x**n)

@@ -11,7 +11,7 @@ from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import lam
 
 from ...script import Script, lemma, routine
-from ..finite import each, total
+from ..finite import by_induction, each, total
 from ..letters import M, a, b, c, j, m, n, u, v, x, y
 
 state = partial(routine, __name__)
@@ -102,3 +102,11 @@ def sum_geometric_means(s: Script) -> None:
             s.have(form >= 0, known, s.note("form_nonnegative", u(i), z(i), v(i), p, q))
         s.use("sum_nonnegative", m, n, lambda i: u(i) * p**2 + 2 * z(i) * p * q + v(i) * q**2)
     s.use("discriminant", U, Z, V)
+
+
+state("sum_below_maximum", "a mean is below the maximum", (m, n, u), m <= n, (n - m + 1) * maxof(m, n, u) >= U)
+
+
+@lemma("a product of factors within [-1, 1]", (m, n, u), each(lambda i: abs(u(i)) <= 1), abs(prod(m, n, u)) <= 1)
+def prod_within_one(s: Script) -> None:
+    by_induction(s, lambda k: abs(prod(m, k, u)) <= 1, ("prod", u))

@@ -1,9 +1,8 @@
-"""The binomial theorem with its moments, the usual bounds on factorials and coefficients, and whole powers."""
+"""The binomial theorem with its moments, and the usual bounds on factorials and binomial coefficients."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
 
 from derive.kernel import Fact, polynomial, same
 from derive.terms.build import ONE, ZERO, mul
@@ -19,7 +18,7 @@ from ...linear import Batches
 from ...syntax import mentions, plain, surface, unique
 from .induction import induction
 from .lowering import at, folded, is_whole_power, offset
-from .rewriting import is_discrete, termwise
+from .rewriting import directly, termwise
 
 _ESTIMATES = {
     "factorial": ("log_factorial_bounds", "factorial_above_power"),
@@ -84,7 +83,9 @@ def binomial_theorem(context: Context, goal: Term) -> Batches:
             facts += [instance("sum_first", 0, high, _generic(n, k, x, y, g)), instance("binomial_range", n, 0)]
         if not same(high, n):
             facts += filter(None, [inner.for_signs().apply("sum_prefix", 0, high, n, _generic(n, k, x, y, g))])
-        yield [context.credit("binomial", fact) for fact in facts]
+        found = [context.credit("binomial", fact) for fact in facts]
+        yield [directly(context.add(*found), goal)]
+        yield found
 
 
 def estimates(context: Context, goal: Term) -> Batches:
@@ -98,34 +99,9 @@ def estimates(context: Context, goal: Term) -> Batches:
         if part.op == "sum" and same(part.args[0], ZERO) and (term := part.args[2](k)).op == "binomial":
             row = term.args[1] == k and k not in term.args[0].free
             names, arguments = ("binomial_row", "binomial_partial_sum") if row else (), (term.args[0], part.args[1])
-        for name in names:
-            yield [context.credit("binomial", context.arithmetic_only().apply(name, *arguments))]
-
-
-def powers(context: Context, goal: Term) -> Batches:
-    """The laws of whole powers, which hold for bases of any sign."""
-    found = unique(part for part in surface(goal) if is_whole_power(part))[:6]
-    if not found or not is_discrete(goal):
-        return
-    uses: list[tuple[str, *tuple[Term, ...]]] = []
-    for term in found:
-        base, n = term.args
-        uses += [("pow_range", base, n), ("pow_of_one", base, n)]
-        if base.op == "mul":
-            uses += [("pow_of_product", *base.args, n)]
-        elif base.op == "div":
-            uses += [("pow_of_quotient", *base.args, n), ("pow_of_one", base.args[0], n)]
-        elif base.op == "exp":
-            uses += [("pow_of_exp", *base.args, n)]
-    for first, second in permutations(found, 2):
-        (x, m), (y, n) = first.args, second.args
-        if same(m, n):
-            uses += [("pow_monotone", x, y, n)]
-        elif same(x, y) and (offset(m, n) or any(same(m - n, other.args[1]) for other in found)):
-            uses += [("pow_add", x, n, folded(m - n))]
-    yield [context.credit("powers", instance(*use)) for use in uses]
-    pairs = [(a.args[0], b.args[0], a.args[1]) for a, b in combinations(found, 2) if same(a.args[1], b.args[1])]
-    bases = [term.args[0] for term in found]
-    yield [instance("pow_of_product", x, y, n) for x, y, n in pairs if any(same(x * y, z) for z in (ONE, *bases))]
-    if goal.op != "eq":
-        yield [context.credit("powers", instance("pow_above_tangent_at_one", *term.args)) for term in found]
+        if bounds := [context.credit("binomial", context.arithmetic_only().apply(name, *arguments)) for name in names]:
+            signs = [instance("factorial_positive", arguments[-1])]
+            signs += [instance("binomial_range", *arguments)] if part.op == "binomial" else []
+            for bound in filter(None, bounds):
+                yield [directly(context.add(bound, *signs), goal)]
+            yield [*bounds, *signs] if part.op == "factorial" else []

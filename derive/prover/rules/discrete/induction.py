@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 
 from derive.kernel import Fact, normal, polynomial, same, specialize
 from derive.terms.build import implies
@@ -26,7 +26,7 @@ from ...matching import patterns
 from ...relating import sign_of
 from ...syntax import leaves, mentions, plain, remembered, surface, unique
 from .lowering import at, is_whole_power, lowered, offset, recursion, signs_of_factorials
-from .rewriting import FINITE, by_rewriting, is_discrete
+from .rewriting import FINITE, by_rewriting, directly, is_discrete
 
 
 @remembered
@@ -79,15 +79,39 @@ def _starts(context: Context, goal: Term, n: Var) -> list[Term]:
 def induction(context: Context, goal: Term) -> Batches:
     inner = context.without(induction)
     for n in _variables(context, goal):
+        if (empty := _empty_at(context, goal, n)) is not None:
+            yield [context.credit("induction", _from_empty(inner, goal, n, empty))]
+            continue
         for start in _starts(context, goal, n):
             if not (base := _base(inner, goal, n, start)):
                 continue
             yield [context.credit("induction", _induct(inner, goal, n, start, base))]
-            for stronger in _strengthened(context, goal, n):
-                if inner.side(stronger.args[0].args[1] >= 0):
-                    yield [context.credit("induction", by_induction(inner, stronger, n, start))]
+            for stronger in _strengthened(inner, goal, n):
+                yield [context.credit("induction", by_induction(inner, stronger, n, start))]
             if not subscripts(goal) and isinstance(start, Num) and goal.op != "eq" and not leaves(goal):
                 yield [context.credit("induction", _from_later(inner, goal, n, start))]
+
+
+def _empty_at(context: Context, goal: Term, n: Var) -> Term | None:
+    """The n at which a sum from a symbolic lower limit is just empty, if n may also lie below that."""
+    for leaf in leaves(goal):
+        if leaf.op in ("sum", "prod") and leaf.args[0].free and offset(leaf.args[1], n) is not None:
+            start = tidy(leaf.args[0] - 1 - leaf.args[1] + n)
+            if n not in start.free and not context.arithmetic_only().prove(start <= n):
+                return start
+    return None
+
+
+def _from_empty(context: Context, goal: Term, n: Var, start: Term) -> Fact | None:
+    below, above = context.supposing(n < start), context.supposing(start <= n)
+    empty = [instance(f"{leaf.op}_empty", *leaf.args) for leaf in leaves(goal) if leaf.op in ("sum", "prod")]
+    if not (trivial := below.context.add(*empty).arithmetic_only().prove(goal)):
+        return None
+    for claim in chain([goal], _strengthened(above.context, goal, n)):
+        fact = by_induction(above.context, claim, n, start)
+        if fact := fact and above.context.add(fact).side(goal):
+            return follows(goal, below.close(trivial), above.close(fact))
+    return None
 
 
 def by_induction(context: Context, goal: Term, n: Var, start: Term) -> Fact | None:
@@ -134,7 +158,7 @@ def _step(context: Context, now: Term, then: Term) -> Fact | None:
     context = context.add(*_companions(context, now, then)).without(recursion)
     scope = context.supposing(now)
     inner = about(scope.context, then)
-    fact = settle(inner, then)
+    fact = directly(inner, then) or settle(inner, then)
     if not fact and (change := _change(now, then)) is not None:
         fact = (kept := context.prove(change)) and settle(inner.add(kept), then)
     if not fact and (change is None or leaves(change)):
@@ -148,6 +172,9 @@ def _companions(context: Context, now: Term, then: Term) -> Iterator[Fact | None
     for leaf in unique(leaves(then)):
         if leaf.op in ("sum", "prod") and (leaf.op == "prod" or len(linear - set(leaves(then))) > 1):
             yield from sign_of(context, leaf)
+        if leaf.op == "prod":
+            yield context.arithmetic_only().apply("prod_within_one", *leaf.args)
+    yield from (instance("pow_range", *part.args) for part in surface(then) if is_whole_power(part))
     yield from signs_of_factorials(context, now & then)
     for old, new in product(surface(now), surface(then)):
         if old.op == new.op and old.op in ("exp", "log") and new not in surface(now) and old not in surface(then):
@@ -200,8 +227,8 @@ def _strengthened(context: Context, goal: Term, n: Var) -> Iterator[Term]:
         if not subscripts(body) and (power := _degree(body, i)) is not None and power < -1:
             tails.append(at(times(part.coefficient, i * body / Num(-1 - power)), i, high))
     for remainder in (ahead, tails):
-        if remainder:
-            yield Op(goal.op, (goal.args[0] + total(unique(remainder)), goal.args[1]))
+        if remainder and context.side((extra := total(unique(remainder))) >= 0):
+            yield Op(goal.op, (goal.args[0] + extra, goal.args[1]))
 
 
 def _reads(term: Term, sequence: Term, place: Term) -> bool:

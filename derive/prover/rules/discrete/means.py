@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from derive.kernel import Fact, normal, polynomial, same
-from derive.terms.build import ONE, ZERO, sum_
+from derive.terms.build import ONE, ZERO, mul, sum_
+from derive.terms.definitions import norm
 from derive.terms.functions import FUNCTIONS, exp, log
-from derive.terms.sorts import INT, REAL
+from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import App, Op, Term, Var, abstract, lam, subterms
 
 from ...algebra import Part, expand, tidy, times, total
@@ -203,18 +204,33 @@ def weighted_cauchy_schwarz(context: Context, goal: Term) -> Batches:
         own = {normal(leaf.args[2](i)) for leaf in sums}
         terms = [*(plain(leaf.args[2](i)) for leaf in alike), ONE]
         for z in terms:
-            square = tidy(squared(z))
+            # For an inner product the inequality holds term by term too.
+            square = tidy(mul(*(norm(z.args[0], v) ** 2 for v in z.args[1:])) if z.op == "dot" else squared(z))
             for x, y in combinations([term for term in terms if term is not z], 2):
                 if own & {normal(x), normal(y), normal(z)} and same(tidy(x * y), square):
                     functions = (abstract(i, term) for term in (x, y, z))
-                    fact = context.for_signs().apply("sum_geometric_means", *first.args[:2], *functions)
+                    scope, j = index(context, *first.args[:2])
+                    each = scope.close(instance("dot_square_bound", *abstract(i, z)(j).args)) if z.op == "dot" else None
+                    fact = context.add(each).for_signs().apply("sum_geometric_means", *first.args[:2], *functions)
                     yield [context.credit("cauchy_schwarz", fact)]
 
 
-def shares(context: Context, goal: Term) -> Batches:
-    """A non-negative term is at most the total that a given states for it."""
-    read = {part.args[0] for part in subterms(goal) if isinstance(part, App)}
-    for fact in context.facts if read else ():
-        whole, *value = fact.prop.args if fact.prop.op in ("eq", "le") else (ONE, ONE)
-        if whole.op == "sum" and whole.free & read and not leaves(*value):
-            yield [context.for_signs().apply("sum_above_terms", *whole.args)]
+def convex_in_vectors(context: Context, goal: Term) -> Batches:
+    """Jensen's inequality for an unknown convex or concave function of a vector."""
+    for term in surface(goal):
+        if not isinstance(term, App) or term.args[1].sort != VECTOR or term.sort != REAL:
+            continue
+        f, k, i = term.args[0], Var("k'", INT), Var("i'", INT)
+        parts = expand(plain(term.args[1](k)), mentions([k]))
+        if len(parts) != 1 or (whole := parts[0].core).op != "sum":
+            continue
+        terms = expand(plain(whole.args[2](i)), mentions([k]))
+        for sign in sorted(slope(goal, term)) if len(terms) == 1 else ():
+            weights, points = (
+                abstract(i, parts[0].coefficient * terms[0].coefficient),
+                abstract(i, abstract(k, terms[0].core)),
+            )
+            curve = f if sign > 0 else lam("x", VECTOR, lambda x, f=f: -f(x))  # type: ignore[misc]
+            yield [
+                context.credit("jensen", context.apply("jensen_for_vectors", *whole.args[:2], weights, points, curve))
+            ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, same
-from derive.terms.build import ONE
+from derive.terms.build import ONE, mul, sum_
 from derive.terms.definitions import norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
@@ -17,8 +17,9 @@ from ...context import Context
 from ...equality import follows
 from ...library import infer, instance
 from ...linear import Batches
-from ...syntax import mentions, plain, surface, unique
+from ...syntax import domain, mentions, plain, surface, unique
 from .rewriting import index, slope, through
+from .terms import states_off_diagonal
 
 
 def _parts(vector: Term, k: Var) -> list[Part]:
@@ -74,6 +75,23 @@ def _distances(context: Context, norms: list[Term]) -> Iterator[Fact]:
                 yield instance("norm_triangle", d, abstract(k, sign * v(k)), gap)
                 if len(parts) == 1 and not same(abs(parts[0].coefficient), ONE):
                     yield instance("norm_scaled", d, parts[0].coefficient, abstract(k, parts[0].core))
+
+
+def gram(context: Context, goal: Term) -> Batches:
+    """The squared length of a sum is the double sum of inner products: read that in either direction."""
+    i, j, k = (Var(f"{name}'", INT) for name in "ijk")
+    for leaf in context.open_leaves(goal):
+        if leaf.op == "sum" and (row := leaf.args[2](i)).op == "sum" and domain(row) == domain(leaf):
+            parts = expand(plain(row.args[2](j)), mentions([i, j]))
+            own = [factor for part in parts[:1] for factor in part.factors if j not in factor.free]
+            for product in (factor for part in parts[:1] for factor in part.factors if factor.op == "dot"):
+                terms = abstract(i, mul(*own, product.args[1 if i in product.args[1].free else 2](k)))
+                yield [instance("norm_meaning", product.args[0], abstract(k, sum_(*leaf.args[:2], terms)))]
+    for term in surface(goal):
+        if term.op == "norm" and (whole := term.args[1](k)).op == "sum" and states_off_diagonal(context):
+            rows, limits = abstract(i, abstract(k, whole.args[2](i))), whole.args[:2]
+            fact = context.for_signs().apply("orthogonal_sum", term.args[0], *limits, rows)
+            yield [context.credit("terms", fact)]
 
 
 def triangle(context: Context, goal: Term) -> Batches:

@@ -1,23 +1,27 @@
-"""The supremum of a concave quadratic over all vectors, by completing the square."""
+"""Suprema over vectors: a concave quadratic peaks where the square is complete, and a linear function on a
+ball of the 1-norm or the maximum norm at a corner."""
 
 from __future__ import annotations
 
-from derive.kernel import Fact, exhibit
+from derive.kernel import Fact, exhibit, same
 from derive.terms.definitions import bounded_above, space_of, unfold
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import Term, Var, lam
 
+from ...bounds import upper
 from ...context import Context
+from ...equality import follows
 from ...library import instance
 from ...linear import Batches
-from ...quadratics import dimension, peak
+from ...quadratics import dimension, direction, peak
 from ...syntax import plain
+from .norms import split
+
+_DUAL = {"sum": "dual_of_sum_norm", "maxof": "dual_of_max_norm"}
 
 
 def _highest(context: Context, guard: Term, body: Term) -> tuple[Term, Fact] | None:
     """A vector, and that the body is nowhere higher than there."""
-    if space_of(guard) != VECTOR:
-        return None
     scope = context.arithmetic_only().fixing(VECTOR, guard)
     w = scope.x
     assert isinstance(w, Var)
@@ -28,16 +32,47 @@ def _highest(context: Context, guard: Term, body: Term) -> tuple[Term, Fact] | N
     return (top, scope.close(below)) if below else None
 
 
-def bounded_quadratic(context: Context, goal: Term) -> Fact | None:
-    found = _highest(context, *goal.args)
-    return exhibit(unfold(goal), goal.args[1](found[0]), found[1]) if found else None
+def _dual(context: Context, guard: Term, body: Term) -> Fact | None:
+    """That the supremum of an inner product is finite, and is the radius times the dual norm."""
+    w = context.fresh(VECTOR)
+    ball = guard(w)
+    if ball.op != "le" or (size := ball.args[0]).op not in _DUAL or (v := direction(body(w), w)) is None:
+        return None
+    fact = None if w in ball.args[1].free else context.apply(_DUAL[size.op], size.args[1], v, ball.args[1])
+    return fact if fact and same(fact.prop.args[0], bounded_above(guard, body)) else None
 
 
-def completed_square(context: Context, goal: Term) -> Batches:
+def _by_triangle(context: Context, guard: Term, body: Term) -> tuple[Term, Fact] | None:
+    scope = context.fixing(VECTOR, guard)
+    value = plain(body(scope.x))
+    parts = split(scope.context, *value.args) if value.op == "norm" else None
+    capped = parts and upper(scope.context, plain(parts.prop.args[1]), frozenset([scope.x]))
+    if not (parts and capped):
+        return None
+    return capped.prop.args[1], scope.close(follows(value <= capped.prop.args[1], parts, capped))
+
+
+def bounded_on_vectors(context: Context, goal: Term) -> Fact | None:
+    guard, body = goal.args
+    if space_of(guard) != VECTOR:
+        return None
+    if found := _highest(context, guard, body):
+        return exhibit(unfold(goal), body(found[0]), found[1])
+    if found := _by_triangle(context, guard, body):
+        return exhibit(unfold(goal), *found)
+    fact = _dual(context, guard, body)
+    return fact and follows(goal, fact)
+
+
+def maximiser(context: Context, goal: Term) -> Batches:
     for leaf in context.open_leaves(goal):
-        if leaf.op == "sup" and (found := _highest(context, *leaf.args)):
-            (guard, body), (top, below) = leaf.args, found
+        if leaf.op != "sup" or space_of(leaf.args[0]) != VECTOR:
+            continue
+        guard, body = leaf.args
+        yield [context.credit("maximiser", _dual(context, guard, body))]
+        if found := _highest(context, guard, body):
+            top, below = found
             height = plain(body(top))
             inner = context.add(below, exhibit(unfold(bounded_above(guard, body)), height, below))
             facts = inner.apply("sup_least", guard, body, height), inner.apply("sup_upper", guard, body, top)
-            yield [context.credit("square", fact) for fact in facts]
+            yield [context.credit("maximiser", fact) for fact in facts]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from derive.kernel import Fact, normal, restate, same
+from derive.kernel import Fact, arithmetic, restate, same
 from derive.terms.build import TRUE, between, eq
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Op, Term, Var, abstract, rebuild, subterms
 
-from ...algebra import small_power
+from ...arithmetic import about, connected
 from ...context import Context, Scope
 from ...equality import follows, transport
 from ...library import infer, instance
@@ -87,9 +87,15 @@ def _under(
     return stated(equal, term, Op(term.op, (*limits, *new)))
 
 
+def directly(context: Context, goal: Term) -> Fact | None:
+    """By arithmetic, with powers and norms as plain unknowns: what they mean in terms of exp and roots can swamp z3."""
+    context.search.spend()
+    return arithmetic(goal, connected(about(context, goal).facts, goal, far=False))
+
+
 def by_rewriting(context: Context, goal: Term, equation: Fact | None) -> Fact | None:
     """From `goal = simpler`, by proving the simpler one."""
-    fact = equation and context.prove(equation.prop.args[1])
+    fact = equation and (directly(context, simpler := equation.prop.args[1]) or context.prove(simpler))
     return equation and fact and follows(goal, equation, fact)
 
 
@@ -132,7 +138,3 @@ def squared(term: Term) -> Term:
     if term.op == "abs":
         return squared(term.args[0])
     return term.args[0] if term.op == "sqrt" else term * term
-
-
-def is_square(term: Term) -> bool:
-    return small_power(term) == 2 and normal(term.args[0]).op != "sqrt"

@@ -3,26 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from derive.kernel import Fact, instantiate, modus_ponens, polynomial, same
-from derive.terms.build import conjuncts
+from derive.kernel import Fact, instantiate, modus_ponens, polynomial, restate, same
+from derive.terms.build import conjuncts, eq, implies
 from derive.terms.definitions import unfold
+from derive.terms.sorts import INT, is_number
 from derive.terms.term import App, Num, Term, rebuild, spine, subterms
 
-from ...algebra import tidy
+from ...algebra import expand, tidy, total
 from ...arithmetic import connected
 from ...context import Context
 from ...linear import Batches
 from ...matching import Pattern, match, patterns
-from ...syntax import domain, plain, remembered, surface, unique
+from ...syntax import domain, mentions, plain, remembered, surface, unique
 from .induction import induction
 from .lowering import folded
-from .rewriting import FINITE, by_rewriting, is_discrete, rewritten, stated, termwise
+from .rewriting import FINITE, by_rewriting, rewritten, stated
+
+
+@remembered
+def _solved(pattern: Pattern) -> Pattern:
+    """An equation such as x_k - y_k = η g_k, solved for its latest entry that has a number for a coefficient."""
+    claim = pattern.conclusion
+    if claim.op != "eq" or isinstance(claim.args[0], App) or not is_number(claim.args[0].sort):
+        return pattern
+    parts = expand(claim.args[0] - claim.args[1], mentions(pattern.variables))
+    plain_entries = [part for part in parts if isinstance(part.core, App) and polynomial(part.coefficient).constant]
+    if not plain_entries or any(spine(part.core)[1][-1].sort != INT for part in plain_entries):
+        return pattern
+    chosen = max(plain_entries, key=lambda part: _lead(spine(part.core)[1][0]))
+    value = tidy(-total(part.term for part in parts if part is not chosen) / chosen.coefficient)
+    if not same(solved := eq(chosen.core, value), claim):
+        return pattern
+    return replace(pattern, fact=restate(pattern.fact, implies(*_guards(pattern.fact.prop), solved)), conclusion=solved)
+
+
+def _guards(prop: Term) -> list[Term]:
+    return [prop.args[0], *_guards(prop.args[1])] if prop.op == "implies" else []
 
 
 def _definitions(context: Context) -> Iterator[Pattern]:
-    for pattern in (pattern for fact in context.facts for pattern in patterns(fact)):
+    for pattern in (_solved(pattern) for fact in context.facts for pattern in patterns(fact)):
         claim = pattern.conclusion
         defines = claim.op == "eq" and isinstance(claim.args[0], App)
         if (
@@ -120,23 +143,3 @@ def coordinates(context: Context, goal: Term) -> Batches:
         domain(p) in over_coordinates if p.op in FINITE else isinstance(p, App) and p.args[0] in rows for p in nearby
     ):
         yield [context.without(coordinates).prove(_opened(goal))]
-
-
-@remembered
-def _cancelled(function: Term) -> Term | None:
-    """The body of a sum with its quotients reduced, if that leaves fewer of them."""
-    if not any(part.op == "div" and part.args[1].loose for part in subterms(function)):
-        return None
-    body = function.args[0]
-
-    def size(term: Term) -> int:
-        return sum(len(atoms) for _, atoms in polynomial(term))
-
-    return rebuild(function, [simpler]) if size(simpler := tidy(body)) < size(body) else None
-
-
-def cancellation(context: Context, goal: Term) -> Batches:
-    """Reduce the quotients inside sums, so that the normal form can split them."""
-    sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum" and is_discrete(leaf)]
-    reduced = [(leaf, body) for leaf in sums if (body := _cancelled(leaf.args[2])) is not None]
-    yield [context.credit("sums", termwise(context.for_signs(), leaf, body)) for leaf, body in reduced]

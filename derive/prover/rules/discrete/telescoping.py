@@ -15,7 +15,8 @@ from ...algebra import expand, tidy, total
 from ...context import Context
 from ...equality import follows
 from ...linear import Batches
-from ...syntax import domain, leaves, mentions, plain
+from ...matching import patterns
+from ...syntax import domain, leaves, mentions, plain, surface
 from .induction import induction, recurrent, subscripts
 from .lowering import at, folded, is_whole_power
 from .rewriting import FINITE, is_discrete, termwise, through
@@ -38,7 +39,7 @@ def potential(context: Context, goal: Term) -> Batches:
         gap = goal.args[0] - goal.args[1]
         parts = expand(gap, lambda term, low=low: _moved(term, linked, low, t) != term)  # type: ignore[misc]
         first = total(part.term for part in parts if part.factors and not any(map(_is_finite, leaves(part.core))))
-        if same(first, ZERO):
+        if same(first, ZERO) or any(map(is_whole_power, surface(first))):
             continue
         moving = abstract(t, _moved(first, linked, low, t))
         drops = sum_(low, high, abstract(t, moving(t) - moving(t + 1)))
@@ -52,6 +53,26 @@ def potential(context: Context, goal: Term) -> Batches:
         spent = None if ends else inner.side(last <= 0)
         simpler = Op(goal.op, (drops + rest if spent else drops + rest + last, ZERO))
         yield [spent, context.credit("telescoping", inner.prove(simpler))]
+
+
+def summed(context: Context, goal: Term) -> Batches:
+    """Add up a given that links one step to the next, over the range of a sum or a maximum in the goal."""
+    found = [leaf for leaf in context.open_leaves(goal) if leaf.op in ("sum", "maxof")]
+    linked = recurrent(context) - goal.free if found else frozenset()
+    for pattern in (pattern for fact in context.facts for pattern in patterns(fact)) if linked else ():
+        claim = pattern.conclusion
+        if claim.op not in ("le", "eq") or len(pattern.variables) != 1 or linked.isdisjoint(claim.free):
+            continue
+        (t,), gap = pattern.variables, claim.args[0] - claim.args[1]
+        parts = expand(gap, lambda term, t=t: _moved(term, linked, t + 1, t) != term)  # type: ignore[misc]
+        height = abstract(t, _moved(total(part.term for part in parts if part.factors), linked, t + 1, t))
+        for leaf in found if any(part.factors for part in parts) else ():
+            low, high, _ = leaf.args
+            name = "sum_nonpositive" if claim.op == "le" else "sum_vanishes"
+            if added := context.arithmetic_only().apply(name, low, high, abstract(t, gap)):
+                mean = context.apply("sum_below_maximum", *leaf.args) if leaf.op == "maxof" else None
+                ends = context.apply("sum_telescopes", low, high, height)
+                yield [context.credit("telescoping", fact) for fact in (added, ends, mean)]
 
 
 def _is_finite(leaf: Term) -> bool:
