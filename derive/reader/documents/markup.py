@@ -1,0 +1,75 @@
+"""The words of a document without their markup, and the names of its theorem-like blocks."""
+
+from __future__ import annotations
+
+import re
+
+from .text import Text
+
+_ALIASES = {
+    alias: names.split()[0]
+    for names in [
+        "theorem thm theo 定理",
+        "lemma lem 引理",
+        "proposition prop prp 命题",
+        "corollary cor coro 推论",
+        "definition defn def defi dfn 定义",
+        "proof pf prf 证明",
+        "example exm exmp eg",
+        "exercise exr exer xca problem question",
+        "remark rem rmk",
+        "assumption asm",
+        "conjecture cnj conj",
+        "solution sol",
+        "claim clm",
+        "fact",
+        "observation",
+    ]
+    for alias in names.split()
+}
+_PRINTED = (
+    "Theorem|Lemma|Proposition|Corollary|Definition|Proof|Example|Exercise|Remark|Claim|定理|引理|命题|推论|定义|证明"
+)
+# "Theorem 3.", "**Proof:**", "Lemma 2.1 (Markov)", but not "Theorem 3 shows".
+OPENING = re.compile(
+    rf"[ \t]*[*_]{{0,3}}(?P<kind>{_PRINTED})(?P<title>(?: ?[A-Z]?\.?\d+(?:\.\d+)*)?[*_]* ?(?P<named>\([^()\n]*\))?)"
+    r"(?:[*_]*[.:：](?!\d)|(?(named)|(?:(?<=[*_])|(?<=[*_] )|$)))",
+    re.MULTILINE,
+)
+_LATEX = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\\(?:[cC]ref|autoref|ref)\{([^{}]*)\}", r"\\eqref{\1}"),
+        (
+            r"\\(?:label|cite[a-z]*|index|[vh]space|color|textcolor|includegraphics|set(?:counter|length)|begin|end"
+            r"|bibliography\w*|pagestyle|author|date|documentclass)\*?(?:\[[^\]]*\])*\{[^{}]*\}",
+            " ",
+        ),
+        (
+            r"(\\eqref\{[^{}]*\})|\\([%&#$_])|\\(?:emph|text[a-z]{2}|underline|mbox|footnote|caption|noindent|bf|it|em"
+            r"|centering|(?:small|med|big)skip|maketitle|newpage|xspace|else|fi)(?![A-Za-z])|\\[-/@'`^\"]|[{}]",
+            r"\1\2",
+        ),
+        (r"~|\\[\s,;\\]", " "),
+    )
+]
+_MARKDOWN = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\]\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)|!?\[(?=[^\[\]]*\]\()|\*\*+|__+|</?[a-zA-Z]+\b[^<>]*>", ""),
+        (r"(?<![\w\\])[*_](?=\w)|(?<=[\w.,:])[*_](?![\w{\\])|\\label\{[^{}]*\}", ""),
+        (r"@(eq-[\w-]*\w)", r"\\eqref{\1}"),
+    )
+]
+
+
+def theorem_kind(name: str, declared: dict[str, str]) -> str | None:
+    """What an environment or a printed name stands for, if it is theorem-like."""
+    name = name.rstrip("*")
+    return _ALIASES.get(declared.get(name, name).lower()) or declared.get(name)
+
+
+def words(text: Text, kind: str) -> Text:
+    for pattern, replacement in _LATEX if kind == "tex" else _MARKDOWN if kind == "md" else _MARKDOWN[:1]:
+        text = text.sub(pattern, lambda match, template=replacement: match.expand(template))  # type: ignore[misc]
+    return text

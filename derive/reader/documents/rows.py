@@ -1,0 +1,116 @@
+"""Cuts a display into logical rows: a row that only carries on a long expression is joined to the one before."""
+
+from __future__ import annotations
+
+import re
+
+from .signs import CONNECTIVES, OPERATORS, TEXT, Atom, atoms, has_relation
+from .tex import joined
+from .text import Text
+
+DISPLAYS = (
+    r"(?:equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath|empheq)\*?"
+)
+_LAYOUT = re.compile(
+    rf"\\(begin|end)\s*\{{({DISPLAYS}|split|aligned|alignedat|gathered|multlined|subequations|array)\}}"
+)
+_OPTIONS = re.compile(r"(?:\[[tbc]\])?")
+_COLUMNS = re.compile(r"\s*(?:\[[^\[\]]*\])?\s*\{(?:[^{}]|\{[^{}]*\})*\}")
+_SPACING = ("&", r"\quad")
+
+
+def without_layout(text: Text) -> Text:
+    """Without the outer environments that only arrange rows. An `array` after a sign or a bracket is a matrix."""
+    parts, done = [], 0
+    opened: list[bool] = []  # whether each open environment is dropped
+    depth, started = 0, False
+    for atom in atoms(text.string):
+        layout = _LAYOUT.fullmatch(atom.string)
+        if layout and layout[1] == "begin":
+            opened.append(atom.depth == depth and not (layout[2] == "array" and started))
+            if opened[-1]:
+                columns = layout[2] in ("array", "empheq") or re.search("at|IEEE", layout[2].replace("gather", ""))
+                pattern = _COLUMNS if columns and not layout[2].startswith(("equation", "displaym", "dm")) else _OPTIONS
+                options = pattern.match(text.string, atom.end)
+                parts.append(text[done : atom.start])
+                done, depth = options.end() if options else atom.end, depth + 1
+                continue
+        elif layout and opened and opened.pop():
+            parts.append(text[done : atom.start])
+            done, depth = atom.end, depth - 1
+        started = started or atom.start >= done
+    return joined(text, [*parts, text[done:]])
+
+
+def significant(text: Text) -> list[Atom]:
+    return [atom for atom in atoms(text.string) if atom.string not in _SPACING]
+
+
+def rows(text: Text, one_formula: bool = False) -> list[Text]:
+    """`one_formula` is for `multline`, whose rows are never separate statements."""
+    typed = _typed_rows(text)
+    found: list[Text] = []
+    wait = 0  # rows until the open brackets close
+    for k, row in enumerate(typed):
+        signs = significant(row)
+        if found and (wait or not signs or _carries_on(found, row, typed[k + 1 : k + 2], one_formula)):
+            last = significant(found[-1])[-1:]
+            if signs and last and last[0].string == signs[0].string and (last[0].relation or last[0].string == "+"):
+                row = row[signs[0].end :]  # a sign repeated across the break
+            elif signs:
+                row = row[: signs[0].start].sub(re.compile(r"&|\\quad"), " ") + row[signs[0].start :]
+            found[-1] = joined(row, [found[-1].sub(re.compile(r"(?:&|\\quad)(?=[\s&]*$)"), " "), row])
+        else:
+            found.append(row)
+        wait = wait - 1 if wait else _rows_to_close(typed, k)
+    return found
+
+
+def _typed_rows(text: Text) -> list[Text]:
+    found, start, depth = [], 0, 0
+    for atom in atoms(text.string):
+        depth += atom.string.startswith((r"\begin", "{")) - atom.string.startswith((r"\end", "}"))
+        if atom.string == r"\\" and depth <= 0:
+            found.append(text[start : atom.start])
+            start = atom.end
+    return [*found, text[start:]]
+
+
+def _rows_to_close(typed: list[Text], first: int) -> int:
+    depth = 0
+    for count, row in enumerate(typed[first : first + 6]):
+        depth += sum((atom.kind == "open") - (atom.kind == "close") for atom in atoms(row.string))
+        if depth <= 0:
+            return count if depth == 0 else 0
+    return 0
+
+
+def _carries_on(before: list[Text], row: Text, following: list[Text], one_formula: bool) -> bool:
+    previous, first = significant(before[-1]), significant(row)[0]
+    if not previous or previous[-1].relation or previous[-1].string in OPERATORS:
+        return True
+    if first.relation or first.string in CONNECTIVES or previous[-1].string in ",.;":
+        return False
+    if one_formula or (first.string in OPERATORS and first.string != "-"):
+        return True
+    indented, heads = _is_indented(row), [each for each in before if not _opens_with_relation(each)]
+    if has_relation(row.string):
+        if first.string != "-":
+            return False
+        # `- b = c` is an equation of its own, unless it is set further in than the chain's first row.
+        return not has_relation(before[-1].string) or indented > _is_indented((heads or before)[-1])
+    if first.string == "-":
+        return True
+    if re.fullmatch(TEXT, first.string):
+        return False
+    opens_chain = any(map(_opens_with_relation, following)) and indented <= _is_indented((heads or before)[-1])
+    return bool(indented) and not opens_chain
+
+
+def _is_indented(row: Text) -> int:
+    """How many alignment signs and wide spaces come before its first symbol."""
+    return next((k for k, atom in enumerate(atoms(row.string)) if atom.string not in _SPACING), 0)
+
+
+def _opens_with_relation(row: Text) -> bool:
+    return any(atom.relation for atom in significant(row)[:1])

@@ -1,0 +1,254 @@
+"""Walks one file, once its macros are expanded, and lists its pieces."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from .decoration import Cleaner, plain
+from .delimiters import OPENER, extent, is_display
+from .formulas import read_math, refused
+from .limits import LimitError
+from .markup import OPENING, theorem_kind, words
+from .pieces import Begin, Break, Directive, End, Heading, Math, Piece, Problem, Prose
+from .rows import significant, without_layout
+from .signs import OPERATORS, has_relation
+from .tex import MARK, Cursor, Marks
+from .text import Text
+
+_LEVELS = {"part": -1, "chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3, "frametitle": 3}
+_COMMON = rf"(?P<mark>\x00\d+\x01)|(?P<math>{OPENER})|(?P<blank>\n(?:[ \t]*\n)+)"
+_LATEX = re.compile(
+    rf"""{_COMMON} | \\(?P<section>{"|".join(_LEVELS)})(?![A-Za-z])\*? | (?P<item>\\(?:item|par|paragraph)(?![A-Za-z])\*?)
+      | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
+    re.VERBOSE | re.DOTALL,
+)
+_MARKDOWN = re.compile(
+    rf"""(?P<doubled>\\\\[(\[]) | {_COMMON} | ^[ ]{{0,3}}(?P<hashes>\#{{1,6}})[ \t]+(?P<title>[^\n]*)
+      | ^(?P<underlined>[^\n$]+)\n(?P<rule>===+|---+)[ \t]*$ | ^(?P<item>[ \t]*(?:[-*+]|\d+[.)])[ \t]+)
+      | ^[ \t]*:::+(?P<div>[^\n]*) | (?P<box>[■□∎]) | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
+    re.VERBOSE | re.MULTILINE,
+)
+_NUMBERED = re.compile(r"§?(\d+(?:\.\d+)+)\.? +([A-Z][^\n$]{0,80}[^\n$.,:;])[ \t]*(?=\n[ \t]*\n)")
+_LABEL_AFTER = re.compile(
+    r"[ \t]*\{#([^\s{}]+)[^{}]*\}|\s*\\label\{([^{}]*)\}|[ \t]*\n?[ \t]*\((\d[\w.]*)\)[ \t]*(?=\n|$)"
+)
+_TRAILING = re.compile(r"[ \t.,;]*((?:\x00\d+\x01)+)")
+# Words after which "= ..." is more likely about a part of the display before than about its last line.
+_ABOUT_A_PART = re.compile(
+    r"(?i)\b(terms?|factors?|sums?|summands?|integra\w+|parts?|sides?|[lr]hs|numerator|denominator|first|second|former"
+    r"|latter|each|other|is|are)\b"
+)
+
+
+class Scanner:
+    def __init__(self, text: Text, kind: str, marks: Marks[list[Piece]], theorems: dict[str, str]) -> None:
+        self._text, self._kind, self._marks, self._theorems = text, kind, marks, theorems
+        self._latex = kind == "tex"
+        self._cursor = Cursor(text)
+        self._pieces: list[Piece] = []
+        self._printed: str | None = None  # the open block that began with a word such as "Theorem"
+        self._divisions: list[str | None] = []
+        self._display: tuple[int, Text, Text] | None = None  # the last one: its index, its source, and its whole
+
+    def pieces(self) -> list[Piece]:
+        cursor, string, done = self._cursor, self._text.string, 0
+        self._paragraph()
+        while match := (_LATEX if self._latex else _MARKDOWN).search(string, cursor.position):
+            cursor.position = match.end()
+            if match.lastgroup is None:
+                continue
+            count = len(self._pieces)
+            self._prose(self._text[done : match.start()])
+            if self._take(match):
+                done = cursor.position
+            else:
+                del self._pieces[count:]
+        self._prose(self._text[done:])
+        self._close_printed()
+        return self._pieces
+
+    def _take(self, match: re.Match[str]) -> bool:
+        """False if the match turns out to be plain text."""
+        found, whole = match.groupdict(), self._text[match.start() : match.end()]
+        if found["math"] or found.get("doubled"):
+            return self._math(match)
+        if found["mark"]:
+            self._marked(whole)
+        elif found["blank"] or found["item"]:
+            self._pieces.append(Break())
+            self._paragraph()
+        elif found["edge"]:
+            self._environment(match["edge"], match["name"], whole)
+        elif found.get("section"):
+            self._cursor.option()
+            self._heading(_LEVELS[match["section"]], self._cursor.group() or whole[:0])
+        elif found.get("hashes"):
+            self._heading(len(match["hashes"]), self._text[slice(*match.span("title"))])
+        elif found.get("underlined"):
+            self._heading(1 + match["rule"].startswith("-"), self._text[slice(*match.span("underlined"))])
+        elif found.get("box"):
+            self._close_printed()
+        else:
+            self._division(match["div"], whole)
+        return True
+
+    def _prose(self, text: Text) -> None:
+        if (text := words(text, self._kind)).string.strip():
+            self._pieces.append(Prose(text))
+
+    def _marked(self, text: Text) -> None:
+        for pieces in self._marks.within(text):
+            self._pieces += [_cleaned(piece) if isinstance(piece, Directive) else piece for piece in pieces]
+
+    def _heading(self, level: int, title: Text) -> None:
+        self._close_printed()
+        title = words(title.sub(MARK, " ").sub(re.compile(r"\{[#.-][^{}]*\}\s*$|#+\s*$"), ""), self._kind).strip()
+        self._pieces.append(Heading(level, title))
+
+    def _paragraph(self) -> None:
+        """Outside LaTeX, the first words of a paragraph may open a theorem, or be a numbered heading."""
+        string, position = self._text.string, self._cursor.position
+        if not self._latex and (match := OPENING.match(string, position)):
+            self._close_printed()
+            self._printed = theorem_kind(match["kind"], {}) or "theorem"
+            title = re.sub(r"[*_]", "", match["title"]).strip()
+            self._pieces.append(Begin(self._printed, title, self._text[position : match.end()].span))
+        elif self._kind == "txt" and (match := _NUMBERED.match(string, position)):
+            self._heading(match[1].count("."), self._text[position : match.end()])
+
+    def _close_printed(self) -> None:
+        if self._printed:
+            self._pieces.append(End(self._printed))
+        self._printed = None
+
+    def _environment(self, edge: str, name: str, whole: Text) -> None:
+        kind = theorem_kind(name, self._theorems)
+        title = self._cursor.option() if edge == "begin" else None
+        if kind is None:
+            self._pieces.append(Break())
+        elif edge == "begin":
+            self._pieces.append(Begin(kind, words(title.sub(MARK, ""), "tex").string if title else "", whole.span))
+        else:
+            self._pieces.append(End(kind))
+
+    def _division(self, attributes: str, whole: Text) -> None:
+        """Quarto's `::: {#thm-name}` and `::: {.proof}`."""
+        if attributes.strip():
+            kinds = (theorem_kind(name, {}) for name in re.findall(r"(?:^\s*|[#.:])([a-z]+)", attributes))
+            self._divisions.append(kind := next(filter(None, kinds), None))
+            self._pieces.append(Begin(kind, "", whole.span) if kind else Break())
+            if kind:  # its title, if it has one, is no heading
+                self._cursor.take(r"\n?#+ [^\n]*")
+        elif self._divisions and (kind := self._divisions.pop()):
+            self._pieces.append(End(kind))
+
+    def _math(self, match: re.Match[str]) -> bool:
+        text, opener, cursor = self._text, match[0], self._cursor
+        found = extent(text.string, opener, match.end(), self._latex)
+        if found is None:
+            if not self._latex and opener != "$$" and "begin" not in opener:
+                return False
+            place = text[match.start() : match.end()]
+            self._pieces.append(
+                refused(place, opener != "$", Problem("unclosed", f"this {opener} is never closed", place.span))
+            )
+            return True
+        source, whole = text[found.start : found.end], text[match.start() : found.after]
+        if opener == r"\[" and not self._latex and not re.search(r"[=<>\\^_]", source.string):
+            return False  # escaped brackets
+        display = is_display(text.string, opener, match.start(), found, self._latex)
+        cursor.position = found.after
+        if not self._latex:
+            source = _unescaped(source, doubled=opener.startswith("\\\\"))
+            if display and (label := _LABEL_AFTER.match(text.string, cursor.position)):
+                name = label[label.lastindex or 0]
+                source += text[label.start() : label.end()].replaced(rf"\label{{{name}}}")
+                cursor.position = label.end()
+        if trailing := _TRAILING.match(text.string, cursor.position):
+            self._marked_before(text[slice(*trailing.span(1))])
+        self._formula(source, whole, display)
+        return True
+
+    def _marked_before(self, text: Text) -> None:
+        """Move the `derive:` comments that end a formula's line in front of it."""
+        for pieces in self._marks.within(text):
+            if len(pieces) == 1 and isinstance(pieces[0], Directive):
+                self._pieces.append(_cleaned(pieces.pop()))
+
+    def _formula(self, source: Text, whole: Text, display: bool) -> None:
+        inner = [piece for pieces in self._marks.within(source) for piece in pieces]
+        self._pieces += [_cleaned(piece) for piece in inner if isinstance(piece, Directive)]
+        if problem := next((p for p in inner if isinstance(p, Problem) and p.code != "directive"), None):
+            self._pieces.append(refused(whole, display, problem))
+            self._display = None
+            return
+        self._pieces += [piece for piece in inner if isinstance(piece, Problem)]
+        source = source.sub(MARK, " ")
+        math = read_math(source, whole, display, self._carried() if display else None)
+        if not math.chains and not math.problems:
+            return
+        if display and self._display and math.chains:
+            index, before, opening = self._display
+            adjacent = all(isinstance(piece, Break | Directive) for piece in self._pieces[index + 1 :])
+            if adjacent and _is_cut(self._pieces[index], math):
+                source, whole = before + whole[:1].replaced(r"\\") + source, opening + whole
+                self._display = None if index == 0 else self._display
+                earlier = self._pieces.pop(index)
+                carried = earlier.links[0].left if isinstance(earlier, Math) and earlier.chains[0].continues else None
+                math = read_math(source, whole, True, carried)
+        if display:
+            self._display = (len(self._pieces), source, whole) if math.chains else None
+        self._pieces.append(math)
+
+    def _carried(self) -> Text | None:
+        """The end of the last display, if one that opens with a relation would carry on from it."""
+        if self._display is None or not isinstance(math := self._pieces[self._display[0]], Math):
+            return None
+        between = self._pieces[self._display[0] + 1 :]
+        if any(
+            isinstance(piece, Heading | Begin | End) or (isinstance(piece, Math) and piece.display) for piece in between
+        ):
+            return None
+        spoken = [piece for piece in between if isinstance(piece, Prose | Math)]
+        if spoken:
+            clause = re.split(r"[.;]\s", spoken[-1].text.string)[-1]
+            about_this = re.search(r"(?i)\b(this|which|that|it|above) (is|equals)\b", clause)
+            if isinstance(spoken[-1], Math) or (_ABOUT_A_PART.search(clause) and not about_this):
+                return None
+        chain = next(each for each in reversed(math.chains) if each.new_row or "arrow" in each.lead)
+        return chain.links[-1].right if chain.links else chain.text
+
+
+def _is_cut(first: Piece, second: Math) -> bool:
+    """Whether two displays in a row share one expression."""
+    if not isinstance(first, Math) or first.stop:
+        return False
+    last, opening = significant(without_layout(first.text))[-1:], significant(second.text)[:1]
+    if not last or not opening:
+        return False
+    if last[0].relation or last[0].string in OPERATORS:
+        return True
+    return opening[0].string in OPERATORS and (opening[0].string != "-" or not has_relation(second.text.string))
+
+
+def _unescaped(source: Text, doubled: bool) -> Text:
+    """Undo what authors do to get a formula past Markdown, and drop its comments."""
+    if doubled or re.search(r"\\\\\\\\(?!\\)", source.string):
+        source = source.sub(re.compile(r"\\\\"), "\\")
+    source = source.sub(re.compile(r"(?<!\\)\\[_*]"), lambda match: match[0][1])
+    return source.sub(re.compile(r"(?<![\\\d])%[^\n]*"), lambda match: "".join(m[0] for m in MARK.finditer(match[0])))
+
+
+def _cleaned(directive: Piece) -> Piece:
+    if not isinstance(directive, Directive):
+        return directive
+    text = directive.text.strip()
+    if re.fullmatch(r"\$+[^$]*\$+", text.string):
+        text = text.sub(re.compile(r"\$"), "")
+    try:
+        if MARK.search(text.string):
+            raise LimitError("macro-limit", "a macro in this comment cannot be expanded")
+        return replace(directive, text=plain(Cleaner().clean(text)))
+    except LimitError as error:
+        return Problem(error.code, error.message, directive.span)
