@@ -1,29 +1,22 @@
-"""Hoeffding's inequality (Hoeffding 1963), and the contraction lemma (Ledoux and Talagrand 1991)."""
+"""Hoeffding's lemma and inequality (Hoeffding 1963)."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from derive.terms.build import ONE, ZERO, ae, between, conj, eq, every, has_deriv, integral, prod, sum_, sup
+from derive.terms.build import ONE, ZERO, ae, between, conj, eq, every, has_deriv, integral, prod, sum_
 from derive.terms.definitions import (
-    bounded_above,
-    exists,
-    iid,
     in_range,
     is_probability,
-    lipschitz,
     over,
     prob,
-    rademacher,
 )
 from derive.terms.functions import exp, log
-from derive.terms.sorts import INT, REAL, fun
+from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var, lam
 
 from ..equality import follows
-from ..script import Script, cited, lemma, routine
+from ..script import Script, lemma, routine
 from .integrals import fn, mean, surely
-from .letters import D, F, L, a, b, c, f, m, mu, n, p, phi, psi, t, x
+from .letters import D, F, a, b, c, f, mu, n, phi, psi, t, x
 from .samples import laws, sample
 
 routine(__name__, "hoeffding_scale", "an inequality may be scaled", (c, a, b), c >= 0, a <= b, c * a <= c * b)
@@ -172,28 +165,3 @@ def hoeffding(s: Script) -> None:
     s.have(best >= 0, signs)
     exponent = s.at(chernoff, best).prop.args[1].args[0]
     s.inside(s.have(eq(exponent, limit.args[0]), signs), exp)
-
-
-curves, signs = Var(r"\varphi", fun(INT, REAL, REAL)), iid(m, rademacher())
-
-
-def correlation(sigma: Term, value: Callable[[Term, Term], Term]) -> Term:
-    return over(p, lambda h: sum_(1, m, lam("i", INT, lambda i: sigma(i) * value(i, h))))
-
-
-def complexity(value: Callable[[Term, Term], Term]) -> Term:
-    return integral(signs, over(signs, lambda sigma: sup(p, correlation(sigma, value))))
-
-
-cited(
-    __name__,
-    "contraction",
-    "the contraction lemma",
-    (m, p, F, curves, L),
-    m >= 1,
-    L >= 0,
-    in_range(1, m, lambda i: lipschitz(L, curves(i))),
-    exists(p),
-    ae(signs, over(signs, lambda sigma: bounded_above(p, correlation(sigma, F)))),
-    complexity(lambda i, h: curves(i, F(i, h))) <= L * complexity(F),
-)

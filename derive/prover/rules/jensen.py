@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.kernel import normal, same
+from derive.kernel import normal, same, separate
 from derive.terms.build import ONE
 from derive.terms.definitions import over, space_of
 from derive.terms.functions import FUNCTIONS
@@ -55,4 +55,7 @@ def jensen(context: Context, goal: Term) -> Batches:
     for name, arguments in _uses(context, goal):
         if (key := (name, *map(normal, arguments))) not in tried:
             tried.add(key)
-            yield [context.credit("jensen", context.apply(name, *arguments))]
+            fact = context.apply(name, *arguments)
+            # That the mean is finite may come along, and is not owed to the inequality.
+            parts = separate(fact) if fact and fact.prop.op == "and" else [fact] if fact else []
+            yield [context.credit("jensen", part) if part.prop.op == "le" else part for part in parts]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.kernel import Fact, same
-from derive.terms.build import LEBESGUE, ONE
+from derive.kernel import Fact, same, separate
+from derive.terms.build import LEBESGUE, ONE, integral, ite
 from derive.terms.definitions import space_of
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract
@@ -94,8 +94,25 @@ def tail_integral(context: Context, goal: Term) -> Batches:
     for leaf, sign in polarities(goal):
         if leaf.op == "integral":
             yield [context.credit("tail_integral", fact) for fact in tail_facts(context, *leaf.args)]
+            if sign < 0 and isinstance(leaf.args[0], Var):
+                yield from _from_tail_bound(context, goal, leaf)
             if sign < 0:
                 yield from ([context.credit("tail_integral", fact)] for fact in _moments(context, *leaf.args))
+
+
+def _from_tail_bound(context: Context, goal: Term, mean: Term) -> Batches:
+    """A mean is at most the integral of a stated bound on its tail."""
+    for pattern in (pattern for fact in context.facts for pattern in patterns(fact)):
+        claim, levels = pattern.conclusion, pattern.variables
+        if claim.op != "le" or claim.args[0].op != "prob" or [level.sort for level in levels] != [REAL]:
+            continue
+        tail, cap = (abstract(levels[0], ite(levels[0] > 0, side, 0)) for side in claim.args)
+        for fact in filter(None, tail_facts(context, LEBESGUE, tail)):
+            if same(separate(fact)[1].prop.args[0], mean):
+                below = context.add(fact).apply("integral_monotone", LEBESGUE, tail, cap)
+                yield [context.credit("tail_integral", fact), below]
+                if below:
+                    yield [context.prove(replace(goal, mean, integral(LEBESGUE, cap)))]
 
 
 def _moments(context: Context, mu: Term, f: Term) -> Iterator[Fact | None]:

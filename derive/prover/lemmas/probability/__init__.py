@@ -2,5 +2,5 @@
 
 from importlib import import_module
 
-for _module in ("moments", "independence", "events", "subgaussian", "normal", "convexity"):
+for _module in ("moments", "independence", "events", "subgaussian", "normal", "convexity", "contraction", "sums"):
     import_module(f"{__name__}.{_module}")

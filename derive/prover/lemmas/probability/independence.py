@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from derive.terms.build import between, eq, every, image, indicator, integrable, integral, ite, prod, product
+from derive.terms.build import ae, between, eq, every, image, indicator, integrable, integral, ite, prod, product
 from derive.terms.definitions import in_range, independent, is_probability, mutually_independent, ne, over, unfold
-from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, fun
+from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Measure, fun
 from derive.terms.term import Term, Var, lam
 
 from ...script import Script, lemma
@@ -80,8 +80,8 @@ mutual, marginals = mutually_independent(mu, n, F), lam("i", INT, lambda i: imag
 sample, G = product(n, marginals), Var("G", Fun(VECTOR, REAL))
 
 
-def masked(S: Term) -> Term:
-    return lam("i", INT, lambda i: ite(between(1, i, n), S(i), 0))
+def masked(S: Term, count: Term = n) -> Term:
+    return lam("i", INT, lambda i: ite(between(1, i, count), S(i), 0))
 
 
 def values(x: Term) -> Term:
@@ -106,6 +106,28 @@ def independent_sample(s: Script) -> None:
         with s.almost(measure) as x:
             s.at(unmasked, point(x))
         s.use("integral_congruence", measure, lambda x: G(masked(point(x))), lambda x: G(point(x)))  # noqa: B023
+
+
+event = Var("q", Fun(VECTOR, PROP))
+
+
+@lemma(
+    "what is sure of independent variables is sure under the product law",
+    (mu, n, F, event),
+    law,
+    mutual,
+    every("S", VECTOR, lambda S: eq(event(masked(S)), event(S))),
+    ae(mu, fn(lambda x: event(values(x)))),
+    ae(sample, event),
+)
+def independent_surely(s: Script) -> None:
+    unmasked, fails = s.context.stating("forall")[0], lam("S", VECTOR, lambda S: indicator(~event(S)))
+    s.use("product_mass", n, marginals)
+    with s.fix(VECTOR) as S:
+        s.have(eq(fails(masked(S)), fails(S)), s.at(unmasked, S))
+    s.use("independent_sample", mu, n, F, fails)
+    s.use("integral_vanishes", mu, lambda x: fails(values(x)))
+    s.use("integral_null", sample, fails)
 
 
 curves = Var(r"\varphi", fun(INT, REAL, REAL))

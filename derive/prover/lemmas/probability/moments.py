@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from derive.terms.build import between, conj, eq, every, implies, indicator, integrable, integral, prod, sum_
-from derive.terms.definitions import in_range, is_finite, is_probability, ne, prob
+from derive.terms.definitions import in_range, is_finite, is_probability, ne, over, prob
+from derive.terms.functions import sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, lam
 
@@ -106,6 +107,37 @@ def covariance_bound(s: Script) -> None:
     facts += [s.use("moment_centred", mu, *pair) for pair in ((f, f), (g, g), (f, g))]
     facts.append(s.use("integral_cauchy_schwarz", mu, lambda x: f(x) - Ef, lambda x: g(x) - Eg))
     s.have(covariance(f, g) ** 2 <= covariance(f, f) * covariance(g, g), *facts[2:])
+
+
+@lemma(
+    "the Cauchy-Schwarz inequality for standard deviations",
+    (mu, f, g),
+    law,
+    *square_integrable,
+    abs(covariance(f, g)) <= sqrt(covariance(f, f)) * sqrt(covariance(g, g)),
+)
+def covariance_roots(s: Script) -> None:
+    for h in (f, g):
+        s.use("jensen_square", mu, h)
+    s.use("integrable_product", mu, f, g)
+    facts = [s.use("moment_centred", mu, *pair) for pair in ((f, f), (g, g), (f, g))]
+    facts.append(s.use("integral_cauchy_schwarz", mu, lambda x: f(x) - Ef, lambda x: g(x) - Eg))
+    s.have(abs(covariance(f, g)) <= sqrt(covariance(f, f)) * sqrt(covariance(g, g)), *facts)
+
+
+@lemma(
+    "the Cauchy-Schwarz inequality for the size of a product",
+    (mu, f, g),
+    *square_integrable,
+    mean(lambda x: abs(f(x) * g(x))) <= sqrt(mean(lambda x: f(x) ** 2)) * sqrt(mean(lambda x: g(x) ** 2)),
+)
+def moment_product(s: Script) -> None:
+    facts = [
+        s.use("integral_congruence", mu, over(h, lambda x, h=h: abs(h(x)) ** 2), over(h, lambda x, h=h: h(x) ** 2))
+        for h in (f, g)
+    ]  # type: ignore[misc]
+    facts.append(s.use("integral_congruence", mu, lambda x: abs(f(x) * g(x)), lambda x: abs(f(x)) * abs(g(x))))
+    s.use("integral_cauchy_schwarz", mu, lambda x: abs(f(x)), lambda x: abs(g(x)))
 
 
 @lemma(

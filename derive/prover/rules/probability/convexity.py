@@ -113,6 +113,9 @@ def norms(context: Context, goal: Term) -> Batches:
                 yield [fact]
                 yield instead(context.without(norms), goal, leaf, fact)
         elif body.op in ("abs", "norm") and sign < 0:
+            if (product := body.args[0]).op == "mul" and all(x in factor.free for factor in product.args):
+                fact = context.apply("moment_product", mu, *(abstract(x, factor) for factor in product.args))
+                yield [context.credit("cauchy_schwarz", fact)]
             square = abstract(x, (body.args[0] if body.op == "abs" else body) ** 2)
             if fact := context.credit("jensen", context.apply("root_mean_square", *leaf.args, square)):
                 yield [fact]

@@ -1,214 +1,25 @@
-"""The algebra of expectation: write every mean, variance and probability of a goal in a normal form.
-
-An integral is moved through sums and constants. What is left, the mean of a monomial, is factored by
-independence, computed from a named law, moved to the first of identically distributed variables, or
-replaced by its stated value. So Var(X_1 + ... + X_n) becomes n E[X_1²] - n E[X_1]², and arithmetic does the rest.
-"""
+"""The move that puts a goal, and the hypotheses about means, in the normal form of `evaluation`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 
-from derive.kernel import Fact, restate, same
-from derive.terms.build import ONE, ZERO, between, eq, indicator, integral, sum_
-from derive.terms.definitions import dot, unfold
-from derive.terms.sorts import INT, PROP, is_number
-from derive.terms.term import Lam, Op, Term, Var, abstract, rebuild, subterms
+from derive.kernel import Fact, same
+from derive.terms.build import eq
+from derive.terms.sorts import PROP, is_number
+from derive.terms.term import Op, Term
 
-from ...algebra import Part, expand, small_power, tidy, total
+from ...algebra import tidy
 from ...context import Context
-from ...equality import congruent, follows, transport
-from ...factoring import factored
-from ...library import UnavailableError, available
-from ...linear import Batches, expansion
-from ...syntax import integrand, leaves, mentions, plain, remembered, unique
-from ...variables import by_independence, by_law, equation_of, outcome, stated
-from .laws import LAWS
-
-_MEANS = ("integral", "prob")
-_DEEPEST = 24
-
-
-@remembered
-def means_in(term: Term) -> tuple[Term, ...]:
-    """Its means under an unknown measure, beneath binders too."""
-    return tuple(part for part in subterms(term) if part.op in _MEANS and isinstance(part.args[0], Var))
-
-
-def _open(term: Term) -> bool:
-    return any(
-        part.op in _MEANS and (isinstance(part.args[0], Var) or part.args[0].op in LAWS) for part in subterms(term)
-    )
-
-
-def chained(first: Fact, second: Fact | None) -> Fact:
-    """From a = b and b = c, a = c."""
-    return transport(second, lambda z: eq(first.prop.args[0], z), first) if second else first
-
-
-def put(term: Term, old: Term, new: Term) -> Term:
-    if term == old:
-        return new
-    return term if isinstance(term, Lam) else rebuild(term, [put(arg, old, new) for arg in term.args])
-
-
-def _coordinatewise(term: Term) -> Term:
-    """The same term, with the inner products that hide a mean written as sums."""
-    if isinstance(term, Lam) or not _open(term):
-        return term
-    if small_power(term) == 2 and term.args[0].op == "norm":
-        term = dot(*term.args[0].args, term.args[0].args[1])
-    if term.op in ("dot", "norm"):
-        return _coordinatewise(plain(unfold(term)))
-    return rebuild(term, map(_coordinatewise, term.args))
-
-
-class Evaluation:
-    """Each method returns `term = value`, or None if it has nothing to change."""
-
-    def __init__(self, *, every_sum: bool = False) -> None:
-        self.every_sum = every_sum
-        self.done: dict[Term, Fact | None] = {}
-        self.independence = False  # whether it was used
-        self.depth = 0
-
-    def of(self, context: Context, term: Term) -> Fact | None:
-        term = _coordinatewise(plain(term))
-        whole = None
-        for leaf in leaves(term):
-            if (self.every_sum or _open(leaf)) and (fact := self._leaf(context, leaf)):
-                current = whole.prop.args[1] if whole else term
-                step = congruent(restate(fact, eq(leaf, plain(fact.prop.args[1]))), lambda z: put(current, leaf, z))  # noqa: B023
-                whole = chained(whole, step) if whole else step
-        return whole
-
-    def _leaf(self, context: Context, leaf: Term) -> Fact | None:
-        if leaf in self.done and (not (fact := self.done[leaf]) or fact.hyps <= context.hyps):
-            return fact
-        if self.depth > _DEEPEST:
-            return None
-        self.done[leaf], found = None, None
-        self.depth += 1
-        with suppress(UnavailableError):
-            if leaf.op in _MEANS:
-                found = self._mean(context, leaf)
-            elif leaf.op in ("sum", "prod", "maxof"):
-                found = self._termwise(context, leaf)
-        self.depth -= 1
-        self.done[leaf] = found
-        return found
-
-    def _mean(self, context: Context, leaf: Term) -> Fact | None:
-        for step in self._steps(context, leaf.args[0], integrand(leaf)):
-            if step and plain(step.prop.args[1]) != leaf:
-                step = restate(step, eq(leaf, plain(step.prop.args[1])))
-                return chained(step, self.of(context, step.prop.args[1]))
-        return None
-
-    def _steps(self, context: Context, mu: Term, f: Term) -> Iterator[Fact | None]:
-        x = outcome(context, mu)
-        if mu.op in LAWS and mu.op != "normal":
-            yield LAWS[mu.op](context, mu, x, (f(x),))
-        parts = expand(f(x), mentions([x]), deep=True)
-        factors = parts[0].factors if len(parts) == 1 and parts[0].coefficient == ONE else ()
-        if not factors or any(factor.op == "sum" for factor in factors):
-            fact = expansion(context, mu, f)
-            yield fact if fact and (factors == () or not same(*fact.prop.args)) else None
-            return
-        core = Part(ONE, factors).core
-        yield equation_of(factored(context, mu, x, core))
-        if mu.op in LAWS:
-            yield LAWS[mu.op](context, mu, x, factors)
-        elif isinstance(mu, Var):
-            yield equation_of(by_law(context, mu, x, core))
-            yield _given(context, integral(mu, f), core, x)
-            if fact := by_independence(context, mu, x, factors):
-                self.independence = True
-                yield equation_of(fact)
-
-    def _termwise(self, context: Context, leaf: Term) -> Fact | None:
-        low, high, body = leaf.args
-        scope = context.fixing(INT, lambda i: between(low, i, high))
-        i = scope.x
-        assert isinstance(i, Var)
-        each = self.of(scope.context, body(i))
-        value = plain(each.prop.args[1]) if each else body(i)
-        if leaf.op == "prod" and i not in value.free and same(low, ONE):
-            return context.add(each and scope.close(each)).apply("prod_of_equals", high, body, value)
-        whole = None
-        if each:
-            name = {"sum": "sum_congruence", "prod": "prod_congruence", "maxof": "maxof_congruence"}[leaf.op]
-            whole = context.add(scope.close(each)).apply(name, low, high, body, abstract(i, value))
-        closed = _closed(context, low, high, i, value) if leaf.op == "sum" and (whole or not each) else None
-        return chained(whole, closed) if whole else closed
-
-
-def _closed(context: Context, low: Term, high: Term, i: Var, value: Term) -> Fact | None:
-    """Add up the terms that are constant, or that vanish at all indices but one."""
-    parts = expand(value, mentions([i]))
-    summed = sum_(low, high, abstract(i, value))
-    if not parts:
-        return follows(eq(summed, 0))
-    for point in unique(side for part in parts for side in _points(part, i)):
-        delta = indicator(eq(i, point))
-        at = [part for part in parts if any(same(factor, delta) for factor in part.factors)]
-        weights = []
-        for part in at:
-            k = next(k for k, factor in enumerate(part.factors) if same(factor, delta))
-            weights.append(Part(part.coefficient, part.factors[:k] + part.factors[k + 1 :]).term)
-        rest = total(part.term for part in parts if part not in at)
-        if fact := context.apply("sum_with_point", low, high, abstract(i, rest), abstract(i, total(weights)), point):
-            further = _closed(context, low, high, i, rest)
-            return chained(fact, further and congruent(further, lambda z: z + fact.prop.args[1].args[1]))  # noqa: B023
-    if constant := [part.term for part in parts if not part.factors]:
-        rest = total(part.term for part in parts if part.factors)
-        fact = context.apply("sum_with_constant", low, high, abstract(i, rest), constant[0])
-        if fact and rest == ZERO:
-            return restate(fact, eq(summed, tidy(high - low + 1) * constant[0]))
-        return fact
-    return None
-
-
-def _points(part: Part, i: Var) -> list[Term]:
-    tests = [factor.args[0] for factor in part.factors if factor.op == "ite" and factor.args[0].op == "eq"]
-    return [side for test in tests if i in test.args for side in test.args if i not in side.free]
-
-
-def _given(context: Context, mean: Term, core: Term, x: Var) -> Fact | None:
-    """The mean of a monomial, from an equation for it or for a variance in which it is the leading term."""
-
-    def gives_value(prop: Term) -> bool:
-        return prop.op == "eq" and sorted(side.op in _MEANS for side in prop.args) == [False, True]
-
-    for fact in stated(context, gives_value, core):
-        side, value = fact.prop.args if fact.prop.args[0].op in _MEANS else fact.prop.args[::-1]
-        if means_in(value) or not same(side.args[0], mean.args[0]):
-            continue
-        if same(side, mean):
-            return restate(fact, eq(mean, value))
-        parts = expand(integrand(side)(x), mentions([x]), deep=True)
-        leading = max(parts, key=lambda part: len(part.factors), default=Part(ZERO, ()))
-        if (
-            leading.coefficient == ONE
-            and same(leading.core, core)
-            and (expanded := expansion(context, side.args[0], integrand(side)))
-        ):
-            rest = tidy(expanded.prop.args[1] - mean)
-            return follows(eq(mean, value - rest), fact, expanded)
-    return None
-
-
-def value_of(context: Context, term: Term) -> tuple[Term, Fact | None]:
-    """The term in normal form, and the equation if that is another term."""
-    fact = Evaluation().of(context, term)
-    return plain(fact.prop.args[1] if fact else term), fact
-
-
-def summed(context: Context, term: Term) -> tuple[Term, Fact | None]:
-    """The same, where the term may also hold sums of constants."""
-    fact = Evaluation(every_sum=True).of(context, term)
-    return plain(fact.prop.args[1] if fact else term), fact
+from ...equality import follows
+from ...library import available
+from ...linear import Batches
+from ...syntax import leaves, plain
+from ...variables import stated
+from .evaluation import Evaluation, coordinatewise, has_mean, means_in, put
+from .totals import chained
+from .variances import variances
 
 
 def instead(context: Context, goal: Term, leaf: Term, bound: Fact | None) -> list[Fact | None]:
@@ -216,22 +27,37 @@ def instead(context: Context, goal: Term, leaf: Term, bound: Fact | None) -> lis
     if not bound:
         return []
     low, high = bound.prop.args
-    return [context.prove(put(goal, leaf, plain(high if same(low, leaf) else low)))]
+    return [briefly(context, put(goal, leaf, plain(high if same(low, leaf) else low)))]
+
+
+def briefly(context: Context, goal: Term) -> Fact | None:
+    """Most often only algebra is left, and the other rules would spend the work before it is tried."""
+    with context.search.allowance():
+        if leaves(goal) and (fact := replace(context, rules=(moments, variances)).prove(goal)):
+            return fact
+    return context.prove(goal)
+
+
+def _cancelled(context: Context, fact: Fact | None) -> Fact | None:
+    """Cancel n / n in the value of an equation."""
+    if not fact or same(value := tidy(fact.prop.args[1]), fact.prop.args[1]):
+        return fact
+    return chained(fact, context.arithmetic_only().side(eq(fact.prop.args[1], value)))
 
 
 def moments(context: Context, goal: Term) -> Batches:
-    if not any(map(_open, context.open_leaves(goal))) and not (_open(goal) and _coordinatewise(goal) != goal):
+    if not any(map(has_mean, context.open_leaves(goal))) and not (has_mean(goal) and coordinatewise(goal) != goal):
         return
     if not available("independent_or_same"):
         return
     evaluation = Evaluation()
-    sides = [evaluation.of(context, side) for side in goal.args]
+    sides = [_cancelled(context, evaluation.of(context, side)) for side in goal.args]
     simpler = Op(goal.op, [fact.prop.args[1] if fact else side for fact, side in zip(sides, goal.args, strict=True)])
     facts = [*sides, *_hypotheses(evaluation, context, simpler)]
     rule = "independence" if evaluation.independence else "expectation"
     facts = [context.credit(rule, fact) for fact in facts]
     if any(sides):
-        if proof := context.add(*facts[2:]).prove(simpler):
+        if proof := briefly(context.add(*facts[2:]), simpler):
             yield [follows(goal, proof, *filter(None, facts[:2]))]
         facts += [fact for fact in evaluation.done.values() if fact and fact.hyps <= context.hyps]
     yield facts

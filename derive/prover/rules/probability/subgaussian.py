@@ -23,7 +23,9 @@ from ...syntax import leaves, mentions, plain, polarities, surface, unique
 from ...variables import curve, families, law_of, outcome, sources, stated
 from ..hoeffding import value_range
 from ..information import divergences
-from .means import instead, put, summed, value_of
+from .evaluation import put, summed, value_of
+from .means import instead
+from .totals import neat
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ def _envelope(context: Context, mu: Term, x: Var, term: Term) -> Envelope | None
 
 
 def _neat(term: Term) -> Term:
-    return tidy(term) if same(tidy(term), term) and len(polynomial(term)) == 1 else term
+    return neat(term) if len(polynomial(term)) == 1 else term
 
 
 def _normal(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
@@ -174,7 +176,7 @@ def maximal(context: Context, goal: Term) -> Batches:
 
 def rates(context: Context, goal: Term) -> list[Term]:
     """The letters that multiply in an exponent of the goal or of a hypothesis: candidates for Chernoff's parameter."""
-    props = [goal, *(fact.prop for fact in context.facts if fact.rule == "assume")]
+    props = [goal, *sorted(context.hyps, key=lambda prop: prop.rank)]
     exponents = [part.args[0] for prop in props for part in subterms(prop) if part.op == "exp"]
     letters = [part for term in exponents for part in surface(term) if isinstance(part, Var) and part.sort == REAL]
     return sorted(unique(letters), key=lambda letter: -letters.count(letter))[:2]

@@ -20,7 +20,8 @@ from ...factoring import each_index
 from ...linear import Batches
 from ...syntax import leaves, likely_sign, mentions, polarities, surface
 from ...variables import index_for, outcome
-from .means import instead, put, value_of
+from .evaluation import put, value_of
+from .means import instead
 from .subgaussian import envelope, rates
 
 # A method takes a measure, an outcome and a comparison, and proves `probability <= bound`.
@@ -101,7 +102,7 @@ def _has_exponential(goal: Term) -> bool:
 
 
 def hoeffding_tail(context: Context, goal: Term) -> Batches:
-    if _has_exponential(goal) or any(_has_exponential(fact.prop) for fact in context.facts if fact.rule == "assume"):
+    if _has_exponential(goal) or any(map(_has_exponential, context.hyps)):
         yield from _bounding(context, goal, "hoeffding", _by_cases(_subgaussian))
 
 

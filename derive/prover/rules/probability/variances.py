@@ -10,7 +10,7 @@ from ...algebra import expand
 from ...almost import almost
 from ...context import Context
 from ...linear import Batches
-from ...syntax import mentions, unique
+from ...syntax import mentions, surface, unique
 from ...variables import outcome
 from ..hoeffding import value_range
 
@@ -31,3 +31,7 @@ def variances(context: Context, goal: Term) -> Batches:
             yield [context.credit("variance", context.apply("bhatia_davis", mu, f, *ends))]
     pairs = [(mu, f, g) for (mu, f), (other, g) in combinations_with_replacement(squared, 2) if mu == other]
     yield [context.credit("variance", context.apply("covariance_bound", *pair)) for pair in pairs]
+    if any(part.op == "sqrt" for part in surface(goal)):
+        yield [
+            context.credit("variance", context.apply("covariance_roots", *pair)) for pair in pairs if pair[1] != pair[2]
+        ]

@@ -1,0 +1,203 @@
+"""Sums of independent variables beyond their variance: Khintchine's inequality, and Chernoff's multiplicative bounds."""
+
+from __future__ import annotations
+
+from derive.kernel import Fact, separate
+from derive.terms.build import between, conj, eq, image, implies, integrable, integral, prod, sum_
+from derive.terms.definitions import in_range, is_probability, over, prob, update
+from derive.terms.functions import exp, log, sqrt
+from derive.terms.sorts import REAL, VECTOR
+from derive.terms.term import Term, as_term, lam
+
+from ...script import Script, lemma
+from ..integrals import fn, surely
+from ..letters import F, M, c, m, mu, n, p, t, u
+from .contraction import D, coin, fair, signs, summable
+from .independence import marginals, masked, mutual, values
+from .subgaussian import capped, each, tilted
+
+law = is_probability(mu)
+
+
+def walk(sigma: Term, k: Term) -> Term:
+    return sum_(1, k, each(lambda i: sigma(i) * u(i)))
+
+
+def energy(k: Term) -> Term:
+    return sum_(1, k, each(lambda i: u(i) ** 2))
+
+
+def power(k: Term, degree: int) -> Term:
+    return over(signs, lambda sigma: walk(sigma, k) ** degree)
+
+
+def two_moments(k: Term) -> Term:
+    return eq(integral(signs, power(k, 2)), energy(k)) & (integral(signs, power(k, 4)) <= 3 * energy(k) ** 2)
+
+
+@lemma("the second and fourth moments of a sum with fair signs", (m, D, u), m >= 0, fair, two_moments(m))
+def khintchine_moments(s: Script) -> None:
+    s.use("rademacher_signs", m, D)
+    mass = s.use("product_mass", m, D)
+    with s.induction(0, two_moments, upto=m) as k:
+        facts, step = [s.last, mass, s.use("sum_last", 1, k + 1, lambda i: u(i) ** 2)], u(k + 1)
+        summable(s, power(k, 2), power(k, 4))
+        second = over(signs, lambda sigma: power(k, 2)(sigma) + step**2)
+        fourth = over(signs, lambda sigma: power(k, 4)(sigma) + 6 * step**2 * power(k, 2)(sigma) + step**4)
+        for degree, value in ((2, second), (4, fourth)):
+            facts.append(redrawn := s.use("rademacher_redrawn", m, D, k + 1, power(k + 1, degree)))
+            average = redrawn.prop.args[1].args[1]
+            with s.almost(signs) as sigma:
+                moves = []
+                for z in (1, -1):
+                    terms = walk(update(sigma, k + 1, as_term(z)), k + 1).args[2]
+                    moved = (
+                        s.use("sum_last", 1, k + 1, terms),
+                        s.use("sum_congruence", 1, k, terms, walk(sigma, k).args[2]),
+                    )
+                    equal = s.have(eq(sum_(1, k + 1, terms), walk(sigma, k) + z * step), *moved)
+                    moves.append(s.inside(equal, lambda y: y**degree))  # noqa: B023
+                s.have(eq(average(sigma), value(sigma)), *moves)
+            facts.append(s.use("integral_congruence", signs, average, value))
+        moments = integral(signs, power(k, 2)), integral(signs, power(k, 4))
+        facts.append(s.have(eq(integral(signs, second), moments[0] + step**2)))
+        facts.append(s.have(eq(integral(signs, fourth), moments[1] + 6 * step**2 * moments[0] + step**4)))
+        s.have(two_moments(k + 1), *facts)
+
+
+total = fn(lambda x: walk(values(x), n))
+squared, fourth, size = fn(lambda x: total(x) ** 2), fn(lambda x: total(x) ** 4), fn(lambda x: abs(total(x)))
+
+
+@lemma(
+    "Khintchine's inequality",
+    (mu, n, F, u),
+    law,
+    n >= 0,
+    mutual,
+    in_range(1, n, lambda i: eq(image(mu, F(i)), coin)),
+    (integral(mu, fourth) <= 3 * energy(n) ** 2) & (sqrt(energy(n) / 3) <= integral(mu, size)),
+)
+def khintchine(s: Script) -> None:
+    # 3 r² y² <= 2 r³ |y| + y⁴, at the r that makes it tight for these two moments.
+    every_one = separate(s.use("rademacher_signs", n, marginals))[1]
+    facts = [s.use("khintchine_moments", n, marginals, u)]
+    for curve in (lambda y: y**2, lambda y: y**4, abs):
+        with s.fix(VECTOR) as S:
+            s.inside(s.use("sum_congruence", 1, n, walk(masked(S), n).args[2], walk(S, n).args[2]), curve)
+        function = lam("S", VECTOR, lambda S: curve(walk(S, n)))  # noqa: B023
+        s.at(every_one, function)
+        facts.append(s.use("independent_sample", mu, n, F, function))
+    known = s.have(eq(integral(mu, squared), energy(n)) & (integral(mu, fourth) <= 3 * energy(n) ** 2), *facts)
+    with s.fix(REAL, lambda r: r >= 0) as r:
+        with s.fix(REAL) as y:
+            s.have(3 * r**2 * y**2 <= 2 * r**3 * abs(y) + y**4, s.have(r >= 0))
+        scalar = s.last
+        with s.almost(mu) as x:
+            s.at(scalar, total(x))
+        for function, factor in ((squared, 3 * r**2), (size, 2 * r**3)):
+            s.use("integrable_scale", mu, function, factor)
+        added = s.use("integral_add", mu, lambda x: 2 * r**3 * size(x), fourth)
+        below = s.use(
+            "integral_monotone", mu, lambda x: 3 * r**2 * squared(x), lambda x: 2 * r**3 * size(x) + fourth(x)
+        )
+        s.have(3 * r**2 * integral(mu, squared) <= 2 * r**3 * integral(mu, size) + integral(mu, fourth), added, below)
+    best = s.at(s.last, 3 * sqrt(energy(n) / 3))
+    positive = s.use("integral_nonnegative", mu, size), s.have(energy(n) >= 0)
+    s.have(sqrt(energy(n) / 3) <= integral(mu, size), best, known, *positive)
+
+
+count = fn(lambda x: sum_(1, n, values(x)))
+trials = law, n >= 0, mutual, in_range(1, n, lambda i: surely(lambda x: between(0, F(i, x), 1)))
+expected = eq(sum_(1, n, each(lambda i: integral(mu, F(i)))), M)
+
+
+@lemma(
+    "the Poisson bound on a sum of trials",
+    (mu, n, F, M, c),
+    *trials,
+    expected,
+    capped(count, c, exp((exp(c) - 1) * M)) & (M >= 0),
+)
+def chernoff_trials(s: Script) -> None:
+    facts, unit = [s.inside(s.last, lambda total: exp((exp(c) - 1) * total))], s.context.stating("forall")[0]
+    means, exponents = each(lambda i: integral(mu, tilted(F(i), c))), each(lambda i: (exp(c) - 1) * integral(mu, F(i)))
+    with s.index(1, n) as i:
+        s.at(unit, i)
+        below = s.have(means(i) <= exp(exponents(i)), s.use("moment_chord", mu, F(i), 0, 1, c))
+        s.have(conj(integrable(mu, tilted(F(i), c)), means(i) >= 0, integral(mu, F(i)) >= 0, below.prop))
+    s.use("sum_nonnegative", 1, n, lambda i: integral(mu, F(i)))
+    facts.append(s.use("independent_factors", mu, n, F, lambda _, z: exp(c * z)))
+    facts += [s.use("prod_monotone", 1, n, means, lambda i: exp(exponents(i))), s.note("exp_sum", 1, n, exponents)]
+    with s.almost(mu) as x:
+        s.note("exp_sum", 1, n, lambda i: c * F(i, x))
+    product = fn(lambda x: prod(1, n, each(lambda i: exp(c * F(i, x)))))
+    facts.append(s.use("integral_congruence", mu, tilted(count, c), product))
+    s.have(capped(count, c, exp((exp(c) - 1) * M)), *facts)
+
+
+def at_rate(s: Script, rate: Term, level: Term) -> Fact:
+    """Markov's inequality for exp(rate * count)."""
+    moment, exponent = s.use("chernoff_trials", mu, n, F, M, rate), (exp(rate) - 1) * M - rate * level
+    with s.almost(mu) as x:
+        s.have(
+            implies(p(x), exp(rate * level) <= exp(rate * count(x))),
+            s.have(implies(p(x), rate * level <= rate * count(x))),
+        )
+    chance = s.use("markov", mu, p, tilted(count, rate), exp(rate * level))
+    return s.have(prob(mu, p) <= exp(exponent), moment, chance, s.note("exp_add", exponent, rate * level))
+
+
+sharp, simple = (t - (1 + t) * log(1 + t)) * M, -(t**2) * M / (2 + t)
+
+
+@lemma(
+    "Chernoff's bound on the upper tail",
+    (mu, p, n, F, M, t),
+    *trials,
+    expected,
+    t >= 0,
+    surely(lambda x: implies(p(x), (1 + t) * M <= count(x))),
+    (prob(mu, p) <= exp(sharp)) & (prob(mu, p) <= exp(simple)),
+)
+def chernoff_above(s: Script) -> None:
+    sign = s.have(t >= 0)
+    s.have(log(1 + t) >= 0, sign)
+    bound = at_rate(s, log(1 + t), (1 + t) * M)
+    equal = s.inside(s.have(eq(bound.prop.args[1].args[0], sharp), sign), exp)
+    tangent = s.use(
+        "jensen_tangent",
+        lambda y: (2 + y) * log(1 + y) - 2 * y,
+        lambda y: log(1 + y) + (2 + y) / (1 + y) - 2,
+        lambda y: y / (1 + y) ** 2,
+        0,
+        t,
+    )
+    slope = s.have(2 * t / (2 + t) <= log(1 + t), tangent, sign)
+    s.have(
+        prob(mu, p) <= exp(simple),
+        s.have(prob(mu, p) <= exp(sharp), bound, equal),
+        s.have(sharp <= simple, slope, sign, s.have(M >= 0)),
+    )
+
+
+@lemma(
+    "Chernoff's bound on the lower tail",
+    (mu, p, n, F, M, t),
+    *trials,
+    expected,
+    t >= 0,
+    surely(lambda x: implies(p(x), count(x) <= (1 - t) * M)),
+    prob(mu, p) <= exp(-(t**2) * M / 2),
+)
+def chernoff_below(s: Script) -> None:
+    bound = at_rate(s, -t, (1 - t) * M)
+    tangent = s.use(
+        "jensen_tangent", lambda y: y**2 / 2 - y - exp(-y), lambda y: y - 1 + exp(-y), lambda y: 1 - exp(-y), 0, t
+    )
+    taylor = s.have(exp(-t) <= 1 - t + t**2 / 2, tangent)
+    s.have(
+        prob(mu, p) <= exp(-(t**2) * M / 2),
+        bound,
+        s.have(bound.prop.args[1].args[0] <= -(t**2) * M / 2, taylor, s.have(M >= 0)),
+    )
