@@ -102,7 +102,7 @@ def elaborate(claim: Node, givens: Sequence[Node]) -> Claim:
     added = []
     for term, reason in chain(
         _conventions(scope, [claim, *given], [goal, *stated]),
-        ((x >= 1, f"{text(x)} is an index") for x in reading.free_indices),
+        ((bound, f"{text(bound.args[0])} is an index") for bound in reading.index_bounds),
         ((term, "a coordinate lies within its vector") for term in reading.coordinates_in_range()),
         _taken_as_defined(goal, list(stated), known),
     ):

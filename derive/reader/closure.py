@@ -5,13 +5,15 @@ true claim be refuted, so the range follows what is used:
 
 - A recurrence such as `a_{t+1} <= a_t - b_t` links all the entries that the claim and the other givens read.
   Its range is fixed once, or two sequences could push each other on for ever. What it reads then counts as used.
+- A recurrence carries facts from one entry to the next, so it starts with the sequence, however late the entry that
+  is read. It has no end if nothing sets a horizon and its next step could fail, as `a_t > 0` can make it.
 - Any other given holds at every used entry of its sequences, and passes those entries on, until nothing changes.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..terms import build as b
 from ..terms.term import App, Num, Term, Var, spine
@@ -44,6 +46,17 @@ class Open:
         return any(len({c for cs in self.offsets(i).values() for c in cs}) > 1 for i in self.indices)
 
     @property
+    def advanced(self) -> list[Place]:
+        """The sequences that are read furthest ahead, once for each conjunct."""
+        found = []
+        for index in self.indices:
+            ahead = max((c for cs in self.offsets(index).values() for c in cs), default=0)
+            for part in b.conjuncts(self.term):
+                offsets = replace(self, term=part).offsets(index)
+                found += [place for place, cs in offsets.items() if ahead in cs or not self.is_recurrence]
+        return found
+
+    @property
     def links_sequences(self) -> bool:
         return any(len(self.offsets(i)) > 1 for i in self.indices)
 
@@ -54,6 +67,7 @@ class Usage:
     def __init__(self, order: Order, coordinates: Mapping[Place, Interval]) -> None:
         self.order, self.coordinates = order, coordinates
         self.intervals: dict[Place, Interval] = {}
+        self.endless: set[Place] = set()
 
     def note(self, term: Term, binders: Binders) -> None:
         for place, index, above in reads(term, binders):
@@ -74,7 +88,19 @@ class Usage:
             if (used := self.coordinates.get(place) or self.intervals.get(place))
         ]
         # An empty interval still says where the range starts or ends, as a lone a_1 does.
-        return None if all(map(self.order.is_empty, wanted)) else self.order.hull(wanted)
+        if all(map(self.order.is_empty, wanted)):
+            return None
+        whole = self.order.hull(wanted)
+        if not given.is_recurrence:
+            return whole
+        return Interval(self.start(given, index, whole), () if self.endless & set(given.advanced) else whole.highs)
+
+    def start(self, given: Open, index: Var, wanted: Interval) -> tuple[Affine, ...]:
+        """Where a recurrence starts: at the first entry if that is read, and else at the index 1."""
+        used = [self.coordinates.get(place) or self.intervals.get(place) for place in given.offsets(index)]
+        if any(not low.multiples and low.constant <= 1 for each in used if each for low in each.lows):
+            return wanted.lows
+        return self.order.hull([wanted, Interval((Affine(1),))]).lows
 
     def settle(self, givens: Sequence[Open]) -> bool:
         """Give ranges to those of the givens that can have one, all from the same usage. Say whether any changed."""
@@ -97,6 +123,7 @@ def find_ranges(givens: Sequence[Open], goal: Term, closed: Sequence[Term], usag
         for index in given.indices:
             if not given.offsets(index) and not interval_of(index, given.guard).highs:
                 given.span.refuse(r"it is unclear which indices this holds for; add \text{ for } 1 \le i \le n")
+    usage.endless = _endless(givens, goal, closed) - usage.coordinates.keys()
     recurrences = [given for given in givens if given.is_recurrence and given.links_sequences]
     others = [given for given in givens if not (given.is_recurrence and given.links_sequences)]
     for _ in range(_ROUNDS):
@@ -114,11 +141,32 @@ def find_ranges(givens: Sequence[Open], goal: Term, closed: Sequence[Term], usag
         _spare_known_ends(given, closed)
 
 
+def _endless(givens: Sequence[Open], goal: Term, closed: Sequence[Term]) -> set[Place]:
+    """The sequences that a finite stretch says too little about, since it may have no next entry."""
+    horizons = {
+        place
+        for term in [goal, *closed]
+        for place, at, binders in reads(term, {})
+        if at.free & binders.keys() or (at.multiples and term is not goal)
+    }
+    advanced = [place for given in givens for place in given.advanced]
+    return {
+        place
+        for given in givens
+        if given.is_recurrence and not any(horizons & given.offsets(i).keys() for i in given.indices)
+        for place in given.advanced
+        if advanced.count(place) > 1
+    }
+
+
 def _from_start(given: Open, index: Var, usage: Usage) -> Interval:
     starts = [
         used.moved(-min(cs), 0) for place, cs in given.offsets(index).items() if (used := usage.intervals.get(place))
     ]
-    return Interval(usage.order.hull(starts).lows if starts else (Affine(1),))
+    if not starts:
+        return Interval((Affine(1),))
+    wanted = usage.order.hull(starts)
+    return Interval(usage.start(given, index, wanted) if given.is_recurrence else wanted.lows)
 
 
 def _spare_known_ends(given: Open, closed: Iterable[Term]) -> None:

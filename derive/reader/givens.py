@@ -13,11 +13,13 @@ from .clauses import core
 from .closure import Open, Usage, find_ranges
 from .generality import General, Generality, is_family
 from .propositions import almost_surely, independent_sequence, random_value, same_law
-from .ranges import Affine, Interval, Order, Place, extent, reads
+from .ranges import Affine, Interval, Order, Place, extent, interval_of, reads
 from .scope import Scope
 from .symbols import Key
 from .syntax import Node
 from .values import Value, Vector, mapped
+
+_FAR = 10**9
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +42,15 @@ class Givens:
         self.readings = [readings[k] for k in range(len(given))]
         closed = [reading.open.term for reading in self.readings if not reading.open.indices]
         sizes = [x >= 1 for key, x in scope.variables.items() if key.name in generality.sizes and x.sort == INT]
-        self.free_indices = [
-            scope.variables[Key(name)] for name in generality.unconstrained_indices() if Key(name) in scope.variables
-        ]
-        self.order = Order([*sizes, *(x >= 1 for x in self.free_indices), *closed])
+        self.index_bounds: list[Term] = []
+        unconstrained = generality.unconstrained_indices()
+        for name in scope.symbols.index_letters(claim):
+            x = scope.variables.get(Key(name))
+            if x is not None and name in unconstrained:
+                self.index_bounds.append(x >= 1)
+            elif x is not None and not _is_placed(x, [*sizes, *self.index_bounds, *closed]):
+                self.index_bounds.append(x >= (_least(x, goal, closed) if name in scope.symbols.stated_integers else 1))
+        self.order = Order([*sizes, *self.index_bounds, *closed])
         usage = Usage(self.order, self._coordinates())
         for reading in self.readings:
             # A given holds at the claim's own index, whatever else it holds at.
@@ -151,6 +158,21 @@ class Givens:
             for member in reading.members:
                 alike = same_law(member, _at(reading.members[0], i, low))
                 yield Op("forall", [abstract(i, b.implies(interval.holds(i), alike), reading.names[i])])
+
+
+def _is_placed(x: Var, facts: Sequence[Term]) -> bool:
+    """Whether the givens say how low an index can be."""
+    order, at = Order(facts), Affine.of(x)
+    own = [part for fact in facts for part in b.conjuncts(fact) if part.free == {x}]
+    is_bounded = order.at_most(Affine(-_FAR), at) or order.at_most(at, Affine(0))
+    return is_bounded or any(not interval_of(x, part).highs for part in own)
+
+
+def _least(x: Var, goal: Term, closed: Sequence[Term]) -> int:
+    """The least value of an index at which the claim reads no entry before the first."""
+    indices = [at for term in [goal, *closed] for _, at, _ in reads(term, {})]
+    first = min([1, *(at.constant for at in indices if not at.multiples)])
+    return first - min((at.constant for at in indices if at.multiples == ((x, 1),)), default=0)
 
 
 def _at(member: Value, i: Var, index: Term) -> Value:

@@ -60,7 +60,7 @@ class Symbols:
         self._arrays = {x.text for x, word, _ in said if word == "vectors" and not x.args}
         self.sequences = {x.text for x, word, c in said if word in JOINT_PROPERTIES and x.args and len(c.args) == 1}
         self.integers = {x.text for x, word, _ in said if x.is_letter and word in ("Integers", "integer", "range")}
-        stated = set(self.integers)
+        self.stated_integers = stated = set(self.integers)
         self._find_integers()
         self.declared = {self.key(x) for x, word, _ in said if _is_object(word) or word in ("Reals", "real")}
         self.functions = {self.key(x) for x, word, _ in said if word in FUNCTION_PROPERTIES}

@@ -33,7 +33,20 @@ GIVENS = [
         r"T \le a_1",
         "a_{t+1} ≤ a_t - 1 for all 1 ≤ t ≤ T; a_{T+1} ≥ 0; T ≥ 1",
     ),
-    ([STEP], r"b_t \le a_t - a_{t+1}", "a_{t+1} ≤ a_t - b_t"),
+    # A recurrence starts with its sequence, and has no end if it could get stuck and nothing sets a horizon.
+    ([STEP], r"b_t \le a_t - a_{t+1}", "a_{s+1} ≤ a_s - b_s for all 1 ≤ s ≤ t"),
+    ([r"a_{t+1} \le a_t / 2"], r"a_{T+1} \le 1", "a_{t+1} ≤ a_t/2 for all t ∈ ℤ with t ≥ 1"),
+    ([r"a_{t+1} = a_t^2"], r"a_{T+2} \ge a_{T+1}", "a_{t+1} = a_t² for all 1 ≤ t ≤ T + 1"),
+    ([r"a_t = a_{t-1} + b_t"], r"a_T \ge b_T", "a_t = a_{t-1} + b_t for all 1 ≤ t ≤ T"),
+    *(
+        (
+            [r"a_{t+1} \le a_t - a_t^2", "a_t > 0"],
+            claim,
+            "a_{t+1} ≤ a_t - a_t² for all t ∈ ℤ with t ≥ 1; a_t > 0 for all t ∈ ℤ with t ≥ 1",
+        )
+        for claim in (r"a_{T+1} \le 1/(T+1)", r"a_T \le 1/T", r"a_5 \le 1/5", r"a_T \le a_1 / (T a_1)", "a_1 < 1")
+    ),
+    ([r"0 < a_{t+1} \le a_t - a_t^2"], r"a_T < a_1 + 1", "0 < a_{t+1} ≤ a_t - a_t² for all t ∈ ℤ with t ≥ 1"),
     (["a_t > 0"], r"\sum_{t=0}^\infty a_t > 0", "a_t > 0 for all t ∈ ℤ with t ≥ 0"),
     (
         ["S_0 = 0", "S_t = S_{t-1} + a_t", "S_t > 0"],
@@ -98,6 +111,11 @@ ADDED = [
     ([r"x \in \mathbb{R}^d"], r"x_i \le \|x\|", ["d ≥ 1", "i ≥ 1", "i ≤ d"]),
     ([], "a_{T+1} > a_1", ["T ≥ 1"]),
     ([r"T \ge 0"], "a_{T+1} > a_1", []),
+    ([r"T \in \mathbb{Z}"], r"a_{T+1} \le \gamma^T a_1", ["T ≥ 0"]),
+    ([r"T \in \mathbb{Z}", r"T \le 9"], r"a_T \le \gamma^T a_0", ["T ≥ 0"]),
+    ([r"\gamma = 1 - c T"], r"a_{T+1} \le \gamma^T a_1", ["T ≥ 1"]),
+    ([r"j \le k"], r"a_j \le a_k", ["j ≥ 1"]),
+    ([r"k \in \{-1, 0\}"], r"a_k \le a_1", []),
     ([r"X \sim \mathrm{Bernoulli}(p)"], r"\mathbb{P}(X = 1) = p", [ON_A_SPACE, "0 ≤ p ≤ 1"]),
     ([r"X \text{ random}"], r"\mathbb{E}[1/X] > 0", [ON_A_SPACE, "1/X is integrable"]),
     # What is fully specified is finite or not as a matter of fact.
