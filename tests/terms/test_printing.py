@@ -10,7 +10,7 @@ from derive.terms.operators import OPERATORS
 from derive.terms.printing import latex, plain_name, text
 from derive.terms.printing.printer import NOTATION
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Measure, Space, fun, replace_spaces
-from derive.terms.term import Named, Num, Op, Var, lam
+from derive.terms.term import Named, Num, Op, Var, abstract, lam
 
 x, y, z, delta = (Var(name, REAL) for name in ("x", "y", "z", r"\delta"))
 n, i, dim = (Var(name, INT) for name in "nid")
@@ -131,3 +131,14 @@ def test_the_latex_compiles(tmp_path):
     (tmp_path / "all.tex").write_text(preamble + body + r"\end{document}")
     run = subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=tmp_path, capture_output=True, input=b"")
     assert run.returncode == 0, run.stdout.decode(errors="replace")[-1000:]
+
+
+def test_a_bound_distribution_is_named_as_one():
+    p, q = (Var(name, Measure(Space("H"))) for name in "PQ")
+    guard, divergence = d.is_probability(q) & d.finite_kl(q, p), d.kl(q, p)
+    assert (
+        text(b.forall(q, b.implies(guard, divergence >= 0)))
+        == "KL(Q ‖ P) ≥ 0 for all distributions Q with KL(Q ‖ P) < ∞"
+    )
+    assert text(d.exists_(q, guard)) == "there is a distribution Q with KL(Q ‖ P) < ∞"
+    assert text(d.inf(abstract(q, guard), abstract(q, divergence))) == "inf_{Q : KL(Q ‖ P) < ∞} KL(Q ‖ P)"

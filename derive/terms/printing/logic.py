@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..build import TRUE
-from ..sorts import INT
+from ..build import TRUE, conj, conjuncts
+from ..definitions import is_probability
+from ..sorts import INT, Measure
 from ..term import Term, Var
 from .layout import Level, Piece
 from .printer import Printer, notation
@@ -83,6 +84,13 @@ def _variable(p: Printer, x: Var) -> str:
 
 def ranging(p: Printer, x: Var, guard: Term, link: str) -> str:
     """A bound variable with its condition."""
+    parts = conjuncts(guard)
+    if isinstance(x.sort, Measure) and is_probability(x) in parts:
+        # "distributions Q with ...". Under a supremum, the divergence shows what Q is.
+        rest = conj(*(part for part in parts if part != is_probability(x)))
+        is_evident = link == ":" and any(part.op == "finite_kl" and x in part.args for part in parts)
+        name = p.at(x) if is_evident else p.fill(r"\text{distributions } #1", p.at(x))
+        return name if rest == TRUE else p.fill(f"#1 {link} #2", name, p.at(rest, Level.OR))
     if guard == TRUE:
         return _variable(p, x)
     if introduces(guard, x) and (x.sort != INT or guard.op == "and"):
@@ -99,6 +107,8 @@ def _universal(p: Printer, term: Term) -> Piece:
         term, guard = term.args[0](x), TRUE
         if term.op == "implies" and x in term.args[0].free and (introduces(term.args[0], x) or not ranges):
             guard, term = term.args
+            while isinstance(x.sort, Measure) and term.op == "implies" and term.args[0].op == "finite_kl":
+                guard, term = guard & term.args[0], term.args[1]
         ranges.append(ranging(p, x, guard, r"\text{ with }"))
         if guard != TRUE and not introduces(guard, x):
             break
@@ -110,5 +120,9 @@ def _universal(p: Printer, term: Term) -> Piece:
 def _existential(p: Printer, term: Term) -> Piece:
     p, x = p.bind(term.args[0])
     body = term.args[0](x)
+    if isinstance(x.sort, Measure) and is_probability(x) in conjuncts(body):
+        rest = conj(*(part for part in conjuncts(body) if part != is_probability(x)))
+        whole = p.fill(r"\text{there is a distribution } #1", p.at(x))
+        return Piece(whole if rest == TRUE else p.fill(r"#1 \text{ with } #2", whole, p.at(rest)), Level.QUANTIFIER)
     shown = p.at(body, Level.QUANTIFIER if body.op == "exists" else Level.IMPLICATION)
     return Piece(p.fill(r"\exists #1 : #2", _variable(p, x), shown), Level.QUANTIFIER)
