@@ -102,9 +102,12 @@ def settle(context: Context, goal: Term, *, far: bool = False) -> Fact | None:
         return None
     props = [goal, *(fact.prop for fact in facts)]
     basic = plain_facts(props)
+    stated = facts
     if basic:  # their conditions may be among the facts too
         facts = [*dict.fromkeys([*facts, *_conditions(context, basic)]), *basic]
     found = _ask(context, goal, facts)
+    if not found and basic and gave_up(goal, facts):  # the added facts may be what drowned z3
+        found = _ask(context, goal, stated)
     if not found and (more := [fact for fact in rich_facts(props) if fact not in basic]):
         found = _ask(context, goal, [*facts, *more])
     if not found:

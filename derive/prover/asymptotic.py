@@ -1,13 +1,14 @@
-"""How to say that a real function has a limit at infinity, or grows without bound."""
+"""What analysis states and the kernel has no word for: limits at infinity, growth, the Gaussian tail."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from derive.terms.build import every, implies
+from derive.terms.build import LEBESGUE, every, implies, integral, ite
 from derive.terms.definitions import some
+from derive.terms.functions import exp
 from derive.terms.sorts import REAL
-from derive.terms.term import Like, Term
+from derive.terms.term import Like, Term, lam
 
 Curve = Callable[[Term], Term]
 
@@ -26,3 +27,7 @@ def approaches(f: Curve, value: Like) -> Term:
 
 def grows(f: Curve) -> Term:
     return every("M", REAL, lambda level: eventually(lambda x: f(x) >= level))
+
+
+def gaussian_tail(start: Like) -> Term:
+    return integral(LEBESGUE, lam("x", REAL, lambda x: ite(x > start, exp(-(x**2) / 2), 0)))

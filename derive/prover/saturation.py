@@ -27,6 +27,8 @@ _SINGLE = {
     "log": ("exp_log",),
     "sqrt": ("sqrt_meaning",),
     "norm": ("norm_meaning",),
+    "factorial": ("factorial_positive",),
+    "binomial": ("binomial_range",),
     "kl": ("kl_nonnegative",),
 }
 _MOST_PAIRED = 7

@@ -39,6 +39,10 @@ def has_area(f: Curve, value: Like) -> Term:
     return finite(f) & eq(area(f), value)
 
 
+def times(factor: Like, f: Curve) -> Term:
+    return curve(lambda x: factor * f(x))
+
+
 def window(radius: Term, f: Curve) -> Term:
     return restricted(-radius, radius, curve(f))
 
@@ -92,11 +96,9 @@ def improper_integral(s: Script) -> None:
         close = s.have(onwards(start, lambda r: abs(area(window(r, psi)) - L) <= gap))
         bounds = []
         for sign in (1, -1):
-            signed = curve(lambda x, sign=sign: sign * psi(x))  # type: ignore[misc]
+            signed = times(sign, psi)
             with s.fix(REAL, lambda r: r >= start) as r:
-                equal = s.use(
-                    "integral_congruence", LEBESGUE, window(r, signed), curve(lambda x: sign * window(r, psi)(x))
-                )
+                equal = s.use("integral_congruence", LEBESGUE, window(r, signed), times(sign, window(r, psi)))
                 s.have(area(window(r, signed)) <= sign * L + gap, equal, s.at(close, r))
             bounds.append(s.use("exhaustion", signed, start, sign * L + gap))
         s.have(eq(area(psi), L), *bounds)

@@ -1,0 +1,158 @@
+"""Where the search meets analysis: the moves of its rules, and the predicates that it can prove."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from derive.kernel import Fact, assume, exhibit, normal, restate, same, separate
+from derive.terms.build import LEBESGUE, ONE, has_deriv
+from derive.terms.definitions import unfold
+from derive.terms.sorts import INT, REAL, is_number
+from derive.terms.term import Term, Var, subterms
+
+from ...arithmetic import about
+from ...asymptotic import gaussian_tail
+from ...context import Context
+from ...equality import transport
+from ...library import available, infer, instance
+from ...linear import Batches
+from ...syntax import surface
+from .canonical import equal
+from .differentiation import derivative, radius, value_of
+from .integration import area, piece_of
+from .positivity import establish
+from .region import Region, within
+from .scalars import calls, is_scalar, letters
+from .sequences import limit_of, series
+
+_MOST_LETTERS = 8
+_TAIL_BOUNDS = ("gaussian_tail_zero", "mills_lower", "mills_upper", "gaussian_tail_bound")
+_SKIPS = (0, 1, 16, 400)  # how many terms of a series to add up before bounding the rest
+
+
+def _parameters(term: Term) -> list[Term]:
+    """The letters in a term, those under its binders included."""
+    closed = (part for part in subterms(term) if not part.loose and is_number(part.sort))
+    return list(dict.fromkeys(letter for part in closed for letter in letters(part)))
+
+
+def elementary(context: Context, goal: Term) -> Batches:
+    """A comparison of elementary functions."""
+    mentioned = letters(goal)
+    defined = any(not set(mentioned).isdisjoint(letters(fact.prop)) for fact in context.stating("eq"))
+    if len(mentioned) <= _MOST_LETTERS and (calls(goal) or calls(goal, "sqrt", "div") or defined):
+        yield [context.credit("calculus", within(context, mentioned, lambda region: establish(region, goal)))]
+
+
+def _then_elementary(context: Context, goal: Term, rule: str, facts: list[Fact | None]) -> Batches:
+    if any(facts):
+        facts = [context.credit(rule, fact) for fact in facts]
+        yield facts
+        yield from elementary(context.add(*facts), goal)
+
+
+def _present(context: Context, goal: Term, op: str) -> list[Term]:
+    """The goal's terms of one kind, and those of the equations for its letters."""
+    defining = [fact.prop for fact in context.stating("eq") if fact.prop.args[0] in letters(goal)]
+    return list(dict.fromkeys(part for prop in (goal, *defining) for part in surface(prop) if part.op == op))
+
+
+def derivatives(context: Context, goal: Term) -> Batches:
+    found = [within(context, _parameters(t), partial(value_of, term=t)) for t in _present(context, goal, "deriv")]
+    return _then_elementary(context, goal, "differentiation", found)
+
+
+def integrals(context: Context, goal: Term) -> Batches:
+    found = []
+    for leaf in _present(context, goal, "integral"):
+        if leaf.args[0] == LEBESGUE and normal(leaf) not in context.frozen and (piece := piece_of(leaf.args[1])):
+            found.append(within(context, _parameters(leaf), partial(area, piece=piece, evaluate=True)))
+    return _then_elementary(context, goal, "integration", [*found, *_normal_tails(context, found)])
+
+
+def _normal_tails(context: Context, found: list[Fact | None]) -> Iterator[Fact | None]:
+    """What is known of each normal tail that the values mention."""
+    for fact in filter(None, found):
+        for leaf in surface(fact.prop.args[1].args[1]):
+            piece = piece_of(leaf.args[1]) if leaf.op == "integral" else None
+            if piece and piece.low is not None and same(leaf, gaussian_tail(piece.low)):
+                yield from (context.apply(name, piece.low) for name in _TAIL_BOUNDS if available(name))
+                yield from (context.apply(name, -piece.low) for name in _TAIL_BOUNDS[-1:] if available(name))
+                yield instance("gaussian_tail_symmetric", piece.low)
+
+
+def integrable(context: Context, goal: Term) -> Fact | None:
+    if goal.args[0] != LEBESGUE or not available("gaussian_half_line") or not (piece := piece_of(goal.args[1])):
+        return None
+    found = within(context, _parameters(goal), partial(area, piece=piece, evaluate=False))
+    return found and context.credit("integration", restate(separate(found)[0], goal))
+
+
+def _limits(context: Context, sequence: Term) -> Iterator[Fact]:
+    """Ever better facts that begin with `converges(sequence)`."""
+    n, parameters = context.fresh(INT), _parameters(sequence)
+    body = sequence(n)
+    if body.op != "sum" or body.args[1] != n or n in body.args[0].free | body.args[2].free:
+        if found := within(context, parameters, partial(limit_of, sequence=sequence, start=ONE)):
+            yield infer(instance("limit_exists", *found.prop.args), found)
+        return
+    low, _, terms = body.args
+
+    def premises(k: Var, guard: Term) -> list[Fact]:
+        known = about(context.add(assume(guard)), terms(k) <= 0)
+        return [fact for fact in known.facts if k in fact.prop.free and is_scalar(fact.prop) and fact.prop != guard]
+
+    for skip in _SKIPS if not sequence.free else _SKIPS[:2]:
+        if found := within(context, parameters, partial(series, low=low, terms=terms, skip=skip, premises=premises)):
+            yield found
+        elif skip:
+            return
+
+
+def converges(context: Context, goal: Term) -> Fact | None:
+    found = next(_limits(context, goal.args[0]), None) if available("series_between") else None
+    return found and context.credit("limits", restate(separate(found)[0], goal))
+
+
+def limits(context: Context, goal: Term) -> Batches:
+    sources = [_limits(context, term.args[0]) for term in _present(context, goal, "limit")]
+    while any(found := [next(source, None) for source in sources]):
+        context = context.add(*found)
+        yield from _then_elementary(context, goal, "limits", found)
+
+
+def differentiable(context: Context, goal: Term) -> Fact | None:
+    found = within(context, _parameters(goal), lambda region: derivative(region, *goal.args))
+    return found and exhibit(unfold(goal), found.prop.args[2], found)
+
+
+def has_derivative(context: Context, goal: Term) -> Fact | None:
+    f, point, slope = goal.args
+
+    def prove(region: Region) -> Fact | None:
+        found = derivative(region, f, point)
+        agree = found and equal(region, found.prop.args[2], slope)
+        return found and agree and transport(agree, lambda s: has_deriv(f, point, s), found)
+
+    return within(context, _parameters(goal), prove)
+
+
+def nearby(context: Context, goal: Term) -> Fact | None:
+    """That something holds near a point: `exists r > 0. forall y. |y - point| < r implies ...`."""
+    r, y = context.fresh(REAL), Var(f"{context.fresh(REAL).name}'", REAL)
+    if getattr(goal.args[0], "domain", None) != REAL or (body := goal.args[0](r)).op != "and":
+        return None
+    if body.args[1].op != "forall" or getattr(body.args[1].args[0], "domain", None) != REAL:
+        return None
+    claim = body.args[1].args[0](y)
+    if claim.op != "implies" or claim.args[0].op != "lt" or (distance := claim.args[0].args[0]).op != "abs":
+        return None
+    point = normal(y - distance.args[0])
+
+    def prove(region: Region) -> Fact | None:
+        reach = radius(region, claim.args[1], y, point)
+        found = context.prove(goal.args[0](reach))
+        return found and exhibit(goal, reach, found)
+
+    return None if y in point.free else within(context, _parameters(goal), prove)

@@ -1,0 +1,126 @@
+"""Seeded points that meet some conditions. They steer the search away from false subgoals, and prove nothing."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from math import isfinite
+from random import Random
+from typing import Any
+
+from derive.kernel import normal
+from derive.terms.functions import FUNCTIONS
+from derive.terms.sorts import INT
+from derive.terms.term import Num, Term
+
+from .scalars import letters
+
+Ball = Any  # an interval of Arb's
+_PRECISION = 192
+_SCALES = (0.003, 0.1, 0.5, 1.0, 1.0, 2.0, 4.0, 30.0)
+_ATTEMPTS, _TRIES = 48, 12
+
+
+class Point:
+    """Values of letters. A letter that nothing constrains gets its value when it is first read."""
+
+    def __init__(self, seed: int, values: Mapping[Term, Ball] | None = None) -> None:
+        self.seed, self.values = seed, dict(values or {})
+        self._known = dict(self.values)
+
+    def moved(self, letter: Term, value: Ball) -> Point:
+        from flint import arb
+
+        return Point(self.seed, {**self.values, letter: arb(value)})
+
+    def value(self, term: Term) -> Ball:
+        from flint import ctx
+
+        with ctx.workprec(_PRECISION):
+            return self._value(normal(term))
+
+    def sign(self, term: Term) -> int | None:
+        """0 if it is too small to tell, and None if it is undefined."""
+        value = self.value(term)
+        return None if not value.is_finite() else 1 if value > 0 else -1 if value < 0 else 0
+
+    def truth(self, prop: Term) -> bool | None:
+        prop = normal(prop)
+        if prop.op in ("le", "eq"):
+            sign = self.sign(prop.args[0])
+            return None if sign is None else sign == 0 or (prop.op == "le" and sign < 0)
+        if prop.op in ("not", "and"):
+            parts = [self.truth(arg) for arg in prop.args]
+            whole = False if False in parts else None if None in parts else True
+            return whole if prop.op == "and" or whole is None else not whole
+        return {"true": True, "false": False}.get(prop.op)
+
+    def _value(self, term: Term) -> Ball:
+        if term not in self._known:
+            self._known[term] = self._computed(term)
+        return self._known[term]
+
+    def _computed(self, term: Term) -> Ball:
+        from flint import arb
+
+        op, args = term.op, term.args
+        if isinstance(term, Num):
+            return arb(term.value.numerator) / term.value.denominator
+        if op in ("add", "mul", "div", "pow", "max"):
+            combine = arb.max if op == "max" else getattr(operator, "truediv" if op == "div" else op)
+            return reduce(combine, map(self._value, args))
+        if op in FUNCTIONS:
+            return getattr(self._value(args[0]), op)()
+        if op == "ite":
+            return self._value(args[1 if self.truth(args[0]) else 2])
+        return arb.pi() if op == "pi" else arb(_near(Random(hash((self.seed, term.rank))), term, [0.0]))
+
+
+def _near(random: Random, letter: Term, marks: Sequence[float]) -> float:
+    """A number near one of the marks, or between two."""
+    mark, other = random.choice(marks), random.choice(marks)
+    if mark != other:
+        value = mark + (other - mark) * random.random() ** random.choice((1, 1, 3))
+    else:
+        value = mark + random.uniform(-1, 1) * random.choice(_SCALES) * max(1.0, abs(mark) / 8)
+    return float(round(value)) if letter.sort == INT else value
+
+
+def _boundaries(prop: Term) -> Iterator[Term]:
+    if prop.op in ("le", "eq"):
+        yield prop.args[0]
+    for arg in prop.args if prop.op in ("not", "and") else ():
+        yield from _boundaries(arg)
+
+
+def _placed(random: Random, point: Point, letter: Term, conditions: Sequence[Term]) -> Point | None:
+    from flint import ctx
+
+    low, high, roots = point.moved(letter, 1), point.moved(letter, 2), []
+    for boundary in (boundary for condition in conditions for boundary in _boundaries(condition)):
+        with ctx.workprec(_PRECISION):  # exact where the condition is linear
+            root = 1 - low.value(boundary) / (high.value(boundary) - low.value(boundary))
+        roots += [root] if root.is_finite() and isfinite(float(root)) else []
+    marks = [0.0, *map(float, roots)]
+    for value in [*(_near(random, letter, marks) for _ in range(_TRIES)), *roots]:
+        if all(map((moved := point.moved(letter, value)).truth, conditions)):
+            return moved
+    return None
+
+
+def sample(conditions: Sequence[Term]) -> Iterator[Point]:
+    """Choose the letters one after another, each within the conditions that it completes."""
+    conditions = list(map(normal, conditions))
+    order = list(dict.fromkeys(letter for condition in conditions for letter in letters(condition)))
+    for seed in range(_ATTEMPTS):
+        random, point = Random(seed), Point(seed)
+        random.shuffle(order)
+        for k, letter in enumerate(order):
+            chosen = set(order[: k + 1])
+            complete = [c for c in conditions if letter in letters(c) and chosen.issuperset(letters(c))]
+            if not (placed := _placed(random, point, letter, complete)):
+                break
+            point = placed
+        else:
+            yield point

@@ -1,0 +1,142 @@
+"""Guessing antiderivatives, and their like for sums. The kernel checks each guess by differentiating it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from derive.kernel import normal, polynomial
+from derive.terms.build import ONE, PI, ZERO, add, mul
+from derive.terms.functions import FUNCTIONS, exp
+from derive.terms.term import Num, Op, Term
+
+from ...algebra import tidy
+from .region import Region
+from .scalars import letters, nodes, powers, put, size, slope
+
+_LARGEST = 40  # SymPy has no limit on its time
+
+
+def exponential_parts(term: Term, x: Term) -> dict[Term, Term] | None:
+    """The term as a sum of p(x) exp(q(x)), with q at most quadratic: each p by its q."""
+    found: dict[Term, Term] = {}
+    for number, factors in polynomial(term):
+        exponents, rest = [], []
+        for atom in factors:
+            inner = atom.args[1] if atom.op == "div" else atom
+            if inner.op == "exp" and x in nodes(inner):
+                exponents.append(inner.args[0] if inner is atom else -inner.args[0])
+            else:
+                rest.append(atom)
+        exponent = normal(add(*exponents))
+        found[exponent] = found.get(exponent, ZERO) + mul(number, *rest)
+    parts = [part for pair in found.items() for side in pair for part in powers(side, x).values()]
+    fits = all(max(powers(exponent, x), default=0) <= 2 for exponent in found)
+    return found if fits and not any(x in nodes(part) for part in parts) else None
+
+
+def by_parts(factor: Term, exponent: Term, x: Term) -> tuple[Term, Term]:
+    """An antiderivative of `factor * exp(exponent)`, but for a Gaussian, and the coefficient of that Gaussian."""
+    rate, found = slope(exponent, x), add()
+    order = max(powers(rate, x), default=-1)
+    for degree in range(max(powers(factor, x), default=-1), max(order, 0) - 1, -1):
+        leading = powers(factor, x).get(degree, ZERO)
+        part = tidy(leading * x ** (degree - order) / (powers(rate, x)[order] if order >= 0 else degree + 1))
+        found, factor = found + part, factor - slope(part, x) - part * rate
+    return normal(found * exp(exponent) if order >= 0 else found), tidy(
+        powers(factor, x).get(0, ZERO)
+    ) if order > 0 else ZERO
+
+
+def antiderivative(region: Region, term: Term, x: Term) -> Term | None:
+    if (parts := exponential_parts(term, x)) is not None:
+        found = [by_parts(factor, exponent, x) for exponent, factor in parts.items()]
+        return add(*(part for part, _ in found)) if all(normal(rest) == ZERO for _, rest in found) else None
+    return _from_sympy(region, term, x, discrete=False)
+
+
+def antidifference(region: Region, term: Term, k: Term) -> Term | None:
+    """G such that the term is G(k) - G(k + 1)."""
+    groups: dict[Term, Term] = {}
+    for number, factors in polynomial(term):
+        power = normal(mul(*(atom for atom in factors if atom != k and k in nodes(atom))))
+        groups[power] = groups.get(power, ZERO) + mul(number, *(a for a in factors if a == k or k not in nodes(a)))
+    found = []
+    for power, factor in groups.items():
+        if (ratio := _ratio(power, k)) is None or ratio == ONE:
+            return _from_sympy(region, term, k, discrete=True)
+        for j in range(max(powers(factor, k), default=0) + 1):  # summation by parts
+            found.append(factor * power * ratio**j / (1 - ratio) ** (j + 1))
+            factor = put(factor, k, k + 1) - factor
+    return add(*found)
+
+
+def _ratio(term: Term, k: Term) -> Term | None:
+    """Of a geometric sequence."""
+    if term.op in ("mul", "div"):
+        parts = [_ratio(arg, k) for arg in term.args]
+        found = [part for part in parts if part is not None]
+        return normal(Op(term.op, found)) if len(found) == len(parts) else None
+    if term.op in ("exp", "pow") and k not in nodes(step := slope(term.args[-1], k)):
+        return exp(step) if term.op == "exp" else None if k in nodes(term.args[0]) else term.args[0] ** step
+    return None if k in nodes(term) else ONE
+
+
+def _from_sympy(region: Region, term: Term, x: Term, *, discrete: bool) -> Term | None:
+    if size(term) > _LARGEST:
+        return None
+    import sympy
+    from sympy.concrete.gosper import gosper_term
+
+    region.work.spend(20)
+    names = {
+        letter: sympy.Symbol(f"a{k}", **{"positive" if region.signs(letter) == {1} else "real": True})
+        for k, letter in enumerate(dict.fromkeys([x, *letters(term)]))
+    }
+    with suppress(KeyError, NotImplementedError, sympy.PolynomialError):
+        value = _to_sympy(normal(term), names)
+        if not discrete:
+            found = sympy.integrate(value, names[x], conds="none", meijerg=False)
+        elif (ratio := gosper_term(sympy.together(value), names[x])) is not None:
+            found = sympy.factor(-ratio * value)
+        else:
+            return None
+        return _signed(region, _to_term(found, {symbol: letter for letter, symbol in names.items()}))
+    return None
+
+
+def _signed(region: Region, term: Term) -> Term:
+    """SymPy's log(u) means log |u|."""
+    for node in nodes(term):
+        if node.op == "log" and region.signs(node.args[0]) == {-1}:
+            term = put(term, node, Op("log", (-node.args[0],)))
+    return term
+
+
+def _to_sympy(term: Term, names: dict[Term, Any]) -> Any:
+    import sympy
+
+    if isinstance(term, Num):
+        return sympy.Rational(term.value.numerator, term.value.denominator)
+    if term in names or term == PI:
+        return names.get(term, sympy.pi)
+    heads = {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "div": lambda a, b: a / b}
+    heads |= {name: getattr(sympy, name) for name in FUNCTIONS}
+    value = heads[term.op](*(_to_sympy(arg, names) for arg in term.args))
+    if term.op == "exp" and len(logs := value.atoms(sympy.log)) == 1:  # a real power
+        (logarithm,) = logs
+        if value.func == sympy.exp and not (power := value.args[0] / logarithm).has(logarithm):
+            return logarithm.args[0] ** power
+    return value
+
+
+def _to_term(value: Any, names: dict[Any, Term]) -> Term:
+    import sympy
+
+    if value.is_Rational:
+        return Num(Fraction(int(value.p), int(value.q)))
+    if not value.args:
+        return (names | {sympy.pi: PI, sympy.E: exp(1)})[value]
+    head = {"Add": "add", "Mul": "mul", "Pow": "pow", **{name: name for name in FUNCTIONS}}[type(value).__name__]
+    return Op(head, [_to_term(arg, names) for arg in value.args])
