@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from derive.kernel import Fact, assume, discharge, normal, restate, same, specialize
-from derive.terms.build import between
+from derive.terms.build import ZERO, ae, between
 from derive.terms.definitions import space_of, unfold
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract
 
+from .algebra import small_power
 from .arithmetic import settle
 from .context import Context, Scope, made_plain
 from .library import UnavailableError, infer, instance
 from .matching import guesses
+from .syntax import integrand, plain
 
 
 def almost(context: Context, mu: Term, hint: Term | None = None) -> Scope:
@@ -41,7 +43,7 @@ def surely(context: Context, mu: Term, hint: Term | None = None) -> list[Fact]:
     """Facts of the form `ae(mu, p)`."""
     context = context.add(*guesses(context, mu if hint is None else hint, about=mu))
     found: dict[Term, Fact] = {}
-    for source in (_stated, _for_each_index, _of_measure, _inherited, _by_each_law):
+    for source in (_stated, _for_each_index, _of_measure, _inherited, _by_each_law, _null):
         with suppress(UnavailableError):
             for fact in filter(None, source(context, mu)):
                 found.setdefault(normal(fact.prop), made_plain(fact))
@@ -100,6 +102,22 @@ def _inherited(context: Context, mu: Term) -> Iterator[Fact | None]:
         if source.op == "image" and law.op != "image" and same(source.args[0], mu):
             for sure in surely(context, law):
                 yield context.add(sure).apply("law_ae", mu, source.args[1], law, sure.prop.args[1])
+
+
+def _null(context: Context, mu: Term) -> Iterator[Fact | None]:
+    """What is plainly non-negative and has mean 0 vanishes: so does X - E X, if the variance is 0."""
+    for fact in context.stating("eq"):
+        mean, value = fact.prop.args
+        if (
+            mean.op in ("integral", "prob")
+            and value == ZERO
+            and mean.args[0] == mu
+            and fact.prop in map(plain, context.hyps)
+        ):
+            body = (f := integrand(mean))(x := context.fresh(space_of(mu)))
+            signed = normal(ae(mu, abstract(x, body >= 0))) in context.known
+            if signed or body.op in ("abs", "ite") or small_power(body) == 2:
+                yield context.apply("integral_null", mu, f)
 
 
 def _by_each_law(context: Context, mu: Term) -> Iterator[Fact | None]:

@@ -7,7 +7,7 @@ defined by others, and a linear supremum over a ball, are written out.
 from __future__ import annotations
 
 from derive.kernel import Fact, assume, discharge, generalize, same
-from derive.terms.build import conj, conjuncts, forall, implies, indicator
+from derive.terms.build import conj, conjuncts, forall, implies, indicator, max_, min_
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam, rebuild, spine
@@ -98,14 +98,35 @@ def _on_ball(context: Context, best: Term, x: Var) -> Fact | None:
 
 
 def _event(context: Context, event: Term, x: Var) -> Fact | None:
-    if event.op == "and":
-        return instance("event_both", event.args[0], conj(*event.args[1:]))
-    i = index_for(context, x)
+    i, other = index_for(context, x), opposite(event)
+    if (both := _both(event, x)) is not None:
+        return context.apply("event_both", event, *both)
     if (every := each_index(event, x, i)) is None:
-        return None
+        # Of a comparison and its opposite, the weak one is kept.
+        turned = event.op == "lt" or _both(other, x) is not None or each_index(other, x, i) is not None
+        return context.apply("event_opposite", event, other) if turned else None
     low, high, claim = every
     context = context.add(*(instance("max_upper", *leaf.args) for leaf in leaves(event) if leaf.op == "maxof"))
     return context.apply("event_all", event, low, high, abstract(i, claim))
+
+
+def opposite(event: Term) -> Term:
+    return event.args[0] if event.op == "not" else negation(event)
+
+
+def _both(event: Term, x: Var) -> tuple[Term, Term] | None:
+    """Two events about different variables whose intersection is this one."""
+    found = None
+    if event.op == "and":
+        found = event.args[0], conj(*event.args[1:])
+    elif event.op in ("le", "lt"):
+        for side, op in zip(event.args, ("max", "min"), strict=True):
+            if side.op == op:
+                found = (
+                    replace(event, side, side.args[0]),
+                    replace(event, side, (max_ if op == "max" else min_)(*side.args[1:])),
+                )
+    return found if found and sources(found[0], x) != sources(found[1], x) else None
 
 
 def each_index(event: Term, x: Var, i: Var) -> tuple[Term, Term, Term] | None:

@@ -20,7 +20,7 @@ from .context import Context, made_plain
 from .equality import follows
 from .library import UnavailableError, infer, instance
 from .matching import guesses
-from .moments import from_moments, through_factors, through_law, under_normal
+from .moments import beyond_moments, from_moments, through_factors, through_law, under_normal
 from .syntax import factors, mentions, plain
 
 Way = Callable[[Context, Term, Term], Fact | None]
@@ -28,7 +28,7 @@ Way = Callable[[Context, Term, Term], Fact | None]
 
 def integrable_fact(context: Context, goal: Term) -> Fact | None:
     mu, f = goal.args
-    for way in WAYS:
+    for way in WAYS if not beyond_moments(context, mu, f) else ():
         with suppress(UnavailableError):
             if fact := way(context, mu, f):
                 return fact
@@ -98,7 +98,7 @@ def _by_parts(context: Context, mu: Term, f: Term) -> Fact | None:
         return fact
     parts = expand(body, live, deep=True)
     if len(parts) > 1:
-        return context.apply("integrable_add", mu, *of(total(part.term for part in parts[:-1]), parts[-1].term))
+        return _each_part(context, mu, of(*(part.term for part in parts)))
     return _product(context, mu, x, parts[0]) if parts else None
 
 
@@ -117,6 +117,15 @@ def _times_bounded(context: Context, mu: Term, f: Term, g: Term) -> Fact | None:
     found = _bound(context, mu, g)
     other = found and context.side(integrable(mu, f))
     return found and other and infer(instance("integrable_times_bounded", mu, f, g, found[0]), other, found[1])
+
+
+def _each_part(context: Context, mu: Term, functions: list[Term]) -> Fact | None:
+    whole = None
+    for f in functions:
+        if not (fact := context.side(integrable(mu, f))):
+            return None
+        whole = infer(instance("integrable_add", mu, whole.prop.args[1], f), whole, fact) if whole else fact
+    return whole
 
 
 def _product(context: Context, mu: Term, x: Var, part: Part) -> Fact | None:
@@ -175,6 +184,19 @@ def _through_density(context: Context, mu: Term, f: Term) -> Fact | None:
     return below and follows(integrable(mu, f), both, below)
 
 
+def _by_divergence(context: Context, mu: Term, f: Term) -> Fact | None:
+    """A non-negative function is integrable under Q if a multiple has an exponential moment under a law close to Q."""
+    for p in (fact.prop.args[1] for fact in context.stating("abs_continuous") if same(fact.prop.args[0], mu)):
+        x = context.fresh(space_of(mu))
+        for law, g in (fact.prop.args for fact in context.stating("integrable")):
+            parts = expand(g(x).args[0], mentions([x])) if g(x).op == "exp" and same(law, p) else []
+            if len(parts) == 1 and (same(parts[0].core, f(x)) or same(parts[0].term, f(x))):
+                fact = context.apply("change_of_measure_finite", mu, p, abstract(x, parts[0].term))
+                scale = parts[0].coefficient if same(parts[0].core, f(x)) else ONE
+                return fact and context.add(fact).apply("integrable_solved", mu, f, lambda _: 0, scale)
+    return None
+
+
 def _of_tail(context: Context, mu: Term, f: Term) -> Fact | None:
     from .rules.tails import tail_facts
 
@@ -192,6 +214,7 @@ WAYS: list[Way] = [
     _by_parts,
     through_factors,
     from_moments,
+    _by_divergence,
     _dominated,
     _through_density,
 ]

@@ -6,21 +6,24 @@ A finite variance is stated of (X - E X)²; a proof needs X², X Y, or a lower p
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 
 from derive.kernel import Fact, arithmetic, generalize, same, separate
 from derive.terms.build import ONE, ZERO, integrable
 from derive.terms.definitions import is_finite, ne, space_of
 from derive.terms.functions import sqrt
 from derive.terms.sorts import INT, REAL
-from derive.terms.term import Term, Var, abstract, lam
+from derive.terms.term import App, Lam, Term, Var, abstract, lam, spine, subterms
 
 from .algebra import Part, expand, small_power, total
 from .context import Context, made_plain
 from .equality import follows
 from .factoring import factored
 from .library import available, infer, instance
-from .syntax import mentions, plain
+from .syntax import mentions, plain, surface
 from .variables import by_independence, by_law, sources, stated, subscripts
+
+_EVIDENCE = ("integrable", "ae", "image", "independent", "mutually_independent")
 
 
 def _monomial(context: Context, mu: Term, f: Term) -> tuple[Var, Part] | None:
@@ -29,6 +32,37 @@ def _monomial(context: Context, mu: Term, f: Term) -> tuple[Var, Part] | None:
         return None
     parts = expand(body, mentions([x]), deep=True)
     return (x, parts[0]) if len(parts) == 1 and parts[0].coefficient == ONE else None
+
+
+def _degree(term: Term, x: Var) -> float:
+    """How fast the term may grow with the random variables: infinite unless like a polynomial."""
+    if x not in term.free:
+        return 0
+    if isinstance(term, App):
+        return 1 if x in spine(term)[1] else inf
+    degrees = [_degree(arg, x) for arg in term.args]
+    if term.op in ("mul", "dot") or (term.op == "div" and not degrees[1]):
+        return sum(degrees)
+    if power := small_power(term):
+        return power * degrees[0]
+    return max(degrees) if isinstance(term, Lam) or term.op in ("add", "sub", "neg", "abs", "sum", "norm") else inf
+
+
+def _about_values(comparison: Term, x: Var) -> bool:
+    return any(isinstance(part, App) and part.args[1].sort == x.sort for part in surface(comparison))
+
+
+def beyond_moments(context: Context, mu: Term, f: Term) -> bool:
+    """Whether f is a polynomial of a higher degree than any that is known to be integrable, with nothing else to go on."""
+    x = context.fresh(space_of(mu))
+    wanted = _degree(plain(f(x)), x)
+    if not isinstance(mu, Var) or not 2 < wanted < inf:
+        return False
+    known = [part for prop in context.hyps for part in subterms(plain(prop)) if part.op in _EVIDENCE]
+    bounds = (part for prop in context.hyps for part in subterms(prop) if part.op in ("le", "lt", "ge", "gt"))
+    if any(part.op != "integrable" for part in known) or any(_about_values(part, x) for part in bounds):
+        return False
+    return all(_degree(part.args[1](x), x) < wanted for part in known if part.args[0] == mu)
 
 
 def _together(context: Context, alike: Fact | None) -> Fact | None:

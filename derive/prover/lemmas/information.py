@@ -12,18 +12,12 @@ from .letters import P, Q, f
 comparable = is_probability(Q), is_probability(P), finite_kl(Q, P)
 tilt, logarithm = over(P, lambda x: exp(f(x))), over(P, lambda x: log(f(x)))
 
+ratio = over(P, lambda x: density(Q, P, x))
+moved = over(P, lambda x: tilt(x) / ratio(x))
 
-@lemma(
-    "the change of measure",
-    (Q, P, f),
-    *comparable,
-    integrable(Q, f),
-    integrable(P, tilt),
-    (integral(Q, f) <= kl(Q, P) + log(integral(P, tilt))) & (integral(P, tilt) > 0),
-)
-def change_of_measure(s: Script) -> None:
-    ratio = over(P, lambda x: density(Q, P, x))
-    moved, total = over(P, lambda x: tilt(x) / ratio(x)), integral(P, tilt)
+
+def reweigh(s: Script) -> None:
+    """Under Q the density is positive, and exp f divided by it has at most the mean that exp f has under P."""
     s.use("integral_positive", P, tilt)
     s.use("radon_nikodym", Q, P)
     as_weight = s.have(eq(Q, weight(P, ratio)))
@@ -36,6 +30,19 @@ def change_of_measure(s: Script) -> None:
     s.use("domination", P, lambda x: max_(ratio(x), 0) * moved(x), tilt, 1)
     s.use("integral_monotone", P, lambda x: max_(ratio(x), 0) * moved(x), tilt)
     s.have(integrable(Q, moved))
+
+
+@lemma(
+    "the change of measure",
+    (Q, P, f),
+    *comparable,
+    integrable(Q, f),
+    integrable(P, tilt),
+    (integral(Q, f) <= kl(Q, P) + log(integral(P, tilt))) & (integral(P, tilt) > 0),
+)
+def change_of_measure(s: Script) -> None:
+    total = integral(P, tilt)
+    reweigh(s)
     with s.almost(Q) as x:
         s.have(
             f(x) - log(ratio(x)) - log(total) <= moved(x) / total - 1,
@@ -75,3 +82,19 @@ def kl_self_finite(s: Script) -> None:
     s.use("density_unique", P, P, lambda _: 1)
     s.note("integrable_zero", P)
     s.use("integral_congruence", P, log_density(P, P), lambda _: 0)
+
+
+@lemma(
+    "an exponential moment under P gives a mean under Q",
+    (Q, P, f),
+    *comparable,
+    integrable(P, tilt),
+    ae(Q, over(P, lambda x: f(x) >= 0)),
+    integrable(Q, f),
+)
+def change_of_measure_finite(s: Script) -> None:
+    reweigh(s)
+    with s.almost(Q) as x:
+        s.have(f(x) <= log(ratio(x)) + moved(x), s.have(ratio(x) > 0), s.use("log_tangent", 1, moved(x)))
+    s.use("integrable_add", Q, log_density(Q, P), moved)
+    s.use("integrable_dominated", Q, f, lambda x: log(ratio(x)) + moved(x), 1)

@@ -52,7 +52,7 @@ def _uses(context: Context, goal: Term) -> Iterator[tuple[str, tuple[Term, ...]]
 
 def jensen(context: Context, goal: Term) -> Batches:
     tried = set()
-    for name, arguments in _uses(context, goal):
+    for name, arguments in _uses(context, goal) if goal.op != "eq" else ():
         if (key := (name, *map(normal, arguments))) not in tried:
             tried.add(key)
             fact = context.apply(name, *arguments)

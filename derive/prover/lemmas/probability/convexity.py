@@ -246,10 +246,81 @@ def ball_supremum(s: Script) -> None:
     "a mean is at most the root mean square",
     (mu, f, g),
     law,
-    surely(lambda w: eq(f(w) ** 2, g(w))),
+    surely(lambda w: f(w) ** 2 <= g(w)),
     integrable(mu, g),
     Ef <= sqrt(integral(mu, g)),
 )
 def root_mean_square(s: Script) -> None:
-    s.use("integral_congruence", mu, lambda w: f(w) ** 2, g)
+    s.use("integrable_dominated", mu, lambda w: f(w) ** 2, g, 1)
+    s.use("integral_monotone", mu, lambda w: f(w) ** 2, g)
     s.use("jensen_square", mu, f)
+
+
+h = Var("h", f.sort)
+Eg, Eh = integral(mu, g), integral(mu, h)
+
+
+@lemma(
+    "the Cauchy-Schwarz inequality, as a geometric mean",
+    (mu, h, f, g),
+    surely(lambda w: h(w) ** 2 <= f(w) * g(w)),
+    nonnegative,
+    surely(lambda w: g(w) >= 0),
+    integrable(mu, f),
+    integrable(mu, g),
+    conj(Ef >= 0, Eg >= 0, Eh**2 <= Ef * Eg, abs(Eh) <= sqrt(Ef) * sqrt(Eg)),
+)
+def moment_geometric(s: Script) -> None:
+    roots = fn(lambda w: sqrt(f(w))), fn(lambda w: sqrt(g(w)))
+    product = fn(lambda w: roots[0](w) * roots[1](w))
+    facts = [
+        s.use("integral_congruence", mu, fn(lambda w: root(w) ** 2), whole)
+        for root, whole in zip(roots, (f, g), strict=True)
+    ]  # noqa: B023
+    facts += [
+        s.use("integral_cauchy_schwarz", mu, *roots),
+        s.use("integral_nonnegative", mu, f),
+        s.use("integral_nonnegative", mu, g),
+    ]
+    s.have(surely(lambda w: abs(h(w)) <= product(w)))
+    s.use("integrable_dominated", mu, h, product, 1)
+    size = s.have(abs(Eh) <= sqrt(Ef) * sqrt(Eg), s.have(abs(Eh) <= integral(mu, product)), *facts)
+    s.have(Eh**2 <= Ef * Eg, size, *facts[-2:])
+
+
+other, mixed = fn(lambda w: exp(g(w))), fn(lambda w: exp(t * f(w) + (1 - t) * g(w)))
+logarithms = log(integral(mu, tilt)), log(integral(mu, other))
+blend = t * logarithms[0] + (1 - t) * logarithms[1]
+
+
+@lemma(
+    "Hölder's inequality for exponential moments",
+    (mu, f, g, t),
+    law,
+    between(0, t, 1),
+    integrable(mu, tilt),
+    integrable(mu, other),
+    integrable(mu, mixed),
+    (log(integral(mu, mixed)) <= blend) & (integral(mu, mixed) <= exp(blend)),
+)
+def hoelder_exponential(s: Script) -> None:
+    positive = [s.use("integral_positive", mu, function) for function in (tilt, other, mixed)]
+    weights = exp(blend) * t * exp(-logarithms[0]), exp(blend) * (1 - t) * exp(-logarithms[1])
+    with s.almost(mu) as w:
+        middle, sides = t * f(w) + (1 - t) * g(w) - blend, []
+        for share, value, logarithm in ((t, f(w), logarithms[0]), (1 - t, g(w), logarithms[1])):
+            tangent = s.note("exp_tangent", middle, value - logarithm)
+            s.have(exp(blend) * share >= 0, s.have(between(0, t, 1)))
+            sides.append(s.use("hoeffding_scale", exp(blend) * share, *tangent.prop.args))
+            sides.append(s.inside(s.note("exp_add", value, -logarithm), lambda z: exp(blend) * share * z))  # noqa: B023
+        s.know(
+            follows(mixed(w) <= weights[0] * tilt(w) + weights[1] * other(w), *sides, s.note("exp_add", blend, middle))
+        )
+    for function, weight in zip((tilt, other), weights, strict=True):
+        s.use("integrable_scale", mu, function, weight)
+    facts = [s.use("integral_add", mu, lambda w: weights[0] * tilt(w), lambda w: weights[1] * other(w))]
+    facts.append(s.use("integral_monotone", mu, mixed, lambda w: weights[0] * tilt(w) + weights[1] * other(w)))
+    for share, logarithm, sign in zip((t, 1 - t), logarithms, positive, strict=False):
+        unit = s.have(eq(exp(-logarithm) * logarithm.args[0], 1), sign)
+        facts.append(s.inside(unit, lambda z: exp(blend) * share * z))  # noqa: B023
+    s.have(log(integral(mu, mixed)) <= blend, s.know(follows(integral(mu, mixed) <= exp(blend), *facts)), positive[2])

@@ -20,13 +20,21 @@ from ..tails import antiderivative, beyond
 state = partial(routine, __name__)
 law = is_probability(mu)
 first, second, claims, q = Var("p", PROP), Var("q", PROP), Var("q", Fun(INT, PROP)), Var("q", Fun(A, PROP))
-r = Var("r", Fun(A, PROP))
+r, third = Var("r", Fun(A, PROP)), Var("r", PROP)
 
 state(
     "event_both",
     "the indicator of an intersection",
+    (third, first, second),
+    eq(third, first & second),
+    eq(indicator(third), indicator(first) * indicator(second)),
+)
+state(
+    "event_opposite",
+    "the indicator of a complement",
     (first, second),
-    eq(indicator(first & second), indicator(first) * indicator(second)),
+    eq(first, ~second),
+    eq(indicator(first), 1 - indicator(second)),
 )
 indicators = lam("i", INT, lambda i: indicator(claims(i)))
 

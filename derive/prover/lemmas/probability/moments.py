@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from derive.terms.build import between, conj, eq, every, implies, indicator, integrable, integral, prod, sum_
-from derive.terms.definitions import in_range, is_finite, is_probability, ne, over, prob
+from derive.terms.definitions import in_range, is_finite, is_probability, ne, prob
 from derive.terms.functions import sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, lam
@@ -123,21 +123,6 @@ def covariance_roots(s: Script) -> None:
     facts = [s.use("moment_centred", mu, *pair) for pair in ((f, f), (g, g), (f, g))]
     facts.append(s.use("integral_cauchy_schwarz", mu, lambda x: f(x) - Ef, lambda x: g(x) - Eg))
     s.have(abs(covariance(f, g)) <= sqrt(covariance(f, f)) * sqrt(covariance(g, g)), *facts)
-
-
-@lemma(
-    "the Cauchy-Schwarz inequality for the size of a product",
-    (mu, f, g),
-    *square_integrable,
-    mean(lambda x: abs(f(x) * g(x))) <= sqrt(mean(lambda x: f(x) ** 2)) * sqrt(mean(lambda x: g(x) ** 2)),
-)
-def moment_product(s: Script) -> None:
-    facts = [
-        s.use("integral_congruence", mu, over(h, lambda x, h=h: abs(h(x)) ** 2), over(h, lambda x, h=h: h(x) ** 2))
-        for h in (f, g)
-    ]  # type: ignore[misc]
-    facts.append(s.use("integral_congruence", mu, lambda x: abs(f(x) * g(x)), lambda x: abs(f(x)) * abs(g(x))))
-    s.use("integral_cauchy_schwarz", mu, lambda x: abs(f(x)), lambda x: abs(g(x)))
 
 
 @lemma(

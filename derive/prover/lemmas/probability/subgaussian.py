@@ -216,6 +216,11 @@ def subgaussian_tail(s: Script) -> None:
     s.have(prob(mu, p) <= exp(-(a**2) / (2 * b)), moment, chance, exponent)
 
 
+@lemma("the level of an exponential bound", (K, y, t), K > 0, t > 0, y <= -log(K / t), K * exp(y) <= t)
+def chernoff_level(s: Script) -> None:
+    s.have(exp(y) * (K / t) <= 1, s.last, s.have(K / t > 0), s.note("exp_opposite", y, log(K / t)))
+
+
 @lemma(
     "a bound at the best rate",
     (y, K, b),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
 
 from derive.kernel import Fact, conjoin, same
 from derive.terms.build import conj, eq, integral
@@ -15,9 +16,10 @@ from ...almost import almost
 from ...context import Context
 from ...derivatives import differentiate
 from ...linear import Batches
-from ...syntax import leaves, mentions, polarities, unique
+from ...syntax import integrand, leaves, mentions, polarities, surface, unique
 from ...variables import curve, outcome, sources
 from ..hoeffding import value_range
+from .evaluation import means_in
 from .means import instead
 
 
@@ -106,6 +108,8 @@ def norms(context: Context, goal: Term) -> Batches:
     """The mean of a length lies between the length of the mean and the root mean square."""
     for leaf, sign, x in _means(context, goal):
         mu, body = leaf.args[0], leaf.args[1](x)
+        roots = [part.args[0] for part in surface(goal) if part.op == "sqrt" and part.args[0].op == "integral"]
+        squares = [root.args[1] for root in roots if body.op == "maxof" and same(root.args[0], mu)]
         if body.op == "norm" and sign > 0:
             size, vector = body.args
             coordinates = lam("k", INT, lambda k, x=x, vector=vector: abstract(x, vector(k)))  # type: ignore[misc]
@@ -113,10 +117,41 @@ def norms(context: Context, goal: Term) -> Batches:
                 yield [fact]
                 yield instead(context.without(norms), goal, leaf, fact)
         elif body.op in ("abs", "norm") and sign < 0:
-            if (product := body.args[0]).op == "mul" and all(x in factor.free for factor in product.args):
-                fact = context.apply("moment_product", mu, *(abstract(x, factor) for factor in product.args))
-                yield [context.credit("cauchy_schwarz", fact)]
-            square = abstract(x, (body.args[0] if body.op == "abs" else body) ** 2)
+            squares.append(abstract(x, (body.args[0] if body.op == "abs" else body) ** 2))
+        for square in squares if sign < 0 else ():
             if fact := context.credit("jensen", context.apply("root_mean_square", *leaf.args, square)):
                 yield [fact]
                 yield instead(context.without(norms), goal, leaf, fact)
+
+
+def hoelder(context: Context, goal: Term) -> Batches:
+    """One mean is at most the geometric mean of two others if that holds at each outcome."""
+    found = [(leaf, sign) for leaf, sign in polarities(goal) if leaf in means_in(leaf)] if goal.op != "eq" else []
+    means = unique(leaf for leaf, _ in found)
+    if not 3 <= len(means) <= 4 or not any(_multiplies(part) for part in surface(goal)):
+        return
+    x = outcome(context, mu := means[0].args[0])
+    for first, second in combinations(unique(leaf for leaf, sign in found if sign > 0), 2):
+        for third in unique(leaf for leaf, sign in found if sign <= 0 and leaf not in (first, second)):
+            h, f, g = (integrand(leaf) for leaf in (third, first, second))
+            if not all(same(leaf.args[0], mu) for leaf in (first, second, third)):
+                continue
+            if h(x).op == f(x).op == g(x).op == "exp" and (share := _share(h(x), f(x), g(x), x)) is not None:
+                exponents = (abstract(x, function(x).args[0]) for function in (f, g))
+                yield [context.credit("hoelder", context.apply("hoelder_exponential", mu, *exponents, share))]
+            point = almost(context, mu, third)
+            if each := point.prove_pointwise(h(point.x) ** 2 <= f(point.x) * g(point.x)):
+                yield [context.credit("cauchy_schwarz", context.add(each).apply("moment_geometric", mu, h, f, g))]
+
+
+def _multiplies(term: Term) -> bool:
+    return (term.op == "mul" and all(map(leaves, term.args))) or (
+        term.op in ("log", "div") and bool(leaves(term.args[-1]))
+    )
+
+
+def _share(mixed: Term, first: Term, second: Term, x: Var) -> Term | None:
+    """The t with mixed = first^t second^(1 - t), for three exponentials."""
+    ahead, apart = (expand(term.args[0] - second.args[0], mentions([x])) for term in (mixed, first))
+    shares = [tidy(a.coefficient / b.coefficient) for a in ahead for b in apart if same(a.core, b.core)]
+    return shares[0] if shares else None

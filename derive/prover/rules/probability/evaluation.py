@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from derive.kernel import Fact, restate, same
 from derive.terms.build import ONE, ZERO, between, eq, integral
-from derive.terms.definitions import dot, unfold
+from derive.terms.definitions import dot, prob, unfold
 from derive.terms.sorts import INT
 from derive.terms.term import Lam, Term, Var, abstract, rebuild, subterms
 
@@ -60,6 +60,11 @@ def coordinatewise(term: Term) -> Term:
     return rebuild(term, map(coordinatewise, term.args))
 
 
+def _as_probability(mean: Term) -> Term:
+    body = mean.args[1].args[0]
+    return prob(mean.args[0], rebuild(mean.args[1], [body.args[0]])) if body.op == "ite" else mean
+
+
 class Evaluation:
     """Each method returns `term = value`, or None if it has nothing to change."""
 
@@ -103,6 +108,9 @@ class Evaluation:
             self.sizes = dimensions(context) if self.sizes is None else self.sizes
             for leaf in leaves(value):
                 value = put(value, leaf, separated(leaf, self.sizes)) if leaf.op == "sum" else value
+        for leaf in leaves(value):
+            if leaf.op == "integral" and same(chance := _as_probability(leaf), leaf):
+                value = put(value, leaf, chance)
         return neat(value)
 
     def _mean(self, context: Context, leaf: Term) -> Fact | None:

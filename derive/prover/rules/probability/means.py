@@ -15,7 +15,7 @@ from ...context import Context
 from ...equality import follows
 from ...library import available
 from ...linear import Batches
-from ...syntax import leaves, plain
+from ...syntax import leaves, plain, surface
 from ...variables import stated
 from .evaluation import Evaluation, coordinatewise, has_mean, means_in, put
 from .totals import chained
@@ -54,6 +54,8 @@ def moments(context: Context, goal: Term) -> Batches:
     sides = [_cancelled(context, evaluation.of(context, side)) for side in goal.args]
     simpler = Op(goal.op, [fact.prop.args[1] if fact else side for fact, side in zip(sides, goal.args, strict=True)])
     facts = [*sides, *_hypotheses(evaluation, context, simpler)]
+    logarithms = [part.args[0] for part in surface(simpler) if part.op == "log" and part.args[0].op == "prod"]
+    facts += [context.apply("log_of_product", *product.args) for product in logarithms]
     rule = "independence" if evaluation.independence else "expectation"
     facts = [context.credit(rule, fact) for fact in facts]
     if any(sides):

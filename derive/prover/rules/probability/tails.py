@@ -13,10 +13,10 @@ from derive.terms.build import ZERO, disj, eq, integral, max_
 from derive.terms.functions import exp
 from derive.terms.term import Term, Var, abstract, subterms
 
-from ...algebra import expand, small_power, tidy
-from ...context import Context, Move, negation
+from ...algebra import expand, small_power, tidy, total
+from ...context import Context, Move
 from ...equality import follows, transport
-from ...factoring import each_index
+from ...factoring import each_index, opposite
 from ...linear import Batches
 from ...syntax import leaves, likely_sign, mentions, polarities, surface
 from ...variables import index_for, outcome
@@ -28,10 +28,6 @@ from .subgaussian import envelope, rates
 Method = Callable[[Context, Term, Var, Term], Fact | None]
 
 
-def _opposite(event: Term) -> Term:
-    return event.args[0] if event.op == "not" else negation(event)
-
-
 def _rare(context: Context, goal: Term) -> Iterator[tuple[Term, Var, Term, Fact | None]]:
     """Each probability of the goal, with an outcome, the event that should be rare, and the complement rule if used."""
     for leaf, sign in polarities(goal):
@@ -40,8 +36,8 @@ def _rare(context: Context, goal: Term) -> Iterator[tuple[Term, Var, Term, Fact 
             event = leaf.args[1](x)
             if sign < 0:
                 yield leaf, x, event, None
-            elif turned := context.apply("event_complement", *leaf.args, abstract(x, _opposite(event))):
-                yield leaf, x, _opposite(event), turned
+            elif turned := context.apply("event_complement", *leaf.args, abstract(x, opposite(event))):
+                yield leaf, x, opposite(event), turned
 
 
 def _cases(event: Term, x: Var) -> tuple[Term, Term] | None:
@@ -57,7 +53,7 @@ def _cases(event: Term, x: Var) -> tuple[Term, Term] | None:
     return None
 
 
-def _by_cases(method: Method) -> Method:
+def by_cases(method: Method) -> Method:
     def bound(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
         if not (cases := _cases(event, x)):
             return method(context, mu, x, event) if event.op in ("le", "lt") else None
@@ -72,14 +68,29 @@ def _by_cases(method: Method) -> Method:
     return bound
 
 
-def _bounding(context: Context, goal: Term, rule: str, method: Method) -> Batches:
+def bounding(context: Context, goal: Term, rule: str, method: Method) -> Batches:
     inner = context.without(*MOVES)
     for leaf, x, event, turned in _rare(context, goal):
         if fact := context.credit(rule, method(context, leaf.args[0], x, event)):
             bound = follows(1 - fact.prop.args[1] <= leaf, fact, turned) if turned else fact
             yield [bound]
-            if leaves(fact.prop.args[1]) or len(leaves(goal)) > 1:
-                yield instead(inner, goal, leaf, bound)
+            if not leaves(simpler := put(goal, leaf, bound.prop.args[not turned])):
+                yield from _logarithmic(inner, simpler)
+            yield instead(inner, goal, leaf, bound)
+
+
+def _logarithmic(context: Context, goal: Term) -> Batches:
+    """Show K exp(e) <= delta as e <= -log(K / delta): sample sizes are given in that form."""
+    parts = expand(goal.args[0] - goal.args[1], lambda term: any(part.op == "exp" for part in surface(term)))
+    if (
+        len(parts) == 2
+        and (found := [part for part in parts if part.factors])
+        and len(found) == 1
+        and found[0].core.op == "exp"
+    ):
+        scale, exponent = found[0].coefficient, found[0].core.args[0]
+        level = tidy(-total(part.term for part in parts if not part.factors))
+        yield [context.apply("chernoff_level", scale, exponent, level)]
 
 
 def _gap(event: Term, x: Var) -> Term:
@@ -97,13 +108,13 @@ def _subgaussian(context: Context, mu: Term, x: Var, event: Term) -> Fact | None
     return transport(equal, lambda z: fact.prop.args[0] <= exp(z), fact) if equal else fact
 
 
-def _has_exponential(goal: Term) -> bool:
+def has_exponential(goal: Term) -> bool:
     return any(part.op in ("exp", "log", "pow") and not small_power(part) for part in subterms(goal))
 
 
 def hoeffding_tail(context: Context, goal: Term) -> Batches:
-    if _has_exponential(goal) or any(map(_has_exponential, context.hyps)):
-        yield from _bounding(context, goal, "hoeffding", _by_cases(_subgaussian))
+    if has_exponential(goal) or any(map(has_exponential, context.hyps)):
+        yield from bounding(context, goal, "hoeffding", by_cases(_subgaussian))
 
 
 def chernoff(context: Context, goal: Term) -> Batches:
@@ -112,7 +123,7 @@ def chernoff(context: Context, goal: Term) -> Batches:
         def method(context: Context, mu: Term, x: Var, event: Term, rate: Term = rate) -> Fact | None:
             return context.apply("chernoff_bound", mu, abstract(x, event), _gap(event, x), rate)
 
-        yield from _bounding(context, goal, "chernoff", _by_cases(method))
+        yield from bounding(context, goal, "chernoff", by_cases(method))
 
 
 def _chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
@@ -123,8 +134,8 @@ def _chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
 
 
 def chebyshev(context: Context, goal: Term) -> Batches:
-    if not _has_exponential(goal):
-        yield from _bounding(context, goal, "chebyshev", _chebyshev)
+    if not has_exponential(goal):
+        yield from bounding(context, goal, "chebyshev", _chebyshev)
 
 
 def _cantelli(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
@@ -136,8 +147,8 @@ def _cantelli(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
 
 
 def cantelli(context: Context, goal: Term) -> Batches:
-    if not _has_exponential(goal):
-        yield from _bounding(context, goal, "cantelli", _cantelli)
+    if not has_exponential(goal):
+        yield from bounding(context, goal, "cantelli", _cantelli)
 
 
 def second_moment(context: Context, goal: Term) -> Batches:
@@ -164,8 +175,8 @@ def union(context: Context, goal: Term) -> Batches:
 
 def _covers(context: Context, goal: Term, x: Var, event: Term) -> Iterator[tuple[Term, Term, Term]]:
     i = index_for(context, x)
-    if every := each_index(_opposite(event), x, i):
-        yield every[0], every[1], abstract(i, abstract(x, _opposite(every[2])))
+    if every := each_index(opposite(event), x, i):
+        yield every[0], every[1], abstract(i, abstract(x, opposite(every[2])))
     elif any(part.op in ("sum", "maxof") for part in surface(event)):
         for leaf in leaves(goal):
             if leaf.op == "sum" and (term := leaf.args[2](i)).op == "prob":
