@@ -37,14 +37,10 @@ def test_every_repair_is_proved(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_repairs_assume_only_the_two_cited_lemmas(name):
-    allowed = {"mcallester": "hoeffding", "ramp-rademacher": "contraction"}
-    allowed |= dict.fromkeys(["hoeffding-one-sided", "hoeffding-two-sided"], "hoeffding")
+def test_the_repairs_assume_nothing_beyond_their_hypotheses(name):
     for each in report(name, False).theorems:
-        assert each.verdict == "proved"
-        cited = {f"{title} (cited)" for step in each.steps for title in step.cites}
-        assert set(each.assumes) == cited
-        assert all(each.key in allowed and allowed[each.key] in title.lower() for title in cited)
+        assert (each.verdict, each.assumes) == ("proved", ())
+        assert each.axioms or each.key == "ramp-lipschitz"
 
 
 # For each line of a document, the verdicts of its steps in order.

@@ -95,18 +95,18 @@ def _scaled(goal: Term, factors: tuple[Term | Fraction | int, ...]) -> Iterator[
 
 def _rewritten(goal: Term, change: _Change) -> Iterator[Edit]:
     """Make one change at one place: on the right side first, as that is usually what was just derived."""
-    for old, new, whole in _places(goal, change, goal.free):
+    for old, new, whole in places(goal, change, goal.free):
         yield Edit(f"true with {text(new)} for {text(old)}", whole)
 
 
-def _places(term: Term, change: _Change, taken: frozenset[Var]) -> Iterator[tuple[Term, Term, Term]]:
+def places(term: Term, change: _Change, taken: frozenset[Var]) -> Iterator[tuple[Term, Term, Term]]:
     if isinstance(term, Lam):
         x = variable_for(term, taken)
-        yield from ((old, new, abstract(x, body)) for old, new, body in _places(term(x), change, taken | {x}))
+        yield from ((old, new, abstract(x, body)) for old, new, body in places(term(x), change, taken | {x}))
         return
     yield from ((term, new, new) for new in change(term))
     for k in reversed(range(len(term.args))):
-        for old, new, arg in _places(term.args[k], change, taken):
+        for old, new, arg in places(term.args[k], change, taken):
             try:
                 yield old, new, rebuild(term, (*term.args[:k], arg, *term.args[k + 1 :]))
             except SortError:  # an integer has become a fraction

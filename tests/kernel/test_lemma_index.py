@@ -48,8 +48,8 @@ def test_a_lemma_rests_only_on_axioms_and_on_earlier_lemmas(stored):
         earlier.add(name)
 
 
-def test_only_two_lemmas_may_be_cited(stored):
-    assert {name for item in stored.values() for name in item["beneath"]["cited"]} <= {"hoeffding_lemma", "contraction"}
+def test_no_lemma_is_cited(stored):
+    assert {name for item in stored.values() for name in item["beneath"]["cited"]} == set()
 
 
 def parts(name):
