@@ -91,14 +91,14 @@ def _member(context: Context, leaf: Term, goal: Term) -> Fact | None:
         below = enough and context.add(inside).apply("sup_upper", guard, body, value)
         return below and context.add(enough, below).without(suprema).side(goal)
 
-    # A member that the rest of the goal speaks of is the likeliest.
-    for value in sorted(witnesses(context, guard), key=lambda value: value not in goal.free - leaf.free)[:3]:
-        if fact := at(context, value):
-            return fact
     for existence in _extreme_points(context, guard, body):
         scope = context.obtaining(existence)
         if fact := at(scope.context, scope.x):
             return scope.close(fact)
+    # A member that the rest of the goal speaks of is the likeliest.
+    for value in sorted(witnesses(context, guard), key=lambda value: value not in goal.free - leaf.free)[:3]:
+        if fact := at(context, value):
+            return fact
     return None
 
 

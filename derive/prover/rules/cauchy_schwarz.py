@@ -47,8 +47,15 @@ def _roots(context: Context, f: Term) -> list[Term]:
     return [abstract(x, f(x).args[0])] if small_power(f(x)) == 2 else []
 
 
+def _curved(term: Term) -> bool:
+    """Whether it is a root or a power of a sum, or a product of two."""
+    return all(map(leaves, term.args)) if term.op == "mul" else term.op == "sqrt" or bool(leaves(term))
+
+
 def _of_leaves(context: Context, goal: Term) -> Iterator[Fact | None]:
     found = [leaf for leaf in unique(leaves(goal)) if leaf.op in ("sum", "integral")]
+    if goal.op == "eq" or not any(term.op in ("sqrt", "pow", "mul") and _curved(term) for term in surface(goal)):
+        found = [leaf for leaf in found if leaf.op != "sum"]
     tried = set()
     for leaf in found:
         x = context.fresh(leaf.args[-1].domain)  # type: ignore[attr-defined]

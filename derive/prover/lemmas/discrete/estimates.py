@@ -10,8 +10,8 @@ from derive.terms.term import Num, Term, lam
 
 from ...equality import follows
 from ...script import Script, lemma
-from ..letters import n
-from .binomials import C, inside, k
+from ..letters import n, x, y
+from .binomials import C, expansion, inside, k
 
 
 def stirling(j: Term) -> Term:
@@ -103,3 +103,20 @@ def binomial_partial_sum(s: Script) -> None:
     split = s.use("pow_of_product", base, x, k), s.inside(s.have(eq(base * x, exp(1)), order), lambda z: z**k)
     product = s.know(follows(x**k * head <= x**k * base**k, capped, *split))
     s.know(follows(head <= base**k, product, s.have(x**k > 0, share)))
+
+
+@lemma(
+    "one term of the binomial theorem", (n, k, x, y), inside, x >= 0, y >= 0, C * x**k * y ** (n - k) <= (x + y) ** n
+)
+def binomial_term(s: Script) -> None:
+    summands = expansion(n).args[2]
+    with s.index(0, n) as i:
+        signs = s.use("binomial_range", n, i), s.have(x**i >= 0), s.have(y ** (n - i) >= 0)
+        s.know(follows(summands(i) >= 0, *signs))
+    s.know(
+        follows(
+            summands(k) <= (x + y) ** n,
+            s.at(s.use("sum_above_terms", 0, n, summands), k),
+            s.use("binomial_theorem", n, x, y),
+        )
+    )

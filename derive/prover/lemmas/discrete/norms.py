@@ -75,6 +75,27 @@ def norm_of_sum(s: Script) -> None:
     s.have(length <= sum_(m, n, v), below, size, s.use("sum_nonnegative", m, n, v))
 
 
+def scaled_row(i: Term) -> Term:
+    return lam("k", INT, lambda k: w(i) * X(i, k))
+
+
+mixture = lam("k", INT, lambda k: total(lambda i: scaled_row(i)(k)))
+
+
+@lemma(
+    "the norm is convex",
+    (d, m, n, w, X, v),
+    each(lambda i: w(i) >= 0),
+    agree(v, mixture),
+    norm(d, v) <= total(lambda i: w(i) * norm(d, X(i))),
+)
+def norm_of_mean(s: Script) -> None:
+    with s.index(m, n) as i:
+        s.have(norm(d, scaled_row(i)) <= w(i) * norm(d, X(i)), s.use("norm_scaled", d, w(i), X(i)), s.have(w(i) >= 0))
+    s.use("norm_of_sum", d, m, n, scaled_row, lambda i: w(i) * norm(d, X(i)))
+    s.use("norm_congruence", d, v, mixture)
+
+
 @lemma("the Cauchy-Schwarz inequality, squared", (d, u, v), dot(d, u, v) ** 2 <= dot(d, u, u) * dot(d, v, v))
 def dot_square_bound(s: Script) -> None:
     s.use("sum_cauchy_schwarz", 1, d, u, v)

@@ -5,24 +5,40 @@ from ..rule import Rule
 from .binomials import binomial_theorem, estimates
 from .induction import induction
 from .lowering import recursion
+from .majorants import initial_bound, majorant, squares_in_range
 from .means import convex_in_vectors, jensen, logarithm, products, weighted_cauchy_schwarz
 from .norms import gram, triangle
 from .peaks import bounded_on_vectors, maximiser
 from .powers import powers
 from .substitution import coordinates, substitution
 from .telescoping import closed_form, potential, summed
-from .terms import cancellation, diagonal, multipliers, shares
+from .terms import cancellation, denominators, diagonal, multipliers, shares, split_logarithms
 
 # The search tries the last one first.
 RULES: tuple[Rule, ...] = (
     Rule("induction", "induction", (induction,)),
-    Rule("telescoping", "telescoping", (closed_form, potential, summed)),
+    Rule("telescoping", "telescoping", (majorant, closed_form, initial_bound, potential, summed)),
     Rule("maximiser", "exhibiting the maximiser", (maximiser,)),
     Rule("triangle", "the triangle inequality", (triangle,)),
     Rule("powers", "the laws of powers", (powers,)),
     Rule("recursion", "the recursion equations", (recursion,)),
     Rule("binomial", "the binomial theorem", (binomial_theorem, estimates)),
-    Rule("terms", "a comparison of terms", (shares, cancellation, coordinates, diagonal, gram, multipliers, logarithm)),
+    Rule(
+        "terms",
+        "a comparison of terms",
+        (
+            shares,
+            squares_in_range,
+            cancellation,
+            split_logarithms,
+            denominators,
+            coordinates,
+            diagonal,
+            gram,
+            multipliers,
+            logarithm,
+        ),
+    ),
     Rule("substitution", "substituting a given", (substitution,)),
     Rule("jensen", "Jensen's inequality", (jensen, products, convex_in_vectors)),
     Rule("cauchy_schwarz", "the Cauchy-Schwarz inequality", (weighted_cauchy_schwarz,)),

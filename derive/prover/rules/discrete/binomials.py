@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from derive.kernel import Fact, polynomial, same
 from derive.terms.build import ONE, ZERO, mul
@@ -16,9 +17,8 @@ from ...context import Context
 from ...library import instance
 from ...linear import Batches
 from ...syntax import mentions, plain, surface, unique
-from .induction import induction
 from .lowering import at, folded, is_whole_power, offset
-from .rewriting import directly, termwise
+from .rewriting import committed, directly, strategy, termwise
 
 _ESTIMATES = {
     "factorial": ("log_factorial_bounds", "factorial_above_power"),
@@ -34,7 +34,9 @@ def _recognised(body: Term, n: Term, k: Var) -> tuple[Term, Term, Term] | None:
     """x, y and a polynomial g for which the body is g(k) C(n, k) x^k y^(n - k)."""
     found: dict[tuple[Term, Term], list[Term]] = {}
     for part in expand(body, mentions([k]), deep=True):
-        xs, ys, g = [], [], [part.coefficient]
+        xs: list[Term] = []
+        ys: list[Term] = []
+        g = [part.coefficient]
         coefficients = [factor for factor in part.factors if same(factor, binomial(n, k))]
         for factor in (factor for factor in part.factors if factor not in coefficients):
             power = factor.args[1] if factor.op == "div" else factor
@@ -65,6 +67,7 @@ def _moments(n: Term, k: Var, x: Term, y: Term, g: Term) -> Iterator[Fact]:
         n, g = folded(n - 1), tidy(at(quotient, k, k + 1))
 
 
+@strategy
 def binomial_theorem(context: Context, goal: Term) -> Batches:
     k = context.fresh(INT)
     for leaf in context.open_leaves(goal):
@@ -75,7 +78,7 @@ def binomial_theorem(context: Context, goal: Term) -> Batches:
         if len(tops) != 1 or k in (n := tops[0]).free or not (found := _recognised(plain(body(k)), n, k)):
             continue
         x, y, g = found
-        inner = context.without(binomial_theorem, induction)
+        inner = committed(context)
         if not (equal := termwise(inner, leaf, _generic(n, k, x, y, g))):
             continue
         facts = [equal, *_moments(n, k, x, y, g)]
@@ -83,11 +86,12 @@ def binomial_theorem(context: Context, goal: Term) -> Batches:
             facts += [instance("sum_first", 0, high, _generic(n, k, x, y, g)), instance("binomial_range", n, 0)]
         if not same(high, n):
             facts += filter(None, [inner.for_signs().apply("sum_prefix", 0, high, n, _generic(n, k, x, y, g))])
-        found = [context.credit("binomial", fact) for fact in facts]
-        yield [directly(context.add(*found), goal)]
-        yield found
+        credited = [context.credit("binomial", fact) for fact in facts]
+        yield [directly(context.add(*credited), goal)]
+        yield credited
 
 
+@strategy
 def estimates(context: Context, goal: Term) -> Batches:
     """The textbook bounds on n! and C(n, k), where the goal compares one with a power."""
     parts = surface(goal)
@@ -95,6 +99,11 @@ def estimates(context: Context, goal: Term) -> Batches:
         return
     k = context.fresh(INT)
     for part in parts:
+        for x, y in product(parts, repeat=2) if part.op == "binomial" else ():
+            top, chosen = part.args
+            if x.op == y.op == "pow" and same(x.args[1], chosen) and same(y.args[1], top - chosen):
+                one = context.arithmetic_only().apply("binomial_term", top, chosen, x.args[0], y.args[0])
+                yield [context.credit("binomial", one), instance("pow_of_one", x.args[0] + y.args[0], top)]
         names, arguments = _ESTIMATES.get(part.op, ()), part.args
         if part.op == "sum" and same(part.args[0], ZERO) and (term := part.args[2](k)).op == "binomial":
             row = term.args[1] == k and k not in term.args[0].free
@@ -102,6 +111,6 @@ def estimates(context: Context, goal: Term) -> Batches:
         if bounds := [context.credit("binomial", context.arithmetic_only().apply(name, *arguments)) for name in names]:
             signs = [instance("factorial_positive", arguments[-1])]
             signs += [instance("binomial_range", *arguments)] if part.op == "binomial" else []
-            for bound in filter(None, bounds):
-                yield [directly(context.add(bound, *signs), goal)]
+            for some in (bounds, *([bound] for bound in bounds if bound)):
+                yield [directly(context.add(*some, *signs), goal)]
             yield [*bounds, *signs] if part.op == "factorial" else []

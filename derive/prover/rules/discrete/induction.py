@@ -26,7 +26,7 @@ from ...matching import patterns
 from ...relating import sign_of
 from ...syntax import leaves, mentions, plain, remembered, surface, unique
 from .lowering import at, is_whole_power, lowered, offset, recursion, signs_of_factorials
-from .rewriting import FINITE, by_rewriting, directly, is_discrete
+from .rewriting import FINITE, by_rewriting, committed, directly, is_discrete, strategy
 
 
 @remembered
@@ -76,8 +76,9 @@ def _starts(context: Context, goal: Term, n: Var) -> list[Term]:
     return [*unique(letters)[:1], *([Num(max(numbers))] if numbers else [])]
 
 
+@strategy
 def induction(context: Context, goal: Term) -> Batches:
-    inner = context.without(induction)
+    inner = committed(context)
     for n in _variables(context, goal):
         if (empty := _empty_at(context, goal, n)) is not None:
             yield [context.credit("induction", _from_empty(inner, goal, n, empty))]
@@ -115,7 +116,7 @@ def _from_empty(context: Context, goal: Term, n: Var, start: Term) -> Fact | Non
 
 
 def by_induction(context: Context, goal: Term, n: Var, start: Term) -> Fact | None:
-    context = context.without(induction)
+    context = committed(context)
     base = _base(context, goal, n, start)
     return base and _induct(context, goal, n, start, base)
 

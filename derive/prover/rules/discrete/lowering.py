@@ -15,7 +15,7 @@ from ...context import Context
 from ...equality import follows
 from ...linear import Batches
 from ...syntax import plain, remembered, surface, unique
-from .rewriting import FINITE, by_rewriting, is_discrete, rewritten, stated
+from .rewriting import FINITE, by_rewriting, committed, is_discrete, rewritten, stated
 
 _LONGEST = 12
 
@@ -111,7 +111,7 @@ def recursion(context: Context, goal: Term) -> Batches:
     binomials = unique(part for part in parts if part.op == "binomial")
     yield [*signs_of_factorials(context, goal), *(context.apply("binomial_range", *part.args) for part in binomials)]
     ranges = unique(between(0, part.args[1], part.args[0]) for part in binomials)
-    yield [context.credit("recursion", _by_cases(context.without(recursion), goal, ranges[:4]))]
+    yield [context.credit("recursion", _by_cases(committed(context).without(recursion), goal, ranges[:4]))]
 
 
 def _by_cases(context: Context, goal: Term, cases: Sequence[Term]) -> Fact | None:

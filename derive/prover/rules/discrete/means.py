@@ -22,8 +22,7 @@ from ...library import instance
 from ...linear import Batches, parts_of, totals
 from ...relating import sign_of
 from ...syntax import domain, leaves, likely_sign, mentions, plain, surface, unique
-from .induction import induction
-from .rewriting import index, is_discrete, slope, squared, termwise, through
+from .rewriting import committed, index, is_discrete, slope, squared, strategy, termwise, through
 
 Range = tuple[Term, Term]
 
@@ -35,26 +34,27 @@ class Curve:
     function: Term
     sign: int
     argument: Term
-    tangent: tuple[str, Term] | tuple[str]  # the lemma that gives its tangent at one point, seen from another
+    tangent: str  # the lemma that compares it with its tangent
+    parameters: tuple[Term, ...] = ()  # of that lemma, before the two points
 
 
 def _curve(context: Context, term: Term) -> Curve | None:
     op, args = term.op, term.args
     if op in FUNCTIONS and (bend := FUNCTIONS[op].curvature):
         function = lam("x", REAL, lambda x: Op(op, [x]))
-        return Curve(function, 1 if bend == "convex" else -1, args[0], (f"{op}_tangent",))
+        return Curve(function, 1 if bend == "convex" else -1, args[0], f"{op}_tangent")
     if op == "div" and args[0] == ONE:
-        return Curve(lam("x", REAL, lambda x: 1 / x), 1, args[1], ("reciprocal_above_tangent",))
+        return Curve(lam("x", REAL, lambda x: 1 / x), 1, args[1], "reciprocal_above_tangent")
     if op == "pow" and args[0].op != "norm" and not leaves(args[1]):
         power, function = polynomial(args[1]).constant, lam("x", REAL, lambda x: x ** args[1])
         if power in (2, 4):
-            return Curve(function, 1, args[0], ("even_power_above_tangent", args[1]))
+            return Curve(function, 1, args[0], "even_power_above_tangent", args[1:])
         if args[1].sort == INT:
-            return Curve(function, 1, args[0], ("whole_power_above_tangent", args[1]))
+            return Curve(function, 1, args[0], "whole_power_above_tangent", args[1:])
     for fact in context.stating("convex") if isinstance(term, App) else ():
         for sign in (1, -1):
             if args[0].sort == fact.prop.args[0].sort and same(fact.prop.args[0](args[1]), sign * term):
-                return Curve(args[0], sign, args[1], ("subgradient", fact.prop.args[0]))
+                return Curve(args[0], sign, args[1], "subgradient", fact.prop.args)
     return None
 
 
@@ -62,7 +62,7 @@ def _weighted(
     context: Context, curve: Curve, limits: Range, i: Var, w: Term, x: Term, mass: Term, c: Term
 ) -> Fact | None:
     """mass * f(c) against the sum of w f(x), where the weights add up to `mass` and the mean of x is c."""
-    f, name, *extra = curve.function, *curve.tangent
+    f, name, extra = curve.function, curve.tangent, curve.parameters
     closing = None
     if name == "subgradient":
         if not (line := context.apply(name, *extra, c)):
@@ -148,48 +148,63 @@ def _has_running_sum(goal: Term) -> bool:
     return any(part.op == "sum" and part.args[1].loose for part in subterms(goal))
 
 
+@strategy
 def jensen(context: Context, goal: Term) -> Batches:
     sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum"]
     if goal.op == "eq" or not sums or not is_discrete(goal) or _has_running_sum(goal):
         return
-    inner = context.without(jensen, induction)
+    inner = committed(context)
     for leaf in sums:
         for side in sorted(slope(goal, leaf)):
             yield [context.credit("jensen", fact) for fact, _ in from_inside(context, leaf, side)]
-    for term in surface(goal):
-        if leaves(term) and (curve := _curve(context, term)) and curve.sign in slope(goal, term):
+    curves = [(term, curve) for term in surface(goal) if leaves(term) and (curve := _curve(context, term))]
+    curves = [(term, curve) for term, curve in curves if curve.sign in slope(goal, term)]
+    for term, curve in curves:
+        if sum(other.op == term.op for other, _ in curves) == 1:
             for fact, bound in _from_outside(context, term, curve):
                 yield from through(inner, goal, term, plain(bound), context.credit("jensen", fact))
 
 
+@strategy
 def logarithm(context: Context, goal: Term) -> Batches:
     """Bound the log of a sum from above: by its tangent at 1, or by taking exponentials."""
     if goal.op == "eq" or not any(part.op == "log" and context.open_leaves(part) for part in surface(goal)):
         return
-    parts, inner = parts_of(context, goal), context.without(logarithm, induction, jensen)
+    parts, inner = parts_of(context, goal), committed(context)
     for part in parts:
         if part.core.op != "log" or likely_sign(part.coefficient) < 0 or not is_discrete(part.core):
             continue
         inside, rest = part.core.args[0], tidy(-total(p.term for p in parts if p is not part) / part.coefficient)
         if not (positive := context.prove(inside > 0)):
             continue
+        others = [p.core for p in expand(rest, leaves) if p.core.op == "log" and p.coefficient == ONE]
+        rest = tidy(rest - total(others[:1]))
         if all(leaf.op == "maxof" for leaf in leaves(rest)):
-            yield [positive, inner.prove(Op(goal.op, (inside, exp(rest))))]
+            bound, laws = exp(rest), [instance("log_exp", rest)]
+            for other in (term.args[0] for term in others[:1]):
+                laws += filter(None, [context.apply("log_mul", bound, other), context.side(other > 0)])
+                bound = bound * other
+            if below := inner.prove(Op(goal.op, (inside, bound))):
+                yield [positive, below, *laws, instance("log_order", inside, bound)]
         else:
             yield from through(inner, goal, part.core, inside - 1, positive)
 
 
+@strategy
 def products(context: Context, goal: Term) -> Batches:
     """The log of a product is a sum, which brings in the inequality of the means."""
-    for leaf in context.open_leaves(goal):
-        if (
-            leaf.op == "prod"
-            and is_discrete(goal)
-            and (fact := context.for_signs().apply("log_of_product", *leaf.args))
-        ):
-            logs = sum_(*leaf.args[:2], lam("i", INT, lambda i, leaf=leaf: log(leaf.args[2](i))))  # type: ignore[misc]
-            yield [context.credit("sums", fact)]
-            yield [context.credit("jensen", fact) for fact, _ in from_inside(context, logs, 1)]
+    i = context.fresh(INT)
+    for leaf in context.open_leaves(goal) if is_discrete(goal) else ():
+        if leaf.op != "prod" or not (fact := context.for_signs().apply("log_of_product", *leaf.args)):
+            continue
+        factor = plain(leaf.args[2](i))
+        logs = sum_(*leaf.args[:2], abstract(i, log(factor)))
+        yield [context.credit("terms", fact)]
+        if factor.op == "pow":
+            body = abstract(i, factor.args[1] * log(factor.args[0]))
+            yield [termwise(context.for_signs(), logs, body)]
+            logs = sum_(*leaf.args[:2], body)
+        yield [context.credit("jensen", fact) for fact, _ in from_inside(context, logs, 1)]
 
 
 def weighted_cauchy_schwarz(context: Context, goal: Term) -> Batches:

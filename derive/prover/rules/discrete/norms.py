@@ -11,14 +11,14 @@ from derive.terms.definitions import norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
-from ...algebra import Part, expand, total
+from ...algebra import Part, expand, times, total
 from ...arithmetic import connected
 from ...context import Context
 from ...equality import follows
 from ...library import infer, instance
 from ...linear import Batches
 from ...syntax import domain, mentions, plain, surface, unique
-from .rewriting import index, slope, through
+from .rewriting import index, is_discrete, slope, through
 from .terms import states_off_diagonal
 
 
@@ -60,6 +60,20 @@ def _of_sum(context: Context, d: Term, coordinate: Term, k: Var) -> Fact | None:
     size = each.prop.args[1] if each else norm(d, row)
     lemma = instance("norm_of_sum", d, low, high, abstract(i, row), abstract(i, size))
     return infer(lemma, scope.close(*_below(each, size)))
+
+
+def _of_mean(context: Context, d: Term, vector: Term) -> Fact | None:
+    """The length of a weighted mean, shifted by a fixed vector, is at most the mean of the shifted lengths."""
+    k, i = Var("k'", INT), Var("i'", INT)
+    parts = _parts(vector, k)
+    sums = [part for part in parts if part.core.op == "sum"]
+    if len(sums) != 1 or len(terms := expand(plain(sums[0].core.args[2](i)), mentions([k]))) != 1:
+        return None
+    limits, shift = sums[0].core.args[:2], [part.term for part in parts if part is not sums[0]]
+    weights, points = abstract(i, times(sums[0].coefficient, terms[0].coefficient)), total([terms[0].core, *shift])
+    if not shift and not weights.args[0].loose:
+        return None
+    return context.for_signs().apply("norm_of_mean", d, *limits, weights, abstract(i, abstract(k, points)), vector)
 
 
 def _distances(context: Context, norms: list[Term]) -> Iterator[Fact]:
@@ -107,7 +121,9 @@ def triangle(context: Context, goal: Term) -> Batches:
         instance("norm_scaled", d, p.coefficient, abstract(k, p.core)) for d, p in multiples if p.coefficient != ONE
     ]
     yield [context.credit("triangle", fact) for fact in (*scaled, *_distances(context, norms))]
-    for term in own if goal.op != "eq" else ():
+    for term in own if goal.op != "eq" and is_discrete(goal) else ():
+        if 1 in slope(goal, term) and (fact := context.credit("triangle", _of_mean(context, *term.args))):
+            yield from through(context.without(triangle), goal, term, plain(fact.prop.args[1]), fact)
         if 1 in slope(goal, term) and (fact := context.credit("triangle", split(context, *term.args))):
             bound = plain(fact.prop.args[1])
             if any(part.op == "sum" for part in surface(bound)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 
 from derive.kernel import Fact, arithmetic, restate, same
 from derive.terms.build import TRUE, between, eq
@@ -10,7 +11,7 @@ from derive.terms.sorts import INT, REAL
 from derive.terms.term import Op, Term, Var, abstract, rebuild, subterms
 
 from ...arithmetic import about, connected
-from ...context import Context, Scope
+from ...context import Context, Move, Scope
 from ...equality import follows, transport
 from ...library import infer, instance
 from ...linear import Batches
@@ -20,13 +21,35 @@ from ...syntax import domain, likely_sign, plain, remembered, surface
 Rewrite = Callable[[Context, Term, Sequence[Term]], Fact | None]
 
 FINITE = ("sum", "prod", "maxof")
-_MOST_STEPS = 60
+_MOST_STEPS, _LEAST_WORK = 60, 60
 
 
 @remembered
 def is_discrete(term: Term) -> bool:
     """Whether its only binders are finite ones."""
     return not any(part.op in ("integral", "prob", "sup", "limit", "deriv", "kl") for part in subterms(term))
+
+
+_STRATEGIES: list[Move] = []
+
+
+def strategy(move: Move) -> Move:
+    """Mark a move that recasts the whole goal. One is enough for a step, and nesting them makes failure dear."""
+
+    @wraps(move)
+    def limited(context: Context, goal: Term) -> Batches:
+        # The descent restores the reserve when a move ends.
+        search = context.search
+        search.reserve = max(search.reserve, search.work - max((search.work - search.reserve) // 4, _LEAST_WORK))
+        return move(context, goal)
+
+    _STRATEGIES.append(limited)
+    return limited
+
+
+def committed(context: Context) -> Context:
+    """The context for what is left once a strategy is chosen."""
+    return context.without(*_STRATEGIES)
 
 
 def swap(term: Term, old: Term, new: Term) -> Term:
@@ -75,7 +98,7 @@ def _under(
 ) -> Fact | None:
     fixed = 2 if term.op in FINITE else 1
     limits, functions = term.args[:fixed], term.args[fixed:]
-    scope, i = index(context, *(limits if term.op in FINITE else (1, *limits)))
+    scope, i = index(context, limits[0] if term.op in FINITE else 1, limits[-1])
     alike = [peer for peer in peers if peer.op in FINITE and domain(peer) == domain(term)]
     beside = [part for peer in alike for part in surface(plain(peer.args[2](i)))]
     found = [rewritten(scope.context, plain(f(i)), rule, enter, beside) for f in functions]
@@ -90,7 +113,8 @@ def _under(
 def directly(context: Context, goal: Term) -> Fact | None:
     """By arithmetic, with powers and norms as plain unknowns: what they mean in terms of exp and roots can swamp z3."""
     context.search.spend()
-    return arithmetic(goal, connected(about(context, goal).facts, goal, far=False))
+    facts = connected(about(context, goal).facts, goal, far=False)
+    return arithmetic(goal, facts, 0) or arithmetic(goal, facts)
 
 
 def by_rewriting(context: Context, goal: Term, equation: Fact | None) -> Fact | None:

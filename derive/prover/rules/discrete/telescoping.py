@@ -17,9 +17,9 @@ from ...equality import follows
 from ...linear import Batches
 from ...matching import patterns
 from ...syntax import domain, leaves, mentions, plain, surface
-from .induction import induction, recurrent, subscripts
+from .induction import recurrent, subscripts
 from .lowering import at, folded, is_whole_power
-from .rewriting import FINITE, is_discrete, termwise, through
+from .rewriting import FINITE, committed, is_discrete, strategy, termwise, through
 
 
 def _moved(term: Term, sequences: frozenset[Term], old: Term, new: Term) -> Term:
@@ -29,6 +29,7 @@ def _moved(term: Term, sequences: frozenset[Term], old: Term, new: Term) -> Term
     return rebuild(term, [_moved(arg, sequences, old, new) for arg in term.args])
 
 
+@strategy
 def potential(context: Context, goal: Term) -> Batches:
     """What the goal says of the first entry of a recurrence is a potential: spread its drop over the steps."""
     ranges = {domain(leaf)[1:]: leaf.args[:2] for leaf in context.open_leaves(goal) if leaf.op in FINITE}
@@ -46,7 +47,7 @@ def potential(context: Context, goal: Term) -> Batches:
         if not (fact := context.apply("sum_telescopes", low, high, moving)):
             continue
         rest = total(part.term for part in parts if not part.factors or any(map(_is_finite, leaves(part.core))))
-        last, inner = plain(moving(folded(high + 1))), context.without(potential, induction)
+        last, inner = plain(moving(folded(high + 1))), committed(context)
         yield [context.credit("telescoping", fact)]
         # What is left at the end is dropped, unless the goal speaks of it too.
         ends = goal.op == "eq" or _moved(rest, linked, high + 1, t) != rest
@@ -55,6 +56,7 @@ def potential(context: Context, goal: Term) -> Batches:
         yield [spent, context.credit("telescoping", inner.prove(simpler))]
 
 
+@strategy
 def summed(context: Context, goal: Term) -> Batches:
     """Add up a given that links one step to the next, over the range of a sum or a maximum in the goal."""
     found = [leaf for leaf in context.open_leaves(goal) if leaf.op in ("sum", "maxof")]
@@ -117,6 +119,7 @@ def antidifference(body: Term, i: Var) -> Term | None:
     return total(found)
 
 
+@strategy
 def closed_form(context: Context, goal: Term) -> Batches:
     if not is_discrete(goal):
         return
@@ -125,9 +128,9 @@ def closed_form(context: Context, goal: Term) -> Batches:
         if leaf.op != "sum" or (primitive := antidifference(plain(leaf.args[2](i)), i)) is None:
             continue
         low, high, _ = leaf.args
-        inner = context.without(closed_form, induction)
+        inner = committed(context)
         equal = termwise(inner, leaf, abstract(i, at(primitive, i, i + 1) - primitive))
         if equal and (summed := context.apply("sum_telescopes", low, high, abstract(i, -primitive))):
             value = at(primitive, i, high + 1) - at(primitive, i, low)
             fact = context.credit("telescoping", follows(eq(leaf, value), equal, summed))
-            yield from through(context.without(induction), goal, leaf, value, fact)
+            yield from through(committed(context), goal, leaf, value, fact)

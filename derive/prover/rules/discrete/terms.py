@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import combinations
 
-from derive.kernel import polynomial, same
-from derive.terms.build import ONE, ZERO
+from derive.kernel import Fact, polynomial, same
+from derive.terms.build import ONE, ZERO, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import App, Op, Term, Var, abstract, rebuild, subterms
 
 from ...algebra import expand, tidy, total
+from ...arithmetic import unknowns
 from ...context import Context
 from ...linear import Batches, parts_of, pointwise
 from ...matching import patterns
-from ...syntax import leaves, mentions, plain, remembered, surface
-from .induction import induction
-from .means import jensen, known_totals
-from .rewriting import by_rewriting, is_discrete, rewritten, termwise
+from ...syntax import leaves, mentions, plain, remembered, surface, unique
+from .means import known_totals
+from .rewriting import by_rewriting, committed, is_discrete, rewritten, strategy, termwise
 
 
 def _size(term: Term) -> int:
@@ -53,11 +54,50 @@ def cancellation(context: Context, goal: Term) -> Batches:
     yield [context.credit("terms", fact) for fact in equations.values()]
     if any(part.op == "log" and leaves(part) for part in surface(goal)):
         equation = rewritten(context, goal, lambda _, part, __: equations.get(part), lambda _: False)
-        yield [context.credit("terms", by_rewriting(context.without(cancellation, induction), goal, equation))]
+        yield [context.credit("terms", by_rewriting(committed(context).without(cancellation), goal, equation))]
+
+
+def _log_law(context: Context, term: Term, _: Sequence[Term]) -> Fact | None:
+    inner = term.args[0] if term.op == "log" else term
+    if term.op != "log" or inner.op not in ("mul", "div", "exp"):
+        return None
+    return context.for_signs().apply(f"log_{inner.op}", *inner.args)
+
+
+@remembered
+def _has_compound_log(term: Term) -> bool:
+    return any(part.op == "log" and part.args[0].op in ("mul", "div", "exp") and part.loose for part in subterms(term))
+
+
+def split_logarithms(context: Context, goal: Term) -> Batches:
+    """In an identity, expand the logs of products under the sums."""
+    for leaf in context.open_leaves(goal) if goal.op == "eq" and is_discrete(goal) else ():
+        if leaf.op == "sum" and _has_compound_log(leaf):
+            yield [context.credit("terms", rewritten(context, leaf, _log_law, _has_compound_log))]
+
+
+def denominators(context: Context, goal: Term) -> Batches:
+    """Multiply through by a positive sum that the goal divides by."""
+    if not any(part.op == "div" and context.open_leaves(part.args[1]) for part in surface(goal)):
+        return
+    parts = parts_of(context, goal)
+    inverses = unique(factor for part in parts for factor in part.factors if factor.op == "div")
+    if len(inverses) != 1 or not is_discrete(goal) or not (positive := context.side(inverses[0].args[1] > 0)):
+        return
+    cleared = []
+    for part in parts:
+        kept = [factor for factor in part.factors if not same(factor, inverses[0])]
+        cleared.append(mul(part.coefficient, *kept, *([inverses[0].args[1]] if len(kept) == len(part.factors) else [])))
+    if all(sum(same(factor, inverses[0]) for factor in part.factors) <= 1 for part in parts):
+        yield [positive, context.add(positive).prove(Op(goal.op, (total(cleared), ZERO)))]
 
 
 def shares(context: Context, goal: Term) -> Batches:
-    """A non-negative term is at most the total that a given states for it."""
+    """A total that a given states is above each non-negative term, and below the count times the largest."""
+    for leaf in (leaf for leaf in leaves(goal) if leaf.op == "maxof"):
+        sums = {atom for atom in unknowns(sum_(*leaf.args) <= 0) if atom.op == "sum"}
+        if any(sums & unknowns(fact.prop) for fact in context.facts):
+            yield [context.credit("terms", context.apply("sum_below_maximum", *leaf.args))]
     read = {part.args[0] for part in subterms(goal) if isinstance(part, App)}
     for fact in context.facts if read else ():
         whole, *value = fact.prop.args if fact.prop.op in ("eq", "le") else (ONE, ONE)
@@ -65,6 +105,7 @@ def shares(context: Context, goal: Term) -> Batches:
             yield [context.for_signs().apply("sum_above_terms", *whole.args)]
 
 
+@strategy
 def multipliers(context: Context, goal: Term) -> Batches:
     """With two given totals, add a multiple of each to the terms, as Lagrange would, and compare term by term."""
     sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum"]
@@ -80,7 +121,7 @@ def multipliers(context: Context, goal: Term) -> Batches:
     for (first, a), (second, b) in combinations(known[:3], 2):
         for share in (ONE, -ONE) if same(rest, ZERO) else (rest / 2,):
             spread = varying + tidy(share / a) * first + tidy((rest - share) / b) * second
-            yield from pointwise(context.without(multipliers, induction, jensen), Op(goal.op, (spread, ZERO)))
+            yield from pointwise(committed(context), Op(goal.op, (spread, ZERO)))
 
 
 def diagonal(context: Context, goal: Term) -> Batches:
