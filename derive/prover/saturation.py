@@ -29,9 +29,12 @@ _SINGLE = {
     "norm": ("norm_meaning",),
     "factorial": ("factorial_positive",),
     "binomial": ("binomial_range",),
+    "sin": ("sin_range", "pythagoras"),
+    "cos": ("cos_range", "pythagoras"),
     "kl": ("kl_nonnegative",),
 }
 _MOST_PAIRED = 7
+_EXPANDED = 64  # the normal form multiplies out powers up to this one
 
 
 @remembered
@@ -111,6 +114,9 @@ def _powers(groups: dict[str, list[Term]]) -> Iterator[Use]:
     powers = list(filter(_real_power, groups.get("pow", [])))
     for term in powers:
         yield from ((name, *term.args) for name in ("pow_exp", "pow_of_zero", "pow_zero"))
+    for base, count in (term.args for term in groups.get("pow", [])):
+        if isinstance(count, Num) and count.value > _EXPANDED and count.value % 2 == 0:  # a square
+            yield "pow_add_natural", base, count.value / 2, count.value / 2
     for higher, lower in permutations(powers, 2):
         if lower.args[1].sort == INT and same(higher, lower.args[0] ** (lower.args[1] + 1)):
             yield "pow_next", *lower.args

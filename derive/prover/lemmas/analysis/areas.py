@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.terms.build import LEBESGUE, PI, conj, eq, every, floor, has_deriv, implies, ite, max_, min_
+from derive.terms.build import LEBESGUE, ONE, PI, between, conj, eq, every, floor, has_deriv, implies, ite, max_, min_
 from derive.terms.definitions import restricted, some
 from derive.terms.functions import exp, sqrt
 from derive.terms.sorts import INT, PROP, REAL
@@ -14,7 +14,7 @@ from ..letters import L, M, a, b, c, phi, psi, t, x, y
 from ..tails import beyond
 from .elementary import chi
 from .gaussian import hump
-from .improper import area, curve, finite, has_area
+from .improper import area, curve, finite, has_area, times
 
 condition = Var("p", PROP)
 routine(
@@ -77,6 +77,38 @@ below, mirrored = curve(lambda x: ite(x <= b, psi(x), 0)), beyond(-b, lambda x: 
 def area_reflected(s: Script) -> None:
     s.use("affine_substitution", mirrored, -1, 0)
     s.use("area_congruence", below, lambda x: mirrored(-x), b, L)
+
+
+@lemma(
+    "an integral lies between its least and greatest rectangles",
+    (psi, a, b, L, M),
+    a <= b,
+    finite(restricted(a, b, psi)),
+    every("x", REAL, lambda x: implies((a < x) & (x <= b), between(L, psi(x), M))),
+    between(L * (b - a), area(restricted(a, b, psi)), M * (b - a)),
+)
+def area_bounds(s: Script) -> None:
+    for height, order in ((L, 1), (M, -1)):
+        level = times(height, lambda _: ONE)
+        s.use("lebesgue_integrable", level, a, b)
+        s.use("fundamental_theorem", times(height, lambda x: x), level, a, b)
+        s.use("integral_monotone", LEBESGUE, *(restricted(a, b, level), restricted(a, b, psi))[::order])
+
+
+left, right, both = restricted(a, c, psi), restricted(c, b, psi), restricted(a, b, psi)
+
+
+@lemma(
+    "cutting an interval of integration",
+    (psi, a, c, b),
+    between(a, c, b),
+    finite(both),
+    conj(finite(left), finite(right), eq(area(both), area(left) + area(right))),
+)
+def area_cut(s: Script) -> None:
+    for part in (left, right):
+        s.use("domination", LEBESGUE, part, both, 1)
+    s.use("area_split", both, left, right, area(left), area(right))
 
 
 def inside(claim: Curve) -> Term:

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.kernel import Fact, discharge, generalize, normal
-from derive.terms.build import ONE, eq, min_
+from derive.kernel import Fact, assume, discharge, generalize, normal, separate
+from derive.terms.build import LEBESGUE, ONE, eq, has_deriv, ite, min_
 from derive.terms.definitions import ne
 from derive.terms.sorts import REAL, Fun
 from derive.terms.term import Lam, Term, Var, abstract
 
 from ...derivatives import differentiate
-from ...equality import follows
+from ...equality import follows, transport
 from ...library import infer, instance
+from ...syntax import plain, surface
 from .canonical import rewritten, simplify
+from .integration import area, piece_of
 from .region import Region
-from .scalars import letters, nodes, put
+from .scalars import calls, letters, nodes, put
 from .solving import roots
 
 
@@ -46,21 +48,41 @@ def derivative(region: Region, f: Term, point: Term) -> Fact | None:
     near = abs(y - point) < reach
     inner, value = region.supposing(near), normal(f(y))
     equation = follows(eq(f(y), value))
-    for letter in letters(value):
-        if y in letter.free and letter != y:
-            if not (known := value_of(inner, letter)):
+    for part in surface(plain(f(y))):
+        if y in part.free and part.op in ("deriv", "integral") and normal(part) in letters(value):
+            if not (known := value_of(inner, part)):
                 return None
             equation = rewritten(equation, value, known, lambda z: eq(f(y), z))
-            value = normal(put(value, letter, known.prop.args[1]))
+            value = normal(put(value, normal(part), known.prop.args[1]))
     simple = simplify(inner, value)
     local = abstract(y, simple.prop.args[1])
+    for kink in calls(put(simple.prop.args[1], y, point), "max")[:1]:
+        return _on_either_side(region, f, point, kink.args[0] - kink.args[1])
     if not ((found := differentiate(region.holds, local, point)) and (size := region.ask(reach > 0))):
         return None
     agree = generalize(y, discharge(near, follows(eq(local(y), f(y)), equation, simple)))
     return infer(instance("deriv_local", local, f, point, found.prop.args[2], reach), size, agree, found)
 
 
+def _on_either_side(region: Region, f: Term, point: Term, test: Term) -> Fact | None:
+    """The derivative away from a kink, which lies where the test is 0."""
+    if not (apart := region.holds(ne(test, 0))) or region.sign(test):
+        return None
+    first, second = (derivative(region.supposing(side), f, point) for side in (test > 0, test < 0))
+    if not (first and second):
+        return None
+    slope, facts = ite(test > 0, first.prop.args[2], second.prop.args[2]), [apart]
+    for side, fact in ((test > 0, first), (test < 0, second)):
+        chosen = follows(eq(fact.prop.args[2], slope), assume(side))
+        facts.append(discharge(side, transport(chosen, lambda s: has_deriv(f, point, s), fact)))
+    return follows(has_deriv(f, point, slope), *facts)
+
+
 def value_of(region: Region, term: Term) -> Fact | None:
-    """`deriv(f, x) = s`."""
-    found = derivative(region, *term.args) if term.op == "deriv" else None
+    """An equation for a derivative or an integral."""
+    if term.op == "integral":
+        piece = piece_of(term.args[1]) if term.args[0] == LEBESGUE else None
+        value = area(region, piece, evaluate=True) if piece else None
+        return value and separate(value)[1]
+    found = derivative(region, *term.args)
     return found and infer(instance("deriv_value", *found.prop.args), found)

@@ -77,7 +77,7 @@ def area(region: Region, piece: Piece, evaluate: bool) -> Fact | None:
     if low is not None and high is not None:
         if empty := region.holds(high <= low):
             return infer(instance("area_empty", piece.f, low, high), empty)
-        if not region.holds(low < high):
+        if not region.holds(low <= high):
             return _if_not_empty(region, piece, low, high, evaluate)
     x = region.fresh()
     inner = region.supposing(piece.holds(x))
@@ -165,6 +165,8 @@ def _primitive(region: Region, f: Term, guard: Term, x: Var) -> tuple[Term, Fact
 def _bounded(region: Region, piece: Piece, low: Term, high: Term, evaluate: bool) -> Fact | None:
     x, f = region.fresh(), piece.f
     if not (smooth := _smooth(region, f, between(low, x, high), x)):
+        if not region.holds(low < high):
+            return _if_not_empty(region, piece, low, high, evaluate)
         return _singular(region, piece, low, high)
     finite = infer(instance("lebesgue_integrable", f, low, high), smooth)
     found = _primitive(region, f, between(low, x, high), x) if evaluate else None

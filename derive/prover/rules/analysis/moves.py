@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from derive.kernel import Fact, assume, exhibit, normal, restate, same, separate
-from derive.terms.build import LEBESGUE, ONE, has_deriv
+from derive.terms.build import LEBESGUE, ONE, conjuncts, has_deriv
 from derive.terms.definitions import unfold
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Term, Var, subterms
@@ -17,18 +17,20 @@ from ...context import Context
 from ...equality import transport
 from ...library import available, infer, instance
 from ...linear import Batches
-from ...syntax import surface
+from ...syntax import leaves, plain, replace, surface
 from .canonical import equal
 from .differentiation import derivative, radius, value_of
 from .integration import area, piece_of
 from .positivity import establish
-from .region import Region, within
+from .region import Region, linear, within
+from .riemann import step_bounds
 from .scalars import calls, is_scalar, letters
-from .sequences import limit_of, series
+from .sequences import exponential_series, limit_of, series
 
 _MOST_LETTERS = 8
 _TAIL_BOUNDS = ("gaussian_tail_zero", "mills_lower", "mills_upper", "gaussian_tail_bound")
-_SKIPS = (0, 1, 16, 400)  # how many terms of a series to add up before bounding the rest
+# How many terms of a series to add up before bounding the rest, and whether to bound it well from below.
+_PLANS = ((0, False), (1, False), (1, True), (16, True), (400, True))
 
 
 def _parameters(term: Term) -> list[Term]:
@@ -41,7 +43,9 @@ def elementary(context: Context, goal: Term) -> Batches:
     """A comparison of elementary functions."""
     mentioned = letters(goal)
     defined = any(not set(mentioned).isdisjoint(letters(fact.prop)) for fact in context.stating("eq"))
-    if len(mentioned) <= _MOST_LETTERS and (calls(goal) or calls(goal, "sqrt", "div") or defined):
+    if len(mentioned) <= _MOST_LETTERS and (
+        calls(goal) or calls(goal, "sqrt", "div") or defined or context.search.unsure
+    ):
         yield [context.credit("calculus", within(context, mentioned, lambda region: establish(region, goal)))]
 
 
@@ -64,11 +68,25 @@ def derivatives(context: Context, goal: Term) -> Batches:
 
 
 def integrals(context: Context, goal: Term) -> Batches:
-    found = []
+    found, pieces = [], []
     for leaf in _present(context, goal, "integral"):
         if leaf.args[0] == LEBESGUE and normal(leaf) not in context.frozen and (piece := piece_of(leaf.args[1])):
             found.append(within(context, _parameters(leaf), partial(area, piece=piece, evaluate=True)))
-    return _then_elementary(context, goal, "integration", [*found, *_normal_tails(context, found)])
+            pieces += [piece] if found[-1] and leaves(found[-1].prop.args[1].args[1]) else []
+    yield from _then_elementary(context, goal, "integration", [*found, *_normal_tails(context, found)])
+    yield [_with_values(context, goal, found)]
+    for count in (1, 4, 64) if goal.op != "eq" else ():
+        bounds = [within(context, _parameters(p.function), partial(step_bounds, piece=p, count=count)) for p in pieces]
+        yield from _then_elementary(context.add(*found), goal, "integration", bounds)
+
+
+def _with_values(context: Context, goal: Term, found: list[Fact | None]) -> Fact | None:
+    """Hand the goal back to the search with its integrals evaluated, if other binders are left in it."""
+    simpler = goal
+    for fact in filter(None, found):
+        leaf, value = fact.prop.args[1].args
+        simpler = simpler if leaves(value) else replace(simpler, leaf, plain(value))
+    return context.without(integrals).prove(simpler) if simpler != goal and leaves(simpler) else None
 
 
 def _normal_tails(context: Context, found: list[Fact | None]) -> Iterator[Fact | None]:
@@ -89,6 +107,10 @@ def integrable(context: Context, goal: Term) -> Fact | None:
     return found and context.credit("integration", restate(separate(found)[0], goal))
 
 
+def _conclusion(prop: Term) -> Term:
+    return _conclusion(prop.args[1]) if prop.op == "implies" else prop
+
+
 def _limits(context: Context, sequence: Term) -> Iterator[Fact]:
     """Ever better facts that begin with `converges(sequence)`."""
     n, parameters = context.fresh(INT), _parameters(sequence)
@@ -101,10 +123,16 @@ def _limits(context: Context, sequence: Term) -> Iterator[Fact]:
 
     def premises(k: Var, guard: Term) -> list[Fact]:
         known = about(context.add(assume(guard)), terms(k) <= 0)
-        return [fact for fact in known.facts if k in fact.prop.free and is_scalar(fact.prop) and fact.prop != guard]
+        facts = [fact for fact in known.facts if k in fact.prop.free and is_scalar(fact.prop)]
+        found = (linear(part, fact, assume(guard)) for fact in facts for part in conjuncts(_conclusion(fact.prop)))
+        return list(filter(None, found))
 
-    for skip in _SKIPS if not sequence.free else _SKIPS[:2]:
-        if found := within(context, parameters, partial(series, low=low, terms=terms, skip=skip, premises=premises)):
+    if found := within(context, parameters, partial(exponential_series, low=low, terms=terms)):
+        yield found
+        return
+    for skip, sharp in _PLANS if not sequence.free else _PLANS[:3]:
+        method = partial(series, low=low, terms=terms, skip=skip, sharp=sharp, premises=premises)
+        if found := within(context, parameters, method):
             yield found
         elif skip:
             return

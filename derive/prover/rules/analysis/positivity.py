@@ -7,13 +7,14 @@ Sample points rule out each false subgoal before any work is spent on it.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise, permutations
 
 from derive.kernel import Fact, normal, polynomial
-from derive.terms.build import ONE, TRUE, ZERO, eq
+from derive.terms.build import FALSE, ONE, TRUE, ZERO, eq
 from derive.terms.definitions import ne
 from derive.terms.functions import exp, log
 from derive.terms.term import Num, Term, Var
@@ -26,6 +27,7 @@ from .rational import cleared, factor, product
 from .region import Region, linear
 from .sampling import Point
 from .scalars import TRANSCENDENTAL, atoms, calls, letters, linear_in, nodes, powers, size, slope
+from .solving import ends, roots
 
 _DEEPEST = 7  # derivatives and other steps that may not simplify
 _MOST_FORMS = 3
@@ -133,7 +135,9 @@ def _irreducible(region: Region, term: Term, strict: bool, depth: int) -> Fact |
         return region.ask(goal, effort=6) or _on_pieces(region, term, strict, depth)
     if _is_small(term) and (found := region.ask(goal)):
         return found
-    methods = [_by_exponentiating, _by_calculus, _by_logarithms, _by_tangents, _on_pieces]
+    if not any(region.points):  # the search would be blind
+        return linear(goal, region.ask(FALSE))
+    methods = [_by_exponentiating, _by_calculus, _by_logarithms, _by_tangents, _by_turning_point, _on_pieces]
     if len(polynomial(term)) == 2 or any(size(atom) > 3 for atom in atoms(term) if atom.op == "exp"):
         methods[1:3] = _by_logarithms, _by_calculus
     if calls(term, "sin", "cos"):  # their derivatives go round in a circle
@@ -262,6 +266,16 @@ def _by_tangents(region: Region, term: Term, strict: bool, depth: int) -> Fact |
     tangents = [instance("exp_tangent", *pair) for pair in permutations([ZERO, *exponents], 2)]
     values = [region.apply("exp_log", *u.args) for u in exponents if u.op == "log"]
     return region.ask(claim(term, strict), [*tangents, *filter(None, values), instance("exp_zero")])
+
+
+def _by_turning_point(region: Region, term: Term, strict: bool, depth: int) -> Fact | None:
+    """Whether a turning point lies within a letter's range may depend on the other letters: take both cases."""
+    for x in letters(term) if depth < 2 and len(letters(term)) > 1 else ():
+        for turn, end in itertools.product(roots(region, slope(term, x), x), ends(region, x)):
+            if {1, -1} <= region.signs(turn - end) and not calls(turn):
+                prove = partial(positive, term=term, strict=strict, depth=depth + 1)
+                return region.cases(claim(term, strict), [turn <= end, turn > end], prove)
+    return None
 
 
 def _on_pieces(region: Region, term: Term, strict: bool, depth: int) -> Fact | None:

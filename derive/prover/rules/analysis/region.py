@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, tee
+from itertools import chain, islice, tee
 
 from derive.kernel import (
     Fact,
@@ -64,6 +64,7 @@ class Region:
         self.failed: set[object] = set()
         self._answers: dict[Term, Fact | None] = {normal(fact.prop): fact for fact in self.facts}
         (self._points,) = tee(islice(sample([fact.prop for fact in self.facts]), _POINTS), 1)
+        (self._extremes,) = tee(sample([fact.prop for fact in self.facts], extreme=True), 1)
 
     def bounded_by(self, facts: Iterable[Fact]) -> Region:
         """Another region. It keeps what was proved here, which carries its own hypotheses."""
@@ -92,7 +93,8 @@ class Region:
         return copy
 
     def refutes(self, prop: Term) -> bool:
-        return any(point.truth(prop) is False for point in self.points)
+        self._extremes, extremes = tee(self._extremes)
+        return any(point.truth(prop, sure=True) is False for point in chain(self.points, extremes))
 
     def signs(self, term: Term) -> set[int | None]:
         """Its signs at the sample points."""
@@ -189,6 +191,11 @@ def constants(props: Iterable[Term]) -> list[Fact]:
     return list(filter(None, (enclosure(call, {}, 30) for call in found)))
 
 
+def _is_useful(prop: Term) -> bool:
+    """Cases about functions are mostly conditions of definedness, which would only weigh on z3."""
+    return is_scalar(prop) and not (calls(prop, "and") and calls(prop))
+
+
 def _bearing_on(facts: Sequence[Fact], reached: set[Term]) -> list[Fact]:
     """A variable alone does not bring in a fact about further sums or means."""
     chosen: set[Fact] = set()
@@ -202,9 +209,13 @@ def _bearing_on(facts: Sequence[Fact], reached: set[Term]) -> list[Fact]:
     return [fact for fact in facts if fact in chosen]
 
 
-def within(context: Context, about: Iterable[Term], prove: Callable[[Region], Fact | None]) -> Fact | None:
+def within(context: Context, about: Sequence[Term], prove: Callable[[Region], Fact | None]) -> Fact | None:
     """Run a method of analysis on what the context says about some numbers."""
-    facts = _bearing_on([fact for fact in context.facts if is_scalar(fact.prop)], set(about))
+    useful = [fact for fact in context.facts if _is_useful(fact.prop)]
+    facts = _bearing_on(useful, set(about))
+    floors = [x for x in dict.fromkeys([*about, *(x for f in facts for x in letters(f.prop))]) if x.op == "floor"]
+    facts += [follows(bound) for x in floors for bound in (x <= x.args[0], x.args[0] < x + 1)]
+    facts += [f for f in _bearing_on(useful, {x for f in facts for x in letters(f.prop)}) if floors and f not in facts]
     allowed = min(_WORK, _SHARE * (context.search.work - context.search.reserve))
     work, found = Work(str(len(context.variables)), allowed), None
     with suppress(_SpentError):

@@ -14,16 +14,18 @@ from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Term
 
-from .scalars import letters
+from .scalars import letters, linear_in
 
 Ball = Any  # an interval of Arb's
 _PRECISION = 192
 _SCALES = (0.003, 0.1, 0.5, 1.0, 1.0, 2.0, 4.0, 30.0)
-_ATTEMPTS, _TRIES = 48, 12
+_EXTREMES = (0, 0, 1, 2**12, 2**40, -(2**12))
+_ATTEMPTS, _EXTREME_ATTEMPTS, _TRIES = 48, 10, 12
 
 
 class Point:
-    """Values of letters. A letter that nothing constrains gets its value when it is first read."""
+    """Values of letters. A letter that nothing constrains gets its value when first read: an extreme one if the
+    seed is negative."""
 
     def __init__(self, seed: int, values: Mapping[Term, Ball] | None = None) -> None:
         self.seed, self.values = seed, dict(values or {})
@@ -45,13 +47,16 @@ class Point:
         value = self.value(term)
         return None if not value.is_finite() else 1 if value > 0 else -1 if value < 0 else 0
 
-    def truth(self, prop: Term) -> bool | None:
+    def truth(self, prop: Term, *, sure: bool = False) -> bool | None:
+        """A difference too small to tell counts as 0, unless the answer must be `sure`."""
         prop = normal(prop)
         if prop.op in ("le", "eq"):
             sign = self.sign(prop.args[0])
+            if sure and sign == 0 and not self.value(prop.args[0]).is_exact():
+                return None
             return None if sign is None else sign == 0 or (prop.op == "le" and sign < 0)
         if prop.op in ("not", "and"):
-            parts = [self.truth(arg) for arg in prop.args]
+            parts = [self.truth(arg, sure=sure) for arg in prop.args]
             whole = False if False in parts else None if None in parts else True
             return whole if prop.op == "and" or whole is None else not whole
         return {"true": True, "false": False}.get(prop.op)
@@ -74,7 +79,10 @@ class Point:
             return getattr(self._value(args[0]), op)()
         if op == "ite":
             return self._value(args[1 if self.truth(args[0]) else 2])
-        return arb.pi() if op == "pi" else arb(_near(Random(hash((self.seed, term.rank))), term, [0.0]))
+        if op == "pi":
+            return arb.pi()
+        random = Random(hash((self.seed, term.rank)))
+        return arb(random.choice(_EXTREMES) if self.seed < 0 else _near(random, term, [0.0]))
 
 
 def _near(random: Random, letter: Term, marks: Sequence[float]) -> float:
@@ -94,32 +102,41 @@ def _boundaries(prop: Term) -> Iterator[Term]:
         yield from _boundaries(arg)
 
 
-def _placed(random: Random, point: Point, letter: Term, conditions: Sequence[Term]) -> Point | None:
+def _placed(random: Random, point: Point, letter: Term, conditions: Sequence[Term], extreme: bool) -> Point | None:
     from flint import ctx
 
     low, high, roots = point.moved(letter, 1), point.moved(letter, 2), []
     for boundary in (boundary for condition in conditions for boundary in _boundaries(condition)):
-        with ctx.workprec(_PRECISION):  # exact where the condition is linear
-            root = 1 - low.value(boundary) / (high.value(boundary) - low.value(boundary))
+        line = linear_in(boundary, letter)
+        with ctx.workprec(_PRECISION):
+            if line:
+                root = -point.value(line[1]) / point.value(line[0])
+            else:  # a step of the secant method
+                root = 1 - low.value(boundary) / (high.value(boundary) - low.value(boundary))
         roots += [root] if root.is_finite() and isfinite(float(root)) else []
     marks = [0.0, *map(float, roots)]
-    for value in [*(_near(random, letter, marks) for _ in range(_TRIES)), *roots]:
+    special = [*_EXTREMES, *(roots if letter.sort != INT else ())] if extreme else []
+    random.shuffle(special)
+    for value in [*special, *(_near(random, letter, marks) for _ in range(_TRIES)), *roots]:
         if all(map((moved := point.moved(letter, value)).truth, conditions)):
             return moved
     return None
 
 
-def sample(conditions: Sequence[Term]) -> Iterator[Point]:
-    """Choose the letters one after another, each within the conditions that it completes."""
+def sample(conditions: Sequence[Term], *, extreme: bool = False) -> Iterator[Point]:
+    """Choose the letters one after another, each within the conditions that it completes.
+
+    Extreme points prefer the ends of a range, 0, 1 and huge values, where inequalities tend to be tight.
+    """
     conditions = list(map(normal, conditions))
     order = list(dict.fromkeys(letter for condition in conditions for letter in letters(condition)))
-    for seed in range(_ATTEMPTS):
+    for seed in range(-_EXTREME_ATTEMPTS, 0) if extreme else range(_ATTEMPTS):
         random, point = Random(seed), Point(seed)
         random.shuffle(order)
         for k, letter in enumerate(order):
             chosen = set(order[: k + 1])
             complete = [c for c in conditions if letter in letters(c) and chosen.issuperset(letters(c))]
-            if not (placed := _placed(random, point, letter, complete)):
+            if not (placed := _placed(random, point, letter, complete, extreme)):
                 break
             point = placed
         else:

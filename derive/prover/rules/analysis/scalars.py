@@ -83,6 +83,7 @@ def powers(term: Term, atom: Term) -> dict[int, Term]:
     return {power: Polynomial.total(parts).term() for power, parts in sorted(found.items())}
 
 
+@remembered
 def linear_in(term: Term, atom: Term) -> tuple[Term, Term] | None:
     """a and b, free of the atom, such that the term is a * atom + b."""
     found = powers(term, atom)

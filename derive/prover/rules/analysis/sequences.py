@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from derive.kernel import Fact, discharge, generalize, normal, same
-from derive.terms.build import ZERO, between, max_
+from derive.kernel import Fact, conjoin, discharge, enclosure, generalize, normal, same, separate
+from derive.terms.build import ONE, ZERO, add, between, eq, max_, sum_
+from derive.terms.definitions import factorial
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
-from derive.terms.term import Term, Var, abstract
+from derive.terms.term import Num, Term, Var, abstract, lam
 
+from ...equality import follows
 from ...library import infer, instance
 from .canonical import equal, simplify
 from .growth import Tail
@@ -17,10 +19,11 @@ from .positivity import establish
 from .region import Region, linear
 from .scalars import calls, letters, linear_in, nodes, put
 from .solving import ends
-from .suggestions import antiderivative, antidifference
+from .suggestions import antiderivative, antidifference, ratio
 
 # What is known of the unknown sequences at an index in range.
 Premises = Callable[[Var, Term], list[Fact]]
+_WRITTEN_OUT = 4
 
 
 def _index(region: Region) -> Var:
@@ -74,7 +77,7 @@ def _remainder(region: Region, guess: Term | None, k: Var, start: Term) -> tuple
     return (abstract(k, guess), found) if found and same(found.prop.args[1], ZERO) else None
 
 
-def _majorants(region: Region, term: Term, k: Var) -> Iterator[tuple[Term | None, Term | None]]:
+def _majorants(region: Region, term: Term, k: Var, sharp: bool) -> Iterator[tuple[Term | None, Term | None]]:
     """Guesses at sequences below and above the remainder of the series from k on."""
     unknown = [letter for letter in letters(term) if k in letter.free and letter != k]
     if len(unknown) == 1:
@@ -92,15 +95,15 @@ def _majorants(region: Region, term: Term, k: Var) -> Iterator[tuple[Term | None
     inner = region.supposing(x >= 1)
     real = simplify(inner, put(term, k, x)).prop.args[1]
     if (primitive := antiderivative(inner, real, x)) is not None:  # the integral test
-        yield -put(primitive, x, k), -put(primitive, x, k - 1)
+        yield -put(primitive, x, k) if sharp or region.refutes(term >= 0) else ZERO, -put(primitive, x, k - 1)
 
 
-def series(region: Region, low: Term, terms: Term, skip: int, premises: Premises) -> Fact | None:
+def series(region: Region, low: Term, terms: Term, skip: int, sharp: bool, premises: Premises) -> Fact | None:
     """That the series converges, and bounds on its sum. The first `skip` terms are taken as they are."""
     k, start = _index(region), normal(low + skip)
     inner = region.supposing(k >= start).knowing(*premises(k, k >= start))
     simple = simplify(inner, terms(k))
-    for lower, upper in _majorants(inner, simple.prop.args[1], k):
+    for lower, upper in _majorants(inner, simple.prop.args[1], k, sharp):
         if lower is None or upper is None:
             continue
         if same(lower, upper):
@@ -119,5 +122,34 @@ def series(region: Region, low: Term, terms: Term, skip: int, premises: Premises
         caught = linear(between(h(k) - h(k + 1), terms(k), g(k) - g(k + 1)), *steps)
         if caught and (order := region.ask(low <= start)):
             lemma = instance("series_between", terms, h, g, low, start)
-            return infer(lemma, order, first, second, generalize(k, discharge(k >= start, caught)))
+            found = infer(lemma, order, first, second, generalize(k, discharge(k >= start, caught)))
+            return conjoin(*separate(found), *_head(low, skip, terms))
     return None
+
+
+def _head(low: Term, count: int, terms: Term) -> list[Fact]:
+    """The value of the sum of the first few terms, or bounds on it."""
+    whole = sum_(low, low + count - 1, terms)
+    if count > _WRITTEN_OUT:
+        return list(filter(None, [enclosure(whole, {})]))
+    steps = [instance("sum_last", low, low + k, terms) for k in range(count)]
+    return [follows(eq(whole, add(*(terms(low + k) for k in range(count)))), *steps)]
+
+
+def exponential_series(region: Region, low: Term, terms: Term) -> Fact | None:
+    """A multiple of the series of exp, from some term on."""
+    k = _index(region)
+    inverse = normal(ONE / factorial(k))
+    if not (isinstance(low, Num) and 0 <= low.value <= _WRITTEN_OUT and inverse in nodes(terms(k))):
+        return None
+    rest = normal(put(terms(k), inverse, ONE))
+    if (base := ratio(rest, k)) is None:
+        return None
+    scale, inner = put(rest, k, ZERO), region.supposing(k >= low)
+    if not (agree := equal(inner, terms(k), scale * base**k * inverse)):
+        return None
+    lemma = instance("series_of_exp", terms, scale, base, low)
+    found = infer(lemma, follows(low >= 0), generalize(k, discharge(k >= low, agree)))
+    head = _head(ZERO, int(low.value), lam("k", INT, lambda k: base**k / factorial(k)))
+    empty = [instance(name, 1, j, lambda i: i) for j in range(int(low.value)) for name in ("prod_empty", "prod_last")]
+    return conjoin(*separate(found), *head, *empty)

@@ -64,18 +64,18 @@ def antidifference(region: Region, term: Term, k: Term) -> Term | None:
         groups[power] = groups.get(power, ZERO) + mul(number, *(a for a in factors if a == k or k not in nodes(a)))
     found = []
     for power, factor in groups.items():
-        if (ratio := _ratio(power, k)) is None or ratio == ONE:
+        if (step := ratio(power, k)) is None or step == ONE:
             return _from_sympy(region, term, k, discrete=True)
         for j in range(max(powers(factor, k), default=0) + 1):  # summation by parts
-            found.append(factor * power * ratio**j / (1 - ratio) ** (j + 1))
+            found.append(factor * power * step**j / (1 - step) ** (j + 1))
             factor = put(factor, k, k + 1) - factor
     return add(*found)
 
 
-def _ratio(term: Term, k: Term) -> Term | None:
+def ratio(term: Term, k: Term) -> Term | None:
     """Of a geometric sequence."""
     if term.op in ("mul", "div"):
-        parts = [_ratio(arg, k) for arg in term.args]
+        parts = [ratio(arg, k) for arg in term.args]
         found = [part for part in parts if part is not None]
         return normal(Op(term.op, found)) if len(found) == len(parts) else None
     if term.op in ("exp", "pow") and k not in nodes(step := slope(term.args[-1], k)):
@@ -98,8 +98,8 @@ def _from_sympy(region: Region, term: Term, x: Term, *, discrete: bool) -> Term 
         value = _to_sympy(normal(term), names)
         if not discrete:
             found = sympy.integrate(value, names[x], conds="none", meijerg=False)
-        elif (ratio := gosper_term(sympy.together(value), names[x])) is not None:
-            found = sympy.factor(-ratio * value)
+        elif (multiple := gosper_term(sympy.together(value), names[x])) is not None:
+            found = sympy.factor(-multiple * value)
         else:
             return None
         return _signed(region, _to_term(found, {symbol: letter for letter, symbol in names.items()}))
