@@ -129,7 +129,8 @@ def _by_each_law(context: Context, mu: Term) -> Iterator[Fact | None]:
         source, law = body.args[1].args
         if source.op == "image" and law.op in ("rademacher", "bernoulli") and same(source.args[0], mu):
             index = context.fixing(INT, lambda i, predicate=predicate: predicate(i).args[0])  # type: ignore[misc]
-            assert isinstance(i := index.x, Var)
+            i = index.x
+            assert isinstance(i, Var)
             guard, known = predicate(i).args
             inner = index.context.add(infer(specialize(fact, i), assume(guard)))
             for sure in filter(None, _of_measure(inner, known.args[1])):

@@ -130,7 +130,7 @@ def _both(event: Term, x: Var) -> tuple[Term, Term] | None:
 
 
 def each_index(event: Term, x: Var, i: Var) -> tuple[Term, Term, Term] | None:
-    """Read an event as "for each i from low to high, claim": a maximum that is small, say, or a minimum that is large."""
+    """Read an event as "for each i from low to high, claim": a small maximum, say, or a large minimum."""
     if event.op == "forall" and space_of(event.args[0]) == INT:
         body = event.args[0](i)
         guard = conjuncts(body.args[0]) if body.op == "implies" else []

@@ -53,15 +53,16 @@ def _about_values(comparison: Term, x: Var) -> bool:
 
 
 def beyond_moments(context: Context, mu: Term, f: Term) -> bool:
-    """Whether f is a polynomial of a higher degree than any that is known to be integrable, with nothing else to go on."""
+    """Whether f is a polynomial of higher degree than all that are known integrable, with nothing else to go on."""
     x = context.fresh(space_of(mu))
     wanted = _degree(plain(f(x)), x)
-    if not isinstance(mu, Var) or not 2 < wanted < inf:
+    if not isinstance(mu, Var) or not 2 <= wanted < inf:
         return False
     known = [part for prop in context.hyps for part in subterms(plain(prop)) if part.op in _EVIDENCE]
     bounds = (part for prop in context.hyps for part in subterms(prop) if part.op in ("le", "lt", "ge", "gt"))
     if any(part.op != "integrable" for part in known) or any(_about_values(part, x) for part in bounds):
         return False
+    known += [fact.prop for fact in context.stating("integrable")]
     return all(_degree(part.args[1](x), x) < wanted for part in known if part.args[0] == mu)
 
 
@@ -96,13 +97,15 @@ def from_moments(context: Context, mu: Term, f: Term) -> Fact | None:
     wanted = set(sources(part.core, x))
     if any(source.loose for source in wanted):
         return None
+    if len(wanted) > 1:
+        first = tuple(factor for factor in part.factors if sources(factor, x) == sources(part.factors[0], x))
+        rest = tuple(factor for factor in part.factors if factor not in first)
+        halves = (abstract(x, Part(ONE, half).core) for half in (first, rest))
+        if rest and (fact := context.apply("integrable_product", mu, *halves)):
+            return fact
     for fact in _known(context, mu, x, part):
         if wanted <= set(sources(fact.prop.args[1](x), x)) and (solved := _solved(context, fact, x, part)):
             return solved
-    if len(wanted) > 1:
-        first = tuple(factor for factor in part.factors if sources(factor, x) == sources(part.factors[0], x))
-        if rest := tuple(factor for factor in part.factors if factor not in first):
-            return context.apply("integrable_product", mu, *(abstract(x, Part(ONE, g).core) for g in (first, rest)))
     return None
 
 
@@ -159,6 +162,8 @@ def _solved(context: Context, known: Fact, x: Var, part: Part) -> Fact | None:
     rest = abstract(x, total(other.term for other in parts if other is not mine[0]))
     scale = mine[0].coefficient
     nonzero = context.arithmetic_only().side(ne(scale, 0))
+    if not all(context.side(integrable(mu, abstract(x, other.core))) for other in parts if other is not mine[0]):
+        return None
     others = nonzero and context.side(integrable(mu, rest))
     lemma = instance("integrable_solved", mu, abstract(x, part.core), rest, scale)
     return nonzero and others and infer(lemma, nonzero, known, others)

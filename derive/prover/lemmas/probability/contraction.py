@@ -63,9 +63,8 @@ def rademacher_surely(s: Script) -> None:
         s.use("integral_vanishes", coin, lambda z: indicator(~q(z)))
         s.use("rademacher_mean", lambda z: indicator(~q(z)))
         s.have(q(1) & q(-1))
-    with s.suppose(q(1) & q(-1)):
-        with s.almost(coin) as z:
-            s.know(follows(q(z), s.have(q(1) & q(-1)), s.have(eq(z, 1) | eq(z, -1))))
+    with s.suppose(q(1) & q(-1)), s.almost(coin) as z:
+        s.know(follows(q(z), s.have(q(1) & q(-1)), s.have(eq(z, 1) | eq(z, -1))))
 
 
 @lemma(
@@ -214,9 +213,7 @@ def rewrite(s: Script, before: Term, after: Term) -> None:
 def contraction_step(s: Script) -> None:
     averages = []
     for array in (F, G):
-        s.use(
-            "rademacher_redrawn_surely", m, D, i, over(signs, lambda sigma: bounded_above(p, correlation(sigma, array)))
-        )  # noqa: B023
+        s.use("rademacher_redrawn_surely", m, D, i, finite(array).args[1])
         averages.append(s.use("rademacher_redrawn", m, D, i, complexity(array).args[1]).prop.args[1].args[1])
 
     def both(sigma: Term, array: Array) -> Term:

@@ -260,6 +260,10 @@ h = Var("h", f.sort)
 Eg, Eh = integral(mu, g), integral(mu, h)
 
 
+def squared(function: Term) -> Term:
+    return fn(lambda w: function(w) ** 2)
+
+
 @lemma(
     "the Cauchy-Schwarz inequality, as a geometric mean",
     (mu, h, f, g),
@@ -273,10 +277,7 @@ Eg, Eh = integral(mu, g), integral(mu, h)
 def moment_geometric(s: Script) -> None:
     roots = fn(lambda w: sqrt(f(w))), fn(lambda w: sqrt(g(w)))
     product = fn(lambda w: roots[0](w) * roots[1](w))
-    facts = [
-        s.use("integral_congruence", mu, fn(lambda w: root(w) ** 2), whole)
-        for root, whole in zip(roots, (f, g), strict=True)
-    ]  # noqa: B023
+    facts = [s.use("integral_congruence", mu, squared(root), whole) for root, whole in zip(roots, (f, g), strict=True)]
     facts += [
         s.use("integral_cauchy_schwarz", mu, *roots),
         s.use("integral_nonnegative", mu, f),

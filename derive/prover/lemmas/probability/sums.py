@@ -1,4 +1,4 @@
-"""Sums of independent variables beyond their variance: Khintchine's inequality, and Chernoff's multiplicative bounds."""
+"""Sums of independent variables: Khintchine's inequality, and Chernoff's multiplicative bounds."""
 
 from __future__ import annotations
 
@@ -95,8 +95,8 @@ def khintchine(s: Script) -> None:
         scalar = s.last
         with s.almost(mu) as x:
             s.at(scalar, total(x))
-        for function, factor in ((squared, 3 * r**2), (size, 2 * r**3)):
-            s.use("integrable_scale", mu, function, factor)
+        for term, factor in ((squared, 3 * r**2), (size, 2 * r**3)):
+            s.use("integrable_scale", mu, term, factor)
         added = s.use("integral_add", mu, lambda x: 2 * r**3 * size(x), fourth)
         below = s.use(
             "integral_monotone", mu, lambda x: 3 * r**2 * squared(x), lambda x: 2 * r**3 * size(x) + fourth(x)

@@ -3,26 +3,28 @@
 from ...context import Method
 from ..rule import Rule
 from .convexity import chords, hoelder, norms, powers, smooth_curves
-from .gathering import capped_signs, factor_bounds, gathering, one_member
 from .means import moments
+from .monotone import capped_signs, factor_bounds, one_member
 from .subgaussian import generating_function, maximal, pinsker
 from .sums import khintchine, multiplicative
 from .tails import cantelli, chebyshev, chernoff, hoeffding_tail, second_moment, union
 from .variances import variances
 
+# The last is tried first. Those after "expectation" need a goal's sums as they were written.
 RULES: tuple[Rule, ...] = (
     Rule("jensen", "Jensen's inequality", (powers, norms, smooth_curves, chords)),
     Rule("variance", "the bounds on a variance", (variances,)),
     Rule("second_moment", "the Paley-Zygmund inequality", (second_moment,)),
-    Rule("cantelli", "Cantelli's inequality", (cantelli,)),
+    Rule("chernoff", "Chernoff's bound", (chernoff,)),
+    Rule("expectation", "the algebra of expectation", (factor_bounds, moments, one_member, capped_signs)),
     Rule("chebyshev", "Chebyshev's inequality", (chebyshev,)),
-    Rule("chernoff", "Chernoff's bound", (multiplicative, chernoff)),
-    Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, generating_function)),
+    Rule("cantelli", "Cantelli's inequality", (cantelli,)),
     Rule("union_bound", "the union bound", (union,)),
+    Rule("hoelder", "Hölder's inequality", (hoelder,)),
+    Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, generating_function)),
+    Rule("relative_chernoff", "the multiplicative Chernoff bound", (multiplicative,)),
+    Rule("khintchine", "Khintchine's inequality", (khintchine,)),
     Rule("maximal", "the maximal inequality", (maximal,)),
     Rule("pinsker", "Pinsker's inequality", (pinsker,)),
-    Rule("expectation", "the algebra of expectation", (moments, gathering, one_member, factor_bounds, capped_signs)),
-    Rule("hoelder", "Hölder's inequality", (hoelder,)),
-    Rule("khintchine", "Khintchine's inequality", (khintchine,)),
 )
 ATOMS: dict[str, Method] = {}

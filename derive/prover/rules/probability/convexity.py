@@ -64,7 +64,8 @@ def _smooth(context: Context, mu: Term, f: Term, function: Term) -> Fact | None:
     limits = _interval(context, mu, f)
     inside = lam("z", REAL, lambda z: conj(*(limit(z) for limit in limits)))
     point = context.fixing(REAL, inside)
-    assert isinstance(z := point.x, Var)
+    z = point.x
+    assert isinstance(z, Var)
     if not (first := differentiate(point.context.side, function, z)):
         return None
     slope = abstract(z, first.prop.args[2])

@@ -98,18 +98,17 @@ class Evaluation:
             elif leaf.op in ("sum", "prod", "maxof"):
                 found = self._termwise(context, leaf)
         if found:
-            found = restate(found, eq(leaf, self._tidied(context, plain(found.prop.args[1]), leaf.op == "sum")))
+            found = restate(found, eq(leaf, self._tidied(context, plain(found.prop.args[1]))))
         self.depth -= 1
         self.done[leaf] = found
         return found
 
-    def _tidied(self, context: Context, value: Term, summed: bool) -> Term:
-        if summed:
-            self.sizes = dimensions(context) if self.sizes is None else self.sizes
-            for leaf in leaves(value):
-                value = put(value, leaf, separated(leaf, self.sizes)) if leaf.op == "sum" else value
+    def _tidied(self, context: Context, value: Term) -> Term:
         for leaf in leaves(value):
-            if leaf.op == "integral" and same(chance := _as_probability(leaf), leaf):
+            if leaf.op == "sum":
+                self.sizes = dimensions(context) if self.sizes is None else self.sizes
+                value = put(value, leaf, separated(leaf, self.sizes))
+            elif leaf.op == "integral" and same(chance := _as_probability(leaf), leaf):
                 value = put(value, leaf, chance)
         return neat(value)
 

@@ -18,6 +18,7 @@ from ...linear import Batches
 from ...syntax import leaves, plain, surface
 from ...variables import stated
 from .evaluation import Evaluation, coordinatewise, has_mean, means_in, put
+from .gathering import gathered
 from .totals import chained
 from .variances import variances
 
@@ -32,10 +33,21 @@ def instead(context: Context, goal: Term, leaf: Term, bound: Fact | None) -> lis
 
 def briefly(context: Context, goal: Term) -> Fact | None:
     """Most often only algebra is left, and the other rules would spend the work before it is tried."""
+    return _by_algebra(context, goal) or context.prove(goal)
+
+
+def _by_algebra(context: Context, goal: Term) -> Fact | None:
     with context.search.allowance():
-        if leaves(goal) and (fact := replace(context, rules=(moments, variances)).prove(goal)):
-            return fact
-    return context.prove(goal)
+        return replace(context, rules=(moments, variances)).prove(goal) if leaves(goal) else None
+    return None
+
+
+def _at_each_outcome(context: Context, goal: Term) -> Batches:
+    facts, simpler = gathered(context, goal)
+    proof = None
+    with context.search.allowance():
+        proof = context.without(moments).prove(simpler) if facts else None
+    yield [*facts, proof] if proof else []
 
 
 def _cancelled(context: Context, fact: Fact | None) -> Fact | None:
@@ -52,17 +64,22 @@ def moments(context: Context, goal: Term) -> Batches:
         return
     evaluation = Evaluation()
     sides = [_cancelled(context, evaluation.of(context, side)) for side in goal.args]
-    simpler = Op(goal.op, [fact.prop.args[1] if fact else side for fact, side in zip(sides, goal.args, strict=True)])
+    simpler = Op(
+        goal.op,
+        [fact.prop.args[1] if fact else coordinatewise(side) for fact, side in zip(sides, goal.args, strict=True)],
+    )
     facts = [*sides, *_hypotheses(evaluation, context, simpler)]
     logarithms = [part.args[0] for part in surface(simpler) if part.op == "log" and part.args[0].op == "prod"]
     facts += [context.apply("log_of_product", *product.args) for product in logarithms]
     rule = "independence" if evaluation.independence else "expectation"
     facts = [context.credit(rule, fact) for fact in facts]
-    if any(sides):
-        if proof := briefly(context.add(*facts[2:]), simpler):
-            yield [follows(goal, proof, *filter(None, facts[:2]))]
-        facts += [fact for fact in evaluation.done.values() if fact and fact.hyps <= context.hyps]
-    yield facts
+    inner, equations = context.add(*facts[2:]), list(filter(None, facts[:2]))
+    proof = _by_algebra(inner, simpler) if simpler != goal else None
+    if not proof and goal.op != "eq":
+        yield from _at_each_outcome(context, goal)
+    if simpler != goal and (proof := proof or inner.prove(simpler)):
+        yield [follows(goal, proof, *equations)]
+    yield [*facts, *(fact for fact in evaluation.done.values() if fact and fact.hyps <= context.hyps)]
 
 
 def _hypotheses(evaluation: Evaluation, context: Context, goal: Term) -> Iterator[Fact]:

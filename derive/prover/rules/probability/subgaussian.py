@@ -104,7 +104,8 @@ def _bounded(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
 def _independent_sum(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
     for family in families(context, mu) if core.op == "sum" else ():
         index = context.fixing(INT, lambda i, n=family.count: between(1, i, n))  # type: ignore[misc]
-        assert isinstance(i := index.x, Var)
+        i = index.x
+        assert isinstance(i, Var)
         if (curves := family.curves(core, x, i)) is not None and (
             each := _envelope(index.context, mu, x, core.args[2](i))
         ):
@@ -120,14 +121,14 @@ def _independent_pair(context: Context, mu: Term, x: Var, core: Term) -> Envelop
     for known in context.stating("independent") if len(parts) > 1 else ():
         values = [variable(x) for variable in known.prop.args[1:]]
         terms = [total(part.term for part in parts if sources(part.core, x) == [value]) for value in values]
-        curves = [curve(term, value, x) for term, value in zip(terms, values, strict=True)]
-        if same(total(terms), core) and None not in curves:
+        curves = [f for term, value in zip(terms, values, strict=True) if (f := curve(term, value, x)) is not None]
+        if same(total(terms), core) and len(curves) == 2:
             first, second = (_envelope(context, mu, x, term) for term in terms)
             if first and second:
                 numbers = first.centre, first.spread, second.centre, second.spread
                 fact = context.add(first.fact, second.fact).apply(
                     "subgaussian_pair", *known.prop.args, *curves, *numbers
-                )  # type: ignore[arg-type]
+                )
                 return fact and Envelope(fact, first.centre + second.centre, first.spread + second.spread)
     return None
 
@@ -157,7 +158,8 @@ def maximal(context: Context, goal: Term) -> Batches:
             continue
         mu, n = leaf.args[0], largest.args[1]
         index = context.fixing(INT, lambda i, n=n: between(1, i, n))  # type: ignore[misc]
-        assert isinstance(i := index.x, Var)
+        i = index.x
+        assert isinstance(i, Var)
         members = abstract(i, abstract(x, largest.args[2](i)))
         for rate in rates(context, goal):
             if fact := context.credit("maximal", context.apply("soft_maximum", mu, n, members, rate)):
@@ -178,7 +180,9 @@ def rates(context: Context, goal: Term) -> list[Term]:
     """The letters that multiply in an exponent of the goal or of a hypothesis: candidates for Chernoff's parameter."""
     props = [goal, *sorted(context.hyps, key=lambda prop: prop.rank)]
     exponents = [part.args[0] for prop in props for part in subterms(prop) if part.op == "exp"]
-    letters = [part for term in exponents for part in surface(term) if isinstance(part, Var) and part.sort == REAL]
+    letters: list[Term] = [
+        part for term in exponents for part in surface(term) if isinstance(part, Var) and part.sort == REAL
+    ]
     return sorted(unique(letters), key=lambda letter: -letters.count(letter))[:2]
 
 

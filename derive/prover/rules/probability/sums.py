@@ -60,7 +60,7 @@ def multiplicative(context: Context, goal: Term) -> Batches:
         and has_exponential(goal)
     ):
         for part in (0, 1):
-            yield from bounding(context, goal, "chernoff", by_cases(partial(_relative, part)))
+            yield from bounding(context, goal, "relative_chernoff", by_cases(partial(_relative, part)))
 
 
 def _relative(part: int, context: Context, mu: Term, x: Var, event: Term) -> Fact | None:

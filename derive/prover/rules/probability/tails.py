@@ -147,7 +147,8 @@ def _cantelli(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
 
 
 def cantelli(context: Context, goal: Term) -> Batches:
-    if not has_exponential(goal):
+    divides_by_sum = any(part.op == "div" and part.args[1].op in ("add", "sub") for part in surface(goal))
+    if not has_exponential(goal) and (divides_by_sum or not all(side.free for side in goal.args)):
         yield from bounding(context, goal, "cantelli", _cantelli)
 
 

@@ -35,7 +35,8 @@ def closed(context: Context, low: Term, high: Term, i: Var, value: Term) -> Fact
         rest = total(part.term for part in parts if part not in at)
         if fact := context.apply("sum_with_point", low, high, abstract(i, rest), abstract(i, total(weights)), point):
             further = closed(context, low, high, i, rest)
-            return chained(fact, further and congruent(further, lambda z: z + fact.prop.args[1].args[1]))  # noqa: B023
+            extra = fact.prop.args[1].args[1]
+            return chained(fact, further and congruent(further, lambda z, extra=extra: z + extra))  # type: ignore[misc]
     if constant := [part.term for part in parts if not part.factors]:
         rest = total(part.term for part in parts if part.factors)
         fact = context.apply("sum_with_constant", low, high, abstract(i, rest), constant[0])

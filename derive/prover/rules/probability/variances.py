@@ -1,4 +1,4 @@
-"""What the first two moments always satisfy: a variance is non-negative, it bounds covariances, and a range bounds it."""
+"""What two moments always satisfy: a variance is non-negative, it bounds covariances, and a range bounds it."""
 
 from __future__ import annotations
 
