@@ -9,25 +9,26 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from .errors import DeriveError
-from .report import Answer, FileReport, Report, TheoremReport, Value
+from .report import Answer, FileReport, Finding, Report, TheoremReport, Value
 
 if TYPE_CHECKING:
     from .checker import Document, Theorem
     from .numerics import Given, Quantity
+    from .reader.documents import Document as Written
     from .terms.term import Term
 
 __all__ = ["check", "evaluate", "explain", "notes", "prove", "prove_batch", "theorems"]
 
+FilePath: TypeAlias = "str | os.PathLike[str]"
 Target: TypeAlias = "str | os.PathLike[str] | Theorem"
 TIMEOUT = 30.0
 DIGITS = 15
 FORMATS = ("tex", "pdf")
-_DOCUMENTS = (".tex", ".md", ".txt")
 _WORKED_DIGITS = 10
 
 
@@ -53,13 +54,21 @@ def theorems(*, as_written: bool = False) -> list[Listing]:
 
 
 def check(
-    *targets: Target, as_written: bool = False, library: bool = False, jobs: int | None = None, timeout: float = TIMEOUT
+    *targets: Target,
+    as_written: bool = False,
+    library: bool = False,
+    given: str | Sequence[str] = (),
+    macros: FilePath | Sequence[FilePath] = (),
+    root: FilePath | None = None,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
 ) -> Report:
-    """Check bundled names, proof files, folders of them and `Theorem` objects; with none, the bundled sources.
+    """Check documents, folders of them, proof files, bundled names and `Theorem` objects; with none, the sources.
 
-    `library` adds every bundled file. `timeout` is in seconds, for one step.
+    `library` adds every bundled file. `timeout` is in seconds, for one step. For documents, `given` adds hypotheses,
+    `macros` names files of definitions, and `root` is the folder that includes may not leave.
     """
-    return _check(lambda: _documents(targets, as_written, library), jobs, timeout)[1]
+    return _check_all(targets, as_written, library, _Reading(given, macros, root), jobs, timeout)[1]
 
 
 def prove(claim: object, given: object = (), *, repair: bool = True, timeout: float = TIMEOUT) -> Answer:
@@ -89,6 +98,7 @@ def prove_batch(
     """Answer each line of a JSON Lines file ("-" is standard input), in order. A bad line is `unread`."""
     from .checker import batches
     from .checker.pool import Pool
+    from .reader.documents.files import utf8_lines
 
     with ExitStack() as stack:
         try:
@@ -96,13 +106,24 @@ def prove_batch(
         except OSError as error:
             raise DeriveError(f"cannot read it: {error.strerror}", os.fspath(path)) from None
         pool = stack.enter_context(Pool(jobs, timeout, batches.PRELOAD))
-        yield from batches.answer_lines(lines, pool, repairs=repair)
+        answers = batches.answer_lines(utf8_lines(lines), pool, repairs=repair)
+        if (first := next(answers, None)) is None:
+            raise DeriveError("there is no claim in it", os.fspath(path))
+        yield first
+        yield from answers
 
 
 def explain(name: Target, *, as_written: bool = False, timeout: float = TIMEOUT) -> TheoremReport:
     """One theorem, checked, with what lies beneath it. The name of a file means its main theorem."""
+    from .prover import title_of
+
     [document], report = _check(lambda: _documents([_theorem(name, as_written)]), None, timeout)
-    return _with_example(report.files[0].theorems[0], document.main)
+    theorem = _with_example(report.files[0].theorems[0], document.main)
+    titles = []
+    for key in (*theorem.lemmas, *theorem.axioms):
+        with suppress(KeyError):  # an earlier theorem of the file is no library lemma
+            titles.append((key, title_of(key)))
+    return replace(theorem, titles=tuple(titles))
 
 
 def evaluate(
@@ -137,6 +158,9 @@ def notes(
     formats: Sequence[str] = ("tex",),
     as_written: bool = False,
     library: bool = False,
+    given: str | Sequence[str] = (),
+    macros: FilePath | Sequence[FilePath] = (),
+    root: FilePath | None = None,
     jobs: int | None = None,
     timeout: float = TIMEOUT,
 ) -> list[Path]:
@@ -151,15 +175,82 @@ def notes(
     formats = [formats] if isinstance(formats, str) else formats
     if unknown := [name for name in formats if name not in FORMATS]:
         raise DeriveError(f"unknown format {unknown[0]!r}: choose from {', '.join(FORMATS)}")
-    documents, report = _check(lambda: _documents(targets, as_written, library), jobs, timeout)
+    documents, report = _check_all(targets, as_written, library, _Reading(given, macros, root), jobs, timeout)
     sources = {}
-    for name, file, document in zip(_file_names(report.files), report.files, documents, strict=True):
-        worked = tuple(map(_with_example, file.theorems, document.theorems))
+    for name, file, document in zip_longest(_file_names(report.files), report.files, documents):
+        worked = tuple(map(_with_example, file.theorems, document.theorems)) if document else file.theorems
         sources[name] = notes_latex(replace(file, theorems=worked))
         if missing := without_glyph(sources[name]):
             warnings.warn(f"{name}: pdflatex has no glyph for {' '.join(missing)}; code points stand in", stacklevel=2)
     written = write_files(Path(folder), {name: source.encode() for name, source in sources.items()})
     return written + write_pdfs(written) if "pdf" in formats else written
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    given: str | Sequence[str]
+    macros: FilePath | Sequence[FilePath]
+    root: FilePath | None
+
+    def read(self, target: Path) -> list[Written | DeriveError]:
+        from .reader.documents import read_documents
+
+        macros = [self.macros] if isinstance(self.macros, str | os.PathLike) else self.macros
+        given = [self.given] if isinstance(self.given, str) else self.given
+        root = None if self.root is None else Path(self.root)
+        return read_documents(target, root=root, macros=[Path(each) for each in macros], given=given)
+
+
+def _check_all(
+    targets: Sequence[Target], as_written: bool, library: bool, reading: _Reading, jobs: int | None, timeout: float
+) -> tuple[list[Document], Report]:
+    """The proof files, and a report on them followed by the documents."""
+    paths = [path for target in targets if (path := _document_path(target))]
+    others = [target for target in targets if not _document_path(target)]
+    if not paths and (reading.given or reading.macros or reading.root is not None):
+        raise DeriveError("--given, --macros and --root apply to documents, and no target is one")
+    if missing := next((path for path in paths if not os.path.exists(path)), None):
+        raise DeriveError("no such file or folder", str(missing))
+    proofs: list[Document] = []
+    report = Report()
+    if others or library or not paths:
+        proofs, report = _check(lambda: _documents(others, as_written, library), jobs, timeout)
+    return proofs, Report((*report.files, *(_check_documents(paths, reading, jobs, timeout) if paths else ())))
+
+
+def _document_path(target: Target) -> Path | None:
+    from .reader.documents import is_document
+
+    if not isinstance(target, str | os.PathLike) or not os.fspath(target):
+        return None
+    if not os.path.isdir(target):
+        return Path(target) if is_document(Path(target)) else None
+    from .checker import bundled
+
+    return None if target in bundled() else Path(target)
+
+
+def _check_documents(paths: Sequence[Path], reading: _Reading, jobs: int | None, timeout: float) -> list[FileReport]:
+    from .checker.documents import PRELOAD, check_document
+    from .checker.pool import Pool
+
+    def report(document: Written | DeriveError) -> FileReport:
+        path = document.path or ""
+        if isinstance(document, DeriveError):
+            code, line = "refused-file" if Path(path) in paths else "skipped-file", document.line or 1
+            finding = Finding(line, line, "warning", code, f"not checked: {document.message}")
+            return FileReport(path, Path(path).name, findings=(finding,), document=True)
+        file = check_document(document, pool)
+        if file.findings or any(section.steps for section in file.theorems):
+            return file
+        lack = "none of its formulas states a relation" if document.formulas else "this file has no mathematics"
+        return replace(file, findings=(Finding(1, 1, "note", "no-mathematics", f"nothing to check: {lack}"),))
+
+    with Pool(jobs, timeout, PRELOAD) as pool:
+        found = {os.path.realpath(each.path or ""): each for path in paths for each in reading.read(path)}
+        if len(found) == 1 and isinstance(error := next(iter(found.values())), DeriveError):
+            raise error
+        return [report(document) for document in found.values()]
 
 
 def _check(load: Callable[[], list[Document]], jobs: int | None, timeout: float) -> tuple[list[Document], Report]:
@@ -199,8 +290,8 @@ def _supported(target: str | os.PathLike[str]) -> str:
         raise DeriveError(f"a target is a name, a path or a Theorem, not a {type(target).__name__}")
     if not (path := os.fspath(target)):
         raise DeriveError("a target is empty")
-    if path.lower().endswith(_DOCUMENTS) and not os.path.isdir(path):
-        raise DeriveError("documents are not supported yet: give a .py proof file or a bundled name", path)
+    if _document_path(target):
+        raise DeriveError("this needs one theorem: give a .py proof file or a bundled name", path)
     return path
 
 
@@ -208,7 +299,7 @@ def _quantity(target: Target, typed: Iterable[str], as_written: bool) -> tuple[Q
     """What `target` stands for, and the values of its worked example."""
     from .numerics import Quantity
 
-    if not isinstance(target, str) or re.search(r"\.(py|tex|md|txt)(:[^:]+)?$", target, re.IGNORECASE):
+    if not isinstance(target, str) or re.search(r"\.(py|tex|q?md|txt)(:[^:]+)?$", target, re.IGNORECASE):
         return _bound(_theorem(target, as_written))
     if not re.fullmatch(r"[A-Za-z]{2}[\w:-]*", target):
         return Quantity.of(_read(target)), {}
@@ -252,6 +343,7 @@ def _file_names(files: Sequence[FileReport]) -> list[str]:
     for file in files:
         stem = file.name or Path(file.path).stem
         stem += "-as-written" if file.as_written and not re.search("as.written$", stem) else ""
+        stem += "-notes" if file.document else ""  # so that they can lie beside the document
         taken = {name.lower() for name in names}
         candidates = (f"{stem}{f'-{k}' if k > 1 else ''}.tex" for k in count(1))
         names.append(next(name for name in candidates if name.lower() not in taken))

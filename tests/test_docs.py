@@ -3,6 +3,7 @@
 A python block runs in the page's namespace, as a doctest if it has prompts. One that opens with `# name.py` is
 saved as that file and run. In a console block each `$ derive ...` is run: the lines beneath it must appear in its
 output, in order, where `...` matches anything. It must exit 0, unless it ends with a comment such as `# exit 1`.
+A markdown or latex block that opens with a file's name in a comment is saved as that file.
 """
 
 import doctest
@@ -17,7 +18,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(python|console|markdown|latex)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def run_python(code, namespace, place):
@@ -75,8 +76,10 @@ def test_examples(page, tmp_path, monkeypatch):
         place = f"{page.name}:{len(text[: block.start()].splitlines()) + 1}"
         if block[1] == "python":
             run_python(block[2], namespace, place)
-        else:
+        elif block[1] == "console":
             run_console(block[2], place)
+        elif saved := re.match(r"(?:%|<!--) ([\w-]+\.\w+)( -->)?\n", block[2]):
+            Path(saved[1]).write_text(block[2], encoding="utf-8")
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():

@@ -48,7 +48,7 @@ def load(target: str | Path, *, as_written: bool = False) -> tuple[Document, ...
     if text and path.is_dir():
         return _folder(path)
     if path.is_file():
-        if path.suffix != ".py":
+        if path.suffix.lower() != ".py":
             raise DeriveError("not a proof file: its name does not end in .py", text)
         if not (document := _run(path)).theorems:
             raise DeriveError("this file states no Theorem", text)

@@ -20,10 +20,10 @@ def derive() -> None:
 
     \b
     Exit codes:
-      0  no error, and nothing left open
+      0  no error; in a proof file or a claim, nothing is left open either
       1  an error was found
       2  bad usage or unusable input
-      3  no error, but a step is open or a value is not certified
+      3  no error, but a step is open (in a document, only with --strict) or a value is not certified
     """
 
 

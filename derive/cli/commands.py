@@ -24,6 +24,9 @@ _jobs = click.option("--jobs", "-j", type=int, metavar="N", help="Worker process
 _timeout = click.option(
     "--timeout", type=float, default=api.TIMEOUT, show_default=True, metavar="SECONDS", help="The limit for one step."
 )
+_givens = click.option("--given", "givens", multiple=True, metavar="H", help="A hypothesis. Repeat it for several.")
+_macros = click.option("--macros", multiple=True, metavar="FILE", help="Take a document's macros from this file too.")
+_root = click.option("--root", metavar="DIR", help="The folder that a document's includes and macros must lie in.")
 
 
 @click.command("list")
@@ -45,7 +48,12 @@ def list_theorems(as_written: bool, as_json: bool) -> None:
 @_as_written
 @_all
 @click.option("--steps", is_flag=True, help="Show every step with its reason, not only the faults.")
+@click.option("--strict", is_flag=True, help="List a document's open and unread steps, and exit 3 if it has any.")
+@_givens
+@_macros
+@_root
 @_json
+@click.option("--sarif", "as_sarif", is_flag=True, help="Print SARIF alone on standard output, for code review.")
 @_jobs
 @_timeout
 def check(
@@ -53,27 +61,48 @@ def check(
     as_written: bool,
     library: bool,
     steps: bool,
+    strict: bool,
+    givens: tuple[str, ...],
+    macros: tuple[str, ...],
+    root: str | None,
     as_json: bool,
+    as_sarif: bool,
     jobs: int | None,
     timeout: float,
 ) -> None:
     """Prove or refute every step.
 
-    A TARGET is a bundled name, a .py proof file or a folder of them. With none, the bundled sources are checked.
+    A TARGET is a .tex, .md, .qmd or .txt document, a folder of them, a .py proof file or a bundled name. With none,
+    the bundled sources are checked.
     """
+    if as_json and as_sarif:
+        raise click.UsageError("choose one of --json and --sarif")
     with working():
-        report = api.check(*targets, as_written=as_written, library=library, jobs=jobs, timeout=timeout)
+        report = api.check(
+            *targets,
+            as_written=as_written,
+            library=library,
+            given=givens,
+            macros=macros,
+            root=root,
+            jobs=jobs,
+            timeout=timeout,
+        )
     if as_json:
         echo_json(data.report_data(report))
+    elif as_sarif:
+        from ..output.sarif import sarif_data
+
+        echo_json(sarif_data(report, strict=strict))
     else:
-        click.echo(terminal.report_text(report, steps=steps, paint=paint))
-    sys.exit(status(report))
+        click.echo(terminal.report_text(report, steps=steps, strict=strict, paint=paint))
+    sys.exit(status(report, strict))
 
 
 # A claim may start with a minus sign, which is no option.
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("claim", required=False)
-@click.option("--given", "givens", multiple=True, metavar="H", help="A hypothesis. Repeat it for several.")
+@_givens
 @click.option("--batch", metavar="FILE", help="Answer each line of a JSON Lines file; - is standard input.")
 @click.option("--show", "reading", is_flag=True, help="Show how the givens were read, and the lemmas used.")
 @click.option("--no-repair", is_flag=True, help="Do not look for the true claim nearest to a false one.")
@@ -178,6 +207,9 @@ def evaluate(
 )
 @_as_written
 @_all
+@_givens
+@_macros
+@_root
 @_json
 @_jobs
 @_timeout
@@ -187,6 +219,9 @@ def notes(
     formats: tuple[str, ...],
     as_written: bool,
     library: bool,
+    givens: tuple[str, ...],
+    macros: tuple[str, ...],
+    root: str | None,
     as_json: bool,
     jobs: int | None,
     timeout: float,
@@ -197,7 +232,16 @@ def notes(
     """
     with working():
         paths = api.notes(
-            *targets, folder=folder, formats=formats, as_written=as_written, library=library, jobs=jobs, timeout=timeout
+            *targets,
+            folder=folder,
+            formats=formats,
+            as_written=as_written,
+            library=library,
+            given=givens,
+            macros=macros,
+            root=root,
+            jobs=jobs,
+            timeout=timeout,
         )
     if as_json:
         echo_json({"schema": data.SCHEMA, "written": [str(path) for path in paths]})

@@ -24,6 +24,7 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
+_UNREAD = ("skipped-file", "include", "macro-limit", "macro-argument", "unclosed")
 _COLOURS = {"proved": "green", "refuted": "red", "error": "red", "assumed": "blue", "note": "blue"}
 _COLOURS |= dict.fromkeys(("open", "unread", "warning"), "yellow")
 
@@ -54,10 +55,17 @@ def working() -> Iterator[None]:
         click.echo(f"{paint('warning', 'warning')}: {warning.message}", err=True)
 
 
-def status(report: Report) -> Exit:
-    if any(finding.severity == "error" for file in report.files for finding in file.findings):
+def status(report: Report, strict: bool = False) -> Exit:
+    """Most documents have steps that are out of reach, so those count only when `strict`."""
+    findings = [finding for file in report.files for finding in file.findings]
+    proofs = status_of([theorem for file in report.files if not file.document for theorem in file.theorems])
+    if proofs == Exit.ERROR_FOUND or any(finding.severity == "error" for finding in findings):
         return Exit.ERROR_FOUND
-    return status_of([theorem for file in report.files for theorem in file.theorems])
+    if any(finding.code == "refused-file" for finding in findings):
+        return Exit.BAD_INPUT
+    verdicts = [step.verdict for file in report.files for section in file.theorems for step in section.steps]
+    unsettled = {"open", "unread"} & {*verdicts} or any(finding.code in _UNREAD for finding in findings)
+    return Exit.UNSETTLED if strict and unsettled else proofs
 
 
 def status_of(theorems: Sequence[TheoremReport]) -> Exit:

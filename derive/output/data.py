@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..report import Assignment, Counterexample, FileReport, Finding, Formula, Report, StepReport, TheoremReport, Value
+from ..report import (
+    Assignment,
+    Counterexample,
+    Excerpt,
+    FileReport,
+    Finding,
+    Formula,
+    Report,
+    StepReport,
+    TheoremReport,
+    Value,
+)
 
 SCHEMA = 1
 Data = dict[str, Any]
@@ -28,6 +39,7 @@ def _file(file: FileReport) -> Data:
         "name": file.name,
         "title": file.title,
         "as_written": file.as_written,
+        "document": file.document,
         "theorems": [_theorem(theorem) for theorem in file.theorems],
         "steps": [_step(step, theorem) for theorem in file.theorems for step in theorem.steps],
         "findings": [_finding(finding) for finding in file.findings],
@@ -48,6 +60,7 @@ def _theorem(theorem: TheoremReport) -> Data:
         "assumes": list(theorem.assumes),
         "lemmas": list(theorem.lemmas),
         "axioms": list(theorem.axioms),
+        "titles": dict(theorem.titles),
         "message": theorem.message,
         "example": example and {"inputs": _values(example.inputs), **value_data(example.value)},
         **counterexample_data(theorem.counterexample),
@@ -69,6 +82,8 @@ def _step(step: StepReport, theorem: TheoremReport) -> Data:
         "rests_on": list(step.rests_on),
         "cites": list(step.cites),
         "message": step.message,
+        "display": step.display,
+        "source": _source(step.excerpt),
         **counterexample_data(step.counterexample),
     }
 
@@ -87,8 +102,15 @@ def _finding(finding: Finding) -> Data:
         "latex": finding.formula and finding.formula.latex,
         "repaired": finding.repaired and finding.repaired.latex,
         "by_editor": finding.by_editor,
+        "source": _source(finding.excerpt),
         **counterexample_data(finding.counterexample),
     }
+
+
+def _source(at: Excerpt | None) -> Data | None:
+    if at is None:
+        return None
+    return {"path": at.path, "line": at.line, "column": at.column, "end_line": at.end_line, "end_column": at.end_column}
 
 
 def counterexample_data(example: Counterexample | None) -> Data:

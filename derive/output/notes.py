@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_CEILING, Context, Decimal
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -16,11 +16,13 @@ from ..report import FileReport, Finding, Formula, StepReport, TheoremReport, Va
 from . import wording
 from .breaking import pieces
 from .escaping import ascii_math, escape
+from .vetting import is_harmless
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 _DIGITS_IN_PROSE = 3
+_LONGEST = 600  # characters of a formula that is shown as its source
 _WORD = re.compile(r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!(log|exp|sup|inf|max|min|sin|cos) )[a-z]")
 
 
@@ -32,11 +34,13 @@ def notes_latex(file: FileReport) -> str:
     """A whole document, which needs no other file."""
     names = {theorem.name for theorem in file.theorems}
     general = [finding for finding in file.findings if finding.theorem not in names]
-    return _environment().get_template("notes.tex.j2").render(file=file, general=general)
+    template = "document.tex.j2" if file.document else "notes.tex.j2"
+    return _environment(file.document).get_template(template).render(file=file, general=general)
 
 
 @cache
-def _environment() -> Environment:
+def _environment(vetted: bool) -> Environment:
+    """With `vetted`, formulas may be someone's own LaTeX, which TeX must not be left to run."""
     from importlib.resources import files
 
     from jinja2 import Environment, FunctionLoader, StrictUndefined
@@ -58,13 +62,14 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         latex=Latex,
-        math=_math,
-        fitted=_fitted,
+        math=partial(_math, vetted=vetted),
+        fitted=partial(_fitted, vetted=vetted),
         side=_side,
         number=_number,
         rounded_up=_rounded_up,
         sentences=_sentences,
-        typeset=_typeset,
+        typeset=partial(_typeset, vetted=vetted),
+        worth_showing=_worth_showing,
         chains=_chains,
         about=_about,
         file_name=lambda path: PurePath(path).name,
@@ -73,13 +78,19 @@ def _environment() -> Environment:
     return environment
 
 
-def _math(formula: Formula) -> Latex:
+def _math(formula: Formula, *, vetted: bool) -> Latex:
+    if vetted and not is_harmless(formula.latex):
+        return Latex(rf"\text{{\tiny {escape(formula.latex)}}}")
     return Latex(ascii_math(formula.latex))
 
 
-def _fitted(*parts: Formula | str, limit: int = 44) -> Latex:
+def _fitted(*parts: Formula | str, limit: int = 44, vetted: bool) -> Latex:
     """The parts as one formula, which is broken or shrunk to the width of its line."""
-    latex = ascii_math(" ".join(part if isinstance(part, str) else part.latex for part in parts))
+    source = " ".join(part if isinstance(part, str) else part.latex for part in parts)
+    if vetted and not is_harmless(source):
+        words = re.findall(r" ?\\?[^ \\]{0,20}", source if len(source) <= _LONGEST else source[:_LONGEST] + "…")
+        return Latex(r"{\ttfamily\footnotesize " + r"\allowbreak{}".join(map(escape, filter(None, words))) + "}")
+    latex = ascii_math(source)
     return Latex("%\n    ".join(rf"\fit{{{piece}}}" for piece in pieces(latex, limit)))
 
 
@@ -103,21 +114,31 @@ def _sentences(text: str) -> str:
     return " ".join(line if line.endswith((".", "?", "!", "。")) else line + "." for line in lines)
 
 
-def _typeset(text: str, formulas: Iterable[Formula | None]) -> Latex:
+def _typeset(text: str, formulas: Iterable[Formula | None], *, vetted: bool) -> Latex:
     """Text in which the formulas that it quotes are set as mathematics. A lone letter may be a word, and stays."""
     known = {formula.text: formula for formula in formulas if formula and not formula.text.isalpha()}
     if not known:
         return Latex(escape(text))
     quoted = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
     parts = re.split(rf"(?<!\S)({quoted})(?=[.,;:]?(?:\s|$))", text)
-    return Latex("".join(_fitted(known[part]) if k % 2 else escape(part) for k, part in enumerate(parts)))
+    return Latex(
+        "".join(_fitted(known[part], vetted=vetted) if k % 2 else escape(part) for k, part in enumerate(parts))
+    )
 
 
-def _chains(steps: Sequence[StepReport]) -> Iterator[list[StepReport]]:
+def _worth_showing(
+    steps: Sequence[StepReport], findings: Sequence[Finding], section: TheoremReport
+) -> list[StepReport]:
+    """Displays, and of the relations within sentences those that were settled or flagged."""
+    flagged = {finding.step for finding in findings if finding.theorem == section.name}
+    return [step for step in steps if step.display or step.verdict in ("proved", "refuted") or step.number in flagged]
+
+
+def _chains(steps: Sequence[StepReport], same_hypotheses: bool = True) -> Iterator[list[StepReport]]:
     """Runs of steps of which each starts where the one before ended, under the same hypotheses."""
     run: list[StepReport] = []
     for step in steps:
-        if run and not _continues(run[-1], step):
+        if run and not (_continues(run[-1], step) and (step.given == run[-1].given or not same_hypotheses)):
             yield run
             run = []
         run.append(step)
@@ -127,7 +148,7 @@ def _chains(steps: Sequence[StepReport]) -> Iterator[list[StepReport]]:
 
 def _continues(last: StepReport, step: StepReport) -> bool:
     linked = step.chain is not None and step.left is not None and step.left == last.right
-    return linked and (step.chain, step.given) == (last.chain, last.given)
+    return linked and step.chain == last.chain
 
 
 def _about(

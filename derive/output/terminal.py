@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import os
-import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import get_args
 
-from ..report import Counterexample, FileReport, Finding, Report, StepReport, TheoremReport, WorkedNumber
+from ..report import (
+    Counterexample,
+    Excerpt,
+    FileReport,
+    Finding,
+    Report,
+    StepReport,
+    TheoremReport,
+    Verdict,
+    WorkedNumber,
+)
 from . import wording
+from .excerpts import underlined
 
 # Takes a text and its role: a verdict, a severity, "title" or "aside".
 Paint = Callable[[str, str], str]
@@ -17,10 +28,14 @@ def _plain(text: str, _role: str) -> str:
     return text
 
 
-def report_text(report: Report, *, steps: bool = False, paint: Paint = _plain) -> str:
-    """With `steps`, proved steps are listed too."""
-    blocks = ["\n".join(_file(file, steps, paint)) for file in report.files]
-    return "\n\n".join([*blocks, paint(wording.summary(report.files), "title")])
+def report_text(report: Report, *, steps: bool = False, strict: bool = False, paint: Paint = _plain) -> str:
+    """With `steps`, every step is listed. With `strict`, a document's open and unread steps are."""
+    listed = get_args(Verdict) if steps else ("open", "unread") if strict else ()
+    blocks = [
+        "\n".join(_document(file, listed, paint) if file.document else _file(file, steps, paint))
+        for file in report.files
+    ]
+    return "\n\n".join([*filter(None, blocks), paint(wording.summary(report.files), "title")])
 
 
 def explanation_text(theorem: TheoremReport, paint: Paint = _plain) -> str:
@@ -33,8 +48,8 @@ def explanation_text(theorem: TheoremReport, paint: Paint = _plain) -> str:
         "Counterexample": [counterexample_text(theorem.counterexample)] if theorem.counterexample else [],
         "Steps": [line for step in theorem.steps for line in _step(step, paint)],
         "Assumes": theorem.assumes,
-        "Lemmas": _paragraph(theorem.lemmas),
-        "Axioms": _paragraph(theorem.axioms),
+        "Lemmas": _titled(theorem.lemmas, theorem),
+        "Axioms": _titled(theorem.axioms, theorem),
         "Worked number": [worked_text(theorem.example)] if theorem.example else [],
     }
     for title, items in sections.items():
@@ -59,8 +74,40 @@ def table_text(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _paragraph(names: Sequence[str]) -> list[str]:
-    return textwrap.wrap(", ".join(names), 100, break_long_words=False, break_on_hyphens=False)
+def _titled(names: Sequence[str], theorem: TheoremReport) -> list[str]:
+    titles = dict(theorem.titles)
+    return table_text([(name, titles.get(name, "")) for name in names]).splitlines()
+
+
+def _document(file: FileReport, listed: Sequence[str], paint: Paint) -> Iterator[str]:
+    """Findings and the steps with a `listed` verdict, file by file and line by line."""
+    steps = {(section.name, step.number): step for section in file.theorems for step in section.steps}
+    blocks: list[tuple[str, int, list[str]]] = []
+
+    def add(at: Excerpt | None, line: int, role: str, message: str, details: Iterable[str]) -> None:
+        path = at.path if at else file.path
+        lines = [f"{_place(path, line)}  {paint(role, role)}{message}"]
+        for source, marks in underlined(at) if at else ():
+            lines += [f"  {source}", f"  {paint(marks, role)}"]
+        blocks.append((path, line, [*lines, *(f"  {each}" for each in details)]))
+
+    for finding in file.findings:
+        first, *details = finding.message.splitlines() or [""]
+        step = steps.get((finding.theorem or "", finding.step or 0))
+        if finding.formula and finding.counterexample:
+            details.append(f"read as: {finding.formula.text}")
+        if step and step.given and finding.counterexample:
+            details.append("given " + "; ".join(formula.text for formula in step.given))
+        add(finding.excerpt, finding.line, finding.severity, f": {first}", [*details, *_evidence(finding)])
+    for section in file.theorems:
+        for step in section.steps:
+            if step.verdict in (*listed, "refuted") and not _is_explained(step, section, file):
+                reason = (" by " if step.verdict == "proved" else ": ") + step.by if step.by else ""
+                why = f": {' '.join(step.message.split())}" if step.message else ""
+                add(step.excerpt, step.line, step.verdict, reason + why, _context(step))
+    paths = list(dict.fromkeys(path for path, _, _ in blocks))
+    for k, (_, _, lines) in enumerate(sorted(blocks, key=lambda block: (paths.index(block[0]), block[1]))):
+        yield from ["", *lines] if k else lines
 
 
 def _file(file: FileReport, steps: bool, paint: Paint) -> Iterator[str]:
@@ -129,13 +176,16 @@ def _finding(file: FileReport, finding: Finding, paint: Paint) -> Iterator[str]:
     yield f"{_place(file.path, finding.line)}  {paint(finding.severity, finding.severity)}: {first}{origin}"
     if finding.formula and not first.endswith(finding.formula.text):
         details.append(finding.formula.text)
+    yield from (f"  {line}" for line in [*details, *_evidence(finding)])
+
+
+def _evidence(finding: Finding) -> Iterator[str]:
     if finding.counterexample:
-        details.append(counterexample_text(finding.counterexample))
+        yield counterexample_text(finding.counterexample)
     if finding.repair:
-        details.append(f"repair: {finding.repair}")
+        yield f"repair: {finding.repair}"
     if finding.repaired:
-        details.append(f"should read: {finding.repaired.text}")
-    yield from (f"  {line}" for line in details)
+        yield f"should read: {finding.repaired.text}"
 
 
 def counterexample_text(example: Counterexample) -> str:

@@ -26,7 +26,10 @@ def summary(files: Iterable[FileReport]) -> str:
     steps = [step for theorem in theorems for step in theorem.steps]
     severities = Counter(finding.severity for file in files for finding in file.findings)
     found = f"{count(severities['error'], 'error')}, {count(severities['warning'], 'warning')}"
-    return f"{tally('theorem', theorems)}, {tally('step', steps)}: {found}"
+    if not any(file.document for file in files):
+        return f"{tally('theorem', theorems)}, {tally('step', steps)}: {found}"
+    verdicts = Counter(step.verdict for step in steps)
+    return ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in get_args(Verdict)) + f": {found}"
 
 
 def heading(file: FileReport) -> str:

@@ -129,7 +129,9 @@ def test_an_uncertified_value_exits_3():
     [
         ("check no-such-name", "no proof file or theorem called 'no-such-name'"),
         ("check missing.py", "missing.py: no such file"),
-        ("check paper.tex", "paper.tex: documents are not supported yet"),
+        ("check paper.tex", "paper.tex: no such file"),
+        ("explain paper.tex", "this needs one theorem"),
+        ("check margin --given x>0", "apply to documents"),
         ("check --jobs 0", "at least 1"),
         ("check --timeout nan", "timeout"),
         ("explain margn", "did you mean margin?"),

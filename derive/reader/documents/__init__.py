@@ -4,6 +4,7 @@ A file is decoded (`files`), cleared of comments and code (`hiding`), expanded (
 Each formula loses its decoration, and is cut into `rows`, `clauses` and links (`formulas`).
 """
 
+from .folders import is_document, read_documents
 from .pieces import Begin, Break, Chain, Directive, Document, End, Heading, Link, Math, Piece, Problem, Prose
 from .reading import read_document, read_text
 from .text import Span, Text
@@ -23,6 +24,8 @@ __all__ = [
     "Prose",
     "Span",
     "Text",
+    "is_document",
     "read_document",
+    "read_documents",
     "read_text",
 ]

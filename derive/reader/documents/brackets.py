@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
+from itertools import groupby
 
-from .pieces import Problem
+from .pieces import Math, Piece, Problem, Prose
 from .signs import OPERATORS, SIZE, Atom, atoms
 from .text import Text
 
@@ -25,6 +27,26 @@ def unbalanced(text: Text) -> Problem | None:
     if "angle" in atom.string and re.search(r"\||\\vert|\\mid", text.string):  # a bra or a ket
         return None
     return Problem("unbalanced", message, text[atom.start : atom.end].span)
+
+
+def excused(pieces: list[Piece]) -> list[Piece]:
+    """A bracket may open in one inline formula and close in a later one: `$A = [$heads$]$`."""
+    found: list[Piece] = []
+    for _, group in groupby(pieces, lambda p: isinstance(p, Prose) or (isinstance(p, Math) and not p.display)):
+        run = list(group)
+        inline = [piece for piece in run if isinstance(piece, Math) and not piece.display]
+        if any(math.problems for math in inline):
+            depths = [sum((a.kind == "open") - (a.kind == "close") for a in atoms(m.text.string)) for m in inline]
+            parted = {id(math) for math, depth in zip(inline, depths, strict=True) if depth and not sum(depths)}
+            run = [_fragment(piece) if isinstance(piece, Math) and id(piece) in parted else piece for piece in run]
+        found += run
+    return found
+
+
+def _fragment(math: Math) -> Math:
+    problem = Problem("incomplete", "a bracket of this formula closes in another, after some words", math.span)
+    chains = [replace(c, links=tuple(replace(link, problem=problem) for link in c.links)) for c in math.chains]
+    return replace(math, chains=tuple(chains), problems=())
 
 
 def _shape(atom: Atom) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from .limits import SEPARATORS, LimitError
 from .signs import CONNECTIVES, OPERATORS, TEXT, Atom, atoms, has_relation
 from .tex import Cursor
 from .text import Text
@@ -28,6 +29,8 @@ class Clause:
 def clauses(row: Text) -> list[Clause]:
     """The last clause is empty if the row ends in words."""
     top = [atom for atom in atoms(row.string) if atom.depth == 0]
+    if sum(atom.string in (",", ";", ":", ".", "&", r"\quad") for atom in top) > SEPARATORS:
+        raise LimitError("size-limit", f"a row may have at most {SEPARATORS} commas and spacing signs")
     found, start = [Clause(row[:0])], 0
     held: list[Atom] = []  # the atoms of the clause so far
 
@@ -44,20 +47,19 @@ def clauses(row: Text) -> list[Clause]:
     for k, atom in enumerate(top):
         if atom.start < start:
             continue
-        rest = top[k + 1 :]
         if atom.string in CONNECTIVES:
             cut(atom.start, atom.end, CONNECTIVES[atom.string])
-        elif words := _words(row, top, k, held):
+        elif words := _words(row, top, k, held, len(found) > 1):
             content, end = words
             cut(atom.start, end, " ".join(content.string.replace("~", " ").split()))
-            found[-1].words.append(content.strip())
+            found[-1].words += [content.strip()] if content else []
         elif atom.string in ("&", r"\quad"):
-            if held and _stands_apart(row, atom, held, rest, found[-1].lead):
+            if held and _stands_apart(row, atom, held, top[k + 1 :], found[-1].lead):
                 cut(atom.start, atom.end, column=atom.string == "&")
         elif atom.string in ",;:." and not held and len(found) > 1:
             start = atom.end
-        elif atom.string in ",;:." and held and _separates(row, atom, held, rest, found[-1].lead):
-            cut(atom.start, atom.end, "," if atom.string in ",;" else "")
+        elif atom.string in ",;:." and held and _separates(row, atom, held, top[k + 1 :], found[-1].lead):
+            cut(atom.start, atom.end, "" if atom.string == ":" else ",")
         else:
             held.append(atom)
     found[-1].text = row[start:] if held else row[:0]
@@ -68,7 +70,7 @@ def _is_open(held: list[Atom]) -> bool:
     return bool(held) and (bool(held[-1].relation) or held[-1].string in OPERATORS or held[-1].string in "^_")
 
 
-def _words(row: Text, top: list[Atom], k: int, held: list[Atom]) -> tuple[Text, int] | None:
+def _words(row: Text, top: list[Atom], k: int, held: list[Atom], later: bool) -> tuple[Text, int] | None:
     r"""The words at this atom and where they end, unless they name something, as `\text{Var}` does."""
     atom, before = top[k], row.string[max(0, top[k].start - 12) : top[k].start]
     spaced = bool(re.search(r"(?:\\quad|&|\\[,; ]|~|,)\s*$", before))
@@ -84,13 +86,15 @@ def _words(row: Text, top: list[Atom], k: int, held: list[Atom]) -> tuple[Text, 
     if not (upright or re.fullmatch(TEXT, atom.string)) or (content := cursor.group()) is None:
         return None
     string = re.sub(r"~|\\[ ,;]", " ", content.string)
+    if not upright and re.fullmatch(r"[\s().,;\]]+", string):  # what is left of a remark that held a formula
+        return content[:0], cursor.position
     if _LINKING.match(string) and (not upright or spaced or " " in string):
         return content, cursor.position
     after = next((each for each in top[k + 3 :] if each.string != "&"), None)
     operand = after is not None and (after.relation or after.string in OPERATORS or after.string in "^_")
     if upright or operand or (after is not None and after.kind == "open" and " " not in string):
         return None
-    wide = bool(re.search(r"(?:\\quad|&)\s*$", before)) and bool(held)
+    wide = bool(re.search(r"(?:\\quad|&)\s*$", before)) and (bool(held) or later)
     sentence = " " in string or string.startswith("(") or string.endswith(":") or not string.isascii()
     return (content, cursor.position) if sentence or wide else None
 

@@ -29,8 +29,8 @@ _DROPPED = _commands(
 )
 _DROPPED_WITH_ARGUMENT = _commands("color vspace phantom vphantom hphantom index noalign require stepcounter")
 _UNWRAPPED = _commands(
-    """boxed mathclap mathllap mathrlap clap smash ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner
-    lefteqn shoveleft shoveright cancel bcancel xcancel bbox alert Aboxed"""
+    """boxed mathclap mathllap mathrlap clap smash ensuremath mathop mathrel mathbin mathord mathopen mathclose
+    mathinner lefteqn shoveleft shoveright cancel bcancel xcancel bbox alert Aboxed"""
 )
 _SECOND_UNWRAPPED = _commands("textcolor mathcolor colorbox cancelto class style href htmlClass")
 _BRACES = _commands("underbrace overbrace underbracket overbracket")
@@ -50,12 +50,15 @@ _REWRITES = [
         (r"\\\\\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]|\\\\\*|\\(?:cr|newline)(?![A-Za-z])", r"\\"),
         (r"\\m?(?:kern|skip|hskip)\s*-?[\d.]+\s*[a-z]{2}", " "),
         (r"(?:\\(?:black)?square|\\Box|[■□∎])(?=\s*$)", ""),
+        (r"\\(?:sym|math)bf(?:it|up)(?![A-Za-z])|\\(?:symbf|pmb)(?![A-Za-z])", r"\mathbf"),
         ("，|、", ","),
         ("。", "."),
     )
 ]
 # A bracket that is shut with `\right.` at the end of one row and taken up with `\left.` in the next.
 _INTERRUPTED = re.compile(r"\\right\s*\.((?:[\s&+\-]|\\[\\,;!]|\\(?:q?quad|nonumber|notag|times|cdot))*)\\left\s*\.")
+_OLD_FONT = re.compile(r"\s*\\(bf|rm|cal|it|sf)(?![A-Za-z])(?=\s*\\?[A-Za-z0-9]+\s*$)")
+_ONE_SYMBOL = re.compile(r"\s*\\(?:math[a-z]+|text[a-z]*|operatorname|bm|boldsymbol)\s*\{[^{}]*\}[\s~]*")
 _DEFINING = re.compile(r"(?i)def(n|inition)?|delta|triangle|vartriangle|df")
 _LIMITED = re.compile(r"\\(?:max|min|sup|inf|lim|arg|sum|prod|operatorname|mathbb\s*\{?E|mathrm|text)|E$")
 
@@ -135,7 +138,11 @@ class Cleaner:
         start = cursor.ahead()
         if (content := cursor.group()) is not None:
             text, end = cursor.text, cursor.position
-            return [text[start : start + 1], self._clean(content, depth), text[end - 1 : end]]
+            inner = self._clean(content, depth)
+            if font := _OLD_FONT.match(inner.string):
+                name = inner[: font.end()].replaced(rf"\math{font[1]}{{")
+                inner = name + inner[font.end() :].strip() + text[end - 1 : end]
+            return [text[start : start + 1], inner, text[end - 1 : end]]
         token = TOKEN.match(cursor.text.string, start)
         if token is None or token[0] not in _UNWRAPPED | _SECOND_UNWRAPPED:
             return []
@@ -151,12 +158,19 @@ class Cleaner:
             cursor.position = start + 1
             return None
         inner, end = self._clean(content, depth), cursor.position
-        if not re.match(r"\s*[_^']", text.string[end : end + 9]) and not re.search(r"\\(over|choose)\b", inner.string):
-            coloured = content.string.lstrip().startswith(r"\color")
-            if coloured or not inner.strip() or inner.string.lstrip()[0] == "+" or has_relation(inner.string):
-                command = re.search(r"\\[A-Za-z]+(?=\s*$)", text.string[max(0, start - 30) : start])
-                if command is None or coloured or command[0] in RELATIONS or not inner.strip():
-                    return [inner]
+        follows = re.search(r"\\[A-Za-z]+(?=\s*$)", text.string[max(0, start - 30) : start])
+        if font := _OLD_FONT.match(inner.string):
+            name = inner[: font.end()].replaced(rf"\math{font[1]}{{")
+            return [name, inner[font.end() :].strip(), text[end - 1 : end]]
+        if _ONE_SYMBOL.fullmatch(inner.string) and not follows:
+            return [inner]
+        grouping = re.match(r"\s*[_^']", text.string[end : end + 9]) or re.search(r"\\(over|choose)\b", inner.string)
+        hides_sign = inner.string.lstrip().startswith("+") or has_relation(inner.string)
+        is_bare = follows is None or follows[0] in RELATIONS
+        if not grouping and (
+            content.string.lstrip().startswith(r"\color") or not inner.strip() or (hides_sign and is_bare)
+        ):
+            return [inner]
         return [text[start : start + 1], inner, text[end - 1 : end]]
 
     def _stacked(self, token: Text, above: Text, base: Text) -> list[Text]:
@@ -179,7 +193,11 @@ class Cleaner:
     def _words(self, token: Text, content: Text, depth: int) -> list[Text]:
         r"""`\text{if $x > 0$}` becomes `\text{if } x > 0`."""
         parts, start = [], 0
-        for match in (*re.finditer(r"(?<!\\)\$([^$]*)\$|\\\((.*?)\\\)", content.string), None):
+        formulas = re.finditer(r"(?<!\\)\$([^$]*)\$|\\\((.*?)\\\)", content.string)
+        outer = [
+            m for m in formulas if content.string.count("{", 0, m.start()) == content.string.count("}", 0, m.start())
+        ]
+        for match in (*outer, None):
             words = content[start : match.start() if match else None]
             if words.strip():
                 parts += [token, token.replaced("{"), words, (token + words).replaced("}")]

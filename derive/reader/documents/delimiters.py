@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 
 from .rows import DISPLAYS
+from .text import Text
 
 OPENER = rf"\$\$|\$|\\\[|\\\(|\\begin\s*\{{(?:{DISPLAYS}|math|aligned|split|gathered)\}}"
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 # A paragraph of words, a heading or another display: the formula before it was left open.
 _PROSE = re.compile(r"\n[ \t]*\n\s*(?:#|\*\*|[A-Za-z]{2,},? [A-Za-z]+,? [A-Za-z]|\\(?:sub)*section)")
 _REACH = 100_000
@@ -21,12 +21,14 @@ class Extent:
     after: int  # the closing delimiter
 
 
-def extent(string: str, opener: str, start: int, latex: bool) -> Extent | None:
+def extent(text: Text, opener: str, start: int, latex: bool) -> Extent | None:
     """Of the formula whose opening delimiter ends at `start`."""
+    string = text.string
     if opener.startswith(r"\begin"):
         name = re.escape(opener[opener.index("{") :])
         closer = re.compile(rf"\\end\s*{name}|(\\begin\s*{name})" if "ed}" not in opener else rf"\\end\s*{name}")
         found = closer.search(string, start, start + _REACH)
+        text.file.searched_in_vain(0 if found else min(_REACH, len(string) - start))
         if found is None or found.lastindex or _PROSE.search(string, start, found.start()):
             return None
         return Extent(start - len(opener), found.end(), found.end())
@@ -42,8 +44,12 @@ def extent(string: str, opener: str, start: int, latex: bool) -> Extent | None:
         elif match[0][0] == "\n" and (inline or _PROSE.match(string, match.start())):
             break
         depth += (match[0] == "{") - (match[0] == "}")
+    else:
+        text.file.searched_in_vain(min(_REACH, len(string) - start))
     if first and opener == "$" and not latex and _is_money(string, first):
         return None
+    if first and opener == r"\[" and not latex and not re.search(r"[=<>\\^_]", string[first.start : first.end]):
+        return None  # escaped brackets
     return first
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import codecs
 import os
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from ...errors import DeriveError
@@ -36,6 +38,16 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         contents = data.decode(encoding, "replace") if encoding else _legacy(data)
     return re.sub(r"\r+\n|\r", "\n", contents)
+
+
+def utf8_lines(stream: Iterable[bytes]) -> Iterator[bytes]:
+    """The lines of a stream in UTF-8, each as soon as it comes. A stream in UTF-16 or UTF-32 is read whole first."""
+    lines = iter(stream)
+    first = next(lines, b"")
+    if b"\0" in first[:4] or first.startswith(tuple(mark for mark, _ in _MARKS)):
+        first = decode(first + b"".join(lines)).encode()
+    for line in chain([first], lines):
+        yield from (decode(each).encode() for each in line.splitlines())
 
 
 def _legacy(data: bytes) -> str:

@@ -31,6 +31,7 @@ class _Open:
     lead: str
     new_row: bool
     continues: bool = False
+    fault: Problem | None = None  # in its last expression
     links: list[Link] = field(default_factory=list)
 
 
@@ -42,12 +43,12 @@ def read_math(source: Text, whole: Text, display: bool, carried: Text | None = N
             raise LimitError("size-limit", f"a formula may have at most {limits.FORMULA_LENGTH:,} characters")
         if any(atom.depth > limits.NESTING for atom in atoms(source.string)):
             raise LimitError("nesting-limit", f"a formula may nest at most {limits.NESTING} deep")
-        text = without_layout(_angles(cleaner.clean(source)))
+        text = _angles(without_layout(cleaner.clean(source)))
+        builder = _Builder(cleaner, carried, display)
+        for row in rows(text, one_formula=r"\begin{multline" in source.string):
+            builder.add(row)
     except LimitError as error:
         return refused(whole, display, Problem(error.code, error.message, whole.span))
-    builder = _Builder(cleaner, carried, display)
-    for row in rows(text, one_formula=bool(re.search(r"\\begin\{multline", source.string))):
-        builder.add(row)
     chains = tuple(Chain(_side(c.text), tuple(c.links), c.lead, c.new_row, c.continues) for c in builder.chains)
     asides = cleaner.asides.items
     labels = tuple(each.text.string for each in asides if each.kind in ("label", "tag"))
@@ -97,6 +98,10 @@ class _Builder:
         for k, clause in enumerate(parts):
             chain = self._chain(clause, columns, first=k == 0)
             self._link(chain, clause.text, tuple(remarks), labels)
+            if k + 1 < len(parts) and _may_be_a_factor(parts[k + 1]) and chain.links:
+                beside = _side(parts[k + 1].text)
+                chain.fault = Problem("incomplete", f"{beside} may be a remark or a factor", beside.span)
+                chain.links[-1] = replace(chain.links[-1], problem=chain.links[-1].problem or chain.fault)
             if k == 0 or (clause.column and chain is not columns[-1]):
                 columns.append(chain)
             elif re.search("arrow", clause.lead) and chain.links:
@@ -126,11 +131,12 @@ class _Builder:
         if sides[0]:
             chain.end = sides[0]
         elif chain.end is not None:
-            faults[0] = unbalanced(chain.end)
+            faults[0] = chain.fault or unbalanced(chain.end)
+        chain.fault = None
         for k, atom in enumerate(signs):
             sign, left, right = text[atom.start : atom.end], chain.end or text[:0], sides[k + 1]
             chain.end = right
-            if not (left and right or self._display):
+            if not ((left and right) or self._display):
                 continue
             span = sign.join([sides[0] if k == 0 else sign, sign, right] if k == 0 else _near(left, sign, right)).span
             link = Link(left, atom.relation or "", right, sign, span, remarks, labels, faults[k] or faults[k + 1])
@@ -140,6 +146,11 @@ class _Builder:
                 lacking = "right" if left else "left"
                 link = replace(link, problem=Problem("incomplete", f"this {sign} has no {lacking} side", sign.span))
             chain.links.append(link)
+
+
+def _may_be_a_factor(clause: Clause) -> bool:
+    """Whether only a wide space parts this bare expression from the formula before it."""
+    return not (clause.lead or clause.words or clause.column or has_relation(clause.text.string))
 
 
 def _near(left: Text, sign: Text, right: Text) -> list[Text]:

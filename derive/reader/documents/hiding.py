@@ -16,7 +16,8 @@ _UNREAD = (
 _TEX = re.compile(
     rf"""(?P<comment>%[^\n]*)
       | \\begin\s*\{{(?P<name>{_UNREAD})\}}.*?(?:\\end\s*\{{(?P=name)\}}|\Z)
-      | \\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?|mintinline\{{\w*\}})(?:\{{[^}}\n]*\}}|(?P<fence>[^A-Za-z\s])[^\n]*?(?P=fence))
+      | \\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?|mintinline\{{\w*\}})
+        (?:\{{[^}}\n]*\}}|(?P<fence>[^A-Za-z\s])[^\n]*?(?P=fence))
       | \\(?:url|href|path)\{{[^}}\n]*\}}
       | (?<![a-z@])(?P<off>\\iffalse|\\if\s?0)(?![A-Za-z0-9])
       | (?P<kept>\\[^A-Za-z])""",
@@ -25,6 +26,7 @@ _TEX = re.compile(
 _CONDITIONAL = re.compile(r"%[^\n]*|\\(?!iff\b|ifthenelse)(if|fi\b|else\b)|\\.")
 _DIRECTIVE = re.compile(r"(?i)(?:%+|<!--+)\s*derive\s*:\s*(\w*)[\s:]*(.*?)\s*(?:-->)?\Z", re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+\s*:).*?\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_IN_HEADER = re.compile(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^\n]*\}")
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] |\d+\. )?[ \t]*(`{3,}|~{3,})[ \t]*([^`]*)$")
 _ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)]|!!!|:|\[\^\w+\]:)[ \t]")
 _MARKDOWN = re.compile(
@@ -55,7 +57,9 @@ def visible_latex(text: Text, marks: Marks[list[Piece]]) -> Text:
             if (indent := re.compile(r"\n[ \t]*(?=\S)").match(text.string, position)) and _alone(text, match.start()):
                 position = indent.end()
         elif match["off"]:
-            position = _branch_end(text.string, position) or position
+            if (end := _branch_end(text.string, position)) is None:
+                text.file.searched_in_vain(len(text) - position)
+            position = end or position
         done = position
     return text.join([*parts, text[done:]])
 
@@ -92,7 +96,8 @@ def _comment(text: Text, start: int, end: int, marks: Marks[list[Piece]]) -> Tex
 
 def visible_markdown(text: Text, marks: Marks[list[Piece]], indented_code: bool) -> Text:
     if front := _FRONT_MATTER.match(text.string):
-        text = text[front.end() :]
+        definitions = [text[each.start() : each.end()] for each in _IN_HEADER.finditer(front[0])]
+        text = text.join([*definitions, text[front.end() :]])
     text = text.join(_blocks(text, indented_code))
     parts, done = [], 0
     for match in _MARKDOWN.finditer(text.string):

@@ -9,6 +9,9 @@ FILE_MACRO_CALLS = 300_000
 FORMULA_LENGTH = 20_000  # in characters
 FILE_EXPANSION = 10_000_000  # characters that macros may produce in one document
 NESTING = 50
+ROWS = 100  # in a display
+SEPARATORS = 300  # commas, alignment signs and wide spaces in a row, outside brackets
+FRUITLESS_SEARCH = 2_000_000  # characters of a file passed in looking for closing signs that never come
 
 
 class LimitError(Exception):

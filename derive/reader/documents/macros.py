@@ -83,7 +83,7 @@ class Expander:
         if (macro := self.definitions.macros.get(name)) is None:
             if self.definitions.read(name, cursor):
                 self._runaway.clear()
-                return []
+                return [command.replaced(" ")]  # not nothing, or `$...$` would turn into `$$`
             loaded = self._load(command, cursor)
             return [command if loaded is None else self._marks.add(loaded, command)]
         if macro.final:
@@ -100,7 +100,8 @@ class Expander:
         return []
 
     def _body(self, macro: Macro, command: Text, frames: list[_Frame]) -> Text:
-        arguments, ends = [], [command]
+        arguments: list[Text] = []
+        ends = [command]
         for default in macro.defaults:
             # The arguments of a macro that ends a body follow that body's call.
             while len(frames) > 1 and frames[-1].cursor.ahead() == len(frames[-1].cursor.text):
@@ -126,4 +127,4 @@ class Expander:
             raise DeriveError(
                 f"the macros of a document may come to at most {allowed}", command.file.path, command.line
             )
-        return joined(command, parts)
+        return joined(command, parts) or call.replaced(" ")

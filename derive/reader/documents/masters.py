@@ -12,6 +12,7 @@ from .files import inside, read_file, real
 
 CLASS = re.compile(r"^[^%\n]*\\documentclass(?![^\n]*\{subfiles\})", re.MULTILINE)
 _NAMED = re.compile(r"%\s*!\s*TeX\s+root\s*=\s*([^\n]*\S)|\\documentclass\[([^\]\n]*)\]\{subfiles\}", re.IGNORECASE)
+_MACRO_FILES = ("tex", "sty", "md", "qmd", "html", "js", "jax")
 _CANDIDATES = 300
 
 
@@ -36,7 +37,7 @@ def candidates(path: Path, contents: str, root: Path) -> Iterator[Path]:
 
 def site_macros(path: Path, root: Path) -> Iterator[Path]:
     """Where a site keeps the macros of its Markdown pages: the layouts of Jekyll, or a file named for them."""
-    patterns = ("_layouts/*.html", "_includes/*.html", "_macros.*", "macros.tex", "macros.md", "macros.qmd")
+    patterns = ("_layouts/*.html", "_includes/*.html", "_*.tex", *(f"*[mM]acro*.{end}" for end in _MACRO_FILES))
     for folder in reversed([folder for folder in real(path).parents if folder.is_relative_to(root)]):
         found = (each for pattern in patterns for each in sorted(folder.glob(pattern)))
         yield from (each for each in found if inside(each, root) and each.is_file() and each != real(path))

@@ -56,7 +56,7 @@ def read_text(contents: str, kind: str = "md", given: Sequence[str] = ()) -> Doc
     return _Reader(None, Path()).document(File("<text>", normalised(contents)), kind, given)
 
 
-class _Reached(Exception):  # noqa: N818
+class _Reached(Exception):
     """The master file has come to the chapter."""
 
 
@@ -92,7 +92,7 @@ class _Reader:
         self._learning, self._until = True, until
         try:
             file = read_file(path)
-            if path.suffix.lower() in (".html", ".js", ".json", ".yml", ".yaml"):
+            if path.suffix.lower() in (".html", ".js", ".jax", ".json", ".yml", ".yaml"):
                 self._script_macros(file.contents)
             self._pieces(file, "txt" if path.suffix.lower() == ".html" else KINDS.get(path.suffix.lower(), "tex"))
         finally:
@@ -199,7 +199,7 @@ class _Reader:
         places = [*self._places(f"{name}.tex"), *self._places(name)]
         allowed = [each for each in places if self._root and inside(each, self._root)]
         if (path := next(filter(os.path.isfile, allowed), None)) is None:
-            outside = not any(each in allowed for each in self._places(name)[:1])
+            outside = not {*self._places(name)[:1], places[0]} <= {*allowed}
             raise _RefusedError("it is outside the project; --root widens that" if outside else "there is no such file")
         if real(path) == self._until:
             raise _Reached

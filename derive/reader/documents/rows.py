@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from .limits import ROWS, LimitError
 from .signs import CONNECTIVES, OPERATORS, TEXT, Atom, atoms, has_relation
 from .tex import joined
 from .text import Text
@@ -12,7 +13,7 @@ DISPLAYS = (
     r"(?:equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath|empheq)\*?"
 )
 _LAYOUT = re.compile(
-    rf"\\(begin|end)\s*\{{({DISPLAYS}|split|aligned|alignedat|gathered|multlined|subequations|array)\}}"
+    rf"\\(begin|end)\s*\{{({DISPLAYS}|math|split|aligned|alignedat|gathered|multlined|subequations|array)\}}"
 )
 _OPTIONS = re.compile(r"(?:\[[tbc]\])?")
 _COLUMNS = re.compile(r"\s*(?:\[[^\[\]]*\])?\s*\{(?:[^{}]|\{[^{}]*\})*\}")
@@ -29,8 +30,7 @@ def without_layout(text: Text) -> Text:
         if layout and layout[1] == "begin":
             opened.append(atom.depth == depth and not (layout[2] == "array" and started))
             if opened[-1]:
-                columns = layout[2] in ("array", "empheq") or re.search("at|IEEE", layout[2].replace("gather", ""))
-                pattern = _COLUMNS if columns and not layout[2].startswith(("equation", "displaym", "dm")) else _OPTIONS
+                pattern = _COLUMNS if re.match(r"array|empheq|x?align(ed)?at|IEEE", layout[2]) else _OPTIONS
                 options = pattern.match(text.string, atom.end)
                 parts.append(text[done : atom.start])
                 done, depth = options.end() if options else atom.end, depth + 1
@@ -49,6 +49,8 @@ def significant(text: Text) -> list[Atom]:
 def rows(text: Text, one_formula: bool = False) -> list[Text]:
     """`one_formula` is for `multline`, whose rows are never separate statements."""
     typed = _typed_rows(text)
+    if len(typed) > ROWS:
+        raise LimitError("size-limit", f"a display may have at most {ROWS} rows")
     found: list[Text] = []
     wait = 0  # rows until the open brackets close
     for k, row in enumerate(typed):
@@ -59,7 +61,9 @@ def rows(text: Text, one_formula: bool = False) -> list[Text]:
                 row = row[signs[0].end :]  # a sign repeated across the break
             elif signs:
                 row = row[: signs[0].start].sub(re.compile(r"&|\\quad"), " ") + row[signs[0].start :]
-            found[-1] = joined(row, [found[-1].sub(re.compile(r"(?:&|\\quad)(?=[\s&]*$)"), " "), row])
+            found[-1] = joined(
+                row, [found[-1].sub(re.compile(r"(?:&|\\quad)(?=[\s&]*$)"), " "), row[:1].replaced(" "), row]
+            )
         else:
             found.append(row)
         wait = wait - 1 if wait else _rows_to_close(typed, k)

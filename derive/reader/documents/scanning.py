@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from .brackets import excused
 from .decoration import Cleaner, plain
-from .delimiters import OPENER, extent, is_display
+from .delimiters import OPENER, Extent, extent, is_display
 from .formulas import read_math, refused
 from .limits import LimitError
 from .markup import OPENING, theorem_kind, words
@@ -17,9 +18,11 @@ from .tex import MARK, Cursor, Marks
 from .text import Text
 
 _LEVELS = {"part": -1, "chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3, "frametitle": 3}
+_MOST_JOINED = 8
 _COMMON = rf"(?P<mark>\x00\d+\x01)|(?P<math>{OPENER})|(?P<blank>\n(?:[ \t]*\n)+)"
 _LATEX = re.compile(
-    rf"""{_COMMON} | \\(?P<section>{"|".join(_LEVELS)})(?![A-Za-z])\*? | (?P<item>\\(?:item|par|paragraph)(?![A-Za-z])\*?)
+    rf"""{_COMMON} | \\(?P<section>{"|".join(_LEVELS)})(?![A-Za-z])\*?
+      | (?P<item>\\(?:item|par|paragraph)(?![A-Za-z])\*?)
       | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
     re.VERBOSE | re.DOTALL,
 )
@@ -48,6 +51,7 @@ class Scanner:
         self._cursor = Cursor(text)
         self._pieces: list[Piece] = []
         self._printed: str | None = None  # the open block that began with a word such as "Theorem"
+        self._joined = 0  # displays that were joined to the last one
         self._divisions: list[str | None] = []
         self._display: tuple[int, Text, Text] | None = None  # the last one: its index, its source, and its whole
 
@@ -56,23 +60,24 @@ class Scanner:
         self._paragraph()
         while match := (_LATEX if self._latex else _MARKDOWN).search(string, cursor.position):
             cursor.position = match.end()
-            if match.lastgroup is None:
+            opener = match["math"] or match.groupdict().get("doubled")
+            found = extent(self._text, opener, match.end(), self._latex) if opener else None
+            # Outside LaTeX, a lone dollar or an escaped bracket is plain text.
+            doubtful = opener and not self._latex and opener != "$$" and "begin" not in opener
+            if match.lastgroup is None or (doubtful and found is None):
                 continue
-            count = len(self._pieces)
             self._prose(self._text[done : match.start()])
-            if self._take(match):
-                done = cursor.position
+            if opener:
+                self._math(match, found)
             else:
-                del self._pieces[count:]
+                self._take(match)
+            done = cursor.position
         self._prose(self._text[done:])
         self._close_printed()
-        return self._pieces
+        return excused(self._pieces)
 
-    def _take(self, match: re.Match[str]) -> bool:
-        """False if the match turns out to be plain text."""
+    def _take(self, match: re.Match[str]) -> None:
         found, whole = match.groupdict(), self._text[match.start() : match.end()]
-        if found["math"] or found.get("doubled"):
-            return self._math(match)
         if found["mark"]:
             self._marked(whole)
         elif found["blank"] or found["item"]:
@@ -91,7 +96,6 @@ class Scanner:
             self._close_printed()
         else:
             self._division(match["div"], whole)
-        return True
 
     def _prose(self, text: Text) -> None:
         if (text := words(text, self._kind)).string.strip():
@@ -143,20 +147,15 @@ class Scanner:
         elif self._divisions and (kind := self._divisions.pop()):
             self._pieces.append(End(kind))
 
-    def _math(self, match: re.Match[str]) -> bool:
+    def _math(self, match: re.Match[str], found: Extent | None) -> None:
         text, opener, cursor = self._text, match[0], self._cursor
-        found = extent(text.string, opener, match.end(), self._latex)
         if found is None:
-            if not self._latex and opener != "$$" and "begin" not in opener:
-                return False
             place = text[match.start() : match.end()]
             self._pieces.append(
                 refused(place, opener != "$", Problem("unclosed", f"this {opener} is never closed", place.span))
             )
-            return True
+            return
         source, whole = text[found.start : found.end], text[match.start() : found.after]
-        if opener == r"\[" and not self._latex and not re.search(r"[=<>\\^_]", source.string):
-            return False  # escaped brackets
         display = is_display(text.string, opener, match.start(), found, self._latex)
         cursor.position = found.after
         if not self._latex:
@@ -168,7 +167,6 @@ class Scanner:
         if trailing := _TRAILING.match(text.string, cursor.position):
             self._marked_before(text[slice(*trailing.span(1))])
         self._formula(source, whole, display)
-        return True
 
     def _marked_before(self, text: Text) -> None:
         """Move the `derive:` comments that end a formula's line in front of it."""
@@ -191,12 +189,13 @@ class Scanner:
         if display and self._display and math.chains:
             index, before, opening = self._display
             adjacent = all(isinstance(piece, Break | Directive) for piece in self._pieces[index + 1 :])
-            if adjacent and _is_cut(self._pieces[index], math):
+            if adjacent and self._joined < _MOST_JOINED and _is_cut(self._pieces[index], math):
                 source, whole = before + whole[:1].replaced(r"\\") + source, opening + whole
-                self._display = None if index == 0 else self._display
                 earlier = self._pieces.pop(index)
                 carried = earlier.links[0].left if isinstance(earlier, Math) and earlier.chains[0].continues else None
-                math = read_math(source, whole, True, carried)
+                math, self._joined = read_math(source, whole, True, carried), self._joined + 1
+            else:
+                self._joined = 0
         if display:
             self._display = (len(self._pieces), source, whole) if math.chains else None
         self._pieces.append(math)

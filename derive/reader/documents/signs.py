@@ -9,7 +9,8 @@ from typing import Literal
 _RELATIONS = r"""
     = == \xlongequal ;; < \lt ;; > \gt ;; \le \leq \leqslant \leqq <= ≤ ⩽ ≦ ;; \ge \geq \geqslant \geqq >= ≥ ⩾ ≧
     \ne \neq ≠ \not= ;; := \coloneqq \coloneq \triangleq \doteq \defeq \eqdef ≔ ≜ ;; =: \eqqcolon ;; \equiv ≡
-    \approx \simeq \cong \approxeq \thickapprox ≈ ≃ ;; \propto \varpropto ∝ ;; \sim ∼ ;; \asymp ;; \lesssim ≲ ;; \gtrsim ≳
+    \approx \simeq \cong \approxeq \thickapprox ≈ ≃ ;; \propto \varpropto ∝ ;; \sim ∼ ;; \asymp
+    \lesssim ≲ ;; \gtrsim ≳
     \ll << ≪ ;; \gg >> ≫ ;; \in ∈ ;; \notin \not\in ∉ ;; \ni ;; \subseteq ⊆ ;; \subset \subsetneq ⊂ ;; \supseteq ⊇
     \supset ⊃ ;; \to \rightarrow \longrightarrow \xrightarrow -> → ;; \mapsto \longmapsto ↦ ;; \gets \leftarrow ←
     \preceq ⪯ ;; \succeq ⪰ ;; \prec ;; \succ ;; \nleq \not\le \not\leq ;; \ngeq \not\ge \not\geq ;; \not\equiv
@@ -51,7 +52,7 @@ class Atom:
 
     @property
     def relation(self) -> str | None:
-        sign = re.sub(r"\s", "", self.string)
+        sign = "".join(self.string.split())
         return RELATIONS.get(sign) or (sign if sign.startswith((r"\not\sim", r"\not\sub", r"\not\app")) else None)
 
 

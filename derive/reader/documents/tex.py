@@ -66,13 +66,15 @@ class Cursor:
         string, start, depth = self.text.string, self.ahead(), 0
         if not string.startswith(opener, start):
             return None
-        for match in _GROUPING.finditer(string, start + 1, start + (100_000 if opener == "{" else 2000)):
+        reach = min(len(string), start + (100_000 if opener == "{" else 2000))
+        for match in _GROUPING.finditer(string, start + 1, reach):
             if match[0] == closer and depth == 0:
                 self.position = match.end()
                 return self.text[start + 1 : match.start()]
             depth += (match[0] == "{") - (match[0] == "}")
             if depth < 0:
-                break
+                return None
+        self.text.file.searched_in_vain(reach - start)
         return None
 
 

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import chain
+from typing import TypeAlias
+
+from ...errors import DeriveError
+from .limits import FRUITLESS_SEARCH
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +30,15 @@ class File:
 
     def __init__(self, path: str, contents: str) -> None:
         self.path, self.contents = path, contents
+        self._wasted = 0
         self._lines = contents.split("\n")
         self._starts = [0, *(match.end() for match in re.finditer("\n", contents))]
+
+    def searched_in_vain(self, characters: int) -> None:
+        """Each unclosed brace or formula costs a search, and a file full of them would take quadratic time."""
+        self._wasted += characters
+        if self._wasted > FRUITLESS_SEARCH + 5 * len(self.contents):
+            raise DeriveError("too many of its braces, conditionals or formulas are never closed", self.path)
 
     def text(self) -> Text:
         size = len(self.contents)
@@ -39,7 +50,7 @@ class File:
         return Span(self.path, first, column, last, end_column, tuple(self._lines[first - 1 : last]))
 
 
-Offsets = range | tuple[int, ...]
+Offsets: TypeAlias = "range | array[int]"
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -73,14 +84,16 @@ class Text:
     def join(self, parts: Iterable[Text]) -> Text:
         """The parts, which come from this text's file, one after another."""
         parts = list(parts)
-        starts = tuple(chain.from_iterable(part.starts for part in parts))
-        ends = tuple(chain.from_iterable(part.ends for part in parts))
+        starts, ends = array("i"), array("i")
+        for part in parts:
+            starts.extend(part.starts)
+            ends.extend(part.ends)
         return Text("".join(part.string for part in parts), self.file, starts, ends)
 
     def replaced(self, string: str) -> Text:
         """`string`, standing for the whole of this text."""
         start, end = min(self.starts, default=0), max(self.ends, default=0)
-        return Text(string, self.file, (start,) * len(string), (end,) * len(string))
+        return Text(string, self.file, array("i", [start]) * len(string), array("i", [end]) * len(string))
 
     def sub(self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]) -> Text:
         """As `re.sub`, with a literal replacement. The pattern must not match the empty string."""

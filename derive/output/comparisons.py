@@ -1,0 +1,127 @@
+"""A comparison of bounds as a table, CSV, SVG or PNG. Each bound is rounded up, so that it still is one."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+import tempfile
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from ..errors import DeriveError
+from ..report import Value
+from ..results import Comparison, Crossing
+from .terminal import table_text
+
+SUFFIXES = (".csv", ".svg", ".png")
+_LARGEST_FLOAT = 300  # its exponent
+
+
+def _cell(value: Value | None, missing: str) -> str:
+    return missing if value is None else value.upper
+
+
+def _sentence(over: str, crossing: Crossing) -> str:
+    return f"{crossing.winner} drops below {crossing.loser} between {over} = {crossing.before} and {crossing.after}"
+
+
+def comparison_text(comparison: Comparison) -> str:
+    table = [[comparison.over, *comparison.targets]]
+    for row in comparison.rows:
+        known = [value for value in row.values if value is not None]
+        cells = [row.at]
+        for value in row.values:
+            others = [other for other in known if other is not value]
+            leads = value is not None and others and all(Decimal(value.upper) < Decimal(x.lower) for x in others)
+            cells.append(_cell(value, "-") + " *" * bool(leads) + " ?" * (value is not None and not value.certified))
+        table.append(cells)
+    key = "Values are rounded up." + " * marks the smallest." * (len(comparison.targets) > 1)
+    if any(value and not value.certified for row in comparison.rows for value in row.values):
+        key += " ? marks one that is not certified."
+    sentences = [_sentence(comparison.over, crossing) for crossing in comparison.crossings]
+    return "\n".join([table_text(table), "", key, *sentences, *comparison.notes])
+
+
+def comparison_csv(comparison: Comparison) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    # A spreadsheet would run a heading such as -x or =x as a formula.
+    headings = (comparison.over, *comparison.targets)
+    writer.writerow("'" * name.startswith(("=", "+", "-", "@", "\t", "\r")) + name for name in headings)
+    writer.writerows([row.at, *(_cell(value, "") for value in row.values)] for row in comparison.rows)
+    return out.getvalue()
+
+
+def _number(text: str) -> Decimal:
+    top, _, bottom = text.partition("/")
+    return Decimal(top) / Decimal(bottom) if bottom else Decimal(top)
+
+
+class _Axis:
+    """Numbers that floats cannot hold are drawn by their exponents."""
+
+    def __init__(self, label: str, numbers: Sequence[Decimal], logarithmic: bool) -> None:
+        self.by_exponent = logarithmic and any(abs(x.adjusted()) > _LARGEST_FLOAT for x in numbers)
+        self.label = f"log10 of {label}" if self.by_exponent else label
+        self.scale = "log" if logarithmic and not self.by_exponent else "linear"
+
+    def __call__(self, number: Decimal) -> float:
+        return float(number.log10() if self.by_exponent else number) if number.is_finite() else float("nan")
+
+
+def _plot(comparison: Comparison, kind: str) -> bytes:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    xs = [_number(row.at) for row in comparison.rows]
+    columns = list(zip(*([Decimal(_cell(v, "nan")) for v in row.values] for row in comparison.rows), strict=True))
+    ys = [y for column in columns for y in column if y.is_finite()] or [Decimal(0)]
+    across = _Axis(comparison.over, xs, comparison.logarithmic)
+    up = _Axis("the bound", ys, min(ys) > 0 and max(ys).adjusted() - min(ys).adjusted() >= 2)
+    with matplotlib.rc_context({"svg.hashsalt": "derive", "svg.fonttype": "none", "text.usetex": False}):
+        figure = Figure(figsize=(7, 4.5), layout="constrained")
+        axes = figure.add_subplot(xscale=across.scale, yscale=up.scale)
+        styles = ("o-", "s--", "^-.", "d:")  # so that the lines differ in print too
+        lines = [
+            axes.plot(list(map(across, xs)), list(map(up, column)), styles[k % len(styles)], markersize=3)[0]
+            for k, column in enumerate(columns)
+        ]
+        for crossing in comparison.crossings:
+            x = across(_number(crossing.after))
+            axes.axvline(x, color="grey", linewidth=0.8, linestyle=":")
+            where = {"transform": axes.get_xaxis_transform(), "rotation": 90, "ha": "right", "va": "top"}
+            axes.text(x, 0.98, f"{comparison.over} = {crossing.after}", parse_math=False, fontsize=8, **where)
+        axes.set_xlabel(across.label, parse_math=False)
+        axes.set_ylabel(up.label)
+        axes.grid(alpha=0.25)
+        for label in figure.legend(lines, comparison.targets, loc="outside lower center", frameon=False).get_texts():
+            label.set_parse_math(False)
+        out = io.BytesIO()
+        figure.savefig(out, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
+    return out.getvalue()
+
+
+def check_paths(paths: Sequence[Path]) -> None:
+    """Before the work is done, refuse what could not be written afterwards."""
+    from importlib.util import find_spec
+
+    for path in paths:
+        if path.suffix.lower() not in SUFFIXES:
+            raise DeriveError(f"the name must end with one of {', '.join(SUFFIXES)}", str(path))
+        if path.suffix.lower() != ".csv" and find_spec("matplotlib") is None:
+            raise DeriveError("a plot needs matplotlib, which the extra `plot` installs", str(path))
+
+
+def save_comparison(comparison: Comparison, path: Path) -> None:
+    """The file appears whole or not at all."""
+    kind = path.suffix.lower()[1:]
+    content = comparison_csv(comparison).encode() if kind == "csv" else _plot(comparison, kind)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".derive-", dir=path.parent) as scratch:
+            Path(scratch, path.name).write_bytes(content)
+            os.replace(Path(scratch, path.name), path)
+    except OSError as error:
+        raise DeriveError(f"cannot write it: {error.strerror}", str(path)) from None
