@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from derive.kernel import Fact, assume, exhibit, normal, restate, same, separate
-from derive.terms.build import LEBESGUE, ONE, conjuncts, has_deriv
+from derive.terms.build import LEBESGUE, ONE, conjuncts, has_deriv, sum_
 from derive.terms.definitions import unfold
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Term, Var, subterms
@@ -19,6 +19,7 @@ from ...library import available, infer, instance
 from ...linear import Batches
 from ...syntax import leaves, plain, replace, surface
 from .canonical import equal
+from .comparison import integral_below
 from .differentiation import derivative, radius, value_of
 from .integration import area, piece_of
 from .positivity import establish
@@ -28,6 +29,12 @@ from .scalars import calls, is_scalar, letters
 from .sequences import exponential_series, limit_of, series
 
 _MOST_LETTERS = 8
+_ESTIMATES: tuple[Callable[..., Fact | None], ...] = (
+    partial(step_bounds, count=1),
+    integral_below,
+    partial(step_bounds, count=4),
+    partial(step_bounds, count=32),
+)
 _TAIL_BOUNDS = ("gaussian_tail_zero", "mills_lower", "mills_upper", "gaussian_tail_bound")
 # How many terms of a series to add up before bounding the rest, and whether to bound it well from below.
 _PLANS = ((0, False), (1, False), (1, True), (16, True), (400, True))
@@ -75,8 +82,8 @@ def integrals(context: Context, goal: Term) -> Batches:
             pieces += [piece] if found[-1] and leaves(found[-1].prop.args[1].args[1]) else []
     yield from _then_elementary(context, goal, "integration", [*found, *_normal_tails(context, found)])
     yield [_with_values(context, goal, found)]
-    for count in (1, 4, 64) if goal.op != "eq" else ():
-        bounds = [within(context, _parameters(p.function), partial(step_bounds, piece=p, count=count)) for p in pieces]
+    for method in _ESTIMATES if goal.op != "eq" else ():
+        bounds = [within(context, _parameters(piece.function), partial(method, piece=piece)) for piece in pieces]
         yield from _then_elementary(context.add(*found), goal, "integration", bounds)
 
 
@@ -130,7 +137,8 @@ def _limits(context: Context, sequence: Term) -> Iterator[Fact]:
     if found := within(context, parameters, partial(exponential_series, low=low, terms=terms)):
         yield found
         return
-    for skip, sharp in _PLANS if not sequence.free else _PLANS[:3]:
+    numerical = not any(part.free for part in letters(sum_(low, low + 1, terms)) if part.op == "sum")
+    for skip, sharp in _PLANS if numerical else _PLANS[:3]:
         method = partial(series, low=low, terms=terms, skip=skip, sharp=sharp, premises=premises)
         if found := within(context, parameters, method):
             yield found

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from derive.kernel import Fact, conjoin, discharge, enclosure, generalize, normal, same, separate
 from derive.terms.build import ONE, ZERO, add, between, eq, max_, sum_
@@ -14,6 +15,7 @@ from derive.terms.term import Num, Term, Var, abstract, lam
 from ...equality import follows
 from ...library import infer, instance
 from .canonical import equal, simplify
+from .comparison import simpler_above
 from .growth import Tail
 from .positivity import establish
 from .region import Region, linear
@@ -77,7 +79,9 @@ def _remainder(region: Region, guess: Term | None, k: Var, start: Term) -> tuple
     return (abstract(k, guess), found) if found and same(found.prop.args[1], ZERO) else None
 
 
-def _majorants(region: Region, term: Term, k: Var, sharp: bool) -> Iterator[tuple[Term | None, Term | None]]:
+def _majorants(
+    region: Region, term: Term, k: Var, start: Term, sharp: bool
+) -> Iterator[tuple[Term | None, Term | None]]:
     """Guesses at sequences below and above the remainder of the series from k on."""
     unknown = [letter for letter in letters(term) if k in letter.free and letter != k]
     if len(unknown) == 1:
@@ -96,6 +100,11 @@ def _majorants(region: Region, term: Term, k: Var, sharp: bool) -> Iterator[tupl
     real = simplify(inner, put(term, k, x)).prop.args[1]
     if (primitive := antiderivative(inner, real, x)) is not None:  # the integral test
         yield -put(primitive, x, k) if sharp or region.refutes(term >= 0) else ZERO, -put(primitive, x, k - 1)
+    for guess in islice(simpler_above(region, term, k, start), 2):
+        if (primitive := antidifference(region, guess, k)) is None:
+            primitive = antiderivative(inner, put(guess, k, x), x)
+            primitive = None if primitive is None else -put(primitive, x, k - 1)
+        yield ZERO if not region.refutes(term >= 0) or primitive is None else -primitive, primitive
 
 
 def series(region: Region, low: Term, terms: Term, skip: int, sharp: bool, premises: Premises) -> Fact | None:
@@ -103,7 +112,7 @@ def series(region: Region, low: Term, terms: Term, skip: int, sharp: bool, premi
     k, start = _index(region), normal(low + skip)
     inner = region.supposing(k >= start).knowing(*premises(k, k >= start))
     simple = simplify(inner, terms(k))
-    for lower, upper in _majorants(inner, simple.prop.args[1], k, sharp):
+    for lower, upper in _majorants(inner, simple.prop.args[1], k, start, sharp):
         if lower is None or upper is None:
             continue
         if same(lower, upper):
@@ -131,7 +140,7 @@ def _head(low: Term, count: int, terms: Term) -> list[Fact]:
     """The value of the sum of the first few terms, or bounds on it."""
     whole = sum_(low, low + count - 1, terms)
     if count > _WRITTEN_OUT:
-        return list(filter(None, [enclosure(whole, {})]))
+        return list(filter(None, (enclosure(part, {}) for part in letters(whole) if part.op == "sum")))
     steps = [instance("sum_last", low, low + k, terms) for k in range(count)]
     return [follows(eq(whole, add(*(terms(low + k) for k in range(count)))), *steps)]
 

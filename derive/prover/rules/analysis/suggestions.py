@@ -6,14 +6,15 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from derive.kernel import normal, polynomial
+from derive.kernel import normal, polynomial, same
 from derive.terms.build import ONE, PI, ZERO, add, mul
-from derive.terms.functions import FUNCTIONS, exp
+from derive.terms.functions import FUNCTIONS, exp, log
 from derive.terms.term import Num, Op, Term
 
 from ...algebra import tidy
+from .rational import factored, product
 from .region import Region
-from .scalars import letters, nodes, powers, put, size, slope
+from .scalars import calls, letters, linear_in, monomials, nodes, powers, put, size, slope
 
 _LARGEST = 40  # SymPy has no limit on its time
 
@@ -53,7 +54,28 @@ def antiderivative(region: Region, term: Term, x: Term) -> Term | None:
     if (parts := exponential_parts(term, x)) is not None:
         found = [by_parts(factor, exponent, x) for exponent, factor in parts.items()]
         return add(*(part for part, _ in found)) if all(normal(rest) == ZERO for _, rest in found) else None
-    return _from_sympy(region, term, x, discrete=False)
+    guesses = [_of_power(region, part, x) for part in monomials(term)]
+    found_all = [guess for guess in guesses if guess is not None]
+    return add(*found_all) if len(found_all) == len(guesses) else _from_sympy(region, term, x, discrete=False)
+
+
+def _of_power(region: Region, monomial: Term, x: Term) -> Term | None:
+    """An antiderivative of a multiple of (a x + b)^c, which its logarithmic derivative gives away."""
+
+    def rate(atom: Term) -> Term:
+        if atom.op in ("div", "sqrt"):
+            return slope(atom.args[-1], x) / atom.args[-1] / (-1 if atom.op == "div" else 2)
+        return slope(atom.args[0], x) if atom.op == "exp" else slope(atom, x) / atom
+
+    if x not in nodes(monomial):
+        return monomial * x
+    ((_, factors),) = polynomial(monomial)
+    number, parts = factored(region, add(*map(rate, factors)))
+    live = [part for part in parts if x in nodes(part)]
+    if len(live) != 1 or parts.pop(live[0]) != -1 or not (line := linear_in(live[0], x)):
+        return None
+    power = tidy(product(number, parts) / line[0])
+    return _signed(region, monomial * live[0] / line[0] * (log(live[0]) if same(power, -ONE) else 1 / (power + 1)))
 
 
 def antidifference(region: Region, term: Term, k: Term) -> Term | None:
@@ -84,7 +106,10 @@ def ratio(term: Term, k: Term) -> Term | None:
 
 
 def _from_sympy(region: Region, term: Term, x: Term, *, discrete: bool) -> Term | None:
-    if size(term) > _LARGEST:
+    live = [call for call in calls(term, *FUNCTIONS, "pow", "max", "ite") if x in nodes(call)]
+    irregular = any(call.op not in ("exp", "log") for call in live)  # beyond the Risch algorithm
+    nested = any(inner in nodes(call.args[0]) for call in live for inner in live)
+    if size(term) > (_LARGEST // 2 if irregular else _LARGEST) or (irregular and nested):
         return None
     import sympy
     from sympy.concrete.gosper import gosper_term
@@ -97,7 +122,8 @@ def _from_sympy(region: Region, term: Term, x: Term, *, discrete: bool) -> Term 
     with suppress(KeyError, NotImplementedError, sympy.PolynomialError):
         value = _to_sympy(normal(term), names)
         if not discrete:
-            found = sympy.integrate(value, names[x], conds="none", meijerg=False)
+            method = {"manual" if irregular else "risch": True}
+            found = sympy.integrate(value, names[x], conds="none", **method)
         elif (multiple := gosper_term(sympy.together(value), names[x])) is not None:
             found = sympy.factor(-multiple * value)
         else:
