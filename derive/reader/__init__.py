@@ -9,6 +9,20 @@ r"""LaTeX and plain typing in, terms out. Nothing is evaluated, and what could b
 """
 
 from .claims import Claim, Given, read_claim, read_formula
-from .source import ReadError
+from .links import Link, Reading, read_link, symbols_of
+from .notices import Notice
+from .source import NotationError, ReadError
 
-__all__ = ["Claim", "Given", "ReadError", "read_claim", "read_formula"]
+__all__ = [
+    "Claim",
+    "Given",
+    "Link",
+    "NotationError",
+    "Notice",
+    "ReadError",
+    "Reading",
+    "read_claim",
+    "read_formula",
+    "read_link",
+    "symbols_of",
+]

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import statements
+from .leniency import is_lenient
 from .source import Span
-from .syntax import Node, conjunction, join, letters, omitted, subscript_letters
+from .syntax import Node, conjunction, join, letters, omitted, subscript_letters, ungrouped, walk
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -65,6 +66,11 @@ def quantified(word: str, bound: list[tuple[Node, list[Node]]], body: Node, span
 
 
 def big_operator(p: Parser, word: str, start: Span) -> Node:
+    if word == "lim" and is_lenient() and p.at("_") and not p.bracket_holds(r"\infty", ahead=1):
+        first = p.position - 1
+        p.position += p.bracket_end(1)
+        p.expression()  # where the limit ends is unknown, so it takes in all that it could
+        return p.opaque(first)
     scripts: dict[str, Node] = {}
     extra = None
     while sign := p.accept("_", "^"):
@@ -73,9 +79,11 @@ def big_operator(p: Parser, word: str, start: Span) -> Node:
         if sign.text == "^" or not p.accept("{"):
             scripts[sign.text] = p.argument()
             continue
+        p.in_script = True
         with p.inside("}"):
             scripts["_"] = _towards_infinity(p) if word == "lim" else statements.clause(p)
             extra = statements.implication(p) if p.accept(":") else None
+        p.in_script = False
         p.expect("}")
     if "_" not in scripts or (word == "lim" and ("^" in scripts or p.last.text != "}")):
         p.since(start).refuse(f"say which variable this {word} runs over, in a subscript")
@@ -87,6 +95,8 @@ def big_operator(p: Parser, word: str, start: Span) -> Node:
     body = p.signed()
     del p.bound[-len(bound) :]
     span = p.since(start)
+    if word == "lim" and bound[0][0].text not in INDEX_LETTERS and not is_tame(body):
+        bound[0][0].span.refuse("the limit in a real variable is supported for powers, exponentials and logarithms")
     if word != "lim" and (word in ("sum", "prod") or "^" in scripts or _counts(word, bound, body)):
         return _ranged(word, bound, body, span)
     return quantified({"max": "sup", "min": "inf"}.get(word, word), bound, body, span, open=True)
@@ -96,9 +106,20 @@ def _towards_infinity(p: Parser) -> Node:
     x = variable(p.symbol())
     p.expect(r"\to")
     p.accept("+")
-    if not p.accept(r"\infty") or x.text not in INDEX_LETTERS:
+    if not p.accept(r"\infty"):
         p.since(x.span).refuse(r"only the limit of a sequence is supported, as in \lim_{n \to \infty}")
     return x
+
+
+def is_tame(body: Node) -> bool:
+    """Whether the formula cannot oscillate, so that its limit along the integers is its limit along the reals."""
+    plain = ("number", "symbol", "label", "terms", "product", "times", "quotient", "group")
+    return all(
+        node.kind in plain
+        or (node.kind == "call" and node.text in ("exp", "log", "sqrt", "abs", "tanh", "cosh", "sinh"))
+        or (node.kind == "power" and (node.args[1].kind == "number" or ungrouped(node.args[0]).text != "-"))
+        for node, _ in walk(body)
+    )
 
 
 def _with_upper_limit(below: Node, high: Node) -> Node:
@@ -122,6 +143,8 @@ def _counts(word: str, bound: list[tuple[Node, list[Node]]], body: Node) -> bool
     low, high = (_limit(x, links, {y.text for y, _ in bound}, upper=upper)[0] for upper in (False, True))
     finite = low is not None and high is not None and high.kind != "infinity"
     listed = any(part.kind == "member" and part.args[1].text == "range" for part in bound[0][1])
+    if any(part.kind == "member" and part.args[1].text == "named" for part in bound[0][1]):
+        return False
     if word in ("sup", "inf"):
         return finite and (listed or x in COUNTERS or x in subscript_letters(body))
     sized = high is not None and x in INDEX_LETTERS and bool(letters(high) & INDEX_LETTERS)
@@ -162,11 +185,17 @@ def _ranged(word: str, bound: list[tuple[Node, list[Node]]], body: Node, span: S
     """Nested operators with limits. Conditions that are not limits mask the terms of a sum or a product."""
     word = {"sup": "max", "inf": "min"}.get(word, word)
     conditions = [part for _, own in bound for part in own]
+    members = [part for part in conditions if part.kind == "member" and part.args[1].text in ("named", "listed")]
+    sets = {part.args[0].text: part.args[1] for part in members if word in ("sum", "prod")}
+    conditions = [part for part in conditions if part not in members or not sets]
     links = [link for part in conditions for link in links_of(part)]
     ranges, used = [], []
     for k, (x, _) in enumerate(bound):
         inner = {y.text for y, _ in bound[k:]}
         (low, first), (high, last) = (_limit(x.text, links, inner, upper=upper) for upper in (False, True))
+        if x.text in sets:  # the limits are then those of an enumeration, so any others are masks
+            ranges.append((x, Node("number", "1", (), x.span), sets[x.text]))
+            continue
         ranges.append((x, low or omitted(x.span), high or omitted(x.span)))
         used += [first, last]
     masks = [part for part in conditions if not links_of(part)]

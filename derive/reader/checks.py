@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..terms.term import Term
+from .leniency import doubt, is_lenient, tolerate
 from .source import Span
 from .syntax import SCOPE_STARTS, TOO_DEEP, Node, letters, walk
 
@@ -37,16 +38,19 @@ def check_names(claim: Node, given: Sequence[Node]) -> None:
     for node in nodes:
         if node.kind == "symbol" and names.intersection(_CLASHES.get(node.text, ())):
             twin = next(name for name in _CLASHES[node.text] if name in names)
-            node.span.refuse(f"{node.span.text} and {twin} are easily confused; spell one symbol in one way")
+            tolerate(node.span, f"{node.span.text} and {twin} are easily confused; spell one symbol in one way")
+            doubt(f"{node.span.text} and {twin} may be one symbol")
     # After y = x^2, the y under d/dx or under an integral over x would silently be a constant.
     defined = {
         clause.args[0].text: letters(clause.args[1])
         for clause in given
         if (clause.kind, clause.text) == ("chain", "=") and clause.args[0].is_letter
     }
+    sources = {clause.args[0].text: clause.span for clause in given if (clause.kind, clause.text) == ("chain", "=")}
     for node in nodes:
         if node.kind == "derivative" or node.kind in SCOPE_STARTS:
             x = node.args[0].text
             for name in sorted(letters(node.args[-1]) - {x}):
                 if x in defined.get(name, ()):
-                    node.span.refuse(f"{name} is given in terms of {x}, which varies here; write {name} out")
+                    place = sources[name] if is_lenient() else node.span  # a document can do without the given
+                    place.refuse(f"{name} is given in terms of {x}, which varies here; write {name} out")

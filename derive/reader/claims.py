@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,7 +12,8 @@ from ..terms import definitions as d
 from ..terms.domain import obligations
 from ..terms.printing import text
 from ..terms.sorts import INT, Measure
-from ..terms.term import Num, Term, Var
+from ..terms.term import Num, Term, Var, substitute
+from .applications import declared_functions
 from .checks import check_names, check_size
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
 from .finiteness import may_assume
@@ -21,11 +22,13 @@ from .operators import law_condition
 from .parser import parse
 from .propositions import almost_surely, reads_coordinates_only
 from .scope import Scope
+from .shapes import Shapes
 from .source import ReadError, Span
+from .special import GAMMA
 from .symbols import Symbols, size_letters
-from .syntax import TOO_DEEP, Node
-from .tokens import Token, tokenize
-from .values import AMBIENT, Vector
+from .syntax import TOO_DEEP, Node, rewritten, walk
+from .tokens import tokenize
+from .values import AMBIENT, SizeFound, Vector
 
 MAX_GIVENS = 100
 
@@ -47,12 +50,14 @@ class Claim:
         return tuple(given.term for given in self.stated + self.added)
 
 
-def read_formula(source: str) -> Term:
-    """An expression that stands for a number."""
-    with _shallow(source):
-        (tree,) = with_limits([parse(tokenize(source))], [])
+def read_formula(source: str, functions: Sequence[str] = ()) -> Term:
+    """An expression that stands for a number. The names in `functions` are unknown functions."""
+    with shallow(source):
+        (tree,) = with_limits([parse(tokenize(source), frozenset(functions))], [])
+        applied = [node.args[:1] for node, _ in walk(tree) if node.kind == "apply"]
+        declared = [Node("property", "function", name, tree.span) for name in applied]
         check_names(tree, [])
-        return check_size(Scope(Symbols(tree, [])).number(tree), tree.span)
+        return check_size(Scope(Symbols(tree, declared)).number(tree), tree.span)
 
 
 def read_claim(claim: str, givens: Sequence[str] = ()) -> Claim:
@@ -60,14 +65,15 @@ def read_claim(claim: str, givens: Sequence[str] = ()) -> Claim:
     givens = [givens] if isinstance(givens, str) else givens
     if len(givens) > MAX_GIVENS:
         Span(givens[MAX_GIVENS], 0, 1).refuse(f"a claim may have at most {MAX_GIVENS} givens")
-    with _shallow(claim):
+    with shallow(claim):
         tokens = [tokenize(given) for given in givens]
-        functions = _functions(tokens)
+        declared = {name.rstrip("_") for name in declared_functions(tokens)}
+        functions = frozenset({GAMMA, *declared, *(name + "_" for name in declared)})
         return elaborate(parse(tokenize(claim), functions), [parse(given, functions) for given in tokens])
 
 
 @contextmanager
-def _shallow(source: str) -> Iterator[None]:
+def shallow(source: str) -> Iterator[None]:
     """The limits on nesting leave room on the stack, unless the caller has used it up."""
     try:
         yield
@@ -75,33 +81,42 @@ def _shallow(source: str) -> Iterator[None]:
         raise ReadError(TOO_DEEP, Span(source, 0, 1)) from None
 
 
-def _functions(givens: list[list[Token]]) -> frozenset[str]:
-    """The names that are declared as functions, which the parser needs to know."""
-    found: set[str] = set()
-    for tokens in givens:
-        # A declaration may share its given with a use: `f convex, f(0) = 0`.
-        ends = [k + 1 for k, token in enumerate(tokens) if token.kind == "word" and token.text != "is"]
-        for end in [len(tokens) - 1, *ends[:8]]:
-            with suppress(ReadError):
-                said = declarations(list(clauses(parse([*tokens[:end], tokens[-1]]))))
-                found |= {x.text for x, word, _ in said if word in FUNCTION_PROPERTIES}
-    return frozenset(found)
-
-
-def elaborate(claim: Node, givens: Sequence[Node]) -> Claim:
-    """The meaning of a parsed claim."""
+def elaborate(claim: Node, givens: Sequence[Node], implied: Sequence[Node] = ()) -> Claim:
+    """The meaning of a parsed claim. `implied` has the declarations that nobody wrote."""
     given = [clause for tree in givens for clause in clauses(tree)]
-    claim, *given = with_limits([claim, *given], given)
+    if not any(x.text == GAMMA and word in FUNCTION_PROPERTIES for x, word, _ in declarations(given)):
+        claim, *given = (rewritten(tree, _with_gamma) for tree in [claim, *given])
+    shapes = Shapes([claim, *given, *implied])
+    shapes.infer()
+    implied = [*implied, *shapes.declarations()]
+    claim, *given = with_limits([shapes.with_identities(tree) for tree in [claim, *given]], [*given, *implied])
     check_names(claim, given)
-    scope = Scope(Symbols(claim, given))
+    symbols = Symbols(claim, [*given, *implied])
+    while True:
+        try:
+            return _elaborated(Scope(symbols), claim, given)
+        except SizeFound as found:  # each time there is one unknown less
+            known = {found.unknown: found.size}
+            symbols.sizes_found = {x: substitute(size, known) for x, size in symbols.sizes_found.items()} | known
+
+
+def _with_gamma(node: Node) -> Node:
+    is_gamma = node.kind == "apply" and node.args[0].is_letter and node.args[0].text == GAMMA and not node.text
+    return Node("call", "gamma", node.args[1:], node.span) if is_gamma else node
+
+
+def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
     goal = check_size(almost_surely(scope.statement(claim)), claim.span)
     reading = Givens(scope, claim, given, goal)
     stated = {check_size(term, clause.span): clause.span.source.strip() for clause, term in reading.closed()}
     stated.pop(b.TRUE, None)
+    for node in scope.unsized:
+        node.span.refuse("nothing shows the size of this; give it in a subscript")
     known = {b.TRUE, *(part for term in stated for part in b.conjuncts(term))}
     added = []
     for term, reason in chain(
-        _conventions(scope, [claim, *given], [goal, *stated]),
+        _conventions(scope, [claim, *given], [goal, *stated], list(scope.facts)),
+        scope.facts.items(),
         ((bound, f"{text(bound.args[0])} is an index") for bound in reading.index_bounds),
         ((term, "a coordinate lies within its vector") for term in reading.coordinates_in_range()),
         _taken_as_defined(goal, list(stated), known),
@@ -130,10 +145,10 @@ def _taken_as_defined(goal: Term, stated: list[Term], known: set[Term]) -> Itera
             yield owed.condition, "what the claim mentions is taken as finite"
 
 
-def _conventions(scope: Scope, trees: list[Node], terms: list[Term]) -> Iterator[tuple[Term, str]]:
+def _conventions(scope: Scope, trees: list[Node], terms: list[Term], facts: list[Term]) -> Iterator[tuple[Term, str]]:
     shapes = [shape for shapes in scope.signatures.values() for shape in shapes]
     sizes = [shape.size for shape in shapes if isinstance(shape, Vector)]
-    free = frozenset[Var]().union(*(term.free for term in terms + sizes))
+    free = frozenset[Var]().union(*(term.free for term in terms + sizes + facts))
     for name in dict.fromkeys(name for tree in trees for name in size_letters(tree)):
         for key, x in scope.variables.items():
             if key.name == name and x.sort == INT and x in free:

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from .binders import parts
+from .binders import INDEX_LETTERS, parts
+from .leniency import doubt, note, tolerate
 from .statements import subjects
-from .syntax import Node, letters, ungrouped, walk
+from .syntax import Node, letters, omitted, rewritten, ungrouped, walk
 
 FUNCTION_PROPERTIES = frozenset(
-    ["function", "convex", "concave", "differentiable", "Lipschitz"]
+    ["function", "convex", "concave", "differentiable", "Lipschitz", "pmf"]
     + [prefix + word for prefix in ("", "strictly-") for word in ("increasing", "decreasing")]
+)
+MATRIX_PROPERTIES = frozenset(
+    ["matrix", "square", "symmetric", "invertible", "orthogonal", "diagonal", "definite", "semidefinite"]
 )
 JOINT_PROPERTIES = frozenset(["independent", "iid"])  # said of several subjects together
 
@@ -27,12 +31,24 @@ def clauses(given: Node) -> Iterator[Node]:
             yield replace(given, args=(*given.args[:-1], part))
     elif given.kind == "property":
         each = subjects(given)
-        for word in given.text.split():
-            extra = given.args[len(each) :] if word in ("law", "Lipschitz") else ()
+        words = given.text.split()
+        for word in words:
+            if word == "real" and {"vector", *MATRIX_PROPERTIES, *FUNCTION_PROPERTIES, "random"}.intersection(words):
+                continue
+            extra = given.args[len(each) :] if word in ("law", "Lipschitz", "pmf") else ()
             for group in [each] if word in JOINT_PROPERTIES else [(subject,) for subject in each]:
                 yield replace(given, text=word, args=group + extra)
+    elif (matrix := _equals_its_transpose(given)) is not None:
+        yield Node("property", "symmetric", (matrix,), given.span)
     else:
         yield given
+
+
+def _equals_its_transpose(given: Node) -> Node | None:
+    for plain, other in (given.args, given.args[::-1]) if (given.kind, given.text) == ("chain", "=") else ():
+        if plain.is_letter and other.kind == "transpose" and other.args == (plain,):
+            return plain
+    return None
 
 
 def core(clause: Node) -> Node:
@@ -66,6 +82,7 @@ def with_limits(trees: Sequence[Node], given: Sequence[Node]) -> list[Node]:
     dimensions = {
         x.text: clause.args[1].args[1] for x, word, clause in declarations(given) if word == "vectors" and not x.args
     }
+    shapes = {x.text: clause.args[1].args[1:] for x, word, clause in declarations(given) if word == "matrices"}
     for x, word, _ in declarations(given):
         if word == "vectors" and x.args:
             dimensions.pop(x.text, None)
@@ -83,20 +100,41 @@ def with_limits(trees: Sequence[Node], given: Sequence[Node]) -> list[Node]:
         if part.kind == "member" and part.args[1].text == "range"
     ]
     known = [(node.args[0].text, node.args[1:3]) for node in explicit] + stated
+    counts = [node.args[0] for node, _ in nodes if (node.kind, node.text) == ("law", "signs")]
+    known += [("", (Node("number", "1", (), count.span), count)) for count in counts if count.kind != "omitted"]
     used = {name for tree in trees for name in letters(tree)}
 
     def usual(node: Node) -> tuple[Node, ...]:
         x, one = node.args[0], Node("number", "1", (), node.span)
         indexed = [part.text for part, _ in walk(node.args[-1]) if part.kind == "symbol" and part.args == (x,)]
         options: set[tuple[Node, ...]] = {(one, dimensions[name]) for name in indexed if name in dimensions}
-        options = options or {ends for name, ends in known if name == x.text} or {ends for _, ends in known}
+        for part, _ in walk(node.args[-1]):
+            whole = part.args[0] if part.kind == "coordinate" else part
+            sizes = shapes.get(whole.text, ()) if part.args[1:] and whole.kind == "symbol" else ()
+            if part.kind == "coordinate" and whole.text in dimensions:
+                sizes = (dimensions[whole.text],)
+            options |= {(one, size) for size, arg in zip(sizes[::-1], part.args[::-1], strict=False) if arg == x}
+        if len(stated_sizes := {ends for ends in options if ends[1].kind != "size"}) <= 1 < len(options):
+            options = stated_sizes or {min(options, key=lambda ends: ends[1].text)}
+        own = {ends for name, ends in known if name == x.text}
+        if not options and not own and x.text not in INDEX_LETTERS:
+            doubt(f"it is not said what {x.text} runs over")
+        options = options or own or {ends for _, ends in known}
         another_size = x.text == "n" or ("n" not in used and used & set("mNTK"))
         if len(options) > 1 or (not options and another_size):
-            node.span.refuse(f"it is unclear what {x.text} runs over; give the limits")
+            tolerate(node.span, f"it is unclear what {x.text} runs over; give the limits")
+            doubt(f"it is not said what {x.text} runs over")
+            return one, Node("size", rf"\mathrm{{dim}}({x.text})", (), node.span)
+        if not options:
+            note(f"{x.text} runs from 1 to n")
         return options.pop() if options else (one, Node("symbol", "n", (), node.span))
 
     def filled(node: Node) -> Node:
         args = [filled(arg) for arg in node.args]
+        if (node.kind, node.text) == ("draw", "Expect") and args[1].args[:1] == (omitted(node.span),):
+            indices = [part.args[0] for part, _ in walk(node) if part.text == args[0].text and len(part.args) == 1]
+            ends = [part.args[2] for part, _ in walk(args[-1]) if part.kind == "range" and part.args[0] in indices]
+            args[1] = replace(args[1], args=(ends[0] if ends else node.span.refuse("say how many signs are drawn"),))
         if node.kind == "range":
             if args[1].kind == "number" and args[2].kind == "omitted":
                 args[2] = Node("infinity", "", (), node.span)
@@ -104,4 +142,19 @@ def with_limits(trees: Sequence[Node], given: Sequence[Node]) -> list[Node]:
                 args[k] = usual(node)[k - 1] if args[k].kind == "omitted" else args[k]
         return replace(node, args=tuple(args)) if args else node
 
-    return [filled(tree) for tree in trees]
+    return [filled(_single_sums(tree)) for tree in trees]
+
+
+def _single_sums(tree: Node) -> Node:
+    r"""`\sum_{i \ne j}` runs over i alone if the formula has a j of its own."""
+    free = letters(tree)
+
+    def rule(node: Node) -> Node:
+        inner = node.args[-1] if node.kind == "range" else node
+        is_pair = inner is not node and inner.kind == "range" and inner.span == node.span
+        if is_pair and inner.args[3].kind == "chain" and inner.args[3].args == (node.args[0], inner.args[0]):  # noqa: SIM102
+            if inner.args[0].text in free and inner.args[3].text == "!=":
+                return replace(node, args=(*node.args[:3], *inner.args[3:]))
+        return node
+
+    return rewritten(tree, rule)

@@ -15,6 +15,16 @@ CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r
 CLOSERS |= {r"\lVert": r"\rVert", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 
 
+def after_bracket(tokens: Sequence[Token], start: int) -> int:
+    depth = 0
+    for k in range(start, len(tokens) - 1):
+        if tokens[k].kind == "sign":
+            depth += (tokens[k].text in CLOSERS) - (tokens[k].text in CLOSERS.values())
+        if depth <= 0:
+            return k + 1
+    return len(tokens) - 1
+
+
 class Cursor:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens, self.position = list(tokens), 0
@@ -73,6 +83,24 @@ class Cursor:
         finally:
             self.closer, self._nesting = outer, self._nesting - 1
 
+    def bracket_end(self, ahead: int = 0) -> int:
+        """How far ahead the token after this bracket lies, or after this token if it opens none."""
+        return after_bracket(self.tokens, self.position + ahead) - self.position
+
+    def opaque(self, first: int, *, random: bool = False) -> Node:
+        """The tokens from `first` to the last one taken, as a term that is not looked into."""
+        tokens = self.tokens[first : self.position]
+        span = tokens[0].span.to(tokens[-1].span)
+        mentions = [Node("mention", token.text, (), span) for token in tokens if token.kind == "name"]
+        mentions += [Node("outcome", "", (), span)] * random
+        spelling = " ".join({r"\mid": "|", "[": "(", "]": ")"}.get(token.text, token.text) for token in tokens)
+        return Node("opaque", spelling, tuple(dict.fromkeys(mentions)), span)
+
+    def is_conditional(self) -> bool:
+        """Whether the bracket that opens next has a bar that is not one of a pair."""
+        inside = self.tokens[self.position : self.position + self.bracket_end()]
+        return any(token.text == r"\mid" for token in inside) or sum(token.text == "|" for token in inside) % 2 == 1
+
     def bracket_holds(self, *texts: str, ahead: int = 0) -> bool:
         """Whether the bracket that opens next has one of these signs, other than in braces within it."""
         opened: list[str] = []
@@ -84,6 +112,6 @@ class Cursor:
                 del opened[-1:]
             if not opened:
                 break
-            if sign in texts and "{" not in opened[1:]:
+            if (sign or token.kind == "word") and token.text in texts and "{" not in opened[1:]:
                 return True
         return False

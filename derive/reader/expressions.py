@@ -9,11 +9,16 @@ from fractions import Fraction
 from ..terms import build as b
 from ..terms import definitions as d
 from ..terms.functions import cos, exp, log, sin, sqrt
-from ..terms.sorts import INT, REAL, Fun, Measure, is_number
-from ..terms.term import Num, Op, Term, lam
+from ..terms.sorts import INT, REAL, Measure, is_number
+from ..terms.term import Named, Num, Op, Term, Var, lam
+from . import matrices
+from .leniency import doubt, is_lenient, note, tolerate
 from .scope import Scope, Shape, meaning
+from .sets import elements
+from .source import NotationError
+from .special import gamma, normal_density, unknown
 from .syntax import Node
-from .values import Value, Vector, as_number, as_vector, described, mapped
+from .values import Matrix, Value, Vector, as_matrix, as_number, as_vector, described, mapped, shape, shaped_like
 
 _RATIOS: dict[str, Callable[[Term], Term]] = {
     "tan": lambda x: sin(x) / cos(x),
@@ -23,7 +28,7 @@ _RATIOS: dict[str, Callable[[Term], Term]] = {
     "coth": lambda x: d.cosh(x) / d.sinh(x),
     "sech": lambda x: 1 / d.cosh(x),
 }
-_ARITY = {"dot": 2, "binom": 2, "factorial": 1}
+_ARITY = {"dot": 2, "binom": 2, "factorial": 1, "gamma": 1, "normal_density": 3}
 
 
 @meaning("number")
@@ -33,7 +38,9 @@ def _number(_: Scope, node: Node) -> Value:
 
 @meaning("group")
 def _group(scope: Scope, node: Node) -> Value:
-    return scope.value(node.args[0])
+    value = scope.value(node.args[0])
+    is_named = node.text and isinstance(value, Term) and value.sort == REAL and not isinstance(value, Var | Num)
+    return Named(node.text, value) if is_named and isinstance(value, Term) else value
 
 
 @meaning("infinity")
@@ -55,13 +62,15 @@ def _signed_sum(signs: str, terms: list[Term]) -> Term:
 @meaning("terms")
 def _terms(scope: Scope, node: Node) -> Value:
     pairs = [(scope.value(arg), arg) for arg in node.args]
-    size = next((value.size for value, _ in pairs if isinstance(value, Vector)), None)
-    if size is None:
+    model = next((value for value, _ in pairs if not isinstance(value, Term)), None)
+    if model is None:
         return _signed_sum(node.text, [as_number(*pair) for pair in pairs])
     if len(pairs) == 1:
-        return mapped(pairs[0][0], _negated)
-    vectors = [as_vector(value, arg, size) for value, arg in pairs]
-    return Vector.of(size, lambda k: _signed_sum(node.text, [vector.entries(k) for vector in vectors]))
+        return mapped(model, _negated)
+    arrays = [shaped_like(model, value, arg) for value, arg in pairs]
+    if isinstance(model, Matrix):
+        return Matrix.of(model.rows, model.columns, lambda i, j: _signed_sum(node.text, [a(i, j) for a in arrays]))
+    return replace(model, entries=lam("k", INT, lambda k: _signed_sum(node.text, [array(k) for array in arrays])))
 
 
 def _factors(node: Node) -> list[tuple[Node, bool]]:
@@ -76,28 +85,46 @@ def _factors(node: Node) -> list[tuple[Node, bool]]:
 
 @meaning("product", "times")
 def _product(scope: Scope, node: Node) -> Value:
-    factors: list[Value] = []
-    waiting, dotted = None, False  # the place of a vector without a partner, and whether a dot has followed it
-    for arg, after_dot in _factors(node):
-        value = scope.value(arg)
-        dotted = dotted or after_dot
-        if not isinstance(value, Vector):
-            factors.append(as_number(value, arg))
-        elif waiting is None:
-            waiting, dotted = len(factors), False
-            factors.append(value)
-        else:
-            first = factors[waiting]
-            assert isinstance(first, Vector)
-            if not (dotted or first.transposed) or r"\times" in node.span.text or "×" in node.span.text:
-                arg.span.refuse(r"two vectors are multiplied; write \langle x, y \rangle for their inner product")
-            factors[waiting], waiting = (
-                d.dot(first.size, first.entries, as_vector(value, arg, first.size).entries),
-                None,
-            )
-    if waiting is None:
-        return b.mul(*(factor for factor in factors if isinstance(factor, Term)))
-    return mapped(factors[waiting], lambda entry: b.mul(*(f if isinstance(f, Term) else entry for f in factors)))
+    parts = _factors(node)
+    factors: list[Value | None] = [scope.value(arg) for arg, _ in parts]
+    matrices.cancel(scope, factors)
+    # From the right, so that matrices act on vectors. `waiting` has the places of the arrays, leftmost last.
+    waiting: list[int] = []
+    for k in reversed(range(len(parts))):
+        while isinstance(left := factors[k], Vector | Matrix) and waiting:
+            right, arg = factors[waiting[-1]], parts[waiting[-1]][0]
+            assert isinstance(right, Vector | Matrix)
+            if isinstance(left, Vector) and isinstance(right, Vector) and not (left.transposed or right.transposed):
+                if _waits_for_a_row(factors[:k]):
+                    break
+                dotted = any(after_dot for _, after_dot in parts[k + 1 : waiting[-1] + 1])
+                refusal = r"two vectors are multiplied; write \langle x, y \rangle for their inner product"
+                if r"\times" in node.span.text or "×" in node.span.text:
+                    arg.span.refuse(refusal)
+                if not dotted:
+                    tolerate(arg.span, refusal)
+                    note("two vectors side by side are an inner product")
+                left = replace(left, transposed=True)
+            if (result := matrices.times(left, right, arg)) is None:
+                break
+            factors[k], factors[waiting.pop()] = result, None
+        if isinstance(value := factors[k], Term):
+            as_number(value, parts[k][0])
+        elif value is not None:
+            waiting.append(k)
+    arrays = [array for k in reversed(waiting) if (array := factors[k]) is not None]
+    if len(arrays) > 1:
+        raise NotationError(f"{shape(arrays[0])} cannot be multiplied by {shape(arrays[1])}", node.span)
+    rest = [factor for factor in factors if factor is not None]
+    if not arrays:
+        return b.mul(*(factor for factor in rest if isinstance(factor, Term)))
+    return mapped(arrays[0], lambda entry: b.mul(*(f if isinstance(f, Term) else entry for f in rest)))
+
+
+def _waits_for_a_row(before: list[Value | None]) -> bool:
+    r"""Whether the next array on the left is a row, as for the y of `x^\top y z`."""
+    nearest = next((value for value in reversed(before) if isinstance(value, Vector)), None)
+    return nearest is not None and nearest.transposed
 
 
 @meaning("quotient")
@@ -107,14 +134,16 @@ def _quotient(scope: Scope, node: Node) -> Value:
         ratio = top.value / bottom.value
         if ratio.denominator == bottom.value:  # a fraction in lowest terms is how a number is written
             return Num(ratio)
-    return mapped(top if isinstance(top, Vector) else as_number(top, node.args[0]), lambda term: term / bottom)
+    return mapped(top if not isinstance(top, Term) else as_number(top, node.args[0]), lambda term: term / bottom)
 
 
 @meaning("power")
 def _power(scope: Scope, node: Node) -> Value:
     base, exponent = scope.value(node.args[0]), node.args[1]
-    if isinstance(base, Vector) and exponent.is_letter and exponent.text == "T":
-        return replace(as_vector(base, node.args[0]), transposed=True)
+    if not isinstance(base, Term) and exponent.is_letter and exponent.text == "T":
+        return matrices.transposed(base)
+    if isinstance(base, Matrix):
+        return matrices.power(scope, base, node)
     if node.args[0].is_letter and base == exp(b.ONE):
         return exp(scope.number(exponent))
     return as_number(base, node.args[0]) ** scope.number(exponent)
@@ -122,17 +151,32 @@ def _power(scope: Scope, node: Node) -> Value:
 
 @meaning("transpose")
 def _transpose(scope: Scope, node: Node) -> Value:
-    return replace(as_vector(scope.value(node.args[0]), node.args[0]), transposed=True)
+    value = scope.value(node.args[0])
+    if isinstance(value, Term) and (node.text or not is_lenient()):
+        as_vector(value, node.args[0])
+    return matrices.transposed(value)
 
 
 @meaning("coordinate")
 def _coordinate(scope: Scope, node: Node) -> Value:
-    return as_vector(scope.value(node.args[0]), node.args[0]).entries(scope.integer(node.args[1]))
+    value, indices = scope.value(node.args[0]), [scope.integer(arg) for arg in node.args[1:]]
+    if len(indices) > 2:
+        node.span.refuse("an array has one or two indices")
+    return (as_vector if len(indices) == 1 else as_matrix)(value, node.args[0]).entries(*indices)
 
 
 @meaning("norm")
 def _norm(scope: Scope, node: Node) -> Value:
     value, order = scope.value(node.args[0]), node.args[1]
+    if isinstance(value, Matrix):
+        return matrices.frobenius_norm(value) if order.text in ("F", r"\mathrm{F}") else unknown(scope, node)
+    if isinstance(value, Vector):
+        value = replace(value, transposed=False)
+    if is_lenient() and isinstance(value, Term) and order.kind in ("omitted", "number") and order.text != "0":
+        doubt(f"{node.span.text} is read as an absolute value")
+        return abs(as_number(value, node.args[0]))
+    if is_lenient() and (order.text == "0" or order.kind == "label" or (order.is_letter and order.text not in "pqr")):
+        return unknown(scope, node)
     if node.text == "bars" and order.kind == "omitted" and not isinstance(value, Vector):
         node.span.refuse(r"this is the norm of a number; write |x|, or declare a vector with x \in \mathbb{R}^d")
     x = as_vector(value, node.args[0])
@@ -158,8 +202,21 @@ def _call(scope: Scope, node: Node) -> Value:
     if len(args) != _ARITY.get(name, len(args)) or (name in ("max", "min") and len(args) < 2):
         node.span.refuse(f"{len(args)} is the wrong number of arguments here")
     match name:
+        case "trace" | "diag" | "det":
+            value = matrices.function(name, scope.value(args[0]), args[0])
+            return unknown(scope, node) if value is None else value
+        case "gamma":
+            return gamma(scope, scope.number(args[0]))
+        case "normal_density":
+            return normal_density(*map(scope.number, args))
+        case "abs" if args[0].kind == "symbol" and scope.symbols.key(args[0]) in scope.symbols.sets:
+            return elements(scope, Node("set", "named", args, node.span))[0]
+        case "abs" if is_lenient() and not isinstance(scope.value(args[0]), Term):
+            return unknown(scope, node)  # a norm or a determinant
         case "dot":
-            x = as_vector(scope.value(args[0]), args[0])
+            if isinstance(first_value := scope.value(args[0]), Matrix):
+                return matrices.frobenius(first_value, shaped_like(first_value, scope.value(args[1]), args[1]))
+            x = as_vector(first_value, args[0])
             return d.dot(x.size, x.entries, as_vector(scope.value(args[1]), args[1], x.size).entries)
         case "indicator":
             return b.indicator(scope.statement(args[0]))
@@ -177,7 +234,7 @@ def _call(scope: Scope, node: Node) -> Value:
 
 def distribution(scope: Scope, node: Node) -> Term:
     law = scope.value(node)
-    if isinstance(law, Vector) or not isinstance(law.sort, Measure):
+    if not isinstance(law, Term) or not isinstance(law.sort, Measure):
         node.span.refuse(rf"expected a distribution; declare one with {node.span.text} \text{{ distribution}}")
     return law
 
@@ -187,17 +244,20 @@ def _application(scope: Scope, node: Node) -> Value:
     values = [scope.value(arg) for arg in node.args[1:]]
     shapes: list[Shape] = []
     for value, arg in zip(values, node.args[1:], strict=True):
-        if described(value) in ("a statement", "a distribution") or isinstance(getattr(value, "sort", None), Fun):
+        is_other = described(value) in ("a statement", "a distribution", "a function")
+        if isinstance(value, Matrix) or is_other:
+            if is_lenient():
+                return unknown(scope, node)
             arg.span.refuse(f"a function cannot take {described(value)}")
         shapes.append(value if isinstance(value, Vector) else REAL if is_number(value.sort) else value.sort)
     function, expected = scope.function(node.args[0], tuple(shapes))
     if len(expected) != len(values):
         node.span.refuse(f"this function takes {len(expected)} argument(s) elsewhere")
     terms = []
-    for value, arg, shape, wanted in zip(values, node.args[1:], shapes, expected, strict=True):
+    for value, arg, kind, wanted in zip(values, node.args[1:], shapes, expected, strict=True):
         if isinstance(wanted, Vector):
             terms.append(as_vector(value, arg, wanted.size).entries)
-        elif isinstance(value, Vector) or shape != wanted:
+        elif not isinstance(value, Term) or kind != wanted:
             arg.span.refuse(f"this is {described(value)}, but the function takes something else elsewhere")
         else:
             terms.append(value)

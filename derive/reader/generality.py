@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from .binders import links_of, parts
 from .clauses import JOINT_PROPERTIES, core
+from .leniency import choose
 from .symbols import Key, Symbols, linear_letters, size_letters
 from .syntax import Node, letters, walk
 
@@ -112,10 +113,11 @@ class Generality:
             if node.kind == "apply" and node.args[0] in functions and (node not in covered or letters(node) & bound)
         ]
         if elsewhere and any(self.symbols.key(function) in self.symbols.shaped for function in functions):
-            clause.span.refuse(
+            refusal = (
                 rf"this could be about the {name} of the claim, or about every {name}; "
                 rf"give {name} \in \mathbb{{R}} for the first, or add \text{{ for all }} {name} for the second"
             )
+            return bool(choose(clause.span, refusal, f"{name} is one value", f"{name} is any value"))
         return bool(elsewhere)
 
     def _restricts(self, other: Node, closed: set[str]) -> bool:

@@ -15,9 +15,10 @@ from .generality import General, Generality, is_family
 from .propositions import almost_surely, independent_sequence, random_value, same_law
 from .ranges import Affine, Interval, Order, Place, extent, interval_of, reads
 from .scope import Scope
+from .source import NotationError
 from .symbols import Key
 from .syntax import Node
-from .values import Value, Vector, mapped
+from .values import Value, fits, is_unstated, mapped
 
 _FAR = 10**9
 
@@ -91,11 +92,12 @@ class Givens:
 
     def _coordinates(self) -> dict[Place, Interval]:
         found = {}
-        for vector, size in self.scope.sizes.items():
+        for vector, sizes in self.scope.sizes.items():
             sort, count = vector.sort, 0
             while isinstance(sort, Fun):
                 sort, count = sort.codomain, count + 1
-            found[vector, count - 1] = Interval((Affine(1),), (Affine.of(size),))
+            for k, size in enumerate(sizes, count - len(sizes)):
+                found[vector, k] = Interval((Affine(1),), (Affine.of(size),))
         return found
 
     def coordinates_in_range(self) -> Iterator[Term]:
@@ -104,9 +106,12 @@ class Givens:
         for place, index, binders in reads(self.goal, {}):
             if place in coordinates and (used := extent(index, binders)):
                 (first,), (last,) = coordinates[place].lows, coordinates[place].highs
+                if is_unstated(last.term) and index.free & binders.keys() and len(used.highs) == 1:
+                    fits(last.term, used.highs[0].term)  # a sum over the coordinates shows how many there are
                 for low, high in [*((first, end) for end in used.lows), *((end, last) for end in used.highs)]:
                     if self.order.at_most(high + 1, low):
-                        self.scope.symbols.trees[0].span.refuse(f"{place[0].name} is read outside its coordinates")
+                        span = self.scope.symbols.trees[0].span
+                        raise NotationError(f"{place[0].name} is read outside its coordinates", span)
                     if not self.order.at_most(low, high):
                         yield low.term <= high.term
 
@@ -145,7 +150,7 @@ class Givens:
                 for k, member in enumerate(reading.members)
             )
             for k, earlier in reversed(list(enumerate(before, 1))):
-                if isinstance(earlier, Vector) or isinstance(member, Vector):
+                if not (isinstance(earlier, Term) and isinstance(member, Term)):
                     clause.span.refuse("independence can be stated for one sequence of vectors only")
                 member = b.ite(i <= Affine.of(count).times(k).term, earlier, member)
             return independent_sequence(member, i, Affine.of(count).times(len(reading.members)).term)

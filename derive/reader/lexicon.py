@@ -12,12 +12,15 @@ def _spellings(table: str) -> dict[str, str]:
 
 SIGNS = _spellings(r"""
     <= \le \leq \leqslant \leqq ≤ ⩽ ;; >= \ge \geq \geqslant \geqq ≥ ⩾ ;; < \lt ;; > \gt ;; = == := \coloneqq
+    \succeq \succcurlyeq ⪰ ;; \succ ≻ ;; \preceq \preccurlyeq ⪯ ;; \prec ≺ ;; \nabla ∇ ;; \not
     != \ne \neq ≠ ;; \in ∈ ;; \notin ∉ ;; \sim ∼ ;; \ll ≪ << ;; \perp ⊥ ⟂ \bot \indep ⫫
     + ;; - − – ;; * \cdot \times \ast · ⋅ × ;; / \div ÷ ;; ^ ;; ** ;; _ ;; ! ;; ' ′ ’ ;; , ;; ; ;; : \colon
     . ;; & ;; \\
-    ( ;; ) ;; [ \lbrack ;; ] \rbrack ;; { ;; } ;; \{ \lbrace ;; \} \rbrace ;; | \vert ;; \| \Vert ‖ ∥ \parallel
+    ( ;; ) ;; [ \lbrack ;; ] \rbrack ;; { ;; } ;; \{ \lbrace ;; \} \rbrace ;; | \vert ;; \mid ∣
+    \| \Vert ‖ ∥ \parallel
     \lvert ;; \rvert ;; \lVert ;; \rVert ;; \langle ⟨ ;; \rangle ⟩ ;; \lfloor ⌊ ;; \rfloor ⌋ ;; \lceil ⌈ ;; \rceil ⌉
-    \infty ∞ ;; \to \rightarrow → -> ;; \dots \ldots \cdots \dotsc \dotsb ... … ;; \top \intercal ⊤ ;; \star ;; \prime
+    \infty ∞ ;; \to \rightarrow → -> ;; \dots \ldots \cdots \dotsc \dotsb \hdots ... …
+    \top \intercal ⊤ ;; \star ;; \prime
     \frac \dfrac \tfrac \cfrac \nicefrac ;; \binom \dbinom \tbinom ;; \choose ;; \partial ∂ ;; \sqrt √
     \sum ∑ ;; \prod ∏ ;; \int ∫ ;; \abs ;; \norm ;; \begin ;; \end ;; \iid
 """)
@@ -26,12 +29,15 @@ FUNCTION_WORDS = frozenset(
     [*FUNCTIONS, "cosh", "sinh", "tanh", "tan", "cot", "sec", "csc", "coth", "sech", "sign", "abs", "floor", "ceil"]
 )
 OPERATOR_WORDS = frozenset(["max", "min", "sup", "inf", "lim", "sum", "prod", "binom", "factorial", "norm"])
-LAWS = frozenset(["Bernoulli", "Rademacher", "Normal", "Uniform", "Exponential"])
+LAWS = frozenset(["Bernoulli", "Rademacher", "Normal", "Uniform", "Exponential", "Poisson", "Binomial"])
 PROPERTIES = frozenset(
     """random independent iid function distribution convex concave increasing decreasing differentiable Lipschitz
-    integer real positive negative nonnegative""".split()  # noqa: SIM905
+    integer real positive negative nonnegative vector matrix square symmetric invertible orthogonal diagonal definite
+    semidefinite set pmf""".split()  # noqa: SIM905
 )
-FILLERS = frozenset(["is", "a", "variable", "number", "probability", "mutually"])
+# These are words only in an upright font or as commands: `tr` may be a product.
+MATRIX_WORDS = _spellings("trace tr Tr Trace ;; diag Diag ;; det")
+FILLERS = frozenset(["is", "a", "variable", "number", "probability", "mutually", "finite", "column"])
 
 WORDS = {word: word for word in FUNCTION_WORDS | OPERATOR_WORDS | LAWS | PROPERTIES | FILLERS - {"a"}} | _spellings("""
     log ln ;; sign sgn ;; binom binomial ;; Var var Variance ;; Cov cov ;; KL ;; Pr Prob ;; Bernoulli Bern Ber
@@ -39,7 +45,8 @@ WORDS = {word: word for word in FUNCTION_WORDS | OPERATOR_WORDS | LAWS | PROPERT
     function functions ;; distribution distributions ;; integer integers ;; real reals ;; variable variables
     number numbers ;; is are ;; increasing nondecreasing non-decreasing ;; decreasing nonincreasing non-increasing
     nonnegative non-negative ;; and ;; or ;; not ;; implies ;; iff ;; if when ;; otherwise else ;; for ;; forall
-    all every each any ;; exists ;; with ;; a.s. ;; strictly
+    all every each any ;; exists ;; with ;; a.s. ;; strictly ;; Poisson Poiss Pois Poi ;; Binomial Bin Binom
+    vector vectors ;; matrix matrices ;; set sets ;; pmf pmfs ;; semidefinite PSD psd ;; invertible nonsingular
 """)
 
 # Commands and symbols that stand for a word.
@@ -55,8 +62,11 @@ WORD_SIGNS = {
 
 FONTS = _spellings(r"""
     \mathrm \mathit \mathsf ;; \mathbf \bm \boldsymbol ;; \mathbb \mathbbm \mathds ;; \mathcal \mathscr ;; \mathfrak
-    \operatorname ;; \text \textrm \textit \textup \textnormal \textbf \mbox
+    \operatorname ;; \text \textrm \textit \textup \textnormal \textbf \textsf \mbox
 """)
+OLD_FONTS = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\it": r"\mathrm", r"\sf": r"\mathrm", r"\cal": r"\mathcal"}
+# What a document may mean by signs that a typed claim may not use.
+LOOSE_SIGNS = _spellings(r"= \equiv \triangleq \doteq \eqqcolon \coloneq ≡ ≜ ≔")
 IN_FONT = {
     r"\mathbb": {"E": "Expect", "P": "Pr", "V": "Var", "R": "Reals", "Z": "Integers", "N": "Naturals"}
     | {"1": "Indicator", "I": "Indicator"},
@@ -67,8 +77,11 @@ IN_FONT = {
 }
 
 SPACING = frozenset(
-    [*r"\, \; \: \! \> \quad \qquad \displaystyle \textstyle \limits \nolimits \nonumber \middle ~".split(), "\\ "]  # noqa: SIM905
-)
+    r"""\, \; \: \! \> \quad \qquad \displaystyle \textstyle \limits \nolimits \nonumber \middle ~ \mathop \mathord
+    \scriptstyle \thinspace \enspace \allowbreak""".split()  # noqa: SIM905
+) | {"\\ "}
+
+CONDITIONING = "conditional probabilities and expectations are not supported"
 
 # What is recognised only to be refused with a reason.
 UNSUPPORTED = {
@@ -76,9 +89,7 @@ UNSUPPORTED = {
     for words, reason in {
         r"\approx \simeq \propto \lesssim \gtrsim \asymp \gg \equiv ≈": "only exact relations can be checked",
         r"\pm \mp ±": "write the two cases as separate claims",
-        r"\mid": "conditional probabilities and expectations are not supported",
-        r"\nabla ∇": r"gradients are not supported; name the gradient as a vector, with g \in \mathbb{R}^d",
-        "arcsin arccos arctan atan asin acos erf erfc det argmax argmin arg limsup liminf gcd mod bmod pmod lg": (
+        "arcsin arccos arctan atan asin acos erf erfc argmax argmin arg limsup liminf gcd mod bmod pmod lg": (
             "this function is not supported"
         ),
     }.items()

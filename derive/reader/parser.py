@@ -1,28 +1,37 @@
 r"""Tokens to a syntax tree, by recursive descent. This module has the arithmetic.
 
 The parser knows nothing about symbols except which are functions, since `f(x)^2` and `a(x + 1)^2` group differently.
-Where readers would disagree, as on `a/bc`, it refuses.
+Where readers would disagree, as on `a/bc`, it asks `choose`, which refuses unless the reading is lenient.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from . import prefixes, statements
+from . import means, prefixes, statements
 from .cursor import CLOSERS, Cursor
+from .ellipses import without_dots
+from .leniency import choose, doubt, is_lenient, tolerate
 from .source import Span
-from .syntax import Node, join, letters, omitted
+from .syntax import Node, join, letters, number, omitted
 from .tokens import Token, value_of
 
 _FENCES = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _USUALLY_FUNCTIONS = ("f", "O", "o", r"\mathcal{O}", r"\Theta", r"\Omega", r"\Gamma", r"\Phi")
+RAISED = "^{(#)}"  # ends the name of a sequence that is written w^{(t)}
 _Terms = list[tuple[str, Node]]
 
 
-def parse(tokens: Sequence[Token], functions: frozenset[str] = frozenset()) -> Node:
-    """One expression or statement, which must use all the tokens."""
+def parse(
+    tokens: Sequence[Token], functions: frozenset[str] = frozenset(), sets: Mapping[Node, Node] | None = None
+) -> Node:
+    """One expression or statement, which must use all the tokens.
+
+    `functions` has `f` if f(x) is an application, and `f_` if f_i(x) is. `sets` has the sets that are defined.
+    """
     parser = Parser(tokens, functions)
+    parser.sets = sets or {}
     node = statements.statement(parser)
     parser.accept(".", ",", ";")
     if parser.peek().kind != "end":
@@ -34,6 +43,8 @@ class Parser(Cursor):
     def __init__(self, tokens: Sequence[Token], functions: frozenset[str]) -> None:
         super().__init__(tokens)
         self.functions = functions
+        self.sets: Mapping[Node, Node] = {}
+        self.in_script = False  # under a sum or a supremum
         self.bound: list[str] = []
         self.integrals = 0  # those that still wait for their differential
 
@@ -41,8 +52,9 @@ class Parser(Cursor):
         terms = [(self.take().text if self.at("+", "-") else "+", self.term())]
         start = terms[0][1].span
         while self.at("+", "-"):
-            terms.append((self.take().text, self.signed()))
-        node = _added(terms)
+            sign = self.take().text
+            terms.append((sign, Node("dots", "", (), self.take().span) if self.at(r"\dots") else self.signed()))
+        node = _added(without_dots("sum", terms))
         return replace(node, span=self.since(start)) if node.kind == "terms" else node
 
     def signed(self) -> Node:
@@ -58,7 +70,12 @@ class Parser(Cursor):
             if minus:
                 right = self.node("terms", "-", minus.span, right)
             if sign.text == "/" and self.starts_factor():
-                sign.span.to(self.peek().span).refuse("it is unclear where the denominator ends; add parentheses")
+                first, rest = self.peek(), self.factors()
+                place, refusal = sign.span.to(first.span), "it is unclear where the denominator ends; add parentheses"
+                if choose(place, refusal, "the denominator is all of it", "the denominator is the first factor"):
+                    node = join("product", "", join("quotient", "", node, right), rest)
+                    continue
+                right = join("product", "", right, rest)
             node = join("times" if sign.text == "*" else "quotient", "", node, right)
         return node
 
@@ -75,31 +92,38 @@ class Parser(Cursor):
             both.refuse(r"two numbers side by side; write \cdot for a product")
         glued = before.is_letter and before.span.end == token.span.start
         if token.kind == "number" and glued and not self.at("^", ahead=1):
-            both.refuse(f"write {before.span.text}_{token.text} for a name, or put the number first for a product")
+            tolerate(both, f"write {before.span.text}_{token.text} for a name, or put the number first for a product")
+            doubt(f"{both.text} may be a name")
         fraction = [self.peek(k) for k in range(1, 7) if not self.at("{", "}", ahead=k)][:2]
         if before.kind == "number" and self.at(r"\frac") and [part.kind for part in fraction] == ["number"] * 2:
-            both.refuse(r"this could be a mixed number; write + or \cdot")
+            tolerate(both, r"this could be a mixed number; write + or \cdot")
+            doubt(f"{both.text} may be a mixed number")
         lone = self.peek(1).kind in ("name", "number") and self.at(")", ",", ahead=2)
         worded = before.text.startswith(r"\mathrm") or before.text in _USUALLY_FUNCTIONS
         if before.kind == "symbol" and self.at("(") and (lone or worded):
             name = before.span.text
-            both.refuse(rf"{name} is not declared as a function; give '{name} \text{{ function}}', or write \cdot")
+            tolerate(both, rf"{name} is not declared as a function; give '{name} \text{{ function}}', or write \cdot")
+            doubt(f"{name} is read as a factor, but may be a function")
 
     def starts_factor(self) -> bool:
         token = self.peek()
         if self.at("|", r"\|"):
-            return token.text != self.closer and not self.at("_", ahead=1)
+            return token.text != self.closer and not self.at("_", "^", ahead=1)
         if self.at_differential():
             return False
         return token.kind in ("number", "name", "accent") or self.at(*CLOSERS) or prefixes.starts(self)
 
     def at_differential(self) -> bool:
-        return self.integrals > 0 and self.peek().text == "d" and self.peek(1).kind == "name"
+        return self.integrals > 0 and self.peek().text == "d" and self.peek(1).kind in ("name", "accent")
 
     def power(self) -> Node:
         node, raised = self.primary(), False
-        while sign := self.accept("^", "**", "!", "_"):
-            if sign.text == "!":
+        while sign := self.accept("^", "**", "!", "_", "'"):
+            if sign.text == "'" or (sign.text == "^" and self.marks(r"\prime")):
+                node = self.node("transpose", "prime", node.span, node)
+            elif node.kind == "group" and sign.text in "_^" and (ends := prefixes.evaluation(self, node)):
+                node = ends
+            elif sign.text == "!":
                 if self.at("!"):
                     self.peek().span.refuse("double factorials are not supported")
                 node = self.node("call", "factorial", node.span, node)
@@ -109,11 +133,21 @@ class Parser(Cursor):
                 node = self._subscripted(node, sign.span)
             elif raised:
                 sign.span.refuse("a double superscript; add braces or parentheses")
-            elif self.marks(r"\top"):
+            elif self.marks(r"\top") or self._marks_upright_t():
                 node = self.node("transpose", "", node.span, node)
+            elif [self.peek(k).text for k in range(4)] == ["{", "-", r"\top", "}"]:
+                self.position += 4
+                node = self.node("transpose", "", node.span, join("power", "", node, number(-1, self.last.span)))
             else:
                 node, raised = self.node("power", "", node.span, node, self.exponent(sign.text)), True
         return node
+
+    def _marks_upright_t(self) -> bool:
+        braced = self.at("{") and self.at("}", ahead=2)
+        token = self.peek(braced)
+        if found := token.text == "T" and token.span.text != "T":
+            self.position += 1 + 2 * braced
+        return found
 
     def _subscripted(self, node: Node, place: Span) -> Node:
         if node.kind == "power" and node.args[0].kind in ("symbol", "norm"):
@@ -125,7 +159,11 @@ class Parser(Cursor):
         if node.kind == "norm" and node.args[1].kind == "omitted":
             return self.node("norm", node.text, node.span, node.args[0], self.argument())
         if node.kind == "group":
-            return self.node("coordinate", "", node.span, node, self.argument())
+            return self.node("coordinate", "", node.span, node, *self.subscripts())
+        if node.kind == "transpose" or (node.kind == "power" and node.args[0].kind == "group"):
+            return replace(node, args=(self._subscripted(node.args[0], place), *node.args[1:]))
+        if (node.kind, node.text) == ("number", "1"):
+            return self.node("special", "ones", node.span, self.argument())
         place.refuse("a subscript cannot stand here")
 
     def marks(self, *signs: str) -> bool:
@@ -136,14 +174,17 @@ class Parser(Cursor):
         return taken > 0
 
     def exponent(self, sign: str = "^") -> Node:
-        minus, braced = self.accept("-"), self.at("{")
+        minus, braced, start = self.accept("-"), self.at("{"), self.position
         with self.inside():
             node = self.power() if sign == "**" else self.argument()
         if braced and node.kind == "group" and node.args[0].kind in ("symbol", "number"):
-            node.span.refuse("a superscript in parentheses could be an index or a power; use a subscript for an index")
+            refusal = "a superscript in parentheses could be an index or a power; use a subscript for an index"
+            if self.tokens[start + 1].text == "(":
+                tolerate(node.span, refusal)
+                doubt(f"the superscript {node.span.text} may be an index")
         return self.node("terms", "-", minus.span, node) if minus else node
 
-    def argument(self, *, digit: bool = False) -> Node:
+    def argument(self, *, digit: bool = False, script: bool = False) -> Node:
         r"""What a command or a script takes: a group, or one token. With `digit`, `\frac12` has two."""
         token = self.peek()
         if self.accept("{"):
@@ -153,7 +194,7 @@ class Parser(Cursor):
             return Node("number", token.text[0], (), token.span)
         if token.kind == "number":
             return Node("number", str(value_of(self.take())), (), token.span)
-        if token.kind == "name" and not (token.text in self.functions and self.at("(", ahead=1)):
+        if token.kind == "name" and (script or not (token.text in self.functions and self.at("(", ahead=1))):
             return Node("symbol", self.take().text, (), token.span)
         with self.inside():
             return self.primary()
@@ -169,8 +210,8 @@ class Parser(Cursor):
     def listed(self, closer: str) -> list[Node]:
         with self.inside(closer):
             items = [self.expression()]
-            while self.accept(","):
-                items.append(self.expression())
+            while self.accept(",", ";"):
+                items.append(Node("dots", "", (), self.take().span) if self.at(r"\dots") else self.expression())
         self.expect(closer)
         return items
 
@@ -187,7 +228,10 @@ class Parser(Cursor):
             self.unexpected("a number or a symbol")
         closer = CLOSERS.get(self.take().text, token.text)
         if token.text == r"\langle":
-            return self.node("call", "dot", token.span, *self.listed(closer))
+            items = self.listed(closer)
+            if len(items) == 1 and is_lenient():  # an average, as physicists write it
+                return means.angled(self, items[0], token.span)
+            return self.node("call", "dot", token.span, *items)
         inner = self.enclosed(closer)
         if token.text in (r"\|", r"\lVert"):
             return self.node("norm", "", token.span, inner, omitted(token.span))
@@ -201,9 +245,9 @@ class Parser(Cursor):
 
     def symbol(self) -> Node:
         """A name with its accents, primes, star and subscripts, in any order."""
-        start, subscripts = self.peek().span, list[Node]()
+        start, subscripts, raised = self.peek().span, list[Node](), list[Node]()
         if self.peek().kind == "accent":
-            accent, base = self.take().text, self.argument()
+            accent, base = self.take().text, self.argument(script=True)
             if base.kind != "symbol":
                 base.span.refuse("an accent can stand on one symbol only")
             name, subscripts = rf"\{accent}{{{base.text}}}", list(base.args)
@@ -216,6 +260,10 @@ class Parser(Cursor):
                 name = f"{{{name}}}'" if name.endswith("*") else name + "'"
             elif sign.text == "^" and self.marks("*", r"\star"):
                 name += "^*"
+            elif sign.text == "^" and not raised and self._raises_an_index(name):
+                self.position += 2
+                raised = self.subscripts(")")
+                self.expect("}")
             elif sign.text == "_" and not subscripts:
                 if self.marks("*", r"\star"):
                     name += "_*"
@@ -224,32 +272,52 @@ class Parser(Cursor):
             else:
                 self.position -= 1
                 break
-        return self.node("symbol", name, start, *subscripts)
+        return self.node("symbol", name + RAISED * bool(raised), start, *raised, *subscripts)
 
-    def subscripts(self) -> list[Node]:
-        braced = self.at("{")
+    def _raises_an_index(self, name: str) -> bool:
+        if not (is_lenient() and name != "e" and self.at("{") and self.at("(", ahead=1)):
+            return False
+        if (end := self.bracket_end(1)) + 1 != self.bracket_end():
+            return False
+        place = self.peek(1).span.to(self.peek(end - 1).span)
+        spelled = [token.text for token in self.tokens]
+        if end == 4 or any(
+            spelled[k : k + 4] == [name, "^", "{", "("] and spelled[k + 5 : k + 6] == [")"] for k in range(len(spelled))
+        ):
+            return True
+        return not choose(place, "", "the superscript is an index", "the superscript is a power", key=(name, RAISED))
+
+    def subscripts(self, closer: str = "") -> list[Node]:
+        """What follows `_`, or stands before the closer."""
+        braced = not closer and self.at("{")
         token = self.peek(braced)
         is_label = token.kind in ("prose", "word") or token.text.startswith(r"\mathrm")
-        if is_label and (not braced or self.at("}", ahead=2)):
-            self.position += 1 + 2 * braced
+        if is_label and (self.at(closer, ahead=1) if closer else not braced or self.at("}", ahead=2)):
+            self.position += 2 if closer else 1 + 2 * braced
             word = token.span.text.removeprefix("\\").removesuffix("}").rpartition("{")[2]
             if not (word.isascii() and word.isalpha()):
                 token.span.refuse("cannot read this subscript")
             return [Node("label", rf"\mathrm{{{word}}}", (), token.span)]
-        items = self.listed("}") if self.accept("{") else [self.argument()]
+        items = self.listed(closer or "}") if closer or self.accept("{") else [self.argument(script=True)]
         if len(items) == 1 and items[0].kind == "product" and all(part.is_letter for part in items[0].args):
             return list(items[0].args)  # a_{ij}
         return items
 
     def _applied(self, symbol: Node) -> Node:
-        base = symbol.text if symbol.text in self.functions else symbol.text.rstrip("'")
-        if base in self.functions and self.at("^") and self.at("(", ahead=2):
+        mark = "_" * bool(symbol.args)
+        base = symbol.text if symbol.text + mark in self.functions else symbol.text.rstrip("'")
+        is_function = base + mark in self.functions
+        if is_function and self.at("^") and self.at("(", ahead=self.bracket_end(1)):
             self.take()
             power = self.argument()
             if power.kind != "number":
                 power.span.refuse("put the power after the argument, as in f(x)^p")
             return self.node("power", "", symbol.span, self._applied(symbol), power)
-        if base not in self.functions or not self.accept("("):
+        if is_lenient() and self.at("(") and self.is_conditional():
+            first = next(k for k, token in enumerate(self.tokens) if token.span.end > symbol.span.start)
+            self.position += self.bracket_end()
+            return self.opaque(first)
+        if not is_function or not self.accept("("):
             return symbol
         function = replace(symbol, text=base)
         return self.node("apply", symbol.text[len(base) :], symbol.span, function, *self.listed(")"))

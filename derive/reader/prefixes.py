@@ -5,49 +5,40 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from . import binders, statements
+from . import binders, means, statements
 from .cursor import CLOSERS
-from .lexicon import FUNCTION_WORDS, OPERATOR_WORDS
-from .source import Span
-from .syntax import Node, join, omitted
-from .tokens import Token
+from .ellipses import without_dots
+from .leniency import choose, doubt, is_lenient, note, tolerate
+from .lexicon import FUNCTION_WORDS, MATRIX_WORDS, OPERATOR_WORDS
+from .means import BRACKETS as _BRACKETS
+from .means import MEANS as _MEANS
+from .source import NotationError, Span
+from .syntax import Node, join, letters, omitted
 
 if TYPE_CHECKING:
     from .parser import Parser
 
-_BRACKETS = ("(", "[", r"\{")
-_MEANS = ("Expect", "Pr", "Var", "Cov")
 _COMMANDS = (r"\frac", r"\binom", r"\sqrt", r"\sum", r"\prod", r"\int", r"\abs", r"\norm", r"\begin", r"\infty")
-_STARTS = (*FUNCTION_WORDS, *OPERATOR_WORDS, *_MEANS, *_COMMANDS, "KL", "Indicator", r"\partial")
+_STARTS = (*FUNCTION_WORDS, *OPERATOR_WORDS, *_MEANS, *_COMMANDS, "KL", "Indicator", r"\partial", r"\nabla")
+_STARTS += tuple(MATRIX_WORDS.values())
+_STOPS = (*FUNCTION_WORDS, *OPERATOR_WORDS, *_MEANS, r"\sum", r"\prod", r"\int", "KL")
+_GRIDS = ("pmatrix", "bmatrix", "matrix")
 
 
 def starts(p: Parser) -> bool:
-    return p.at(*_STARTS) or _letter_as_operator(p) is not None
+    return p.at(*_STARTS) or means.operator_at(p) is not None or _at_density(p)
 
 
-def _letter_as_operator(p: Parser) -> str | None:
-    """A plain E, P, I, 1 or D is an operator only where what follows leaves no doubt."""
-    text = p.peek().text
-    if text not in ("E", "P", "I", "1", "D") or text in p.functions:
-        return None
-    scripted, bracketed = p.at("_", ahead=1), p.at(*_BRACKETS, ahead=1)
-    if text == "D":
-        return "KL" if scripted and "KL" in (p.peek(2).text, p.peek(3).text) else None
-    if text in ("E", "P") and scripted and p.bracket_holds(r"\sim", ahead=2):
-        return "Expect" if text == "E" else "Pr"
-    if text == "E":
-        return "Expect" if bracketed else None
-    if (bracketed or scripted) and p.bracket_holds(*statements.ORDER, r"\in", ahead=1 + scripted):
-        return "Pr" if text == "P" else "Indicator"
-    return None
+def _at_density(p: Parser) -> bool:
+    return p.at("Normal") and p.bracket_holds(";", "|", r"\mid", ahead=1)
 
 
 def parse(p: Parser) -> Node:
-    word = _letter_as_operator(p) or p.peek().text
+    word = means.operator_at(p) or p.peek().text
     token = p.take()
     start = token.span
     if word in _MEANS:
-        return _mean(p, word, start)
+        return means.mean(p, word, start)
     match word:
         case r"\infty":
             return Node("infinity", "", (), start)
@@ -57,7 +48,7 @@ def parse(p: Parser) -> Node:
             return _derivative(p, start) or p.node("quotient", "", start, *_two_arguments(p))
         case r"\partial":
             p.expect("_")
-            return p.node("derivative", "1", start, binders.variable(p.argument()), p.term())
+            return p.node("derivative", "1", start, _variable(p.argument(script=True)), _differentiated(p))
         case r"\binom":
             return p.node("call", "binom", start, *_two_arguments(p))
         case r"\sqrt" | "sqrt":
@@ -68,7 +59,9 @@ def parse(p: Parser) -> Node:
         case r"\norm" | "norm":
             return p.node("norm", "", start, p.argument(), omitted(start))
         case "max" | "min" if not p.at("_"):
-            return p.node("call", word, start, *p.listed(CLOSERS[p.expect(*_BRACKETS).text]))
+            listed = p.listed(CLOSERS[p.expect(*_BRACKETS).text])
+            items = [item for _, item in without_dots(word, [("+", item) for item in listed])]
+            return items[0] if len(items) == 1 < len(listed) else p.node("call", word, start, *items)
         case "binom" | "factorial":
             p.expect("(")
             return p.node("call", word, start, *p.listed(")"))
@@ -79,11 +72,82 @@ def parse(p: Parser) -> Node:
         case r"\begin":
             return _cases(p, start)
         case "KL":
-            return _divergence(p, token)
+            return means.divergence(p, token)
+        case "Normal":
+            return means.normal_density(p, start)
+        case r"\nabla":
+            return _gradient(p, start)
+        case "Indicator" if not _has_event(p):
+            size = [p.argument()] if p.accept("_") else []
+            return p.node("special", "identity" if "I" in start.text else "ones", start, *size)
         case "Indicator":
             event = p.argument() if p.accept("_") else p.enclosed(CLOSERS[p.expect(*_BRACKETS, "{").text])
             return p.node("call", "indicator", start, event)
     return _function(p, word, start)
+
+
+def _has_event(p: Parser) -> bool:
+    scripted = p.at("_")
+    is_statement = p.bracket_holds(*statements.ORDER, r"\in", r"\notin", ahead=scripted)
+    return is_statement or (p.at(*_BRACKETS) and p.last.span.text != r"\mathbf{1}")
+
+
+def _variable(node: Node) -> Node:
+    if node.kind != "symbol":
+        node.span.refuse("expected a variable")
+    return node
+
+
+def _differentiated(p: Parser) -> Node:
+    r"""What follows `\partial_x` or `\nabla_x`. An application ends it, as in `\nabla_x f(x)^\top v`."""
+    name = p.peek().text
+    if name in p.functions or name + "_" in p.functions:
+        start = p.position
+        if (node := p.primary()).kind == "apply" and not _at_power(p):
+            if p.starts_factor():
+                readings = "the derivative is of the first factor", "the derivative is of the product"
+                if choose(node.span.to(p.peek().span), "it is unclear what is differentiated; add brackets", *readings):
+                    return join("product", "", node, p.factors())
+            return node
+        p.position = start
+    return p.term()
+
+
+def _at_power(p: Parser) -> bool:
+    return p.at("^") and p.peek(1 + p.at("{", ahead=1)).text not in ("T", r"\top")
+
+
+def _gradient(p: Parser, start: Span) -> Node:
+    if p.accept("_"):
+        return p.node("derivative", "1", start, _variable(p.argument(script=True)), _differentiated(p))
+    if p.at("^"):
+        p.since(start).refuse("Hessians and Laplacians are not supported")
+    body = p.primary()
+    if body.kind != "apply" or len(body.args) != 2:
+        p.since(start).refuse(r"say which variable this gradient is in, as in \nabla_x")
+    return p.node("gradient", "", start, body)
+
+
+def evaluation(p: Parser, body: Node) -> Node | None:
+    """`[F(x)]_a^b`, after the first script sign. The variable is that of an integral, or else the usual one."""
+    other = "^" if p.last.text == "_" else "_"
+    after = p.bracket_end(p.at("-"))
+    if not (is_lenient() and p.at(other, ahead=after) and "]" in body.span.text[-1:]):
+        return None
+    ends = {p.last.text: p.argument(script=True)}
+    p.take()
+    ends[other] = p.argument(script=True)
+    stated = [end.args[0].text for end in ends.values() if (end.kind, end.text) == ("chain", "=")]
+    low, high = (ends[sign].args[1] if ends[sign].kind == "chain" else ends[sign] for sign in "_^")
+    free = letters(body) - letters(low) - letters(high)
+    differentials = [x.text for d, x in zip(p.tokens, p.tokens[1:], strict=False) if d.text == "d"]
+    name = next((x for x in [*stated, *differentials, *"xtuyzs"] if x in free), None)
+    if name is None:
+        p.since(body.span).refuse("it is unclear which variable runs between these limits")
+    if len(free & set("xtuyzs")) > 1 and name not in stated + differentials:
+        doubt(f"the bracket may be evaluated in another variable than {name}")
+    note(f"a bracket with limits is a difference of values in {name}")
+    return p.node("between", "", body.span, Node("symbol", name, (), body.span), low, high, body)
 
 
 def _two_arguments(p: Parser) -> tuple[Node, Node]:
@@ -105,7 +169,9 @@ def _function(p: Parser, name: str, start: Span) -> Node:
     if p.at("{") and name != "exp":
         operand = p.power()  # braces are invisible, so a power after them is the operand's
         if operand.kind == "power" and operand.args[0].kind == "group":
-            operand.span.refuse(f"it is unclear what the power applies to; write ({name}(x))^p or {name}(x^p)")
+            refusal = f"it is unclear what the power applies to; write ({name}(x))^p or {name}(x^p)"
+            if choose(operand.span, refusal, f"the power is inside {name}", f"the power is of {name}"):
+                operand, power = operand.args
     elif p.at(*_BRACKETS, "{"):
         operand = p.enclosed(CLOSERS[p.take().text])
     else:
@@ -120,9 +186,17 @@ def _bare_operand(p: Parser, name: str) -> Node:
     if operand.kind == "number" and p.starts_factor() and p.peek().kind == "name":
         operand = join("product", "", operand, p.power())
     divided = p.at("/") and not p.at(*FUNCTION_WORDS, ahead=1)
-    stops = p.at(*FUNCTION_WORDS, *OPERATOR_WORDS, *_MEANS, r"\sum", r"\prod", r"\int", "KL")
-    if divided or (p.starts_factor() and not stops):
-        operand.span.to(p.peek().span).refuse(f"it is unclear where the argument of {name} ends; add parentheses")
+    if divided or (p.starts_factor() and not p.at(*_STOPS)):
+        place, refusal = (
+            operand.span.to(p.peek().span),
+            f"it is unclear where the argument of {name} ends; add parentheses",
+        )
+        if not choose(place, refusal, f"{name} takes in what follows", f"{name} takes the first factor"):
+            while p.starts_factor() and not p.at(*_STOPS):
+                operand = join("product", "", operand, p.power())
+            if p.at("/") and not p.at(*FUNCTION_WORDS, ahead=1):
+                p.take()
+                operand = join("quotient", "", operand, p.factors())
     return operand
 
 
@@ -134,19 +208,20 @@ def _derivative(p: Parser, start: Span) -> Node | None:
     while depth and p.peek(ahead).kind != "end":
         depth += p.at("{", ahead=ahead) - p.at("}", ahead=ahead)
         ahead += 1
-    below = p.at("{", ahead=ahead) and p.peek(ahead + 1).text == sign and p.peek(ahead + 2).kind == "name"
-    if not (below and p.at("}", "^", "_", ahead=ahead + 3)):
+    below = p.at("{", ahead=ahead) and p.peek(ahead + 1).text == sign and p.peek(ahead + 2).kind in ("name", "accent")
+    is_marked = sign != "d" or p.peek(ahead + 2).kind == "accent"
+    if not (below and (is_marked or p.at("}", "^", "_", ahead=ahead + 3))):
         return None
     p.position += 2
     order = p.argument(digit=True).text if p.accept("^") else "1"
     body = None if p.accept("}") else p.enclosed("}")
     p.position += 2
-    x = binders.variable(p.symbol())
+    x = p.symbol()
     if (p.argument().text if p.accept("^") else "1") != order or order not in ("1", "2", "3", "4"):
         p.since(start).refuse("a derivative needs the same order, from 1 to 4, above and below")
     p.expect("}")
     if body is not None and body.kind == "symbol":
-        p.since(start).refuse(f"write the function out, or apply it: f({x.span.text})")
+        tolerate(p.since(start), f"write the function out, or apply it: f({x.span.text})")
     node = p.node("derivative", order, start, x, body or p.term())
     if not (p.at("|", r"\rvert") and p.at("_", ahead=1) and p.at("{", ahead=2) and p.peek(3).text == x.text):
         return node
@@ -163,8 +238,17 @@ def _integral(p: Parser, start: Span) -> Node:
             limits = {"_": join("terms", "-", infinity), "^": infinity}
         else:
             limits[sign.text] = p.argument()
-    if sign or len(limits) < 2:
-        p.since(start).refuse("an integral needs one lower and one upper limit")
+    refusal = "an integral needs one lower and one upper limit"
+    if sign or list(limits) == ["^"]:
+        p.since(start).refuse(refusal)
+    region = None
+    if len(limits) < 2:
+        tolerate(p.since(start), refusal)
+        doubt("an integral has no limits")
+        region, infinity = limits.get("_"), Node("infinity", "", (), start)
+        limits = {"_": join("terms", "-", infinity), "^": infinity}
+        if region is not None and region.kind != "symbol":
+            region.span.refuse(refusal)
     inverted = p.at(r"\frac") and p.peek(2).text == "d" and p.peek(3).kind == "name" and p.at("}", ahead=4)
     if inverted:  # \frac{dx}{x}
         x = Node("symbol", p.peek(3).text, (), p.peek(3).span)
@@ -178,71 +262,41 @@ def _integral(p: Parser, start: Span) -> Node:
         p.integrals -= 1
         p.take()
         x = binders.variable(p.symbol())
+    if p.peek().text == "d" and p.peek(1).kind == "name" and not p.integrals:
+        p.peek().span.refuse("each differential needs an integral sign of its own")
+    if region is not None:  # all that is known of its indicator is that it is a function
+        weight = Node("opaque", f"1 {region.span.text}", (Node("mention", "", (x,), x.span),), region.span)
+        body = Node("product", "", (weight, body), body.span)
     return p.node("integral", "", start, x, limits["_"], limits["^"], body)
 
 
-def _mean(p: Parser, word: str, start: Span) -> Node:
-    draws: list[tuple[Node, Node]] = []
-    if p.accept("_"):
-        if not p.bracket_holds(r"\sim"):
-            p.since(start).refuse(r"say what is drawn from where, as in _{h \sim Q}, or leave the subscript out")
-        p.expect("{")
-        while not draws or p.accept(","):
-            x = binders.variable(p.symbol())
-            p.expect(r"\sim")
-            draws.append((x, statements.law(p)))
-        p.expect("}")
-    if len(draws) > 1 and word not in ("Expect", "Pr"):
-        p.since(start).refuse("a variance or covariance can draw one variable only")
-    opener = p.accept(*_BRACKETS)
-    if opener:
-        closer = CLOSERS[opener.text]
-        bodies = p.listed(closer) if word == "Cov" else [p.enclosed(closer)]
-        if word == "Expect" and opener.text == "(" and p.at("^", "**", "("):
-            p.since(start).refuse("it is unclear where the expectation ends; write E[X]^2 or E[X^2], with brackets")
-    else:
-        if word in ("Pr", "Cov"):
-            p.unexpected("'('")
-        factors = [p.power()]
-        while p.starts_factor() and not p.at(*_MEANS):
-            factors.append(p.power())
-        bodies = [join("product", "", *factors) if len(factors) > 1 else factors[0]]
-        if p.at("/", "*") and not p.at(*_MEANS, ahead=1):
-            p.peek().span.refuse("it is unclear where the expectation ends; add brackets")
-    if not draws:
-        return p.node("mean", word, start, *bodies)
-    for x, law in reversed(draws):
-        bodies, word = [p.node("draw", word, start, x, law, *bodies, open=not opener)], "Expect"
-    return bodies[0]
-
-
-def _divergence(p: Parser, token: Token) -> Node:
-    if token.text == "D":
-        p.take()
-        if not p.marks("KL"):
-            p.unexpected()
-    opener = p.accept("(", "[")
-    if not opener:
-        return Node("symbol", r"\mathrm{KL}", (), p.since(token.span))
-    first = statements.law(p)
-    if p.expect(r"\|", "|", ",").text == "|":
-        p.expect("|")
-    second = statements.law(p)
-    p.expect(CLOSERS[opener.text])
-    return p.node("call", "KL", token.span, first, second)
-
-
-def _environment(p: Parser) -> None:
+def _environment(p: Parser) -> str:
     p.expect("{")
-    if p.peek().text not in ("cases", "dcases"):
-        p.peek().span.refuse("the only environment that is read is 'cases'")
-    p.take()
+    if p.peek().text not in ("cases", "dcases", *_GRIDS):
+        p.peek().span.refuse("the environments that are read are 'cases', 'pmatrix' and 'bmatrix'")
+    name = p.take().text
     p.expect("}")
+    return name
+
+
+def _grid(p: Parser, start: Span) -> Node:
+    rows: list[list[Node]] = []
+    with p.inside(r"\end"):
+        while not rows or (p.accept(r"\\") and not p.at(r"\end")):
+            rows.append([p.expression()])
+            while p.accept("&"):
+                rows[-1].append(p.expression())
+    p.expect(r"\end")
+    _environment(p)
+    if len({len(row) for row in rows}) > 1:
+        raise NotationError("the rows of this matrix differ in length", p.since(start))
+    return p.node("grid", str(len(rows[0])), start, *(entry for row in rows for entry in row))
 
 
 def _cases(p: Parser, start: Span) -> Node:
     """The arguments are value, condition, value, condition, ..., with a last value for "otherwise"."""
-    _environment(p)
+    if _environment(p) in _GRIDS:
+        return _grid(p, start)
     parts: list[Node] = []
     with p.inside(r"\end"):
         while not parts or not (len(parts) % 2 or p.at(r"\end")):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from ..terms import build as b
@@ -10,13 +11,17 @@ from ..terms import definitions as d
 from ..terms.domain import defined
 from ..terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
 from ..terms.term import Op, Term, Var, abstract, lam, variable_for
+from . import derivatives, matrices  # noqa: F401 (the first registers its meanings)
 from .checks import check_size
-from .clauses import FUNCTION_PROPERTIES, JOINT_PROPERTIES, clauses
+from .clauses import FUNCTION_PROPERTIES, JOINT_PROPERTIES, MATRIX_PROPERTIES, clauses
 from .expressions import distribution
+from .leniency import is_lenient
 from .operators import infinite, over_outcomes
 from .scope import Scope, meaning
+from .sets import elements
+from .special import unknown
 from .syntax import Node
-from .values import AMBIENT, OUTCOME, Value, Vector, as_number, as_vector
+from .values import AMBIENT, OUTCOME, Matrix, Value, Vector, as_matrix, as_number, as_vector, entries_of, shaped_like
 
 _ORDER = {"<=": "le", "<": "lt", ">=": "ge", ">": "gt", "=": "eq", "!=": "ne"}
 _SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge"}
@@ -55,6 +60,8 @@ def _chain(scope: Scope, node: Node) -> Value:
 def _link(scope: Scope, left: Node, sign: str, right: Node) -> Term:
     if sign == r"\ll":
         return d.abs_continuous(distribution(scope, left), distribution(scope, right))
+    if sign.startswith((r"\succ", r"\prec")):
+        return matrices.ordered(scope, left, sign, right)
     if sign == r"\perp":
         x = scope.value(left)
         if isinstance(x, Vector) and OUTCOME not in x.entries.free:
@@ -64,10 +71,15 @@ def _link(scope: Scope, left: Node, sign: str, right: Node) -> Term:
         # Values are finite, so this says only that the term is defined.
         return defined(check_size(scope.number(right if infinite(left) else left), left.span))
     x, y = scope.value(left), scope.value(right)
-    vector = x if isinstance(x, Vector) else y
-    if isinstance(vector, Vector) and sign in ("=", "!="):
-        size = vector.size
-        equal = d.vector_eq(size, as_vector(x, left, size).entries, as_vector(y, right, size).entries)
+    if isinstance(x, Vector) and isinstance(y, Vector) and "derivative" in (left.kind, right.kind):
+        y = replace(y, transposed=x.transposed)  # authors differ on whether a gradient is a row
+    model = y if isinstance(x, Term) else x
+    if not isinstance(model, Term) and sign in ("=", "!="):
+        first, second = shaped_like(model, x, left), shaped_like(model, y, right)
+        if isinstance(model, Vector):
+            equal = d.vector_eq(model.size, first, second)
+        else:
+            equal = matrices.equal(replace(model, entries=first), second)
         return equal if sign == "=" else ~equal
     if isinstance(x, Term) and isinstance(x.sort, Measure) and sign in ("=", "!="):
         return Op(_ORDER[sign], (x, distribution(scope, right)))
@@ -78,11 +90,27 @@ def _link(scope: Scope, left: Node, sign: str, right: Node) -> Term:
 def _member(scope: Scope, node: Node) -> Value:
     element, where = node.args
     value = scope.value(element)
+    if where.text == "named":
+        return _in_named_set(scope, node)
+    if where.text == "matrices":
+        base, *sizes = where.args
+        model = Matrix(scope.integer(sizes[0]), scope.integer(sizes[1]), b.ZERO)
+        entries = shaped_like(model, as_matrix(value, element), element)
+        is_free = base.text == "Reals" and not base.args
+        return b.TRUE if is_free else matrices.everywhere(model, lambda i, j: _in_set(scope, entries(i, j), base))
     if where.text != "vectors":
         return _in_set(scope, as_number(value, element), where)
     vector = as_vector(value, element, scope.integer(where.args[1]))
     each = lam("k", INT, lambda k: _in_set(scope, vector.entries(k), where.args[0]))
     return b.TRUE if each.args[0] == b.TRUE else d.in_range(1, vector.size, each, "k")
+
+
+def _in_named_set(scope: Scope, node: Node) -> Term:
+    element, where = node.args
+    if is_lenient() and scope.symbols.key(where.args[0]) not in scope.symbols.sets:
+        return as_number(unknown(scope, node), node) > 0
+    size, member = elements(scope, where)
+    return d.some("k", INT, lambda k: b.between(1, k, size) & b.eq(member(k), scope.number(element)))
 
 
 def _is_integer(x: Term) -> Term:
@@ -95,8 +123,8 @@ def _in_set(scope: Scope, x: Term, where: Node) -> Term:
         return b.conj(_is_integer(x) if where.text == "Integers" else b.TRUE, *bounds)
     if where.text == "listed":
         return b.disj(*(b.eq(x, scope.number(arg)) for arg in where.args))
-    if where.text == "vectors":
-        where.span.refuse("matrices are not supported")
+    if where.text in ("vectors", "matrices", "named"):
+        where.span.refuse("cannot read this set here")
     low, high = where.args
     if where.text == "range":
         return b.conj(_is_integer(x), b.between(scope.integer(low), x, scope.integer(high)))
@@ -114,6 +142,15 @@ def _one_property(scope: Scope, node: Node) -> Term:
     word, subject = node.text, node.args[0]
     if word in FUNCTION_PROPERTIES:
         return _of_function(scope, node)
+    if word in MATRIX_PROPERTIES:
+        inner = replace(scope, literal=subject.is_letter and word in ("symmetric", "definite", "semidefinite"))
+        return matrices.has_property(scope, word, as_matrix(inner.value(subject), subject), subject)
+    if word == "vector":
+        as_vector(scope.value(subject), subject)
+    if word in ("vector", "set"):
+        return b.TRUE
+    if word in _SIGNS and subject.kind == "symbol" and scope.symbols.key(subject) in scope.symbols.functions:
+        return _has_sign(scope.function(subject)[0], _SIGNS[word])
     if word in JOINT_PROPERTIES:
         if len(node.args) < 2 or any(scope.symbols.index_letters(arg) for arg in node.args):
             node.span.refuse("independence is said of two or more variables, or as a given, of a whole sequence")
@@ -126,10 +163,17 @@ def _one_property(scope: Scope, node: Node) -> Term:
     if word == "distribution":
         return d.is_probability(distribution(scope, subject))
     if word == "random":
-        random_value(scope, subject)
+        if not isinstance(scope.value(subject), Matrix):
+            random_value(scope, subject)
         return b.TRUE
     x = scope.number(subject)
     return Op(_SIGNS[word], (x, b.ZERO)) if word in _SIGNS else _is_integer(x) if word == "integer" else b.TRUE
+
+
+def _has_sign(f: Term, relation: str) -> Term:
+    if isinstance(f.sort, Fun):
+        return b.every("x", f.sort.domain, lambda x: _has_sign(f(x), relation))
+    return Op(relation, (f, b.ZERO))
 
 
 def _of_function(scope: Scope, node: Node) -> Term:
@@ -139,6 +183,10 @@ def _of_function(scope: Scope, node: Node) -> Term:
     f, shapes = scope.function(subject)
     if word == "function":
         return b.TRUE
+    if word == "pmf":
+        size, member = elements(scope, Node("set", "named", node.args[1].args, node.span))
+        mass = lam("x", INT, lambda k: f(member(k)))
+        return d.in_range(1, size, lambda k: mass(k) >= 0, "x") & b.eq(b.sum_(1, size, mass), 1)
     shape = shapes[0]
     constant = [scope.number(arg.args[0]) for arg in node.args[1:]]
     if len(shapes) > 1 or (isinstance(shape, Vector) and word not in ("convex", "concave", "Lipschitz")):
@@ -188,15 +236,17 @@ def reads_coordinates_only(f: Term, shapes: Sequence[Sort | Vector]) -> Term:
     return alike(f, f, shapes)
 
 
-def random_value(scope: Scope, node: Node) -> Value:
+def random_value(scope: Scope, node: Node) -> Term | Vector:
     value = scope.value(node)
+    if isinstance(value, Matrix):
+        node.span.refuse("this cannot be said of a random matrix")
     if OUTCOME not in (value.entries if isinstance(value, Vector) else as_number(value, node)).free:
         node.span.refuse(r"expected a random variable; declare one with X \text{ random}")
     return value
 
 
 def same_law(x: Value, y: Value) -> Term:
-    first, second = (over_outcomes(v.entries if isinstance(v, Vector) else v) for v in (x, y))
+    first, second = (over_outcomes(entries_of(v)) for v in (x, y))
     law = b.image(AMBIENT, second)
     return b.eq(b.image(AMBIENT, first), law) if isinstance(x, Vector) else d.has_law(AMBIENT, first, law)
 
@@ -223,7 +273,7 @@ def _independent(variables: Sequence[Value]) -> Term:
 
 def independent_sequence(member: Value, i: Var, count: Term) -> Term:
     """The values of `member` at the indices 1, ..., count are mutually independent."""
-    if isinstance(member, Vector):
+    if not isinstance(member, Term):
         entries = member.entries
         return b.every("g", Fun(INT, Fun(VECTOR, REAL)), lambda g: independent_sequence(g(i, entries), i, count))
     return d.mutually_independent(AMBIENT, count, abstract(i, over_outcomes(member), "i"))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..terms import build as b
-from ..terms.sorts import INT, Fun
+from ..terms.sorts import INT, Fun, Measure
 from ..terms.term import App, Lam, Num, Term, Var, spine, variable_for
 
 
@@ -168,6 +168,10 @@ def _range_under(term: Term, x: Var) -> Interval | None:
         return None
     if term.op in ("sum", "prod", "maxof", "minof", "series"):
         return Interval(*((Affine.of(end),) for end in term.args[:-1]))
+    if term.op == "product":
+        return Interval((Affine(1),), (Affine.of(term.args[0]),))
+    if isinstance(term.args[0].sort, Measure) and term.op != "mutually_independent":
+        return Interval()
     if term.op in ("limit", "mutually_independent"):
         return Interval((Affine(1),), (Affine.of(term.args[1]),) if term.args[1:] else ())
     guard = term.args[0](x)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
 from ..terms.build import ONE, PI, floor
 from ..terms.functions import exp
 from ..terms.sorts import INT, PROP, REAL, VECTOR, Measure, Sort, SortError, fun
-from ..terms.term import Term, Var
+from ..terms.term import Named, Term, Var
 from .symbols import OUTCOMES, Key, Symbols
 from .syntax import Node
-from .values import OUTCOME, Value, Vector, as_number, described
+from .values import OUTCOME, Matrix, Value, Vector, as_number, described
 
 Meaning = Callable[["Scope", Node], Value]
 MEANINGS: dict[str, Meaning] = {}
@@ -30,10 +30,16 @@ def meaning(*kinds: str) -> Callable[[Meaning], Meaning]:
 class Scope:
     symbols: Symbols
     bound: dict[str, Value] = field(default_factory=dict)
+    literal: bool = False  # in the given that says that a matrix is symmetric
     # These are shared by all the scopes of one claim, and fill as it is read.
     variables: dict[Key, Var] = field(default_factory=dict)
     signatures: dict[Key, tuple[Shape, ...]] = field(default_factory=dict)
-    sizes: dict[Var, Term] = field(default_factory=dict)  # of the vectors
+    sizes: dict[Var, tuple[Term, ...]] = field(default_factory=dict)  # of the vectors and matrices
+    facts: dict[Term, str] = field(default_factory=dict)  # the givens that notation brings with it, and why
+    inverses: dict[Term, Var] = field(default_factory=dict)
+    opaque: dict[Hashable, Key] = field(default_factory=dict)
+    implied: dict[Hashable, int] = field(default_factory=dict)  # numbers the identities that have no stated size
+    unsized: list[Node] = field(default_factory=list)
 
     def value(self, node: Node) -> Value:
         if node.kind not in MEANINGS:
@@ -56,7 +62,7 @@ class Scope:
 
     def statement(self, node: Node) -> Term:
         value = self.value(node)
-        if isinstance(value, Vector) or value.sort != PROP:
+        if not isinstance(value, Term) or value.sort != PROP:
             node.span.refuse(f"expected a statement such as a <= b, but this is {described(value)}")
         return value
 
@@ -100,13 +106,22 @@ def _symbol(scope: Scope, node: Node) -> Value:
         return local.entries(scope.integer(node.args[0]))
     if key in symbols.functions:
         node.span.refuse(f"the function {node.span.text} needs an argument in parentheses")
+    if key in symbols.sets:
+        node.span.refuse(f"the set {node.span.text} cannot stand here")
     if key in symbols.distributions:
         space = symbols.kind_of()
         return scope.variable(key, Measure(VECTOR if isinstance(space, Node) else space))(*indices)
     if key in (Key("e"), Key(r"\pi")) and key not in symbols.declared | symbols.vectors.keys() | symbols.random:
         return exp(ONE) if key.name == "e" else PI
-    whole = Key(key.name, key.indices - 1)
-    if whole in symbols.vectors and key not in symbols.vectors and key not in symbols.declared:
+    whole, grid = Key(key.name, key.indices - 1), Key(key.name, key.indices - 2)
+    is_own = key in symbols.vectors or key in symbols.declared
+    if grid in symbols.matrices and not is_own:
+        matrix = _quantity(scope, grid, indices[:-2])
+        assert isinstance(matrix, Matrix)
+        return matrix.entries(*indices[-2:])
+    if whole in symbols.matrices and not is_own:
+        node.span.refuse("this could be a row, a column or another matrix; give both indices, or declare it")
+    if whole in symbols.vectors and not is_own:
         if node.args[-1].text == "0":
             node.span.refuse(f"coordinates count from 1; if {node.span.text} is another vector, declare it")
         vector = _quantity(scope, whole, indices[:-1])
@@ -117,6 +132,15 @@ def _symbol(scope: Scope, node: Node) -> Value:
 
 def _quantity(scope: Scope, key: Key, indices: list[Term]) -> Value:
     symbols = scope.symbols
+    if key in symbols.matrices:
+        variable = scope.variable(key, fun(*[OUTCOMES] * (key in symbols.random), INT, VECTOR))
+        rows, columns = _sizes(scope, variable, symbols.matrices[key])
+        entries = variable(*indices, *[OUTCOME] * (key in symbols.random))
+        if key in symbols.symmetric and not scope.literal:
+            # The same entries, in a form that lets algebra alone see the symmetry.
+            label = variable.name + "_{#1,#2}"
+            return Matrix.of(rows, columns, lambda i, j: Named(label, (entries(i, j) + entries(j, i)) / 2, [i, j]))
+        return Matrix(rows, columns, entries)
     kind = symbols.vectors.get(key) or (REAL if key.indices or key in symbols.random else symbols.kind_of(key.name))
     if not key.indices and symbols.is_integer(key.name) and kind == REAL:
         kind = INT
@@ -125,7 +149,11 @@ def _quantity(scope: Scope, key: Key, indices: list[Term]) -> Value:
     term = variable(*indices, *[OUTCOME] * (key in symbols.random))
     if not isinstance(kind, Node):
         return term
+    return Vector(_sizes(scope, variable, (kind,))[0], term)
+
+
+def _sizes(scope: Scope, variable: Var, sizes: tuple[Node, ...]) -> tuple[Term, ...]:
     if variable not in scope.sizes:
-        scope.sizes[variable] = ONE  # in case the dimension mentions the vector
-        scope.sizes[variable] = replace(scope, bound={}).integer(kind)
-    return Vector(scope.sizes[variable], term)
+        scope.sizes[variable] = (ONE,) * len(sizes)  # in case a dimension mentions the array
+        scope.sizes[variable] = tuple(map(replace(scope, bound={}).integer, sizes))
+    return scope.sizes[variable]

@@ -44,4 +44,10 @@ class ReadError(DeriveError):
         self.reason, self.span = reason, span
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ReadError, (self.reason, self.span)
+        return type(self), (self.reason, self.span)
+
+
+class NotationError(ReadError):
+    """A formula whose shapes do not fit together."""
+
+    code = "shape-mismatch"

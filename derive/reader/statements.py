@@ -6,14 +6,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from . import binders
+from .leniency import doubt, is_lenient, note, tolerate
 from .lexicon import FILLERS, LAWS, PROPERTIES
+from .substitution import substituted
 from .syntax import Node, conjunction, join, letters
 
 if TYPE_CHECKING:
     from .parser import Parser
 
 ORDER = ("<=", "<", ">=", ">", "=", "!=")
-_LINKS = (*ORDER, r"\ll", r"\perp")
+_LINKS = (*ORDER, r"\ll", r"\perp", r"\succeq", r"\succ", r"\preceq", r"\prec")
 _STATEMENTS = ("chain", "member", "property", "law", "not", "bind", "and")
 
 
@@ -89,11 +91,42 @@ def _relation(p: Parser) -> Node:
             operands.append(p.expression())
         return join("chain", " ".join(signs), *operands)
     if sign := p.accept(r"\in", r"\notin"):
-        member = p.node("member", "", start, node, _set(p))
+        where = _set(p)
+        member = _in_defined_set(p, node, where) or p.node("member", "", start, node, where)
         return member if sign.text == r"\in" else join("not", "", member)
     if node.kind == "symbol" and p.at(":") and p.at("Reals", ahead=1):
         return _signature(p, node)
     return _described(p, node)
+
+
+def _in_defined_set(p: Parser, element: Node, where: Node) -> Node | None:
+    r"""After `H = \{h_w : \|w\| \le B\}`, `h_v \in H` says `\|v\| \le B`, and under a supremum it binds v."""
+    if where.text != "named" or (definition := p.sets.get(where.args[0])) is None:
+        return None
+    pattern, condition = definition.args
+    if pattern.is_letter:
+        return substituted(condition, {pattern.text: element})
+    if (pattern.text, len(pattern.args), len(element.args)) != (element.text, 1, 1) or not p.in_script:
+        element.span.refuse(f"cannot read this as a member of {where.span.text}")
+    return join("and", "", element.args[0], substituted(condition, {pattern.args[0].text: element.args[0]}))
+
+
+def set_definition(p: Parser) -> tuple[Node, Node]:
+    r"""The name in `S = \{x : condition\}`, and a node with the element and the condition."""
+    name = p.symbol()
+    p.expect("=")
+    end = p.position + p.bracket_end()
+    p.expect(r"\{")
+    element = p.symbol()
+    conditions = [p.node("member", "", element.span, element, _set(p))] if p.accept(r"\in") else []
+    p.expect(":", r"\mid", "|")
+    rest = [token.text for token in p.tokens[p.position : end]]
+    if r"\to" in rest and ":" in rest:  # the type of a function comes before the condition
+        p.position += rest.index(":") + 1
+    conditions.append(p.enclosed(r"\}"))
+    if p.peek().kind != "end" or not all(arg.is_letter for arg in element.args):
+        p.unexpected()
+    return name, join("builder", "", element, conjunction(conditions))
 
 
 def _signature(p: Parser, function: Node) -> Node:
@@ -122,6 +155,16 @@ def _described(p: Parser, subject: Node) -> Node:
         elif p.accept("strictly"):
             word = p.expect("increasing", "decreasing", "positive").text
             words.append(word if word == "positive" else "strictly-" + word)
+        elif p.at("positive") and p.at("definite", "semidefinite", ahead=1):
+            p.take()
+        elif p.at("pmf"):
+            p.take()
+            if p.take().text != "on":
+                p.last.span.refuse(r"say which set this is on, as in p \text{ pmf on } I")
+            extra = [join("call", "pmf", p.symbol())]
+            words.append("pmf")
+        elif p.at("negative") and p.at("definite", "semidefinite", ahead=1):
+            p.peek().span.refuse(r"write A \prec 0 or A \preceq 0")
         elif p.at(*PROPERTIES):
             words.append(p.take().text)
         else:
@@ -131,6 +174,10 @@ def _described(p: Parser, subject: Node) -> Node:
     if p.at(*LAWS, r"\sim", r"\iid"):
         words += ["iid"] * bool(p.accept(r"\iid"))
         p.accept(r"\sim")
+        if is_lenient() and p.peek().kind == "name" and p.peek().text not in "NU" and p.at("(", "^", ahead=1):
+            doubt(f"the law of {subject.span.text} is not one that is known")
+            p.position += p.bracket_end(1 + p.at("^", ahead=1))
+            return p.node("property", " ".join([*words, "random"]), subject.span, subject)
         extra = [join("call", "law", law(p))]
         words += ["law", *["iid"] * bool(p.accept("iid"))]
     return p.node("property", " ".join(words), subject.span, subject, *extra) if words else subject
@@ -139,7 +186,7 @@ def _described(p: Parser, subject: Node) -> Node:
 def subjects(node: Node) -> tuple[Node, ...]:
     """What a `property` is said of."""
     last = node.args[-1]
-    return node.args[:-1] if last.kind == "call" and last.text in ("law", "Lipschitz") else node.args
+    return node.args[:-1] if last.kind == "call" and last.text in ("law", "Lipschitz", "pmf") else node.args
 
 
 def law(p: Parser) -> Node:
@@ -168,6 +215,8 @@ def _set(p: Parser) -> Node:
         p.expect(closer)
         dotted = any(item.kind == "dots" for item in items)
         node = p.node("set", "range" if dotted else "listed", start, *(_ends(items) if dotted else items))
+    elif p.peek().kind in ("name", "accent"):
+        node = p.node("set", "named", start, p.symbol())
     else:
         if not p.at("[", "("):
             p.unexpected(r"a set such as \mathbb{R}, \mathbb{Z} or [0, 1]")
@@ -181,9 +230,12 @@ def _set(p: Parser) -> Node:
         ends = (low, high) if high else (Node("number", "1", (), start), low)
         node = p.node("set", brackets if high else "range", start, *ends)
     if p.accept("^"):
-        if p.bracket_holds("*"):
-            p.peek().span.refuse("matrices are not supported; write their entries, as in a_{i,j}")
-        node = p.node("set", "vectors", start, node, p.argument())
+        size = p.argument()
+        if size.kind == "times" and (size.args[1].kind, size.args[1].text) != ("number", "1"):
+            if size.args[0].kind == "times":
+                size.span.refuse("an array can have one or two dimensions")
+            return p.node("set", "matrices", start, node, *size.args)
+        node = p.node("set", "vectors", start, node, size.args[0] if size.kind == "times" else size)
     return node
 
 
@@ -202,7 +254,9 @@ def _number_set(p: Parser) -> Node:
         elif p.at("+") and p.at("+", ahead=1):
             p.position, bound = p.position + 2, (">", "0")
         else:
-            token.span.to(p.peek().span).refuse(r"authors differ on whether this set has 0; write _{>0} or _{\ge 0}")
+            tolerate(token.span.to(p.peek().span), r"authors differ on whether this set has 0; write _{>0} or _{\ge 0}")
+            bound = ">", "0"
+            note(f"{token.span.to(p.expect('+').span).text} is taken without 0")
         if braced:
             p.expect("}")
     span, name = p.since(token.span), "Reals" if name == "Reals" else "Integers"

@@ -9,9 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..terms.printing import plain_name
 from ..terms.sorts import REAL, Sort, Space
+from ..terms.term import Term, Var
 from .binders import COUNTERS, INDEX_LETTERS
 from .clauses import FUNCTION_PROPERTIES, JOINT_PROPERTIES, core, declarations
+from .leniency import choose, is_lenient
 from .syntax import Node, letters, ungrouped, walk
 
 OUTCOMES, HYPOTHESES, POINTS = Space("Omega"), Space("H"), Space("T")
@@ -42,35 +45,48 @@ def size_letters(tree: Node) -> list[str]:
     """The free letters that are upper limits or dimensions."""
     found = []
     for node, bound in walk(tree):
-        if node.kind == "range" or (node.kind == "set" and node.text in ("vectors", "range")):
-            limit = node.args[2 if node.kind == "range" else 1]
-            found += [name for name, sign in linear_letters(limit) if sign > 0 and name not in bound]
+        limits = node.args[2:3] if node.kind == "range" else node.args if node.kind == "special" else ()
+        if node.kind == "set" and node.text in ("vectors", "matrices", "range"):
+            limits = node.args[1:]
+        elif (node.kind, node.text) == ("law", "signs"):
+            limits = node.args
+        found += [name for limit in limits for name, sign in linear_letters(limit) if sign > 0 and name not in bound]
     return found
 
 
 class Symbols:
     def __init__(self, claim: Node, given: Sequence[Node]) -> None:
         self.trees = [claim, *given]
+        self.sizes_found: dict[Var, Term] = {}  # what each unstated size has turned out to be
         said = list(declarations(given))
         vectors = {x.text for x, word, _ in said if word == "vectors"}
         # Between vectors that are not said to be random, \perp is orthogonality.
         said = [(x, word, clause) for x, word, clause in said if clause.text != r"\perp" or x.text not in vectors]
         self._objects = {x.text for x, word, _ in said if x.is_letter and _is_object(word)}
         self._labelled = {x for x, word, _ in said if x.args and _is_object(word)}
-        self._arrays = {x.text for x, word, _ in said if word == "vectors" and not x.args}
+        self.arrays = {x.text for x, word, _ in said if word in ("vectors", "matrices") and not x.args}
         self.sequences = {x.text for x, word, c in said if word in JOINT_PROPERTIES and x.args and len(c.args) == 1}
         self.integers = {x.text for x, word, _ in said if x.is_letter and word in ("Integers", "integer", "range")}
         self.stated_integers = stated = set(self.integers)
         self._find_integers()
         self.declared = {self.key(x) for x, word, _ in said if _is_object(word) or word in ("Reals", "real")}
         self.functions = {self.key(x) for x, word, _ in said if word in FUNCTION_PROPERTIES}
-        self.shaped = {self.key(x) for x, word, _ in said if word in FUNCTION_PROPERTIES - {"function"}}
+        self.shaped = {self.key(x) for x, word, _ in said if word in FUNCTION_PROPERTIES - {"function", "pmf"}}
         self.distributions = {self.key(x) for x, word, _ in said if word == "distribution"}
         self.random = {self.key(x) for x, word, _ in said if word in {"random", "law", *JOINT_PROPERTIES}}
         self.vectors: dict[Key, Node] = {}
         for x, word, clause in said:
             if word == "vectors" and self.vectors.setdefault(self.key(x), size := clause.args[1].args[1]) != size:
                 clause.span.refuse(f"{x.span.text} was given another dimension before")
+        self.matrices: dict[Key, tuple[Node, ...]] = {}
+        for x, word, clause in said:
+            if word == "matrices" and self.matrices.setdefault(self.key(x), sizes := clause.args[1].args[1:]) != sizes:
+                clause.span.refuse(f"{x.span.text} was given another shape before")
+        words = ("symmetric", "definite", "semidefinite")
+        self.symmetric = {self.key(x) for x, word, clause in said if word in words and x.is_letter and clause in given}
+        self.convex = {self.key(x) for x, word, _ in said if word == "convex"}
+        self.sets = {self.key(x) for x, word, _ in said if word == "set"}
+        self.sets |= {self.key(clause.args[1].args[0]) for _, word, clause in said if word == "pmf"}
         self._check_roles(said)
         self._follow_definitions([core(clause) for clause in given])
         self.integers -= {key.name for key in self.random if not key.indices}
@@ -89,13 +105,18 @@ class Symbols:
             name = subscript.text
             if name in self._objects or not (name in INDEX_LETTERS or name in self.integers or name in self._counters):
                 return False
-        is_coordinate = symbol.text in self._arrays and symbol not in self._labelled
+        elif is_lenient() and subscript.args and letters(subscript) & self._objects - bound:
+            return False  # \sigma_{aX+b}
+        is_coordinate = symbol.text in self.arrays and symbol not in self._labelled
         return subscript.kind != "label" and (symbol.text in self.sequences or is_coordinate)
 
     def split(self, symbol: Node, bound: frozenset[str] = frozenset()) -> tuple[Key, list[Node]]:
         indices = [arg for arg in symbol.args if self.is_index(symbol, arg, bound)]
-        label = ",".join(_spelled(arg) for arg in symbol.args if arg not in indices)
-        name = symbol.text + ("" if not label else f"_{label}" if len(label) == 1 else f"_{{{label}}}")
+        name, below = symbol.text, symbol.args
+        if "#" in name and below and below[0] not in indices:
+            name, below = name.replace("#", _spelled(below[0])), below[1:]
+        label = ",".join(_spelled(arg) for arg in below if arg not in indices)
+        name += "" if not label else f"_{label}" if len(label) == 1 else f"_{{{label}}}"
         return Key(name, len(indices)), indices
 
     def key(self, symbol: Node) -> Key:
@@ -120,12 +141,15 @@ class Symbols:
             places: Sequence[Node] = ()
             if node.kind == "range":
                 places = node.args[1:3]
-            elif (node.kind, node.text) == ("set", "range"):
+            elif (node.kind, node.text) in (("set", "range"), ("law", "signs")) or node.kind == "special":
                 places = node.args
             elif node.kind == "call" and node.text in ("factorial", "binom"):
                 # Under another letter, such as x, the gamma function could be meant.
-                found |= {name for arg in node.args for name, _ in linear_letters(arg)} & {*INDEX_LETTERS, "d"} - bound
-            elif (node.kind, node.text) == ("set", "vectors"):
+                under = {name for arg in node.args for name, _ in linear_letters(arg)} - bound
+                found |= under & {*INDEX_LETTERS, "d", *("xyr" if is_lenient() else "")}
+            elif (node.kind, node.text) == ("law", "Binomial"):
+                places = node.args[:1]
+            elif node.kind == "set" and node.text in ("vectors", "matrices"):
                 places = node.args[1:]
             found |= {name for place in places for name, _ in linear_letters(place)} - bound
         return found
@@ -150,7 +174,9 @@ class Symbols:
                 name = min(doubtful)
                 in_subscripts = sum(arg.text == name for other, _ in subscripted for arg in other.args)
                 if sum(other.is_letter and other.text == name for other, _ in nodes) > in_subscripts:
-                    node.span.refuse(rf"if {name} is an index, give {name} \in \mathbb{{Z}}; if not, rename this")
+                    refusal = rf"if {name} is an index, give {name} \in \mathbb{{Z}}; if not, rename this"
+                    if choose(node.span, refusal, f"{name} is an index", f"{name} is a label", key=(name, "index")):
+                        continue
                 self.sequences.add(node.text)
                 return self._find_integers()
         return None
@@ -158,39 +184,34 @@ class Symbols:
     def _check_roles(self, said: list[tuple[Node, str, Node]]) -> None:
         for x, _, clause in said:
             key = self.key(x)
-            is_value = key in self.random or key in self.vectors
-            if sum([key in self.functions, key in self.distributions, is_value]) > 1:
+            is_value = key in self.random or key in self.vectors or key in self.matrices
+            kinds = [key in self.functions, key in self.distributions, key in self.sets, is_value]
+            if sum(kinds) > 1 or (key in self.vectors and key in self.matrices):
                 clause.span.refuse(f"{x.span.text} is declared as two different kinds of thing")
 
     def _follow_definitions(self, given: list[Node]) -> None:
-        """An undeclared `y = ...` is random, or a vector, if its right side is."""
+        """An undeclared `y = ...` is random if its right side is."""
         equations = [
             node for node in given if (node.kind, node.text) == ("chain", "=") and node.args[0].kind == "symbol"
         ]
         for _ in equations:
             for left, right in (node.args for node in equations):
                 key = self.key(left)
-                if Key(key.name, key.indices - 1) in self.vectors:
+                if Key(key.name, key.indices - 1) in self.vectors or Key(key.name, key.indices - 2) in self.matrices:
                     continue
-                if self.is_random(right) and (key not in self.declared or key in self.vectors):
+                if self.is_random(right) and (key not in self.declared or key in self.vectors or key in self.matrices):
                     self.random.add(key)
-                if key not in self.declared and (size := self._dimension(right)):
-                    self.vectors[key] = size
 
     def is_random(self, node: Node) -> bool:
         if node.kind == "symbol":
             key = self.key(node)
             whole = Key(key.name, key.indices - 1)
-            return key in self.random or (whole in self.random and whole in self.vectors)
+            grid = Key(key.name, key.indices - 2)
+            is_entry = (whole in self.random and whole in self.vectors) or (
+                grid in self.random and grid in self.matrices
+            )
+            return key in self.random or is_entry
         return node.kind != "mean" and any(map(self.is_random, node.args))
-
-    def _dimension(self, node: Node) -> Node | None:
-        if node.kind == "symbol":
-            return self.vectors.get(self.key(node))
-        if node.kind not in ("terms", "group", "product", "times", "quotient", "range", "mean", "transpose"):
-            return None
-        sizes = [size for arg in node.args if (size := self._dimension(arg))]
-        return sizes[0] if len(sizes) == 1 or (sizes and node.kind == "terms") else None
 
     def _group_arguments(self) -> None:
         """Variables that fill the same place of a function, or are drawn from the distributions, share a sort."""
@@ -210,7 +231,7 @@ class Symbols:
                         self._numeric.add(place)
             elif node.kind == "draw" and node.args[1].kind == "symbol":
                 self._merge(_DRAWN, node.args[0].text)
-            elif node.kind in ("range", "integral", "draw"):
+            elif node.kind in ("range", "integral", "draw", "between"):
                 self._numeric.add(node.args[0].text)
             elif node.kind == "bind":
                 self._maximised.add(node.args[0].text)
@@ -239,7 +260,16 @@ class Symbols:
 
 
 def _is_object(word: str) -> bool:
-    return word in {"vectors", "random", "law", "distribution", *JOINT_PROPERTIES, *FUNCTION_PROPERTIES}
+    return word in {
+        "vectors",
+        "matrices",
+        "set",
+        "random",
+        "law",
+        "distribution",
+        *JOINT_PROPERTIES,
+        *FUNCTION_PROPERTIES,
+    }
 
 
 def _puts_a_distribution_on_the_line(node: Node) -> bool:
@@ -249,6 +279,8 @@ def _puts_a_distribution_on_the_line(node: Node) -> bool:
 
 def _spelled(label: Node) -> str:
     label = ungrouped(label)
+    if label.args and is_lenient():
+        return "".join(filter(str.isalnum, plain_name(label.span.text.replace("+", "p").replace("-", "m"))))
     if label.args:
         label.span.refuse("this subscript is neither an index nor a plain label")
     return label.text

@@ -20,21 +20,30 @@
     bind         sup, forall, ...     variable, condition, body
     derivative   its order            variable, body
     evaluated                         variable, point, derivative
+    gradient                          variable, body
+    between                           variable, low, high, body
+    over         Expect, Pr, ...      subscript, body...   (until the subscript is understood)
+    group        a defined name       what the brackets hold, or what the name stands for
+    coordinate                        vector or matrix, indices...
+    grid         the columns          entries, row by row...
+    size         its name             (a dimension that nobody stated)
+    special      identity, ones       size
+    opaque       its spelling         mentions...          (a term that is not looked into)
 
 A part that was left out is a node of kind `omitted`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
 from .source import Span
 
 MAX_DEPTH = 60
 TOO_DEEP = "this formula is nested too deeply"
 # For each kind that binds a variable: the first argument in its scope.
-SCOPE_STARTS = {"range": 3, "integral": 3, "draw": 2, "evaluated": 2, "bind": 1}
+SCOPE_STARTS = {"range": 3, "integral": 3, "draw": 2, "evaluated": 2, "bind": 1, "between": 3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +106,21 @@ def subscript_letters(node: Node) -> set[str]:
         for subscript in part.args
         for name in letters(subscript) - bound
     }
+
+
+def rewritten(node: Node, rule: Callable[[Node], Node]) -> Node:
+    """The tree with the rule applied at every node, innermost first."""
+    args = tuple(rewritten(arg, rule) for arg in node.args)
+    return rule(node if all(new is old for new, old in zip(args, node.args, strict=True)) else replace(node, args=args))
+
+
+def names(node: Node) -> set[str]:
+    """The free symbols, whatever their subscripts."""
+    return {part.text for part, bound in walk(node) if part.kind in ("symbol", "mention") and part.text not in bound}
+
+
+def number(value: int, span: Span) -> Node:
+    return Node("number", str(value), (), span)
 
 
 def ungrouped(node: Node) -> Node:

@@ -6,12 +6,26 @@ Every token keeps its span, so a caller that expands macros can hand the parser 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
 from ..terms.printing.names import ACCENTS, GREEK, GREEK_NAMES
-from .lexicon import FONTS, FUNCTION_WORDS, IN_FONT, SIGNS, SPACING, UNSUPPORTED, WORD_SIGNS, WORDS
+from .leniency import doubt, is_lenient, tolerate
+from .lexicon import (
+    CONDITIONING,
+    FONTS,
+    FUNCTION_WORDS,
+    IN_FONT,
+    LOOSE_SIGNS,
+    MATRIX_WORDS,
+    OLD_FONTS,
+    SIGNS,
+    SPACING,
+    UNSUPPORTED,
+    WORD_SIGNS,
+    WORDS,
+)
 from .source import Span
 
 MAX_LENGTH, MAX_DIGITS = 10_000, 1000
@@ -29,7 +43,9 @@ _SIDED = {("|", 0): r"\lvert", ("|", 1): r"\rvert", (r"\|", 0): r"\lVert", (r"\|
 _SIDED |= {("<", 0): r"\langle", (">", 1): r"\rangle"}
 _DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "-01234567890123456789")
 _WRAPPED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*", re.DOTALL)
-_ARGUMENT = re.compile(r"\*?\s*(?:\{([^{}]*)\}|(\\[A-Za-z]+|[^\s{}\\]))")
+_ARGUMENT = re.compile(r"\*?\s*(?:(\{)|(\\[A-Za-z]+|[^\s{}\\]))")
+_BRACE = re.compile(r"\\.|[{}]")
+_CONSTANTS = ("const", "constant", "cst")
 
 Kind = Literal["number", "name", "accent", "sign", "word", "prose", "end"]
 
@@ -47,7 +63,30 @@ def tokenize(source: str) -> list[Token]:
     start, end = 0, len(source)
     if wrapped := _WRAPPED.fullmatch(source):
         start, end = wrapped.span(wrapped.lastindex or 0)
-    return [*_math(Span(source, start, end)), Token("end", "", Span(source, end, end))]
+    tokens: list[Token] = []
+    for token in _math(Span(source, start, end)):
+        pair = (tokens[-1].text, token.text) if tokens else None
+        if joined := {(r"\not", r"\in"): r"\notin", (r"\not", "="): "!=", (r"\mid", r"\mid"): r"\|"}.get(
+            pair or ("", "")
+        ):
+            token = Token("sign", joined, tokens.pop().span.to(token.span))
+        tokens.append(token)
+    for k, token in enumerate(tokens):
+        if token.text == r"\mid":
+            tolerate(token.span, rf"cannot read \mid: {CONDITIONING}")
+        if token.text == r"\mathbf{P}" and tokens[k + 1 : k + 2] and tokens[k + 1].text in ("(", "[", r"\{", "_"):
+            tokens[k] = Token("word", "Pr", token.span)
+    return [*tokens, Token("end", "", Span(source, end, end))]
+
+
+def _group_end(source: str, start: int, limit: int) -> int:
+    """The place of the brace that closes the group in which `start` lies, or else the limit."""
+    depth = 1
+    for match in _BRACE.finditer(source, start, limit):
+        depth += (match[0] == "{") - (match[0] == "}")
+        if not depth:
+            return match.start()
+    return limit
 
 
 def value_of(token: Token) -> Fraction:
@@ -77,9 +116,15 @@ def _math(within: Span) -> list[Token]:
             argument = _ARGUMENT.match(source, position, within.end)
             if argument is None:
                 span.refuse(f"{text} needs a plain argument in braces")
-            position = argument.end()
-            inner = Span(source, *argument.span(argument.lastindex or 0))
+            inner, position = Span(source, *argument.span(argument.lastindex or 0)), argument.end()
+            if argument[1]:
+                inner = Span(source, position, _group_end(source, position, within.end))
+                if (position := inner.end + 1) > within.end:
+                    span.refuse(f"{text} needs a plain argument in braces")
             tokens += _in_font(FONTS[text], inner, Span(source, span.start, position))
+        elif text in OLD_FONTS:
+            inner = Span(source, position, position := _group_end(source, position, within.end))
+            tokens += _in_font(OLD_FONTS[text], inner, span.to(inner))
         elif match.lastgroup == "number":
             tokens.append(Token("number", text, span))
         elif match.lastgroup == "letters":
@@ -105,6 +150,10 @@ def _script(sign: str, span: Span) -> list[Token]:
 def _symbol(span: Span) -> Token:
     text = span.text
     command = text[1:] if text[0] == "\\" else GREEK_NAMES.get(text, "")
+    if text in LOOSE_SIGNS and is_lenient():
+        return Token("sign", LOOSE_SIGNS[text], span)
+    if command in MATRIX_WORDS:
+        return Token("word", MATRIX_WORDS[command], span)
     glued = text == "!=" and not span.source[span.start - 1 : span.start].isspace()
     if glued and ("\\" in span.source or span.source.count("!") > span.source.count("!=")):
         span.refuse(r"this could be a factorial or 'not equal'; write '! =' or '\ne'")
@@ -126,6 +175,13 @@ def _symbol(span: Span) -> Token:
 def _letters(span: Span) -> list[Token]:
     """A known word is that word. Other letters side by side are a product, unless they look like a word."""
     text = span.text.lstrip("-")
+    is_applied = span.source[span.end :].lstrip().startswith(("(", r"\left("))
+    if text in MATRIX_WORDS and is_applied and (is_lenient() or text != "tr"):
+        return [Token("word", MATRIX_WORDS[text], span)]
+    if text in _CONSTANTS:
+        span.refuse("only exact relations can be checked, and this one holds up to a constant")
+    if is_lenient() and len(text) > 2 and text.strip("ijklmn") and _is_whole_subscript(span):
+        return [Token("prose", text, span)]
     if text in WORDS:
         return [Token("word", WORDS[text], span)]
     if text in GREEK or text == "eps":
@@ -138,39 +194,86 @@ def _letters(span: Span) -> list[Token]:
     stem = re.sub("d.$", "", text) if r"\int" in span.source else text
     wordlike = len(stem) > 3 or (len(stem) == 3 and len(set(stem)) < 3)
     if (wordlike and not in_order) or not text.isalpha() or any(word in text for word in FUNCTION_WORDS):
-        if span.source[: span.start].endswith(("_", "_{", "\\begin{", "\\end{")):
+        if span.source[: span.start].endswith(("_", "_{", "^{(", "\\begin{", "\\end{")):
             return [Token("prose", text, span)]
-        span.refuse(rf"unknown word '{text}'; put spaces between the factors of a product, or write \mathrm{{{text}}}")
+        refusal = rf"unknown word '{text}'; put spaces between the factors of a product, or write \mathrm{{{text}}}"
+        if not text.isalpha() or any(word in text for word in FUNCTION_WORDS):
+            span.refuse(refusal)
+        tolerate(span, refusal)
+        if is_applied and text.isupper():
+            return [Token("name", rf"\mathrm{{{text}}}", span)]
+        if re.fullmatch("[A-Za-z][a-z]{3,}", text) and re.search("[aeiou]", text[1:]):
+            doubt(f"{text} may be a word or a product")
+            return [Token("name", rf"\mathrm{{{text}}}", span)]
     return [Token("name", letter, Span(span.source, k, k + 1)) for k, letter in enumerate(text, span.start)]
 
 
+def _is_whole_subscript(span: Span) -> bool:
+    return span.source[: span.start].endswith("_{") and span.source[span.end :].startswith("}")
+
+
 def _in_font(font: str, inner: Span, whole: Span) -> list[Token]:
-    if font == r"\text":
-        return _prose(inner)
     text = inner.text.strip()
+    if text.rstrip(".") in _CONSTANTS:
+        whole.refuse("only exact relations can be checked, and this one holds up to a constant")
+    if font == r"\text":
+        # A word that touches both braces and means nothing to us is a name.
+        is_name = is_lenient() and inner.text.isalpha() and text not in WORDS and text not in ("a", "on", "where")
+        if not (is_name or text in MATRIX_WORDS):
+            return _prose(inner)
+        font = r"\mathrm"
+    if text in MATRIX_WORDS:
+        return [Token("word", MATRIX_WORDS[text], whole)]
+    if font == r"\mathbf" and text == "P":
+        return [Token("name", r"\mathbf{P}", whole)]
     if word := IN_FONT.get(font, {}).get(text):
         return [Token("word", word, whole)]
     if text in WORDS:
         return [Token("word", WORDS[text], whole)]
-    if text in UNSUPPORTED or font == r"\operatorname":
+    if text in UNSUPPORTED:
         whole.refuse("this function is not supported")
+    if font == r"\operatorname":
+        tolerate(whole, "this function is not supported")
+        font = r"\mathrm"
     if font == r"\mathrm" and text in ("d", "e", "T"):
         return [Token("name", text, whole)]
     if font == r"\mathbf" and text == "0":
         return [Token("number", text, whole)]
     if text[:1] == "\\" and text[1:] in GREEK:
         return [Token("name", rf"\boldsymbol{{{text}}}" if font == r"\mathbf" else text, whole)]
-    if font == r"\mathbb" or not re.fullmatch("[A-Za-z]+", text):
+    is_word = re.fullmatch("[A-Za-z]+", text)
+    if font == r"\mathbf" and (not is_word or (len(text) > 1 and is_lenient())):
+        return _bold(inner, whole)
+    if font == r"\mathrm" and not is_word and is_lenient():
+        return _math(inner)
+    if not is_word or (font == r"\mathbb" and not is_lenient()):
         whole.refuse("cannot read this symbol")
     return [Token("name", f"{font}{{{text}}}", whole)]
 
 
+def _bold(inner: Span, whole: Span) -> list[Token]:
+    r"""`\mathbf{\hat x_i}` is `\hat{\mathbf{x}}_i`: scripts stay as they are."""
+    tokens, depth, in_script = [], 0, False
+    for token in _math(inner):
+        if token.kind == "name" and not in_script and (len(token.text) == 1 or token.text[1:] in GREEK):
+            font = r"\mathbf" if len(token.text) == 1 else r"\boldsymbol"
+            token = replace(token, text=f"{font}{{{token.text}}}")
+        depth += in_script and (token.text == "{") - (token.text == "}")
+        in_script = depth > 0 or token.text in ("_", "^")
+        tokens.append(token)
+    return tokens or whole.refuse("cannot read this symbol")
+
+
 def _prose(within: Span) -> list[Token]:
     tokens = []
-    pattern = re.compile(r"\$([^$]*)\$|-Lipschitz|i\.i\.d\.?|a\.s\.|almost surely|non-\w+|[A-Za-z]+|[0-9.]*[0-9]|\S")
+    pattern = re.compile(
+        r"\$([^$]*)\$|-Lipschitz|i\.i\.d\.?|a\.s\.|almost surely|semi-definite|non-\w+|[A-Za-z]+|[0-9.]*[0-9]|\S"
+    )
     for match in pattern.finditer(within.source, within.start, within.end):
         text, span = match[0].replace("almost surely", "a.s."), Span(within.source, *match.span())
-        word = WORDS.get(text.lstrip("-")) or {"a": "a", "an": "a"}.get(text)
+        word = WORDS.get(text.lstrip("-")) or {"a": "a", "an": "a", "semi-definite": "semidefinite"}.get(text)
+        if text == "~":
+            continue
         if match[1] is not None:
             tokens += _math(Span(within.source, *match.span(1)))
         elif word:

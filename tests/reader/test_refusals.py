@@ -35,7 +35,7 @@ REFUSED = [
     ([], r"x > 0 \text{ small}", "small", "unexpected"),
     ([], r"\foo > 0", r"\foo", "unknown command"),
     ([], r"x \approx 1", r"\approx", "exact relations"),
-    ([], r"a_1 + \dots + a_n > 0", r"\dots", r"write a \sum"),
+    ([], r"1 + 2 + \dots + 2^n > 0", r"\dots", r"write a \sum"),
     ([], "(x + 1 > 0", "", "expected ')'"),
     ([], "", "", "ends too soon"),
     ([], "x + 1", "x + 1", "expected a statement"),

@@ -42,7 +42,7 @@ class Printer:
 
     def show(self, term: Term) -> Piece:
         if isinstance(term, Var):
-            return self._label(term.name)
+            return self._label(term.name.replace("^{(#)}", r"^{(\cdot)}"))
         if isinstance(term, Named):
             inner = self.script if "_" in term.label or "^" in term.label else self
             return self._label(term.label, *(inner.at(arg) for arg in term.shown))
@@ -131,6 +131,10 @@ class Printer:
         """Integer arguments are subscripts, and the others go in parentheses."""
         head, arguments = spine(term)
         piece, sort = self.raised(self.show(head), Level.POWER), head.sort
+        if isinstance(head, Var) and "^{(#)}" in head.name and isinstance(sort, Fun) and sort.domain == INT:
+            # The first index of such a sequence is written above, as in w^{(t)}.
+            piece = self._label(head.name.replace("(#)", "(#1)"), self.small(arguments[0]))
+            sort, arguments = sort.codomain, arguments[1:]
         runs: list[tuple[bool, list[Term]]] = []
         for argument in arguments:
             assert isinstance(sort, Fun)

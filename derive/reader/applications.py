@@ -1,0 +1,116 @@
+"""Which names are functions. The parser must know, since `f(x)^2` and `a(x + 1)^2` group differently."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from .clauses import FUNCTION_PROPERTIES, clauses, declarations
+from .cursor import after_bracket
+from .leniency import choose
+from .parser import Parser, parse
+from .source import ReadError, Span
+from .special import GAMMA
+from .tokens import Token
+
+_ORDERS = ("O", "o", r"\mathcal{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}", r"\Theta", r"\Omega")
+_USUAL = (*"fghFG", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", GAMMA)
+_OPERATORS = ("E", "I")
+_ABOUT_FUNCTIONS = ("positive", "nonnegative", "distribution", "KL")
+
+
+def declared_functions(givens: Sequence[Sequence[Token]]) -> frozenset[str]:
+    """The names that are declared as functions, with and without the mark of a subscript."""
+    found: set[str] = set()
+    for tokens in givens:
+        if not any(token.kind == "word" or token.text == r"\to" for token in tokens):
+            continue
+        # A declaration may share its given with a use: `f convex, f(0) = 0`.
+        ends = [k + 1 for k, token in enumerate(tokens) if token.kind == "word" and token.text != "is"]
+        for end in [len(tokens) - 1, *ends[:8]]:
+            with suppress(ReadError):
+                said = declarations(list(clauses(parse([*tokens[:end], tokens[-1]]))))
+                found |= {x.text + "_" * bool(x.args) for x, word, _ in said if word in FUNCTION_PROPERTIES}
+    return frozenset(found)
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    name: str  # with `_` at its end if it has a subscript
+    span: Span
+    inside: tuple[Token, ...] | None  # the parenthesis that follows
+    is_defined: bool  # it opens the formula, and `=` follows the parenthesis
+    is_label: bool  # it stands in a subscript, or names a law
+
+
+def uses(tokens: Sequence[Token]) -> Iterator[Use]:
+    p, script_end = Parser(tokens, frozenset()), 0
+    for k, token in enumerate(tokens):
+        if token.text == "_":
+            script_end = max(script_end, after_bracket(tokens, k + 1))
+        before = [earlier.text if earlier.kind != "accent" else "accent" for earlier in tokens[max(0, k - 2) : k]]
+        if token.kind not in ("name", "accent") or before[-1:] == ["accent"] or before == ["accent", "{"]:
+            continue
+        p.tokens, p.position = list(tokens), k
+        try:
+            symbol = p.symbol() if before[-1:] not in (["_"], ["^"]) else None
+        except ReadError:
+            continue
+        if symbol is None:
+            yield Use(token.text, token.span, None, is_defined=False, is_label=before[-1] == "_")
+            continue
+        end = p.position + p.bracket_end()
+        inside = tuple(p.tokens[p.position + 1 : end - 1]) if p.at("(") else None
+        is_defined = k == 0 and inside is not None and p.tokens[end].text == "="
+        name = symbol.text.rstrip("'") if inside is not None else symbol.text
+        is_label = k < script_end or before[-1:] == [r"\sim"]
+        yield Use(name + "_" * bool(symbol.args), symbol.span, inside, is_defined, is_label)
+
+
+def _has_list(inside: Sequence[Token]) -> bool:
+    k = 0
+    while k < len(inside) and inside[k].text not in (",", ";"):
+        k = after_bracket([*inside, inside[-1]], k)
+    return k < len(inside)
+
+
+def _is_sum(inside: Sequence[Token]) -> bool:
+    """Whether a product would need the parentheses."""
+    return any(token.text in ("+", "-", "/", r"\frac", r"\sum", r"\int") for token in inside)
+
+
+def functions_by_use(
+    formulas: Sequence[Sequence[Token]], definitions: Sequence[Sequence[Token]], declared: frozenset[str]
+) -> frozenset[str]:
+    """The functions of a document. A name that also stands alone is a number, and one that never does is a function.
+
+    The first formula is the link.
+    """
+    found = set(declared)
+    for tokens in definitions:
+        found |= {use.name for use in uses(tokens) if use.is_defined and use.inside and not _is_sum(use.inside)}
+    by_name: dict[str, list[Use]] = {}
+    for k, tokens in enumerate([*formulas, *definitions]):
+        is_declaration = k > 0 and any(token.kind == "word" and token.text in _ABOUT_FUNCTIONS for token in tokens)
+        for use in uses(tokens):
+            if k == 0 and use.name in _ORDERS and use.inside and use.name not in found:
+                use.span.refuse("only exact relations can be checked, and this is an order of growth")
+            if not use.is_label and not (is_declaration and use.inside is None):
+                by_name.setdefault(use.name, []).append(use)
+    for name, each in by_name.items():
+        applied = [use.inside for use in each if use.inside]
+        if name in found or name in _OPERATORS or not applied:
+            continue
+        is_usual = name.rstrip("_") in _USUAL or name.startswith((r"\mathrm", r"\mathcal")) or name[:-1] in declared
+        if any(map(_has_list, applied)):
+            found.add(name)
+        elif len(applied) == len(each):
+            readings = f"{name.rstrip('_')} is a factor", f"{name.rstrip('_')} is a function"
+            if (
+                is_usual
+                or not all(map(_is_sum, applied))
+                or choose(each[0].span, "", *readings, key=(name, "function"))
+            ):
+                found.add(name)
+    return frozenset(found)

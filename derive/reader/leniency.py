@@ -1,0 +1,73 @@
+"""The two ways to read: strictly, for a claim that is typed, and leniently, for a formula of a document.
+
+Where notation has several readings, the strict reader refuses. The lenient one follows a script of answers and records
+each question, so that the caller can come back for the other answers. It also records all that it had to guess.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from .source import Span
+
+
+@dataclass(slots=True)
+class Record:
+    """One lenient reading. The dictionaries with no values are sets that keep their order."""
+
+    script: dict[Hashable, int] = field(default_factory=dict)  # a question that it lacks gets the first answer
+    asked: dict[Hashable, int] = field(default_factory=dict)  # with the number of answers
+    choices: dict[str, None] = field(default_factory=dict)
+    doubts: dict[str, None] = field(default_factory=dict)
+    guessed: dict[str, None] = field(default_factory=dict)
+
+
+_RECORD: ContextVar[Record | None] = ContextVar("record", default=None)
+
+
+@contextmanager
+def leniently(record: Record) -> Iterator[Record]:
+    before = _RECORD.set(record)
+    try:
+        yield record
+    finally:
+        _RECORD.reset(before)
+
+
+def is_lenient() -> bool:
+    return _RECORD.get() is not None
+
+
+def tolerate(span: Span, refusal: str) -> Record:
+    """Go on only if the reading is lenient."""
+    return _RECORD.get() or span.refuse(refusal)
+
+
+def choose(span: Span, refusal: str, *readings: str, key: Hashable = None) -> int:
+    """Which of the readings to follow. Places with one key, by default with one text, get one answer."""
+    record = tolerate(span, refusal)
+    key = key or ("".join(span.text.split()), readings)
+    record.asked[key] = len(readings)
+    answer = record.script.get(key, 0)
+    note(f"in {span.text.strip()}, {readings[answer]}")
+    return answer
+
+
+def note(choice: str) -> None:
+    if record := _RECORD.get():
+        record.choices[choice] = None
+
+
+def doubt(reason: str) -> None:
+    """Say why a counterexample to this reading need not be one to what the author meant."""
+    if record := _RECORD.get():
+        record.doubts[reason] = None
+
+
+def guess(name: str, kind: str) -> None:
+    if record := _RECORD.get():
+        record.guessed[name] = None
+        note(f"{name} is taken for {kind}")

@@ -1,0 +1,241 @@
+r"""One link of a document, with the givens and definitions in its scope.
+
+Documents declare little and leave much to the reader. So here the kinds of symbols follow from their use, and notation
+that has several readings gets them all. Nothing is guessed in silence: each reading lists its choices, and its doubts,
+which are the reasons why a counterexample to it might not be one to what the author meant.
+
+>>> [reading.choices for reading in read_link("a/bc = 1").readings]
+[('in /bc, the denominator is all of it',), ('in /bc, the denominator is the first factor',)]
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..terms.sorts import SortError
+from . import statements
+from .applications import declared_functions, functions_by_use, uses
+from .chance import Chance
+from .claims import MAX_GIVENS, Claim, elaborate, shallow
+from .clauses import FUNCTION_PROPERTIES, clauses, declarations
+from .leniency import Record, doubt, guess, leniently
+from .notices import Notice, notices
+from .parser import RAISED, Parser, parse
+from .shapes import NUMBER, Shapes, is_bold, respelled
+from .source import NotationError, ReadError, Span
+from .special import GAMMA
+from .substitution import Definition, Expander
+from .syntax import Node, names, walk
+from .tokens import Token, tokenize
+
+MAX_ATTEMPTS, MAX_READINGS = 16, 6
+_PLAIN_DECLARATIONS = ("random", "real", "function", "vector", "matrix", "Reals")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    claim: Claim
+    choices: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # with any of these, a proof counts and a counterexample does not
+    guessed: tuple[str, ...] = ()  # the symbols whose kind was inferred from their use
+    definitions: tuple[str, ...] = ()  # those that were substituted
+    symbols: frozenset[str] = frozenset()  # free in the link, after substitution
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    readings: tuple[Reading, ...]
+    skipped: tuple[tuple[str, str], ...] = ()  # the givens and definitions that could not be read, and why
+    notices: tuple[Notice, ...] = ()
+
+
+def symbols_of(source: str) -> frozenset[str]:
+    """The free symbols of a formula, without their indices. Of one that cannot be read, all that look like symbols."""
+    with leniently(Record()), suppress(ReadError, RecursionError):
+        tokens = tokenize(source)
+        with suppress(ReadError):
+            return _plain(names(parse(tokens, functions_by_use([tokens], [], frozenset()))))
+        return _plain({use.name.rstrip("_") for use in uses(tokens)})
+    pieces = re.findall(r"(?:\\[A-Za-z]+\s*\{)+\s*\\?[A-Za-z]+\s*\}+|\\[A-Za-z]+|[A-Za-z]", source[:2000])
+    return frozenset().union(*(symbols_of(piece) for piece in set(pieces) if piece != source))
+
+
+def _plain(found: set[str]) -> frozenset[str]:
+    return frozenset(name.replace(RAISED, "") for name in found) - {"", "e", r"\pi", GAMMA}
+
+
+def read_link(link: str, givens: Sequence[str] = (), definitions: Sequence[str] = ()) -> Link:
+    """Every reading of the link, the likeliest first. A given or a definition that cannot be read is left out."""
+    if len(givens) + len(definitions) > MAX_GIVENS:
+        Span(link, 0, 1).refuse(f"a link may have at most {MAX_GIVENS} givens and definitions")
+    scripts: list[dict[Hashable, int]] = [{}]
+    found: list[Link] = []
+    errors: list[ReadError] = []
+    for _ in range(MAX_ATTEMPTS):
+        if not scripts:
+            break
+        with leniently(Record(scripts.pop(0))) as record:
+            try:
+                with shallow(link):
+                    found.append(_Attempt(link, givens, definitions, record).result())
+            except ReadError as error:
+                # Shapes that were guessed prove nothing against the author.
+                is_unsure = isinstance(error, NotationError) and (record.guessed or record.asked)
+                errors.append(ReadError(error.reason, error.span) if is_unsure else error)
+            except SortError:
+                errors.append(ReadError("the parts of this formula do not fit together", Span(link, 0, len(link))))
+        script = dict(record.script)
+        for key in [key for key in record.asked if key not in script]:
+            scripts += [script | {key: answer} for answer in range(1, record.asked[key])]
+            script[key] = 0
+    if not found:
+        raise errors[0]
+    fewest = min(len(each.skipped) for each in found)
+    found = [each for each in found if len(each.skipped) == fewest]
+    readings: dict[Claim, Reading] = {}
+    for each in found:
+        readings.setdefault(each.readings[0].claim, each.readings[0])
+    kept = list(readings.values())[:MAX_READINGS]
+    if scripts or len(readings) > MAX_READINGS:
+        kept = [replace(each, doubts=(*each.doubts, "the formula has too many readings to try")) for each in kept]
+    return replace(found[0], readings=tuple(kept))
+
+
+class _Attempt:
+    """The reading that one script of answers leads to."""
+
+    def __init__(self, link: str, givens: Sequence[str], definitions: Sequence[str], record: Record) -> None:
+        self.link, self.record = link, record
+        self.givens = [given for given in dict.fromkeys(givens) if given != link and given not in definitions]
+        self.definitions = [each for each in dict.fromkeys(definitions) if each != link]
+        self.skipped: dict[str, str] = {}
+        self.tokens = {link: tokenize(link)}
+        for source in [*self.givens, *self.definitions]:
+            try:
+                self.tokens[source] = tokenize(source)
+            except ReadError as error:
+                self.skipped[source] = error.reason
+
+    def result(self) -> Link:
+        while True:
+            self.record.choices, self.record.doubts, self.record.guessed = {}, {}, {}
+            self.tokens = {source: tokenize(source) for source in self.tokens}  # for the doubts that they raise
+            try:
+                return self._read()
+            except ReadError as error:
+                if error.span.source == self.link or error.span.source in self.skipped:
+                    raise
+                self.skipped[error.span.source] = error.reason
+
+    def _kept(self, sources: list[str]) -> list[str]:
+        return [source for source in sources if source not in self.skipped]
+
+    def _parsed(self) -> tuple[Node, list[Node], list[Definition]]:
+        givens, tokens = [self.tokens[each] for each in self._kept(self.givens)], self.tokens
+        stated = [tokens[each] for each in self._kept(self.definitions)]
+        functions = functions_by_use([tokens[self.link], *givens], stated, declared_functions(givens))
+        sets, equations = dict[Node, Node](), []
+        for source in self._kept(self.definitions):
+            if _defines_a_set(tokens[source]):
+                sets.update([statements.set_definition(Parser(tokens[source], functions))])
+            else:
+                equations.append(source)
+        link = parse(tokens[self.link], functions, sets)
+        trees, definitions = [], []
+        for source in [*self._kept(self.givens), *equations]:
+            tree = parse(tokens[source], functions, sets)
+            if source in equations and (definition := Definition.of(source, tree)):
+                definitions.append(definition)
+            else:
+                trees += clauses(tree)
+                if source in equations and tree.kind == "chain" and tree.args[0].kind == "apply":
+                    doubt(f"{source} may hold for every argument")
+        return link, trees, definitions
+
+    def _read(self) -> Link:
+        link, given, definitions = self._parsed()
+        expander = Expander(definitions, _arrays(link, given, definitions))
+        defined = {each.name.text for each in definitions}
+        declares = {id(clause): (x, word) for x, word, clause in declarations(given)}
+        given = [
+            clause
+            for clause in given
+            if not (said := declares.get(id(clause)))
+            or said[1] not in _PLAIN_DECLARATIONS
+            or not any(each.match(said[0]) is not None for each in definitions)
+        ]
+        for node in (node for clause in given for node, _ in walk(clause) if node.kind == "apply"):
+            if node.args[0].text in defined and any(arg.is_letter for arg in node.args[1:]):
+                doubt(f"a given about {node.span.text} may hold for every argument")
+        written = link
+        link, *given = (expander.expanded(tree) for tree in [link, *given])
+        symbols = _plain(names(link))
+        for node in (node for tree in [link, *given] for node, bound in walk(tree) if node.text not in bound):
+            if node.kind == "symbol" and any(_is_like(node, each.name) for each in definitions):
+                doubt(f"the definition of {node.text} does not fit {node.span.text}")
+        implied = list(_implied([link, *given]))
+        trees = respelled([link, *given, *implied])
+        chance = Chance(trees)
+        link, given = chance.trees[0], chance.trees[1 : len(given) + 1]
+        _check_integrals(link)
+        claim = elaborate(link, given, [*implied, *chance.found])
+        related = symbols.union(*(_plain(names(tree)) for tree in [written, *given]))
+        for source in self.skipped:
+            if symbols_of(source) & related:
+                doubt(f"{source} could not be read")
+        record = self.record
+        guessed = tuple(sorted(_plain(set(record.guessed))))
+        reading = Reading(claim, tuple(record.choices), tuple(record.doubts), guessed, tuple(expander.used), symbols)
+        slips = notices(Chance([written, *given]).trees[0]) if written.kind == "chain" else ()
+        return Link((reading,), tuple(self.skipped.items()), tuple(slips))
+
+
+def _is_like(symbol: Node, name: Node) -> bool:
+    """Whether the symbol could be what a definition of this name is about."""
+    if symbol.text != name.text:
+        return False
+    return len(symbol.args) != len(name.args) or symbol == name or any(arg.is_letter for arg in name.args)
+
+
+def _defines_a_set(tokens: Sequence[Token]) -> bool:
+    texts = [token.text for token in tokens]
+    return "=" in texts and texts[texts.index("=") + 1] == r"\{" and texts[-2] == r"\}"
+
+
+def _arrays(link: Node, given: list[Node], definitions: list[Definition]) -> frozenset[str]:
+    """The defined names that stand for vectors or matrices."""
+    plain = [each for each in definitions if each.name.is_letter and each.arguments is None]
+    if not plain:
+        return frozenset()
+    with leniently(Record()):
+        shapes = Shapes([link, *given, *(Node("chain", "=", (each.name, each.body), each.body.span) for each in plain)])
+        shapes.infer()
+    return frozenset(each.name.text for each in plain if shapes.kind(each.name) != NUMBER)
+
+
+def _implied(trees: list[Node]) -> Iterator[Node]:
+    """Declarations for what is applied, and for what is summed over."""
+    said = list(declarations(trees[1:]))
+    functions = {x.text for x, word, _ in said if word in FUNCTION_PROPERTIES}
+    sets = {x for x, word, _ in said if word == "set"} | {c.args[1].args[0] for _, word, c in said if word == "pmf"}
+    for node in dict.fromkeys(node for tree in trees for node, _ in walk(tree)):
+        if node.kind == "apply" and node.args[0] != Node("symbol", GAMMA, (), node.span):
+            if node.args[0].text not in functions:
+                guess(node.args[0].text, "a function")
+            yield Node("property", "function", node.args[:1], node.span)
+        elif node.kind == "range" and node.args[2].text == "named" and node.args[2].args[0] not in sets:
+            guess(node.args[2].args[0].text, "a finite set")
+            doubt(f"{node.args[2].span.text} may not be just any finite set")
+            yield Node("property", "set", node.args[2].args, node.span)
+
+
+def _check_integrals(link: Node) -> None:
+    """A bold variable of integration may be taken for a number only if nothing depends on its being one."""
+    for node in (node for node, _ in walk(link) if node.kind == "integral" and is_bold(node.args[0].text)):
+        inner = [part for part, _ in walk(node.args[-1])]
+        passed = {id(arg) for part in inner if part.kind in ("apply", "mention") for arg in part.args}
+        if any(part == node.args[0] and id(part) not in passed for part in inner):
+            node.span.refuse("integrals over vectors are not supported")
