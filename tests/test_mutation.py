@@ -105,24 +105,27 @@ def steps():
     return [problem for theorem in theorems for problem in problems(theorem) if problem.kind == "step"]
 
 
+def cheapest_proof(pool, step):
+    """A failing search uses all the effort that it is given, so a mutant gets just what its step needs."""
+    for effort in (0.03, 0.06, 0.12, 0.25, 0.5):
+        if proof := pool.submit(tasks.proof, step.goal, step.givens, step.by, effort).result():
+            return proof, effort
+    raise AssertionError(f"{step.label} is not proved to begin with")
+
+
 @cache
 def outcomes():
     """For each mutant: its proof, and its counterexample or a point at which it is undefined."""
     with Pool(jobs=2, timeout=60) as pool:
         solver = Solver(pool.submit)
-
-        def prove(goal, givens, by):
-            """The prover alone, at an effort that is enough for every step before it is spoiled."""
-            return Pending("prover", pool.submit(tasks.proof, goal, givens, by, tasks.QUICK))
-
-        originals = {step: prove(step.goal, step.givens, step.by) for step in steps()}
         asked = []
-        for step, original in originals.items():
-            proof = original.answer()
-            assert proof is not None, f"{step.label} is not proved to begin with"
+        for step in steps():
+            proof, effort = cheapest_proof(pool, step)
             for m in mutants(step):
                 if m.dropped is None or m.dropped in proof.hyps:  # else the same proof stands
-                    attempt = prove(m.goal, m.hypotheses + m.derived, m.by)
+                    attempt = Pending(
+                        "prover", pool.submit(tasks.proof, m.goal, m.hypotheses + m.derived, m.by, effort)
+                    )
                     asked.append((m, attempt, solver.counterexample(m.goal, m.hypotheses)))
         found = {}
         for m, proof, witness in asked:
