@@ -1,0 +1,221 @@
+"""A verdict for each step, in the light of the steps before it.
+
+A counterexample makes a step an error only if no doubt outweighs the signs of a slip. An earlier claim that is not
+proved may be a condition, so a counterexample must meet it; one that is an error is used for nothing.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+from ...reader.prose import Doubt, Weight
+from ...reader.prose.names import squeezed, subjects
+from ...report import Verdict
+from ..pool import Pool, WorkerLost
+from .scope import Step
+from .selection import Equation, pinned
+from .trial import ROUNDS, Outcome, Task, examine
+
+_PREMISES = 6
+_CHECKED = ("=", ":=", "=:", r"\equiv", "<", ">", r"\le", r"\ge", r"\ne", r"\in", "")
+# Letters that have a meaning by custom, which authors do not always state.
+_CUSTOMARY = re.compile(r"\\(?:bar|overline|hat|widehat|tilde|mu|sigma|rho|Sigma|Phi)(?![a-z])|\*|\\star")
+_PROVING, _REFUTING = ((0.4, 0.0),), tuple((0.0, effort) for _, effort in ROUNDS)
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Verdict
+    outcome: Outcome = Outcome("open")  # noqa: RUF009
+    message: str | None = None
+    using: tuple[int, ...] = ()  # lines
+    rests_on: tuple[int, ...] = ()  # the lines beneath it that are not proved
+    suspect: bool = False  # false, with some sign of a slip
+
+
+class Judge:
+    def __init__(self, steps: Sequence[Step], pool: Pool) -> None:
+        self.steps, self.pool = steps, pool
+        self._judgements: list[Future[Judgement]] = []
+
+    def run(self) -> list[Judgement]:
+        """A step waits only for earlier ones, which have started before it, so the threads cannot deadlock."""
+        threads = ThreadPoolExecutor(4 * self.pool.jobs)
+        try:
+            for number in range(len(self.steps)):
+                self._judgements.append(threads.submit(self._judge, number))
+            return [future.result() for future in self._judgements]
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _ask(self, task: Task) -> Outcome:
+        try:
+            return self.pool.submit(examine, task).result()
+        except WorkerLost as error:
+            return Outcome("open", f"the search {error}")
+
+    def _judge(self, number: int) -> Judgement:
+        step = self.steps[number]
+        assertion, context = step.assertion, step.context
+        if assertion.role in ("hypothesis", "ignored"):
+            return Judgement(
+                "assumed", message="a hypothesis or a definition" if assertion.role != "ignored" else "ignored"
+            )
+        if (problem := assertion.link.problem) is not None:
+            return Judgement("unread", message=problem.message)
+        if assertion.link.relation not in _CHECKED:
+            return Judgement("unread", message=f"{assertion.link.relation} is not an exact relation between numbers")
+        if step.is_definition:
+            return Judgement("assumed", message="taken as a definition")
+        if any(squeezed(each.text) == squeezed(assertion.latex) for each in context.definitions):
+            return Judgement("assumed", message="it repeats a definition")
+        task = Task(
+            assertion.latex,
+            tuple(each.text if each.explicit else pinned(each.text, context.fixed) for each in context.givens),
+            tuple(each.text for each in context.definitions),
+            tuple(each.text for each in context.distant),
+        )
+        alone = self._ask(task)
+        if alone.status == "unread":
+            return Judgement("unread", alone, alone.message)
+        if alone.status == "true":
+            return Judgement("proved", alone, alone.message)
+        return self._in_sequence(number, task, alone)
+
+    def _of(self, equation: Equation) -> list[Judgement]:
+        return [self._judgements[k].result() for k in equation.steps]
+
+    def _unproved(self, equation: Equation) -> set[int]:
+        lines = {line for each in self._of(equation) for line in each.rests_on}
+        return lines | {
+            self.steps[k].assertion.link.sign.line
+            for k in equation.steps
+            if self._judgements[k].result().verdict != "proved"
+        }
+
+    def _with(self, task: Task, step: Step, equations: Sequence[Equation]) -> tuple[Task, dict[str, Equation]]:
+        texts = {pinned(each.latex, _arguments(each.latex)): each for each in equations}
+        return replace(task, givens=(*task.givens, *texts), optional=(*task.optional, *texts)), texts
+
+    def _in_sequence(self, number: int, task: Task, alone: Outcome) -> Judgement:
+        step = self.steps[number]
+        wrong, usable = [], []
+        for equation in step.context.equations:
+            found = self._of(equation)
+            if any(each.verdict == "refuted" or each.suspect for each in found):
+                wrong.append(equation)
+            elif len(found) > 1 or found[0].verdict != "unread":
+                usable.append(equation)
+        if same := [each for each in (*wrong, *usable) if squeezed(each.latex) == squeezed(task.latex)]:
+            if self._unproved(same[0]):
+                return Judgement("open", alone, f"it repeats line {same[0].line}, which is not proved")
+        # With no proof to lean on, an earlier step that is proved outright adds nothing against a counterexample.
+        conditions = [each for each in usable if self._unproved(each)]
+        premises = self._likeliest(step, conditions if alone.status == "false" else usable)
+        if premises:
+            wider, texts = self._with(task, step, premises)
+            outcome = self._ask(replace(wider, rounds=_PROVING))
+            if outcome.status == "true":
+                used = [texts[origin] for origin, _ in outcome.used if origin in texts]
+                unproved = sorted({line for each in used for line in self._unproved(each)})
+                return Judgement(
+                    "proved", outcome, outcome.message, tuple(sorted({e.line for e in used})), tuple(unproved)
+                )
+        if alone.status != "false":
+            return Judgement("open", alone, alone.message)
+        if premises := self._likeliest(step, [each for each in wrong if each.chain != step.chain]):
+            wider, texts = self._with(task, step, premises)
+            outcome = self._ask(replace(wider, rounds=_PROVING))
+            if outcome.status == "true" and (lines := [texts[text].line for text, _ in outcome.used if text in texts]):
+                return Judgement("open", alone, f"it carries on from line {lines[0]}, which is false", suspect=True)
+        return self._weigh(number, task, alone, conditions, wrong)
+
+    def _likeliest(self, step: Step, equations: Sequence[Equation]) -> list[Equation]:
+        """Those that share a side, or have all their symbols in the step, come first; then the latest."""
+        own, letters = squeezed(step.assertion.latex), subjects(step.assertion.latex)
+        cited = " ".join(map(str, step.assertion.link.remarks))
+
+        def rank(equation: Equation) -> tuple[bool, ...]:
+            side = squeezed(re.split(r" (?:=|<|>|\\le|\\ge) ", equation.latex)[0])
+            is_inner = (
+                len(equation.steps) == 1
+                and equation.chain != step.chain
+                and not self.steps[equation.steps[0]].assertion.opens
+            )
+            return (
+                not any(label in cited for label in equation.labels),
+                is_inner,
+                side not in own,
+                not subjects(equation.latex) <= letters,
+            )
+
+        return sorted(equations, key=rank)[:_PREMISES]
+
+    def _weigh(
+        self, number: int, task: Task, alone: Outcome, conditions: list[Equation], wrong: list[Equation]
+    ) -> Judgement:
+        step = self.steps[number]
+        doubts = [*self._doubts(number, alone, wrong), *alone.doubts]
+        outcome = alone
+        if all(doubt.weight < Weight.DECISIVE for doubt in doubts):
+            # Those with a counterexample of their own can be true only as conditions.
+            binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].outcome.status == "false"]
+            outcome = self._ask(replace(self._with(task, step, binding)[0], rounds=_REFUTING, weigh=True))
+            if binding and outcome.status != "false":
+                doubts.append(Doubt(f"it may rely on line {binding[0].line}", Weight.STRONG))
+                outcome = self._ask(replace(task, rounds=_REFUTING, weigh=True))
+            if outcome.status != "false":
+                doubts.append(Doubt(str(outcome.message), Weight.DECISIVE))
+                outcome = alone
+            doubts += outcome.doubts
+        signs = outcome.slip.weight
+        if any(code == "free-and-bound" for code, _ in outcome.notices) and not re.search(
+            r"partial|nabla|frac\{d", task.latex
+        ):
+            is_alike = any(re.search(r"identical|i\.i\.d|iid|same|\\sim", doubt.reason) for doubt in doubts)
+            signs = signs if is_alike else Weight.STRONG
+        heaviest = max(doubts, key=lambda doubt: doubt.weight, default=None)
+        if heaviest is None or heaviest.weight <= signs:
+            return Judgement("refuted", outcome)
+        message = f"it fails for some values, but {heaviest.reason}"
+        if step.assertion.defines is not None and step.redefines is None:
+            return Judgement("open", outcome, "it may define its left side; as a claim it does not follow")
+        return Judgement("open", outcome, message, suspect=signs >= Weight.STRONG and step.redefines is None)
+
+    def _doubts(self, number: int, outcome: Outcome, wrong: list[Equation]) -> Iterator[Doubt]:
+        step = self.steps[number]
+        assertion, context = step.assertion, step.context
+        if assertion.forced:
+            return  # the author vouches for its context
+        yield from assertion.doubts
+        yield from context.doubts
+        for symbol in sorted(outcome.symbols - context.accounted):
+            weight = Weight.STRONG if _CUSTOMARY.search(symbol) else Weight.SLIGHT
+            yield Doubt(f"the text does not say what {symbol} is", weight)
+        for each in context.distant:
+            weight = Weight.DECISIVE if each.kind == "definition" else Weight.FAIR
+            yield Doubt(f"{each.text} is from another part, at line {each.span.line}", weight)
+        for k, earlier in enumerate(self.steps[:number]):
+            if earlier.redefines in context.definitions and self._judgements[k].result().verdict != "proved":
+                line = earlier.assertion.link.sign.line
+                yield Doubt(f"line {line} may define a symbol anew", Weight.DECISIVE)
+        for equation in context.equations:
+            if equation.chain == step.chain or len(equation.steps) > 1:
+                continue
+            (found,), earlier = self._of(equation), self.steps[equation.steps[0]].assertion
+            is_near = earlier.role == "reason" and number - equation.steps[0] <= len(assertion.chain) + 2
+            if equation in wrong:
+                yield Doubt(
+                    f"it may carry on from line {equation.line}", Weight.FAIR if assertion.opens else Weight.NONE
+                )
+            elif found.verdict != "proved" and found.outcome.status != "false":
+                weight = Weight.STRONG if is_near else Weight.FAIR if earlier.opens else Weight.SLIGHT
+                yield Doubt(f"line {equation.line}, which is {found.verdict}, may constrain it", weight)
+
+
+def _arguments(latex: str) -> frozenset[str]:
+    """An earlier claim about f(x) is not taken to hold for every x."""
+    return frozenset(re.findall(r"\(\s*([A-Za-z]|\\[a-z]+)\s*(?:\\right)?\)", latex))

@@ -1,0 +1,120 @@
+"""From a document to its report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...reader.documents.pieces import Document, Problem
+from ...reader.documents.text import Span
+from ...reader.prose import read_passages
+from ...report import Excerpt, FileReport, Finding, Formula, StepReport, TheoremReport, Verdict
+from ..pool import Pool
+from .judge import Judge, Judgement
+from .scope import Scope, Step
+from .variables import escapes
+
+PRELOAD = ("derive.reader", "derive.prover", "derive.refuter", "derive.checker.documents.trial", "z3")
+
+
+def check_document(document: Document, pool: Pool) -> FileReport:
+    scope = Scope(document.title).read(read_passages(document))
+    judgements = Judge(scope.steps, pool).run()
+    grouped: dict[int, list[StepReport]] = {}
+    findings = [_warning(problem) for problem in scope.problems]
+    warned: set[tuple[int, str]] = set()
+    for step, judgement in zip(scope.steps, judgements, strict=True):
+        report = _step(step, judgement, len(grouped.setdefault(step.part, [])) + 1)
+        grouped[step.part].append(report)
+        for finding in _findings(judgement, report, scope.parts[step.part][0]):
+            culprit = finding.counterexample and finding.counterexample.undefined
+            key = step.part, culprit.text if culprit else f"{finding.line} {finding.code} {finding.step}"
+            findings += [] if key in warned else [finding]
+            warned.add(key)
+    ignored = {step.assertion.link.sign.line for step in scope.steps if step.assertion.role == "ignored"}
+    for formula in document.formulas:
+        if ignored.isdisjoint(range(formula.span.line, formula.span.end_line + 1)):
+            findings += map(_warning, formula.problems)
+        if formula.problems and not formula.chains:
+            span, source = formula.span, str(formula.text)[:200]
+            part = max((k for k, (_, line) in enumerate(scope.parts) if line <= span.line), default=0)
+            steps = grouped.setdefault(part, [])
+            unread = StepReport(len(steps) + 1, span.line, span.end_line, Formula(source, source), "unread")
+            steps.append(
+                replace(unread, message=formula.problems[0].message, excerpt=_excerpt(span), display=formula.display)
+            )
+    findings += [_warning(Problem("escaped-variable", message, f.span)) for f, message in escapes(document.formulas)]
+    parts = tuple(_part(*scope.parts[k], grouped[k]) for k in sorted(grouped))
+    findings.sort(key=lambda finding: finding.line)
+    return FileReport(document.path, document.title, parts, tuple(dict.fromkeys(findings)), document=True)
+
+
+def _excerpt(span: Span) -> Excerpt:
+    return Excerpt(span.path, span.line, span.column, span.end_line, span.end_column, span.lines)
+
+
+def _warning(problem: Problem) -> Finding:
+    span = problem.span
+    return Finding(span.line, span.end_line, "warning", problem.code, problem.message, excerpt=_excerpt(span))
+
+
+def _part(title: str, line: int, steps: Sequence[StepReport]) -> TheoremReport:
+    """A part with a false step has a broken proof, which does not make its theorem false."""
+    verdicts = {step.verdict for step in steps}
+    verdict: Verdict = "open" if verdicts - {"proved", "assumed"} else "proved" if "proved" in verdicts else "assumed"
+    assumes = dict.fromkeys(given.text for step in steps if step.verdict == "proved" for given in step.given)
+    return TheoremReport(title, line, Formula(title, title), verdict, steps=tuple(steps), assumes=tuple(assumes))
+
+
+def _step(step: Step, judgement: Judgement, number: int) -> StepReport:
+    link, outcome = step.assertion.link, judgement.outcome
+    source = step.assertion.latex if step.assertion.forced else link.latex
+    whole, left, relation, right = outcome.shown or (Formula(source, source), None, None, None)
+    is_decided = judgement.verdict in ("proved", "refuted")
+    used = [shown or Formula(origin, origin) for origin, shown in outcome.used]
+    return StepReport(
+        number,
+        link.sign.line,
+        max(link.sign.line, link.span.end_line),
+        whole,
+        judgement.verdict,
+        left,
+        relation,
+        right,
+        step.chain,
+        tuple(dict.fromkeys([*used, *outcome.conditions])) if is_decided else (),
+        outcome.by,
+        counterexample=outcome.counterexample if judgement.verdict == "refuted" else None,
+        using=tuple(f"line {line}" for line in judgement.using),
+        rests_on=tuple(f"line {line}" for line in judgement.rests_on),
+        message=judgement.message,
+        cites=outcome.cites,
+        excerpt=_excerpt(link.span),
+        display=step.assertion.display,
+    )
+
+
+def _findings(judgement: Judgement, step: StepReport, part: str) -> Iterator[Finding]:
+    outcome = judgement.outcome
+    base = Finding(step.line, step.end_line, "warning", "", "", theorem=part, step=step.number, excerpt=step.excerpt)
+    repair = outcome.slip.repair
+    if repair is not None:
+        mended = replace(base, repair=repair.message, repaired=repair.claim, formula=step.formula)
+    else:
+        mended = replace(base, formula=step.formula)
+    if judgement.verdict == "refuted":
+        yield replace(
+            mended,
+            severity="error",
+            code="false-step",
+            message="this step is false",
+            counterexample=step.counterexample,
+        )
+    elif judgement.suspect and outcome.slip.weight:
+        yield replace(mended, severity="note", code="doubtful-step", message=str(judgement.message))
+    for code, message in outcome.notices:
+        yield replace(base, code=code, message=message)
+    for reason, example in outcome.undefined:
+        culprit = example.undefined.text if example.undefined else "a term"
+        message = f"{culprit} may be undefined ({reason}); the step is judged where it is defined"
+        yield replace(base, code="undefined", message=message, counterexample=example)

@@ -1,0 +1,224 @@
+"""One link, in a worker: read it, prove it or find a counterexample, and weigh that counterexample.
+
+Unlike a claim, a link is judged where its terms are defined. It is true if some reading is, and false if all are.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from ...reader import Link, NotationError, ReadError, Reading, read_link
+from ...reader.prose import Doubt, Weight
+from ...report import Counterexample, Formula
+from ...terms import build as b
+from ...terms import definitions as d
+from ...terms.domain import Obligation, obligations
+from ...terms.printing import text
+from ...terms.sorts import INT, REAL, VECTOR, Measure, is_number
+from ...terms.term import Num, Term, Var, subterms
+from ..formulas import formula, parts
+from ..tasks import Proved, proof
+from .slips import Slip, find_slip
+
+ROUNDS = ((0.1, 0.15), (1.0, 0.7))  # the effort of the prover and of the refuter
+_DECIMALS = re.compile(r"\d\.(\d+)")
+_SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm", "le", "lt", "ge", "gt")
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    latex: str
+    givens: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()  # those to do without, if the link cannot be read with them
+    rounds: tuple[tuple[float, float], ...] = ROUNDS
+    weigh: bool = False  # look for signs of a slip
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    status: Literal["true", "false", "open", "unread"]
+    message: str | None = None
+    shown: tuple[Formula, Formula | None, Formula | None, Formula | None] | None = None  # whole, left, sign, right
+    by: str | None = None
+    used: tuple[tuple[str, Formula | None], ...] = ()  # givens and definitions, by the text that stated them
+    conditions: tuple[Formula, ...] = ()  # for its terms to be defined, and not proved
+    cites: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+    undefined: tuple[tuple[str, Counterexample], ...] = ()
+    notices: tuple[tuple[str, str], ...] = ()  # code and message
+    doubts: tuple[Doubt, ...] = ()
+    symbols: frozenset[str] = frozenset()  # the free ones, sizes and indices left out
+    slip: Slip = Slip()
+
+
+def examine(task: Task) -> Outcome:
+    try:
+        link, doubts = _read(task)
+    except ReadError as error:
+        notices = ((error.code, error.reason),) if isinstance(error, NotationError) else ()
+        return Outcome("unread", error.reason, notices=notices)
+    first = link.readings[0]
+    outcome = _decide(task, link.readings)
+    return replace(
+        outcome,
+        shown=outcome.shown or (formula(first.claim.goal), *parts(first.claim.goal)),
+        notices=tuple((notice.code, notice.message) for notice in link.notices),
+        doubts=(*doubts, *outcome.doubts),
+    )
+
+
+def _read(task: Task) -> tuple[Link, list[Doubt]]:
+    """The link with as much of its context as can be read, and a doubt for the rest."""
+    every = {*task.givens, *task.definitions}
+    kinds = {given for given in task.givens if re.search(r"\\text|\\mathbb\{R\}|\\sim", given)}
+    failure = None
+    for dropped in dict.fromkeys(map(frozenset, ((), task.optional, task.definitions, every - kinds, every))):
+        try:
+            link = _without(task, dropped)
+            if link.skipped:
+                dropped |= {source for source, _ in link.skipped}
+                link = _without(task, dropped)
+        except ReadError as error:
+            if isinstance(error, NotationError) and not task.optional:
+                raise
+            failure = failure or error
+            continue
+        weight = Weight.STRONG if failure is None else Weight.DECISIVE
+        return link, [Doubt(f"{source} is unread", weight) for source in sorted(dropped)]
+    assert failure is not None
+    raise ReadError(failure.reason, failure.span)
+
+
+def _without(task: Task, dropped: frozenset[str]) -> Link:
+    givens, definitions = ([each for each in kind if each not in dropped] for kind in (task.givens, task.definitions))
+    return read_link(task.latex, givens, definitions)
+
+
+def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
+    from ...refuter import refute
+
+    refuted: dict[int, tuple[Counterexample, float]] = {}
+    for proving, refuting in task.rounds:
+        for k, reading in enumerate(readings):
+            if k in refuted:
+                continue
+            goal, givens = reading.claim.goal, reading.claim.givens
+            owed = [each for each in obligations(goal) if each.condition not in givens]
+            if proving and (found := proof(goal, [*givens, *(each.condition for each in owed)], None, proving)):
+                return _proved(reading, found, owed)
+            if refuting and (witness := refute(goal, givens, effort=refuting)):
+                refuted[k] = witness.counterexample(), refuting
+        if len(refuted) == len(readings):
+            return _refuted(task, readings, *refuted[0])
+    message = "neither a proof nor a counterexample was found"
+    if refuted:
+        message = f"it is false if {'; '.join(readings[min(refuted)].choices)}, but it has another reading"
+    owed = [each for each in obligations(readings[0].claim.goal) if each.condition not in readings[0].claim.givens]
+    return Outcome("open", message, undefined=_undefined(readings[0], owed))
+
+
+def _proved(reading: Reading, found: Proved, owed: list[Obligation]) -> Outcome:
+    from ...refuter import find_model
+
+    claim, used, unproved = reading.claim, set(found.hyps), []
+    for k, each in enumerate(owed):
+        if settled := proof(each.condition, [*claim.givens, *(other.condition for other in owed[:k])], None, 0.15):
+            used |= settled.hyps
+        else:
+            unproved.append(each)
+    if doubtful := [each for each in unproved if not each.condition.free]:
+        return Outcome("open", f"{text(doubtful[0].culprit)} may be undefined: {doubtful[0].reason}")
+    stated = [given for given in claim.stated if given.term in used]
+    needed = [given for given in (*claim.givens, *(each.condition for each in unproved)) if given in used]
+    needed += [each.condition for each in unproved if each.condition not in needed]
+    if (stated or unproved) and find_model(needed, effort=0.05) is None and proof(b.FALSE, needed, None, 0.1):
+        return Outcome("open", f"its hypotheses contradict each other: {'; '.join(map(text, needed))}")
+    return Outcome(
+        "true",
+        "; ".join(reading.choices) or None,
+        (formula(claim.goal), *parts(claim.goal)),
+        found.reason,
+        (*((given.origin, formula(given.term)) for given in stated), *((each, None) for each in reading.definitions)),
+        tuple(formula(each.condition if each.core is None else each.core) for each in unproved),
+        tuple(sorted(found.cited)),
+        undefined=_undefined(reading, unproved),
+    )
+
+
+def _undefined(reading: Reading, owed: Sequence[Obligation]) -> tuple[tuple[str, Counterexample], ...]:
+    from ...refuter import find_undefined
+
+    witness = find_undefined(reading.claim.goal, reading.claim.givens, effort=0.1) if owed else None
+    return () if witness is None else ((str(witness.reason), witness.counterexample()),)
+
+
+def _refuted(task: Task, readings: Sequence[Reading], example: Counterexample, effort: float) -> Outcome:
+    reading = readings[0]
+    claim = reading.claim
+    used = (*((given.origin, formula(given.term)) for given in claim.stated), *((d, None) for d in reading.definitions))
+    sizes = {x.name for x in claim.goal.free if x.sort == INT}
+    doubts = [Doubt(reason, Weight.DECISIVE) for each in readings for reason in each.doubts]
+    outcome = Outcome("false", None, used=used, counterexample=example, symbols=reading.symbols - sizes)
+    if doubts or not task.weigh:
+        return replace(outcome, doubts=tuple(doubts))
+    doubts += _doubts(task, reading, effort)
+    slip = find_slip(claim.goal, claim.givens, effort)
+    if slip.weight < Weight.FAIR and _is_expansion(claim.goal):
+        slip = replace(slip, weight=Weight.FAIR if len(claim.goal.free) > 1 else Weight.SLIGHT)
+    return replace(outcome, doubts=tuple(doubts), slip=slip)
+
+
+def _is_expansion(goal: Term) -> bool:
+    """An equation in plain numbers with the same letters on both sides has the look of an identity."""
+    return goal.op == "eq" and goal.args[0].free == goal.args[1].free and all(is_number(x.sort) for x in goal.free)
+
+
+def _doubts(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
+    from ...refuter import refute
+
+    goal, givens = reading.claim.goal, reading.claim.givens
+    stated = [given.term for given in reading.claim.stated]
+    if reading.guessed:
+        yield Doubt(f"nothing says what {', '.join(reading.guessed)} may be", Weight.FAIR)
+    if Var("i", REAL) in goal.free:
+        yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
+    if goal.op in ("eq", "vector_eq", "le", "lt", "ge", "gt"):
+        left, right = goal.args[-2:]
+        tied = {x for given in stated if len(_unknowns(given)) > 1 or given.op != "gt" for x in given.free}
+        if lone := sorted(text(x) for x in (_unknowns(left) ^ _unknowns(right)) - tied):
+            yield Doubt(f"{', '.join(lone)} is on one side only, so it may stand for something", Weight.FAIR)
+        if goal.op == "eq" and is_number(left.sort) and (places := _DECIMALS.findall(task.latex)):
+            margin = Num(Fraction(1, 10 ** min(map(len, places[-1:])))) + abs(right) / 50
+            if not refute(abs(left - right) <= margin, givens, effort=2 * effort):
+                yield Doubt("it may be rounded", Weight.DECISIVE)
+    usual = list(_usual(goal, stated, task))
+    if usual and any(part.op in _SIGN_MATTERS for part in subterms(goal)):
+        if not refute(goal, [*givens, *usual], effort=max(2 * effort, 0.5)):
+            yield Doubt(f"it may take for granted that {', '.join(map(text, usual))}", Weight.STRONG)
+
+
+def _unknowns(term: Term) -> frozenset[Var]:
+    return frozenset(x for x in term.free if x.sort != INT and not isinstance(x.sort, Measure))
+
+
+def _usual(goal: Term, stated: list[Term], task: Task) -> Iterator[Term]:
+    """What authors leave unsaid: that a constant is positive, and that a size is not tiny."""
+    declared = " ".join(given for given in task.givens if re.search(r"\\text|\\in\b", given))
+    ranges = [part.args[:2] for part in subterms(goal) if part.op in ("sum", "prod", "maxof", "minof")]
+    ranges = [(low, high) for low, high in ranges if not (low.loose or high.loose)][:1]
+    for x in (part for part in subterms(goal) if isinstance(part, Var)):
+        if any(_unknowns(given) <= {x} and x in given.free for given in stated):
+            continue
+        if x.sort == INT:
+            yield x >= 3
+        elif re.search(rf"(?<![\\\w]){re.escape(x.name)}(?![A-Za-z])", declared):
+            continue
+        elif x.sort == REAL:
+            yield x > 0
+        elif x.sort == VECTOR:
+            yield from (d.in_range(low, high, lambda i, x=x: x(i) > 0) for low, high in ranges)  # type: ignore[misc]

@@ -1,0 +1,74 @@
+"""The part that a formula plays in its sentence, from the last cue before it: "let", "if", "since", "then"."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from . import vocabulary as words
+from .statements import Reach
+
+Kind = Literal["assumes", "qualifies", "conditions", "reasons", "claims", "none"]
+_TABLES: tuple[tuple[Kind, re.Pattern[str]], ...] = (
+    ("assumes", words.ASSUMES),
+    ("qualifies", words.QUALIFIES),
+    ("conditions", words.CONDITIONS),
+    ("reasons", words.REASONS),
+    ("claims", words.CLAIMS),
+)
+_MAIN_CLAUSE = re.compile(
+    r", (?!and\b|or\b|where\b|with\b|an? |i\.e|⟦|that\b|which\b|not\b)\w+ \w|(?<!such )(?<!know )\bthat\W*$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    kind: Kind
+    word: str = ""
+    reach: Reach = "scope"
+
+    @property
+    def supposes(self) -> bool:
+        return self.kind in ("assumes", "qualifies", "conditions")
+
+
+def cue(before: str, after: str, *, display: bool) -> Cue:
+    found = sorted(
+        ((match.end(), -match.start(), kind, match[0]) for kind, table in _TABLES for match in table.finditer(before))
+    )
+    if not found:
+        return Cue("none")
+    end, _, kind, word = found[-1]
+    since, kinds = before[end:], [entry[2] for entry in found]
+    if kind in ("reasons", "claims"):
+        return Cue(kind, word)
+    claimed = "claims" in kinds
+    clause = found[len(kinds) - kinds[::-1].index("claims") :] if claimed else found
+    governing = [entry for entry in clause if entry[2] in ("assumes", "conditions") or entry[3] == "given"]
+    otherwise = Cue("claims" if claimed or kind == "conditions" else "none")
+    if _MAIN_CLAUSE.search(since) and (kind != "assumes" or since.strip() != "that"):
+        return otherwise
+    # In "if A, B" and "for all x, B" the comma stands for "then".
+    is_last = display or not (words.CLAIMS.search(after) or re.search(r"[,:] ?⟦\d+⟧\W*$|^\W*and\b", after))
+    is_assuming = bool(governing) and governing[-1][2] == "assumes"
+    if is_last and re.search(r"[,:]\s*$", since) and not is_assuming and (display or "⟦" in since):
+        return otherwise
+    if display:
+        if kind == "qualifies" and word not in ("where", "given"):
+            if not is_assuming:
+                return otherwise
+            kind, word = "assumes", governing[-1][3]
+        if word == "such that" and not governing[:-1] and not re.search(r"\b(?:for|be)\b", before):
+            return otherwise
+    return Cue(kind, word, _reach([entry[2:] for entry in clause], before, claimed=claimed))
+
+
+def _reach(cues: list[tuple[Kind, str]], before: str, *, claimed: bool) -> Reach:
+    if any(kind == "conditions" for kind, _ in cues) or cues[-1][1] == "at":
+        return "sentence"
+    if words.EXAMPLE.search(before):
+        return "paragraph"
+    if cues[0][1] == "for" and not any(kind == "assumes" and word != "such that" for kind, word in cues):
+        return "sentence" if claimed else "paragraph"
+    return "scope"

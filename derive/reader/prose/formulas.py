@@ -1,0 +1,223 @@
+"""The relations of one formula, as hypotheses, definitions and claims."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ..documents.pieces import Chain, Link, Math
+from . import vocabulary as words
+from .cues import Cue
+from .descriptions import parameters
+from .names import Name, name_of, names_in, subjects, symbols
+from .statements import Assertion, Doubt, Hypothesis, Passage, Reach, Weight
+
+EQUALS = ("=", ":=", "=:", r"\equiv")
+ORDER = ("<", ">", r"\le", r"\ge")
+_DECLARES = (r"\in", r"\sim", r"\perp", r"\ll", r"\succ", r"\succeq", r"\subset", r"\subseteq", r"\notin")
+_NO_STATEMENT = (r"\to", r"\mapsto", r"\leftarrow", r"\gets", r"\rightarrow")
+_ARROW = re.compile(r"arrow|\\impl|\\iff|⇒|⇔|⟹")
+_SIDE_CONDITION = re.compile(r"\b(?:for|forall|where|with|if|when|whenever|provided|given|s\.t|such that|subject to)\b")
+_NUMBER = re.compile(r"[-+\d\s./]+|\\[dt]?frac\W*\d+\W*\d+\W*|[-+]?\\infty")
+_SPACE = re.compile(r"\\in\s*\\mathbb\{?\s*[RZ]\}?(?:\^.*)?$|\\to")
+_PROBABILITY = re.compile(r"\s*(?:[pP]|\\Pr|\\math(?:bb|rm)\{Pr?\})\s*(?:\\left)?\([^()]*[=<>][^()]*\)\s*")
+
+
+def spelled(link: Link) -> str:
+    return f"{link.left} {'=' if link.relation in EQUALS else link.relation} {link.right}"
+
+
+def defined_name(link: Link) -> tuple[Name, str] | None:
+    """The name and the value, if the link has the shape of a definition."""
+    if link.relation not in EQUALS:
+        return None
+    head, value = (str(link.right), str(link.left)) if link.relation == "=:" else (str(link.left), str(link.right))
+    name = name_of(head)
+    if name is None or name.text in ("e", r"\pi") or re.search(r"[-+]", name.index):
+        return None
+    if name.index.isupper() and len(name.index) == 1 and name.index in symbols(value):
+        return None  # a_N = \max_{i \le N} a_i is about one entry
+    squeezed = re.sub(r"\s", "", value)
+    if re.search(rf"(?<![\\A-Za-z]){re.escape(name.text.replace(' ', ''))}(?![_'^a-z}}])", squeezed) and (
+        symbols(name.base) <= symbols(value)
+    ):
+        return None
+    if name.arguments and not any(symbols(argument) & symbols(value) for argument in name.arguments):
+        return None if link.relation == "=" and _NUMBER.fullmatch(value) else (name, value)
+    return name, value
+
+
+def _is_simple(chain: Chain) -> bool:
+    r"""Whether it only places names: `x > 0`, `0 < a \le b`, `i = 1, \dots, n`, `X \sim D`."""
+    first = chain.links[0]
+    if first.relation in _DECLARES or re.match(r"[\w\s,]+\\[lc]?dots", str(first.right)):
+        return bool(names_in(str(first.left)))
+    sides = [str(first.left), *(str(link.right) for link in chain.links)]
+    return (
+        all(link.relation in (*ORDER, r"\ne") for link in chain.links)
+        and all(_NUMBER.fullmatch(side) or _plain_names(side) for side in sides)
+        and not all(_NUMBER.fullmatch(side) for side in sides)
+    )
+
+
+def _plain_names(text: str) -> bool:
+    return bool(names := names_in(text)) and not any(name.arguments for name in names)
+
+
+def hypotheses_of(text: str, chain: Chain, reach: Reach) -> list[Hypothesis]:
+    sides = [str(chain.links[0].left), str(chain.links[0].right)] if chain.links else [text.split(":")[0]]
+    names = frozenset(name.key for name in next(filter(None, map(names_in, sides)), []))
+    text = re.sub(r"\\max\s*\\\{\s*(\S+?)\s*\|_(\{[^{}]*\})\^(\w)\s*\\\}", r"\\max_\2^\3 \1", text)
+    span = chain.text.span
+    own = Hypothesis(text, span, names, "declaration" if _SPACE.search(text) else "given", reach)
+    return [own, *(Hypothesis(implied, span, frozenset(), "given", reach) for implied in parameters(text))]
+
+
+class Relations:
+    """Adds the links of one formula to its passage. `doubts` are those that the sentence casts on its claims."""
+
+    def __init__(self, formula: Math, cue: Cue, doubts: list[Doubt], passage: Passage, *, asserted: bool) -> None:
+        self.formula, self.cue, self.doubts, self.passage, self.asserted = formula, cue, doubts, passage, asserted
+        self.chains = [chain for chain in formula.chains if chain.links]
+
+    def read(self) -> None:
+        arrows = [k for k, chain in enumerate(self.chains) if _ARROW.search(chain.lead)]
+        conditions = [chain for chain in self.chains if self._is_side_condition(chain)]
+        given = tuple(each for chain in conditions for each in hypotheses_of(str(chain.text), chain, "sentence"))
+        unread = [
+            Doubt(f"the words “{chain.lead}” in the formula", Weight.DECISIVE)
+            for chain in self.formula.chains
+            if words.NOT_ASSERTED.search(chain.lead) or re.search(r"\bor\b|\\exists|\\lor|\\vee", chain.lead)
+        ]
+        unread += [
+            Doubt(f"the remark “{chain.lead}”", Weight.FAIR)
+            for chain in self.formula.chains
+            if re.search(r"(?<![\\\w])(?!and|for|all|where|with|any|every)[a-z]{3}", chain.lead)
+        ]
+        is_implication = bool(arrows) and arrows[0] > 0 and not self._is_equation(self.chains[arrows[0] - 1])
+        for k, chain in enumerate(self.chains):
+            is_premise = k + 1 in arrows and k not in arrows
+            if chain in conditions or (is_premise and _is_simple(chain)):
+                given += () if chain in conditions else tuple(hypotheses_of(str(chain.text), chain, "sentence"))
+                self._assume(chain, chain.links)
+                if self.cue.supposes and chain.links[0].relation != "=" and not is_premise:
+                    self.passage.hypotheses += hypotheses_of(str(chain.text), chain, self.cue.reach)
+                continue
+            doubts = [*self.doubts, *unread]
+            if is_premise and len(chain.links) == 1:
+                doubts.append(Doubt("it is the premise of an implication", Weight.DECISIVE))
+            self._chain(chain, doubts, given, local=is_implication or bool(unread and not self.asserted))
+
+    @staticmethod
+    def _is_equation(chain: Chain) -> bool:
+        return all(link.relation in EQUALS for link in chain.links) and not _NUMBER.fullmatch(str(chain.links[0].right))
+
+    def _is_side_condition(self, chain: Chain) -> bool:
+        if len(self.chains) == 1 or (defined_name(chain.links[0]) and not _is_simple(chain) and "if" not in chain.lead):
+            return False
+        if all(map(_is_simple, self.chains)):
+            return False
+        if chain is self.chains[0]:
+            return "forall" in chain.lead and _is_simple(chain)
+        if _SIDE_CONDITION.search(chain.lead):
+            return True
+        return (
+            not chain.new_row
+            and not _ARROW.search(chain.lead)
+            and _is_simple(chain)
+            and (chain.links[0].relation != r"\sim")
+        )
+
+    def _assume(self, chain: Chain, links: tuple[Link, ...]) -> None:
+        self.passage.assertions += [
+            Assertion(link, spelled(link), "hypothesis", chain.links, self.formula.display) for link in links
+        ]
+
+    def _chain(self, chain: Chain, doubts: list[Doubt], given: tuple[Hypothesis, ...], *, local: bool) -> None:
+        first, cue, display = chain.links[0], self.cue, self.formula.display
+        text, links = str(chain.text), chain.links
+        if any(link.relation in _NO_STATEMENT for link in links) and (not display or ":" in text):
+            if re.match(r"[^=]*(?::|\\colon)", text) and "=" not in text:
+                self.passage.hypotheses += hypotheses_of(text, replace(chain, links=()), cue.reach)
+            if not any(link.relation in EQUALS for link in links):
+                return
+        named = None if chain.continues else defined_name(first)
+        definition = None if named is None else self._definition(first, *named, guarded=bool(given))
+        is_stipulated = cue.supposes and not chain.continues and (not display or words.STIPULATES.match(cue.word))
+        is_square = first.relation in EQUALS and name_of(re.sub(r"\^\s*\{?2\}?$", "", str(first.left))) and not named
+        if definition and not local and (cue.supposes or first.relation in (":=", "=:") or "where" in chain.lead):
+            self._define(definition, first)
+            self._assume(chain, links[:1])
+            links = links[1:]
+            if not display or cue.kind == "conditions":
+                doubts = [*doubts, Doubt("it is part of a hypothesis", Weight.STRONG)]
+        elif is_stipulated or (is_square and (cue.supposes or first.relation == ":=")):
+            is_computed = display and len(links) > 1 and any(link.relation in EQUALS for link in links[:2])
+            self.passage.hypotheses += hypotheses_of(spelled(first) if is_computed else text, chain, cue.reach)
+            self._assume(chain, links[:1] if is_computed else links)
+            links = links[1:] if is_computed else ()
+            doubts = [*doubts, Doubt("it is part of a hypothesis", Weight.FAIR)]
+        elif _is_simple(chain) and (first.relation in _DECLARES or (cue.kind == "none" and not display)):
+            reach: Reach = "scope" if first.relation in _DECLARES and self.asserted and not local else "sentence"
+            self.passage.hypotheses += hypotheses_of(text, chain, reach)
+            self._assume(chain, links)
+            return
+        for link in links:
+            is_first = link is first and not chain.continues
+            bears = {"": True, "first": is_first, "lone": is_first and len(chain.links) == 1}
+            self.passage.assertions.append(
+                Assertion(
+                    link,
+                    spelled(link),
+                    "reason" if cue.kind == "reasons" and not display else "claim",
+                    chain.links,
+                    display,
+                    (
+                        *(each for each in doubts if bears[each.only]),
+                        *self._doubts(link, chain, named=named is not None),
+                    ),
+                    given,
+                    chain.continues,
+                    local=local or not self.asserted,
+                    defines=definition if link is first and not local else None,
+                )
+            )
+
+    def _definition(self, link: Link, name: Name, value: str, *, guarded: bool) -> Hypothesis:
+        head = link.right if link.relation == "=:" else link.left
+        reach = self.cue.reach
+        if _NUMBER.fullmatch(value) and self.cue.kind != "assumes":
+            reach = "paragraph" if self.formula.display else "sentence"
+        # A definition by cases, a row at a time, holds only beside its condition.
+        if guarded and any(re.search(r"\b(?:if|when|otherwise)\b", chain.lead) for chain in self.formula.chains):
+            return Hypothesis(rf"{head} = \text{{by cases}}", link.span, frozenset([name.key]), "definition", reach)
+        return Hypothesis(f"{head} = {value}", link.span, frozenset([name.key]), "definition", reach)
+
+    def _define(self, definition: Hypothesis, link: Link) -> None:
+        if _PROBABILITY.fullmatch(str(link.right)) and re.search(r"\||\\mid", str(link.right)):
+            # A conditional probability is beyond the terms, but it lies in [0, 1].
+            bounds = rf"0 \le {link.left} \le 1"
+            self.passage.hypotheses.append(replace(definition, text=bounds, kind="given"))
+            self.passage.doubts.append(Doubt(f"{definition.text} is unread", Weight.STRONG, subjects(str(link.left))))
+        else:
+            self.passage.hypotheses.append(definition)
+
+    def _doubts(self, link: Link, chain: Chain, *, named: bool) -> list[Doubt]:
+        found = []
+        is_first = link is chain.links[0] and not chain.continues
+        if link.relation in (r"\ne", ":=", "=:", r"\equiv"):
+            found.append(Doubt(f"{link.relation} may not be meant for all values", Weight.DECISIVE))
+        if _is_simple(chain) or (is_first and named):
+            found.append(Doubt("it may be a condition or a definition", Weight.STRONG))
+        if not self.formula.display and len(chain.links) == 1 and self.cue.kind != "claims":
+            found.append(Doubt("the sentence may only mention it", Weight.STRONG if self.cue.word else Weight.FAIR))
+        if is_first and self.cue.supposes:
+            found.append(Doubt(f"after “{self.cue.word}” it may be a hypothesis", Weight.STRONG))
+        for remark in map(str, link.remarks):
+            if re.search(r"[=<>]|\\[lg]eq?\b|\\in\b", remark) or words.CONSTRAINS.search(remark.lower()):
+                found.append(Doubt(f"the remark “{remark}” is unread", Weight.STRONG))
+            elif re.search(r"\?|!|def", remark):
+                found.append(Doubt(f"it is marked “{remark}”", Weight.DECISIVE))
+            elif words.CITES.search(remark.lower()):
+                found.append(Doubt(f"it cites “{remark}”", Weight.SLIGHT))
+        return found
