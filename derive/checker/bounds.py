@@ -34,16 +34,16 @@ class Bound:
     example: Mapping[str, Term]
 
 
-def _relation(statement: Term) -> Term | None:
+def relation_in(statement: Term) -> Term | None:
     """Look through "with probability" and "for all"."""
     if statement.op in ("ge", "gt") and statement.args[0].op == "prob" and statement.args[1].op == "sub":
         event = statement.args[0].args[1]
-        inner = _relation(event(variable_for(event, statement.free)))
+        inner = relation_in(event(variable_for(event, statement.free)))
         return statement if inner is None else inner
     if statement.op == "forall":
-        return _relation(statement.args[0](variable_for(statement.args[0])))
+        return relation_in(statement.args[0](variable_for(statement.args[0])))
     if statement.op == "implies":
-        return _relation(statement.args[1])
+        return relation_in(statement.args[1])
     return statement if statement.op in _RELATIONS and is_number(statement.args[1].sort) else None
 
 
@@ -111,7 +111,7 @@ def bound(theorem: Theorem) -> Bound:
 
 
 def _bound(theorem: Theorem) -> Bound:
-    relation = _relation(theorem.statement)
+    relation = relation_in(theorem.bounding)
     if relation is None:
         raise DeriveError(f"{theorem.title} gives no bound: its statement is not a relation between two numbers")
     example = {str(name): _value(value) for name, value in theorem.example.items()}

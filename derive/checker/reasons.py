@@ -4,10 +4,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..errors import DeriveError
+
 
 @dataclass(frozen=True, slots=True)
 class Reason:
     key: str  # in `derive.prover.RULES`
+
+
+def key_of(by: object) -> str:
+    """Any rule may be named by its key. Only then is the prover loaded, for the list of keys."""
+    if isinstance(by, Reason):
+        return by.key
+    from ..prover import RULES
+
+    if not isinstance(by, str) or by not in RULES:
+        raise DeriveError(f"by must be a rule, such as jensen, not {by!r}; the keys are {', '.join(sorted(RULES))}")
+    return by
 
 
 arithmetic = Reason("arithmetic")

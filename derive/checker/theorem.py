@@ -23,20 +23,22 @@ from typing import TypedDict, Unpack
 from ..errors import DeriveError
 from ..symbolic.closure import Vocabulary
 from ..symbolic.convert import RELATIONS
+from ..symbolic.express import express
 from ..symbolic.expressions import expression, ordinary, relation
 from ..symbolic.shapes import Expression
 from ..terms.build import conjuncts
 from ..terms.term import Term, Var
 from .outline import Link, Outline, Passage, Place, Use, compose
 from .places import located, running_module
-from .reasons import Reason
+from .pool import TIMEOUT
+from .reasons import Reason, key_of
 
 # While a file is loaded: what has been made, with the file whose top level made it.
 created: ContextVar[list[tuple[str | None, Theorem | Document]]] = ContextVar("created")
 
 
 class Options(TypedDict, total=False):
-    by: Reason  # the rule: a hint, and a claim that is checked
+    by: Reason | str  # the rule, or its key: a hint, and a claim that is checked
     using: object  # earlier steps, chains or theorems: one, or a list
     cited: str  # where it is proved; it is then assumed, unless it has a counterexample
     say: str  # a sentence for the notes
@@ -51,9 +53,7 @@ def _listed(items: object) -> list[object]:
 def _check_types(**values: tuple[object, type]) -> None:
     for name, (value, kind) in values.items():
         if value is not None and (not isinstance(value, kind) or value == ""):
-            wanted = {str: "some text", int: "a line number", Reason: "a rule, such as jensen"}.get(
-                kind, "a dictionary"
-            )
+            wanted = {str: "some text", int: "a line number"}.get(kind, "a dictionary")
             raise DeriveError(f"{name} must be {wanted}, not {value!r}")
 
 
@@ -67,7 +67,7 @@ def unregistered() -> Iterator[None]:
         created.reset(token)
 
 
-def _register(item: Theorem | Document) -> None:
+def register(item: Theorem | Document) -> None:
     created.get([]).append((running_module(), item))
 
 
@@ -91,7 +91,7 @@ class Document:
         self.as_written = False
         self.theorems: tuple[Theorem, ...] = ()
         self.remarks: list[Remark] = []
-        _register(self)
+        register(self)
 
     @classmethod
     def implicit(cls, path: Path) -> Document:
@@ -180,6 +180,58 @@ class Chain:
     def gt(self, right: object, **options: Unpack[Options]) -> Step:
         return self._extend(">", right, options)
 
+    def apply(
+        self,
+        rule: Reason | str,
+        *,
+        at: int | None = None,
+        bound: str | None = None,
+        prior: object = None,
+        scale: object = None,
+        using: object = (),
+        say: str | None = None,
+        timeout: float = TIMEOUT,
+    ) -> Step:
+        """Apply a rule to the current line. The step is proved before it joins the chain, or `NotDerived` is raised."""
+        from ..suggestions.lines import Setting
+        from .applying import first_proved
+        from .certify import Certifier, NotDerived
+
+        theorem, words = self.theorem, self.theorem.vocabulary
+        draft, current = theorem._drafts[self._index], self._last
+        options: Options = {"using": using, "say": say} if say is not None else {"using": using}
+
+        def attempt(suggested: Term, key: str | None) -> Step:
+            sign = next(sign for sign, op in RELATIONS.items() if op == suggested.op)
+            step = self._extend(sign, express(suggested.args[1], words), {**options, "by": key} if key else options)
+            try:
+                outcome = certifier.last_step(theorem._outline(theorem._drafts[: self._index + 1], {}))
+            except BaseException:
+                del draft.links[-1], draft.lemmas[-1]
+                self._last = current
+                raise
+            if outcome.proofs[0].instead_of:  # it holds for a plainer reason
+                draft.links[-1] = replace(draft.links[-1], by=None)
+            return step
+
+        with located() as place:
+            certifier, ops = Certifier(timeout), {link.claim.op for link in draft.links}
+            bound = bound or ("upper" if ops & {"le", "lt"} else "lower" if ops & {"ge", "gt"} else None)
+            line = words.shaped(current).term
+            extras = [None if value is None else words.shaped(value).term for value in (prior, scale)]
+            declared = [fact for variable in words.variables(line, *draft.given) for fact in words.facts(variable)]
+            setting = Setting([*theorem.givens, *draft.given, *declared], *extras)
+            try:
+                return first_proved(rule, line, setting, bound, at, attempt)
+            except NotDerived as error:
+                error.path, error.line = place.path, place.line
+                raise
+
+    @property
+    def line(self) -> Expression:
+        """The current line: the right side of the last link."""
+        return ordinary(self._last)
+
     @property
     def expr(self) -> Expression:
         """The relation between the two ends."""
@@ -224,7 +276,7 @@ class Theorem:
         self._drafts: list[_Draft] = []
         self._closing = _Draft([], False, [Link(self.statement, place, source_line=line, repair=repair)], [[]])
         self._is_closed = False
-        _register(self)
+        register(self)
 
     def __repr__(self) -> str:
         return f"<Theorem {self.name}>"
@@ -232,6 +284,11 @@ class Theorem:
     @property
     def expr(self) -> Expression:
         return ordinary(expression(self._shows))
+
+    @property
+    def bounding(self) -> Term:
+        """The relation whose right side is the theorem's bound."""
+        return self.statement
 
     def step(self, claim: object, *, given: object = (), **options: Unpack[Options]) -> Step:
         """One claim, under the theorem's hypotheses and its own."""
@@ -287,7 +344,8 @@ class Theorem:
             raise DeriveError(f"a step has no option {unknown[0]}; it takes {', '.join(Options.__annotations__)}")
         by, cited, say = options.get("by"), options.get("cited"), options.get("say")
         line, repair = options.get("line"), options.get("repair")
-        _check_types(by=(by, Reason), cited=(cited, str), say=(say, str), line=(line, int), repair=(repair, str))
+        _check_types(cited=(cited, str), say=(say, str), line=(line, int), repair=(repair, str))
+        key = None if by is None else key_of(by)
         if cited and (by or options.get("using")):
             raise DeriveError("a cited step is not proved here, so it takes neither by= nor using=")
         uses, lemmas = [], []
@@ -302,7 +360,7 @@ class Theorem:
                 raise DeriveError(f"that step belongs to {item.theorem.title} and its hypotheses; use the theorem")
             else:
                 uses.append(item.use if isinstance(item, Step) else item._end())
-        return Link(claim, place, by.key if by else None, tuple(uses), (), cited, say, line, repair), lemmas
+        return Link(claim, place, key, tuple(uses), (), cited, say, line, repair), lemmas
 
     def _beneath(self) -> Iterator[Theorem]:
         """This theorem, and all that it uses."""
@@ -315,25 +373,28 @@ class Theorem:
         """The theorem as terms. `known` lets several theorems share the outline of a lemma."""
         known = {} if known is None else known
         if self not in known:
-            if not all(draft.links for draft in self._drafts):
-                raise self.place.error(f"a chain in the proof of {self.title} has no steps")
-            try:
-                *passages, closing = (self._passage(draft, known) for draft in [*self._drafts, self._closing])
-            except DeriveError as error:
-                raise (error if error.path else self.place.error(error.message)) from None
-            known[self] = Outline(
-                self.name,
-                self.title,
-                self.place,
-                self.givens,
-                frozenset(self._fixed),
-                tuple(passages),
-                closing,
-                tuple(self.vocabulary.definitions()),
-                self.say,
-                self.source_line,
-            )
+            known[self] = self._outline(self._drafts, known)
         return known[self]
+
+    def _outline(self, drafts: list[_Draft], known: dict[Theorem, Outline]) -> Outline:
+        if not all(draft.links for draft in drafts):
+            raise self.place.error(f"a chain in the proof of {self.title} has no steps")
+        try:
+            *passages, closing = (self._passage(draft, known) for draft in [*drafts, self._closing])
+        except DeriveError as error:
+            raise (error if error.path else self.place.error(error.message)) from None
+        return Outline(
+            self.name,
+            self.title,
+            self.place,
+            self.givens,
+            frozenset(self._fixed),
+            tuple(passages),
+            closing,
+            tuple(self.vocabulary.definitions()),
+            self.say,
+            self.source_line,
+        )
 
     def _passage(self, draft: _Draft, known: dict[Theorem, Outline]) -> Passage:
         words, claims = self.vocabulary, [link.claim for link in draft.links]

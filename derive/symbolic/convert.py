@@ -45,11 +45,12 @@ class Converter:
     def __init__(self) -> None:
         self.symbols: dict[Var, Expression] = {}
         self.names: dict[str, Expression] = {}
+        self.bound: dict[Var, Expression] = {}  # the symbols that binders have used, by name and sort
 
-    def shaped(self, value: object) -> Shaped:
+    def shaped(self, value: object, scope: Scope | None = None) -> Shaped:
         expr = expression(value)
         try:
-            return self._convert(expr, {})
+            return self._convert(expr, scope or {})
         except SortError as error:
             raise DeriveError(f"the parts of {expr} do not fit together: {error}") from None
 
@@ -164,6 +165,11 @@ class Converter:
                 )
             body = expr.func(expr.function, *inner) if inner else expr.function
             return self._apply(op, (variable, body, low, high), scope)
+        if isinstance(expr, sympy.Derivative):
+            return self._derivative(expr, scope)
+        if isinstance(expr, sympy.Subs):
+            values = {x: self._convert(value, scope) for x, value in zip(expr.variables, expr.point, strict=True)}
+            return self._convert(expr.expr, {**scope, **values})
         if isinstance(expr, sympy.Piecewise):
             if expr.args[-1].cond != sympy.true:
                 raise DeriveError(f"the last case of {expr} must have the condition True")
@@ -174,6 +180,15 @@ class Converter:
         if expr in (sympy.nan, sympy.zoo):
             raise DeriveError(f"SymPy has evaluated part of this formula to {expr}, as after a division by zero")
         raise DeriveError(f"{expr} ({type(expr).__name__}) is not supported in a formula")
+
+    def _derivative(self, expr: Expression, scope: Scope) -> Shaped:
+        *inner, (symbol, order) = expr.variable_count
+        if not order.is_Integer or not symbol.is_Symbol or declaration(symbol).shape != NUMBER:
+            raise DeriveError(f"in {expr}, differentiate in a real symbol, a whole number of times")
+        inner += [(symbol, order - 1)] if order > 1 else []
+        _, within, close = self._bind(symbol, NUMBER, scope)
+        body = self._as(NUMBER, sympy.Derivative(expr.expr, *inner) if inner else expr.expr, within)
+        return scalar(build.deriv(close(body), self._as(NUMBER, symbol, scope)))
 
     # Our nodes
 
@@ -272,6 +287,7 @@ class Converter:
         if not (fits(shape, declared) or fits(declared, shape)):
             raise DeriveError(f"{symbol} is {declared}, but here it would stand for {shape}")
         variable = Var(f"\0bound{next(_serial)}", sort_of(shape))
+        self.bound[Var(latex_name(symbol), variable.sort)] = symbol
         return (
             variable,
             {**scope, symbol: Shaped(variable, shape)},
