@@ -18,9 +18,10 @@ from mpmath.libmp import NoConvergence, to_rational
 from ..terms.definitions import DEFINITIONS, unfold
 from ..terms.functions import FUNCTIONS
 from ..terms.term import App, Bound, Lam, Named, Num, Term, subterms
+from .functions import special_call
 
 _MAX_BITS = 1 << 22  # of an exact number, and of the exponent of an inexact one
-_MAX_TERMS = 100_000
+_MAX_TERMS = 2000
 _ANALYTIC = {"series", "limit", "deriv", "integral", "integral_between", "integral_from", "integral_upto"}
 _ANALYTIC |= {"expect", "prob", "var", "cov", "kl"}
 
@@ -58,6 +59,8 @@ def _value(term: Term, scope: tuple[Any, ...]) -> Any:
         return _value(term.value, scope)
     if isinstance(term, Lam):
         return lambda x: _value(term.args[0], (x, *scope))
+    if (call := special_call(term)) and hasattr(mp, call[0]):
+        return _real(getattr(mp, call[0])(_moderate(_value(call[1][0], scope), call[0])))
     if isinstance(term, App):
         return _value(term.args[0], scope)(_value(term.args[1], scope))
     values = (_value(arg, scope) for arg in term.args)

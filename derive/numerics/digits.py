@@ -8,49 +8,91 @@ Value(value='1.4142', lower='1.4142', upper='1.4143', certified=True)
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
+from functools import partial
 
 from flint import fmpz
 
-from ..enclosures import enclose
+from ..enclosures.reals import Real, Unsure, fraction
 from ..errors import DeriveError
 from ..report import Value
 from ..terms.term import Lam, Term, subterms
 from .approximate import approximate, is_closed_form
+from .evaluation import enclosure
 
 MAX_DIGITS = 1_000_000
+_CROSS_CHECKED = 1000  # digits; beyond them mpmath would take far longer than the enclosure
 _Ends = tuple[Fraction, Fraction]
+
+
+def check_digits(digits: int, most: int = MAX_DIGITS) -> None:
+    if isinstance(digits, bool) or not isinstance(digits, int) or not 1 <= digits <= most:
+        raise DeriveError(f"the number of digits must be an integer from 1 to {most}, not {digits}")
 
 
 def certified_value(term: Term, digits: int) -> Value:
     """A closed term to `digits` significant digits; `certified` says that every one of them is right."""
-    if isinstance(digits, bool) or not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
-        raise DeriveError(f"the number of digits must be an integer from 1 to {MAX_DIGITS}, not {digits}")
+    check_digits(digits)
     closed_form = is_closed_form(term)
-    precisions = list(_precisions(term, digits))
-    ends: _Ends | None = None
-    for precision in precisions:
-        if (interval := enclose(term, {}, precision)) is None:
-            continue
-        ends = interval.lower, interval.upper
-        if _round(ends[0], digits) == _round(ends[1], digits) and not (closed_form and _differs(term, ends, precision)):
-            return _value(ends[0], ends, digits, certified=True)
+    precisions = list(_precisions(digits, costly=any(isinstance(node, Lam) for node in subterms(term))))
+    ends = None
+    for precision, ends, rounded in _attempts(partial(enclosure, term), precisions, digits, patient=closed_form):
+        if rounded and not (closed_form and digits <= _CROSS_CHECKED and _differs(term, ends, precision)):
+            return rounded
+    if ends is not None:
+        return _unsettled(ends, digits)
     if closed_form:
         estimate = approximate(term, precisions[-1])
     else:
         estimate, digits = _steady_estimate(term, precisions[0], digits)
-    if ends is not None and (estimate is None or not ends[0] <= estimate <= ends[1]):
-        estimate = sum(ends, Fraction(0)) / 2
     if estimate is None:
         return Value("nan", "-inf", "inf", certified=False)
-    return _value(estimate, ends, digits, certified=False)
+    return Value(_text(round_to(estimate, digits), digits, pad=True), "-inf", "inf", certified=False)
 
 
-def _precisions(term: Term, digits: int) -> Iterator[int]:
+def enclosed_value(enclose: Callable[[int], Real | None], digits: int) -> Value | None:
+    """The number that `enclose` encloses at each precision, or None if it does at none."""
+    ends = None
+    for _, ends, rounded in _attempts(enclose, list(_precisions(digits, costly=True))[:3], digits, patient=False):  # noqa: B007
+        if rounded:
+            return rounded
+    return None if ends is None else _unsettled(ends, digits)
+
+
+def decimal_text(number: Fraction, digits: int) -> str:
+    """Without trailing zeros."""
+    return _text(round_to(number, digits), digits, pad=False)
+
+
+def _attempts(
+    enclose: Callable[[int], Real | None], precisions: list[int], digits: int, *, patient: bool
+) -> Iterator[tuple[int, _Ends, Value | None]]:
+    """Each enclosure, with the value if it settles the digits. Unless `patient`, it stops when precision is no help."""
+    width = None
+    for precision in precisions:
+        try:
+            if (found := enclose(precision)) is None:
+                raise Unsure
+            ends = fraction(found.lo), fraction(found.hi)
+        except Unsure:
+            if patient or precision == precisions[0]:
+                continue
+            return
+        low, high = (_cut(end, digits) for end in ends)
+        nearest = _context(digits).plus(low)
+        settled = nearest == _context(digits).plus(high)
+        yield precision, ends, _printed(nearest, (low, high), digits, certified=True) if settled else None
+        if not patient and width is not None and (ends[1] - ends[0]) * 256 > width:
+            return
+        width = ends[1] - ends[0]
+
+
+def _precisions(digits: int, *, costly: bool) -> Iterator[int]:
     # Each try at a sum or an integral is costly, so less cancellation is allowed for there.
-    cancelled_bits = 1 << (10 if any(isinstance(node, Lam) for node in subterms(term)) else 16)
+    cancelled_bits = 1 << (10 if costly else 16)
     precision = first = digits * 10 // 3 + 32
     while precision <= 2 * first + cancelled_bits:
         yield precision
@@ -73,21 +115,36 @@ def _differs(term: Term, ends: _Ends, precision: int) -> bool:
     return estimate is not None and not ends[0] - slack <= estimate <= ends[1] + slack
 
 
-def _round(number: Fraction, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
-    """In FLINT's integers, since Python's take quadratic time to divide and to print."""
+def _context(digits: int, rounding: str = ROUND_HALF_EVEN) -> Context:
+    return Context(digits, rounding, MIN_EMIN, MAX_EMAX)
+
+
+def round_to(number: Fraction, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
+    return _context(digits, rounding).plus(_cut(number, digits))
+
+
+def _cut(number: Fraction, digits: int) -> Decimal:
+    """A decimal that rounds as the number does. In FLINT's integers: Python's divide and print in quadratic time."""
     top, bottom = fmpz(abs(number.numerator)), fmpz(number.denominator)
     shift = digits + 3 - math.floor((top.bit_length() - bottom.bit_length()) * math.log10(2))
     quotient, rest = divmod(top * fmpz(10) ** max(shift, 0), bottom * fmpz(10) ** max(-shift, 0))
     # One more digit records whether anything was cut off, which is all that rounding needs to know.
-    cut = Decimal(f"{'-' if number < 0 else ''}{quotient}{int(rest != 0)}e{-shift - 1}")
-    return Context(digits, rounding, MIN_EMIN, MAX_EMAX).plus(cut)
+    return Decimal(f"{'-' if number < 0 else ''}{quotient}{int(rest != 0)}e{-shift - 1}")
 
 
-def _value(estimate: Fraction, ends: _Ends | None, digits: int, *, certified: bool) -> Value:
-    value = _round(estimate, digits)
-    if ends is None:
-        return Value(_text(value, digits, pad=True), "-inf", "inf", certified)
-    lower, upper = _round(ends[0], digits, ROUND_FLOOR), _round(ends[1], digits, ROUND_CEILING)
+def _unsettled(ends: _Ends, digits: int) -> Value:
+    """The middle of the enclosure, with about as many digits as its ends share, or 0 if it may be 0."""
+    low, high = (_cut(end, digits) for end in ends)
+    printed = _printed(Decimal(0), (low, high), digits, certified=False)
+    if low <= 0 <= high:
+        return printed
+    middle, width = (ends[0] + ends[1]) / 2, ends[1] - ends[0]
+    shared = min(max(round_to(middle / width, 1).adjusted(), 1), digits) if width else digits
+    return replace(printed, value=_text(round_to(middle, shared), shared, pad=True))
+
+
+def _printed(value: Decimal, ends: tuple[Decimal, Decimal], digits: int, *, certified: bool) -> Value:
+    lower, upper = _context(digits, ROUND_FLOOR).plus(ends[0]), _context(digits, ROUND_CEILING).plus(ends[1])
     value_text, lower_text, upper_text = (_text(x, digits, pad=lower != upper) for x in (value, lower, upper))
     return Value(value_text, lower_text, upper_text, certified)
 

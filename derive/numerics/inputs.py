@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any, cast
 
 from ..enclosures import enclose
 from ..errors import DeriveError
@@ -50,3 +51,20 @@ def _closed(text: str, read: Callable[[str], Term]) -> Term | None:
     if term.free or not is_number(term.sort) or (interval := enclose(term, {}, 256)) is None:
         return None
     return Num(interval.lower) if interval.lower == interval.upper else term
+
+
+def rational(name: str, given: object) -> Fraction:
+    number = exact(name, cast(Given, given))
+    assert isinstance(number, Num)
+    return number.value
+
+
+def is_array(given: object) -> bool:
+    return isinstance(given, list | tuple | range) or bool(getattr(given, "ndim", 0))
+
+
+def listed(name: str, given: Any) -> list[Any]:
+    """The entries of a list, or of an array such as NumPy's."""
+    if not is_array(given) or not len(given):
+        raise DeriveError(f"{name} must be a list or an array, and not an empty one")
+    return list(given.tolist() if hasattr(given, "tolist") else given)

@@ -15,6 +15,7 @@ from ..terms.printing import latex, plain_name, text
 from ..terms.sorts import INT, fits, is_number
 from ..terms.term import Lam, Named, Num, Term, Var, strip_names, substitute, subterms, variable_for
 from .digits import certified_value
+from .functions import RESERVED, domain, special_call
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,13 @@ class Quantity:
         if not is_number(term.sort):
             raise DeriveError(f"{text(term)} is not a number, so it has no value to compute")
         names: dict[str, Var] = {}
-        for variable in sorted(term.free, key=lambda variable: variable.name):
+        for variable in sorted(term.free - RESERVED, key=lambda variable: variable.name):
             if (other := names.setdefault(plain_name(variable), variable)) != variable:
                 raise DeriveError(f"{other.name} and {variable.name} are both typed {plain_name(variable)}: rename one")
         return cls(term, names)
+
+    def has(self, typed: str) -> bool:
+        return typed in self.names or plain_name(typed) in self.names
 
     def name_of(self, typed: str) -> str:
         r"""The input that `typed` means: `δ` and `\delta` are `delta` too."""
@@ -49,12 +53,27 @@ class Quantity:
 
     def value(self, values: Mapping[str, Term], digits: int) -> Value:
         """It is certified only if the values are seen to meet every hypothesis about numbers."""
+        closed, settled = self.closed(values)
+        value = certified_value(closed, digits)
+        return value if settled else Value(value.value, value.lower, value.upper, certified=False)
+
+    def closed(self, values: Mapping[str, Term]) -> tuple[Term, bool]:
+        """The term at these values, and whether they are seen to meet the hypotheses. One that fails is an error."""
         point = self._point(values)
         settled = [self._holds(given, point) for whole in self.givens for given in conjuncts(whole)]
-        closed = substitute(self.term, point)
         self._check_defined(point)
-        value = certified_value(closed, digits)
-        return value if all(settled) else Value(value.value, value.lower, value.upper, certified=False)
+        return substitute(self.term, point), all(settled)
+
+    def with_open(self, name: str, values: Mapping[str, Term]) -> tuple[Term, list[Term], bool]:
+        """As `closed`, but one input is left open, and the hypotheses about it are returned too."""
+        x = self.names[name]
+        point = self._point({**values, name: x})
+        del point[x]
+        givens = [given for whole in self.givens for given in conjuncts(whole)]
+        settled = [self._holds(given, point) for given in givens]
+        self._check_defined(point)
+        about = [substitute(given, point) for given in givens if given.free - point.keys() == {x}]
+        return substitute(self.term, point), about, all(settled)
 
     def worked(self, values: Mapping[str, Term], digits: int) -> WorkedNumber:
         """The formula, the same with the numbers put in, and its value."""
@@ -101,10 +120,18 @@ class Quantity:
         for owed in obligations(self.term):
             if decide(substitute(owed.condition, point)) is False:
                 raise self.error(f"{text(owed.culprit)} is undefined{self._at(owed.condition, point)}: {owed.reason}")
+        for node in subterms(self.term):
+            call = None if node.loose or _has_choice(self.term) else special_call(node)
+            if call and decide(substitute(domain(call[0], *call[1]), point)) is False:
+                raise self.error(f"{text(node)} is undefined{self._at(node, point)}: it is outside its domain")
 
     def _at(self, term: Term, point: Mapping[Var, Term]) -> str:
         shown = [f"{name} = {text(point[v])}" for name, v in self.names.items() if v in term.free]
         return " at " + ", ".join(shown) if shown else ""
+
+
+def _has_choice(term: Term) -> bool:
+    return any(node.op == "ite" for node in subterms(term))
 
 
 def _formula(term: Term) -> Formula:

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 from ..errors import DeriveError
 from ..report import Value
@@ -91,7 +92,12 @@ def _plot(comparison: Comparison, kind: str) -> bytes:
         for crossing in comparison.crossings:
             x = across(_number(crossing.after))
             axes.axvline(x, color="grey", linewidth=0.8, linestyle=":")
-            where = {"transform": axes.get_xaxis_transform(), "rotation": 90, "ha": "right", "va": "top"}
+            where: dict[str, Any] = {
+                "transform": axes.get_xaxis_transform(),
+                "rotation": 90,
+                "ha": "right",
+                "va": "top",
+            }
             axes.text(x, 0.98, f"{comparison.over} = {crossing.after}", parse_math=False, fontsize=8, **where)
         axes.set_xlabel(across.label, parse_math=False)
         axes.set_ylabel(up.label)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from derive.errors import DeriveError
 from derive.numerics import certified_value, digits
 from derive.terms import definitions as d
-from derive.terms.build import ONE, PI, floor, sum_
+from derive.terms.build import ONE, PI, deriv, floor, sum_
 from derive.terms.functions import exp, log, sin, sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Num, lam
@@ -71,9 +71,14 @@ def test_a_value_out_of_reach_is_not_certified():
         (d.expect(d.normal(1, 4), lam("x", REAL, lambda x: x**2)), "5.0000000"),
     ],
 )
-def test_limits_are_estimated_but_not_certified(term, text):
+def test_limits_are_certified(term, text):
     value = certified_value(term, 8)
-    assert (value.value, value.lower, value.upper, value.certified) == (text, "-inf", "inf", False)
+    assert (value.value, value.certified) == (text, True)
+
+
+def test_a_derivative_is_estimated_but_not_certified():
+    value = certified_value(deriv(lam("x", REAL, exp), 1), 8)
+    assert (value.value, value.lower, value.upper, value.certified) == ("2.7182818", "-inf", "inf", False)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +95,8 @@ def test_what_diverges_gets_no_estimate(term):
 
 
 def test_an_estimate_is_cut_to_its_steady_digits():
-    value = certified_value(d.integral_between(0, 1, lam("x", REAL, lambda x: abs(3 * x - 1))), 15).value
+    kinked = d.integral_between(0, 1, lam("x", REAL, lambda x: abs(3 * x - 1)))
+    value = certified_value(kinked * deriv(lam("x", REAL, exp), 0), 15).value
     assert len(value) < 15
     assert abs(Fraction(value) - Fraction(5, 6)) < Fraction(1, 10 ** (len(value) - 3))
 

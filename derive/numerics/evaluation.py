@@ -1,0 +1,136 @@
+"""The enclosures of `derive.enclosures`, extended to integrals, series, long sums and special functions.
+
+It lives apart because the kernel trusts that package, and needs none of this.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import count
+
+from flint import ctx
+
+from ..enclosures import reals
+from ..enclosures.evaluate import Stack, _Evaluation, _OutOfReach
+from ..enclosures.reals import Real, Unsure
+from ..terms import build as b
+from ..terms import definitions as d
+from ..terms.functions import log
+from ..terms.sorts import PROP
+from ..terms.term import Lam, Num, Term, Var, rebuild, strip_names
+from . import integrals, series
+from .curves import Curve
+from .functions import apply_special, special_call
+
+_SHORT, _UNROLLED = 1000, 64  # a short sum is added exactly, and a shorter one may be spelled out
+_SPELLED: dict[str, b.Constructor] = {"sum": b.add, "prod": b.mul, "maxof": b.max_}
+_serial = count()
+
+
+def enclosure(term: Term, precision: int, box: Mapping[Var, Real] | None = None) -> Real | None:
+    """None if the term may be undefined somewhere in the box, or is out of reach."""
+    with ctx.workprec(precision), suppress(Unsure, _OutOfReach):
+        return Evaluation(box or {}).number(strip_names(term), ())
+    return None
+
+
+def truth(prop: Term, precision: int, box: Mapping[Var, Real] | None = None) -> bool | None:
+    """Whether the formula holds in all of the box, or in none of it."""
+    with ctx.workprec(precision), suppress(Unsure, _OutOfReach):
+        return Evaluation(box or {}).truth(strip_names(prop), ())
+    return None
+
+
+class Evaluation(_Evaluation):
+    def _number(self, term: Term, stack: Stack) -> Real:
+        op, args = term.op, term.args
+        if call := special_call(term):
+            return apply_special(call[0], *(self.number(arg, stack) for arg in call[1]))
+        if op in ("sum", "prod"):
+            low, high = (self._integer(limit, stack) for limit in args[:2])
+            if high - low > _SHORT:
+                with suppress(Unsure):
+                    curve = self.curve(args[2], stack)
+                    if op == "sum":
+                        return series.total(curve, low, high)
+                    if high - low < series.MOST_TERMS:
+                        return Real.around(series.one_by_one(curve, low, high, op))
+                    return self._product(curve, low, high)
+        elif op == "series":
+            return series.total(self.curve(args[1], stack), self._integer(args[0], stack), None)
+        elif op == "limit" and (product := args[0](n := self._fresh(args[0]))).op == "prod":
+            first, last, factor = product.args
+            if last == n and n not in first.free | factor.free:
+                return self._product(self.curve(factor, stack), self._integer(first, stack), None)
+        elif op == "integral_between":
+            return integrals.between(self.curve(args[2], stack), *args[:2])
+        elif op in ("integral_from", "integral_upto"):
+            return integrals.beyond(self.curve(args[1], stack), args[0], 1 if op == "integral_from" else -1)
+        elif op == "integral":
+            return self._integral(args[0], args[1], stack)
+        return super()._number(term, stack)
+
+    def _product(self, curve: Curve, low: int, high: int | None) -> Real:
+        head = Real.around(series.one_by_one(curve, low, low + _UNROLLED - 1, "prod"))
+        return head * reals.apply("exp", series.total(replace(curve, body=log(curve.body)), low + _UNROLLED, high))
+
+    def _integral(self, mu: Term, f: Term, stack: Stack) -> Real:
+        if mu.op == "lebesgue":
+            curve = self.curve(f, stack)
+            return integrals.beyond(curve, b.ZERO, 1) + integrals.beyond(curve, b.ZERO, -1)
+        if mu.op == "weight":
+            base, density = mu.args
+            return self._integral(base, d.over(f, lambda x: self._mass(density(x), x, stack) * f(x)), stack)
+        if mu.op == "normal":
+            return self._integral(d.unfold(mu), f, stack)
+        if mu.op in ("bernoulli", "rademacher"):
+            p, low = (mu.args[0], 0) if mu.args else (Num(Fraction(1, 2)), -1)
+            if self.truth(b.between(0, p, 1), stack):
+                return self.number(p * f(1) + (1 - p) * f(low), stack)
+        raise _OutOfReach
+
+    def _mass(self, density: Term, x: Var, stack: Stack) -> Term:
+        """A negative density counts as 0. Balls lose the sign of a tiny one, so it is better seen from its form."""
+        return density if self._is_nonnegative(self._primitive(density, x, stack), x, stack) else b.max_(density, 0)
+
+    def _is_nonnegative(self, term: Term, x: Var, stack: Stack) -> bool:
+        if x not in term.free:
+            with suppress(Unsure):
+                return bool(self.number(term, stack).lo >= 0)
+            return False
+        parts = term.args[1:] if term.op == "ite" else term.args if term.op in ("add", "mul", "div") else None
+        return term.op == "exp" if parts is None else all(self._is_nonnegative(part, x, stack) for part in parts)
+
+    def _fresh(self, function: Term) -> Var:
+        return Var(f"\0x{next(_serial)}", d.space_of(function))
+
+    def curve(self, function: Term, stack: Stack) -> Curve:
+        x = self._fresh(function)
+        return Curve(x, self._primitive(function(x), x, stack), partial(self.number, stack=stack))
+
+    def _primitive(self, term: Term, x: Var, stack: Stack) -> Term:
+        """Where it mentions x, the term without definitions, short sums, and choices that do not depend on x."""
+        op, args = term.op, term.args
+        if x not in term.free:
+            if term.sort != PROP:
+                return term
+            if (answer := self.truth(term, stack)) is None:
+                raise Unsure
+            return 0 * x <= (1 if answer else -1)  # as a comparison that is always settled
+        if isinstance(term, Lam):
+            raise Unsure
+        if op == "ite" and x not in args[0].free and (answer := self.truth(args[0], stack)) is not None:
+            return self._primitive(args[1 if answer else 2], x, stack)
+        if op in _SPELLED and x not in args[0].free | args[1].free:
+            low, high = (self._integer(limit, stack) for limit in args[:2])
+            if high - low > _UNROLLED or (op == "maxof" and high < low):
+                raise Unsure
+            return self._primitive(_SPELLED[op](*map(args[2], range(low, high + 1))), x, stack)
+        if op in d.DEFINITIONS and op not in ("factorial", "binomial"):
+            return self._primitive(d.unfold(term), x, stack)
+        parts = [self._primitive(arg, x, stack) for arg in args]
+        return b.max_(*dict.fromkeys(parts)) if op == "max" else rebuild(term, parts)
