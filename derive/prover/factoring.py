@@ -12,12 +12,12 @@ from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam, rebuild, spine
 
-from .algebra import expand, times, total
+from .algebra import times, total
 from .context import Context, negation
 from .equality import congruent
 from .library import infer, instance
-from .syntax import factors, leaves, mentions, plain, polarities, replace
-from .variables import families, index_for, sources, stated
+from .syntax import factors, leaves, plain, polarities, replace
+from .variables import families, index_for, monomials, sources, stated
 
 
 def factored(context: Context, mu: Term, x: Var, body: Term) -> Fact | None:
@@ -63,7 +63,7 @@ def _split(context: Context, factor: Term, x: Var, independent: bool) -> Fact | 
 
 
 def _exponential(exponent: Term, x: Var, independent: bool) -> Fact | None:
-    parts = expand(exponent, mentions([x]))
+    parts = monomials(exponent, x)
     random = [part for part in parts if part.factors]
     first = [part for part in parts if not part.factors]
     if random and not first and independent:
@@ -89,7 +89,7 @@ def _on_ball(context: Context, best: Term, x: Var) -> Fact | None:
             return term.args[2 if term.args[1] == w else 1](k)
         return rebuild(term, map(coordinate, term.args)) if w in term.free else term
 
-    parts = expand(linear, mentions([w]))
+    parts = monomials(linear, w)
     scale = parts[0].coefficient if len(parts) == 1 and parts[0].core.op == "abs" else None
     direction = abstract(k, coordinate(linear if scale is None else scale * parts[0].core.args[0]))
     if w in direction.free:

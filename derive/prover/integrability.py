@@ -22,6 +22,7 @@ from .library import UnavailableError, infer, instance
 from .matching import guesses
 from .moments import beyond_moments, from_moments, through_factors, through_law, under_normal
 from .syntax import factors, mentions, plain
+from .variables import monomials
 
 Way = Callable[[Context, Term, Term], Fact | None]
 
@@ -96,7 +97,7 @@ def _by_parts(context: Context, mu: Term, f: Term) -> Fact | None:
         return context.apply(f"integrable_{op}", mu, args[0], args[1], terms)
     if op == "div" and live(args[1]) and (fact := _share(context, mu, x, body)):
         return fact
-    parts = expand(body, live, deep=True)
+    parts = monomials(body, x, deep=True)
     if len(parts) > 1:
         return _each_part(context, mu, of(*(part.term for part in parts)))
     return _product(context, mu, x, parts[0]) if parts else None

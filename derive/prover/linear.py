@@ -17,7 +17,8 @@ from .context import Context
 from .equality import congruent, follows
 from .integrability import inside_sum
 from .library import UnavailableError, infer, instance
-from .syntax import domain, integrand, leaves, mentions, plain, replace, surface
+from .syntax import domain, integrand, leaves, plain, replace, surface
+from .variables import monomials
 
 Batches = Iterator[Sequence[Fact | None]]
 _LEMMA = {"le": "nonpositive", "lt": "negative", "eq": "vanishes"}
@@ -136,7 +137,7 @@ def expansion(context: Context, mu: Term, f: Term, evaluate: Evaluator | None = 
     scope = context.fixing(space_of(mu))
     x, context = scope.x, scope.context
     assert isinstance(x, Var)
-    parts = expand(plain(f(x)), mentions([x]), deep=True) or [Part(ZERO, ())]
+    parts = monomials(plain(f(x)), x, deep=True) or [Part(ZERO, ())]
     if not (added := additive(context, mu, [(part.coefficient, abstract(x, part.core)) for part in parts])):
         return None
     facts = []
@@ -152,6 +153,8 @@ def expansion(context: Context, mu: Term, f: Term, evaluate: Evaluator | None = 
         for part, fact in zip(parts, facts, strict=True)
     ]
     # The normal form takes a factor a + b out of an integral only if it is written as one.
+    if not same(f, added.prop.args[0].args[1]):
+        return None
     regrouped = congruent(follows(eq(f, added.prop.args[0].args[1])), lambda g: integral(mu, g))
     return follows(eq(integral(mu, f), value), regrouped, added, *scaled)
 

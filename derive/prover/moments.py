@@ -15,13 +15,13 @@ from derive.terms.functions import sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import App, Lam, Term, Var, abstract, lam, spine, subterms
 
-from .algebra import Part, expand, small_power, total
+from .algebra import Part, small_power, total
 from .context import Context, made_plain
 from .equality import follows
 from .factoring import factored
 from .library import available, infer, instance
-from .syntax import mentions, plain, surface
-from .variables import by_independence, by_law, sources, stated, subscripts
+from .syntax import plain, surface
+from .variables import by_independence, by_law, monomials, sources, stated, subscripts
 
 _EVIDENCE = ("integrable", "ae", "image", "independent", "mutually_independent")
 
@@ -30,7 +30,7 @@ def _monomial(context: Context, mu: Term, f: Term) -> tuple[Var, Part] | None:
     x = context.fresh(space_of(mu))
     if not available("integrable_solved") or not sources(body := plain(f(x)), x):
         return None
-    parts = expand(body, mentions([x]), deep=True)
+    parts = monomials(body, x, deep=True)
     return (x, parts[0]) if len(parts) == 1 and parts[0].coefficient == ONE else None
 
 
@@ -113,9 +113,7 @@ def _known(context: Context, mu: Term, x: Var, part: Part) -> Iterator[Fact]:
     """The known integrable functions, their coordinates, and their lower powers of the degree that is wanted."""
     facts = list(stated(context, lambda prop: prop.op == "integrable" and same(prop.args[0], mu), part.core))
     for fact in list(facts):
-        parts = (
-            expand(body := fact.prop.args[1](x), mentions([x]), deep=True) if fact.prop.args[1](x).op == "pow" else []
-        )
+        parts = monomials(body := fact.prop.args[1](x), x, deep=True) if fact.prop.args[1](x).op == "pow" else []
         if len(parts) == 1 and body.args[0].op == "norm" and small_power(body) == 2:
             size, vector = body.args[0].args
             coordinates = lam("k", INT, lambda k, vector=vector: abstract(x, vector(k)))  # type: ignore[misc]
@@ -155,7 +153,7 @@ def _solved(context: Context, known: Fact, x: Var, part: Part) -> Fact | None:
     mu, f = known.prop.args
     if same(f(x), part.core):
         return known
-    parts = expand(plain(f(x)), mentions([x]), deep=True)
+    parts = monomials(plain(f(x)), x, deep=True)
     mine = [other for other in parts if same(other.core, part.core)]
     if not mine or any(len(other.factors) > len(part.factors) for other in parts):
         return None
@@ -171,7 +169,7 @@ def _solved(context: Context, known: Fact, x: Var, part: Part) -> Fact | None:
 
 def normal_rate(body: Term, x: Var) -> Term | None:
     """The c of exp(c x)."""
-    parts = expand(body.args[0], mentions([x])) if body.op == "exp" else []
+    parts = monomials(body.args[0], x) if body.op == "exp" else []
     return parts[0].coefficient if len(parts) == 1 and parts[0].core == x else None
 
 
@@ -190,7 +188,7 @@ def under_normal(context: Context, mu: Term, f: Term) -> Fact | None:
     if mu.op != "normal":
         return None
     x = context.fresh(REAL)
-    parts = expand(plain(f(x)), mentions([x]), deep=True)
+    parts = monomials(plain(f(x)), x, deep=True)
     if len(parts) != 1 or parts[0].coefficient != ONE:
         return None
     core = parts[0].core

@@ -10,12 +10,12 @@ from derive.kernel import Fact, instantiate, modus_ponens, same, separate
 from derive.terms.build import ONE
 from derive.terms.definitions import ne, space_of
 from derive.terms.sorts import INT, REAL, is_number
-from derive.terms.term import App, Term, Var, abstract, lam, spine, subterms
+from derive.terms.term import App, Term, Var, abstract, lam, rebuild, spine, substitute, subterms
 
-from .algebra import Part
+from .algebra import Part, expand, total
 from .context import Context, made_plain
 from .matching import patterns
-from .syntax import replace, unique
+from .syntax import mentions, replace, unique
 
 
 def sources(term: Term, x: Var) -> list[Term]:
@@ -150,3 +150,20 @@ def outcome(context: Context, mu: Term) -> Var:
 def equation_of(fact: Fact | None) -> Fact | None:
     """The part of a conjunction that gives the value of an integral."""
     return fact and next(part for part in separate(fact) if part.prop.args[0].op == "integral")
+
+
+def monomials(term: Term, x: Var, *, deep: bool = False) -> list[Part]:
+    """The parts of a term by their factors in x. Unlike `expand` it never cancels n / n, so they add up to the term."""
+    parts = expand(term, mentions([x]), deep=deep)
+    if same(total(part.term for part in parts), term):
+        return parts
+    letters: dict[Term, Var] = {}
+
+    def hidden(node: Term) -> Term:
+        if node.op == "div" and node.args[1].free and x not in node.args[1].free and not node.args[1].loose:
+            return hidden(node.args[0]) * letters.setdefault(node.args[1], Var(f"{x.name}/{len(letters)}", REAL))
+        return rebuild(node, map(hidden, node.args))
+
+    parts = expand(hidden(term), mentions([x]), deep=deep)
+    shown = {letter: 1 / divisor for divisor, letter in letters.items()}
+    return [Part(substitute(p.coefficient, shown), tuple(substitute(f, shown) for f in p.factors)) for p in parts]

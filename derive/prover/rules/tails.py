@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.kernel import Fact, same, separate
-from derive.terms.build import LEBESGUE, ONE, integral, ite
+from derive.kernel import Fact, generalize, same, separate, specialize
+from derive.terms.build import LEBESGUE, ONE, implies, integral, ite
 from derive.terms.definitions import space_of
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract
 
 from ..algebra import expand, small_power, tidy
 from ..context import Context, negation
+from ..library import infer, instance
 from ..linear import Batches
 from ..matching import patterns
 from ..relating import bounded_leaves
 from ..syntax import leaves, mentions, polarities, replace, unique
+from ..variables import outcome
 
 
 def rare_events(leaf: Term, sign: int, x: Var) -> list[Term]:
@@ -40,13 +42,23 @@ def markov(context: Context, goal: Term) -> Batches:
         if leaf.op != "prob":
             continue
         mu = leaf.args[0]
-        x = context.fresh(space_of(mu))
+        x = outcome(context, mu)
         moments = [mean.args[1](x) for mean in means if mean.op == "integral" and same(mean.args[0], mu)]
         for event in rare_events(leaf, sign, x):
             for size, level in _levels(event, moments, x):
-                fact = context.apply("markov", mu, abstract(x, event), abstract(x, size), level)
+                sure = _for_any_value(context, mu, x, (size >= 0) & implies(event, level <= size), event)
+                fact = context.add(sure).apply("markov", mu, abstract(x, event), abstract(x, size), level)
                 if fact:
                     yield [context.credit("markov", fact)]
+
+
+def _for_any_value(context: Context, mu: Term, x: Var, claim: Term, event: Term) -> Fact | None:
+    """Prove the claim with a letter for a centred variable: its powers, once expanded, are too much for z3."""
+    for core in (side.args[0] for side in event.args if side.op == "abs" and side.args[0].op in ("add", "sub")):
+        scope = context.fixing(REAL)
+        if x not in (general := replace(claim, core, scope.x)).free and (fact := scope.prove(general)):
+            return infer(instance("ae_all", mu, abstract(x, claim)), generalize(x, specialize(fact, core)))
+    return None
 
 
 def _levels(event: Term, moments: list[Term], x: Var) -> Iterator[tuple[Term, Term]]:

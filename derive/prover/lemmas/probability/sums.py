@@ -1,4 +1,4 @@
-"""Sums of independent variables: Khintchine's inequality, and Chernoff's multiplicative bounds."""
+"""Finer bounds: Khintchine's inequality, Chernoff's multiplicative bounds, Bennett's bound, and squares."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from derive.terms.sorts import REAL, VECTOR
 from derive.terms.term import Term, as_term, lam
 
 from ...script import Script, lemma
-from ..integrals import fn, surely
-from ..letters import F, M, c, m, mu, n, p, t, u
+from ..integrals import fn, mean, surely
+from ..letters import F, M, b, c, f, m, mu, n, p, t, u
 from .contraction import D, coin, fair, signs, summable
 from .independence import marginals, masked, mutual, values
-from .subgaussian import capped, each, tilted
+from .subgaussian import capped, each, subgaussian, tilted
 
 law = is_probability(mu)
 
@@ -201,3 +201,64 @@ def chernoff_below(s: Script) -> None:
         bound,
         s.have(bound.prop.args[1].args[0] <= -(t**2) * M / 2, taylor, s.have(M >= 0)),
     )
+
+
+bennett = (exp(c * b) - 1 - c * b) / b**2
+tilt = c * integral(mu, f) + bennett * mean(lambda x: f(x) ** 2)
+
+
+@lemma(
+    "Bennett's bound on a moment generating function",
+    (mu, f, b, c),
+    law,
+    (b > 0) & (c >= 0),
+    surely(lambda x: f(x) <= b),
+    integrable(mu, fn(lambda x: f(x) ** 2)),
+    capped(f, c, exp(tilt)),
+)
+def bennett_mgf(s: Script) -> None:
+    order = s.have((b > 0) & (c >= 0))
+    with s.fix(REAL, lambda y: y <= b) as y:
+        with s.fix(REAL, lambda rate: rate >= 0) as rate:
+            s.use("hoeffding_scale", b**2 * y**2, *s.have(exp(rate * y) <= exp(rate * b)).prop.args)
+        tangent = s.use(
+            "jensen_tangent",
+            lambda r: b**2 * (r * y - exp(r * y)) + y**2 * (exp(r * b) - r * b),
+            lambda r: b**2 * (y - y * exp(r * y)) + y**2 * (b * exp(r * b) - b),
+            lambda r: b**2 * y**2 * (exp(r * b) - exp(r * y)),
+            0,
+            c,
+        )
+        cleared = s.have(b**2 * exp(c * y) <= b**2 * (1 + c * y) + y**2 * (exp(c * b) - 1 - c * b), tangent)
+        s.have(exp(c * y) <= 1 + c * y + bennett * y**2, cleared, order)
+    scalar = s.last
+    s.use("jensen_square", mu, f)
+    with s.almost(mu) as x:
+        s.have(abs(tilted(f, c)(x)) <= exp(c * b), s.have(c * f(x) <= c * b, order, s.have(f(x) <= b)))
+    s.use("integrable_bounded", mu, tilted(f, c), exp(c * b))
+    with s.almost(mu) as x:
+        s.at(scalar, f(x))
+    s.have(integral(mu, tilted(f, c)) <= exp(tilt), s.have(integral(mu, tilted(f, c)) <= 1 + tilt))
+
+
+square = fn(lambda x: f(x) ** 2)
+
+
+@lemma(
+    "the square of a sub-Gaussian variable",
+    (mu, f, b, c),
+    law,
+    subgaussian(f, 0, b),
+    conj(b > 0, c >= 0, 2 * b * c < 1),
+    capped(square, c, 1 + 2 * c / (1 / (2 * b) - c)),
+)
+def subgaussian_square(s: Script) -> None:
+    with s.fix(REAL, lambda level: level > 0) as level:
+        tails, events = [], []
+        for sign in (1, -1):
+            s.use("subgaussian_affine", mu, f, 0, b, sign, -level)
+            events.append(fn(lambda x: level <= sign * f(x)))  # noqa: B023
+            tails.append(s.use("subgaussian_tail", mu, events[-1], lambda x: sign * f(x) - level, -level, b))  # noqa: B023
+        union = s.use("event_union", mu, lambda x: level <= abs(f(x)), *events)
+        s.have(union.prop.args[0] <= 2 * exp(-(1 / (2 * b)) * level**2), union, *tails)
+    s.use("subgaussian_moment", mu, f, 2, 1 / (2 * b), c)

@@ -4,8 +4,8 @@ from ...context import Method
 from ..rule import Rule
 from .convexity import chords, hoelder, norms, powers, smooth_curves
 from .means import moments
-from .monotone import capped_signs, factor_bounds, one_member
-from .subgaussian import generating_function, maximal, pinsker
+from .monotone import both_sides, capped_signs, factor_bounds, one_member
+from .subgaussian import at_a_rate, generating_function, maximal, pinsker, squares
 from .sums import khintchine, multiplicative
 from .tails import cantelli, chebyshev, chernoff, hoeffding_tail, second_moment, union
 from .variances import variances
@@ -15,13 +15,13 @@ RULES: tuple[Rule, ...] = (
     Rule("jensen", "Jensen's inequality", (powers, norms, smooth_curves, chords)),
     Rule("variance", "the bounds on a variance", (variances,)),
     Rule("second_moment", "the Paley-Zygmund inequality", (second_moment,)),
-    Rule("chernoff", "Chernoff's bound", (chernoff,)),
-    Rule("expectation", "the algebra of expectation", (factor_bounds, moments, one_member, capped_signs)),
+    Rule("chernoff", "Chernoff's bound", (chernoff, at_a_rate)),
+    Rule("expectation", "the algebra of expectation", (factor_bounds, moments, one_member, both_sides, capped_signs)),
     Rule("chebyshev", "Chebyshev's inequality", (chebyshev,)),
     Rule("cantelli", "Cantelli's inequality", (cantelli,)),
     Rule("union_bound", "the union bound", (union,)),
     Rule("hoelder", "Hölder's inequality", (hoelder,)),
-    Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, generating_function)),
+    Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, squares, generating_function)),
     Rule("relative_chernoff", "the multiplicative Chernoff bound", (multiplicative,)),
     Rule("khintchine", "Khintchine's inequality", (khintchine,)),
     Rule("maximal", "the maximal inequality", (maximal,)),

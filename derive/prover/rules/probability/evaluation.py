@@ -16,14 +16,14 @@ from derive.terms.definitions import dot, prob, unfold
 from derive.terms.sorts import INT
 from derive.terms.term import Lam, Term, Var, abstract, rebuild, subterms
 
-from ...algebra import Part, expand, small_power, tidy
+from ...algebra import Part, small_power, tidy
 from ...context import Context
 from ...equality import congruent, follows
 from ...factoring import factored
 from ...library import UnavailableError
 from ...linear import expansion
-from ...syntax import integrand, leaves, mentions, plain, remembered
-from ...variables import by_independence, by_law, equation_of, outcome, stated
+from ...syntax import integrand, leaves, plain, remembered
+from ...variables import by_independence, by_law, equation_of, monomials, outcome, stated
 from .laws import LAWS
 from .totals import chained, closed, dimensions, neat, separated
 
@@ -123,7 +123,7 @@ class Evaluation:
         x = outcome(context, mu)
         if mu.op in LAWS and mu.op != "normal":
             yield LAWS[mu.op](context, mu, x, (f(x),))
-        parts = expand(f(x), mentions([x]), deep=True)
+        parts = monomials(f(x), x, deep=True)
         factors = parts[0].factors if len(parts) == 1 and parts[0].coefficient == ONE else ()
         if not factors or any(factor.op == "sum" for factor in factors):
             fact = expansion(context, mu, f)
@@ -169,7 +169,7 @@ def _given(context: Context, mean: Term, core: Term, x: Var) -> Fact | None:
             continue
         if same(side, mean):
             return restate(fact, eq(mean, value))
-        parts = expand(integrand(side)(x), mentions([x]), deep=True)
+        parts = monomials(integrand(side)(x), x, deep=True)
         leading = max(parts, key=lambda part: len(part.factors), default=Part(ZERO, ()))
         if (
             leading.coefficient == ONE

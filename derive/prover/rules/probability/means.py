@@ -8,15 +8,15 @@ from dataclasses import replace
 from derive.kernel import Fact, same
 from derive.terms.build import eq
 from derive.terms.sorts import PROP, is_number
-from derive.terms.term import Op, Term
+from derive.terms.term import Op, Term, Var
 
-from ...algebra import tidy
+from ...algebra import expand, tidy
 from ...context import Context
 from ...equality import follows
 from ...library import available
 from ...linear import Batches
-from ...syntax import leaves, plain, surface
-from ...variables import stated
+from ...syntax import RELATIONS, leaves, mentions, plain, surface
+from ...variables import outcome, stated
 from .evaluation import Evaluation, coordinatewise, has_mean, means_in, put
 from .gathering import gathered
 from .totals import chained
@@ -50,6 +50,25 @@ def _at_each_outcome(context: Context, goal: Term) -> Batches:
     yield [*facts, proof] if proof else []
 
 
+def _is_given(fact: Fact) -> bool:
+    return not any(ancestor.sources for ancestor in fact.ancestors())
+
+
+def _uncluttered(context: Context) -> Context:
+    """Without what other rules found about means that are not in normal form: it would only burden z3."""
+
+    def compound(leaf: Term) -> bool:
+        if leaf.op != "integral" or not isinstance(leaf.args[0], Var):
+            return False
+        x = outcome(context, leaf.args[0])
+        return len(expand(leaf.args[1](x), mentions([x]), deep=True)) > 1
+
+    def clutter(fact: Fact) -> bool:
+        return fact.prop.op in RELATIONS and any(map(compound, leaves(fact.prop))) and not _is_given(fact)
+
+    return replace(context, known={key: fact for key, fact in context.known.items() if not clutter(fact)})
+
+
 def _cancelled(context: Context, fact: Fact | None) -> Fact | None:
     """Cancel n / n in the value of an equation."""
     if not fact or same(value := tidy(fact.prop.args[1]), fact.prop.args[1]):
@@ -68,22 +87,24 @@ def moments(context: Context, goal: Term) -> Batches:
         goal.op,
         [fact.prop.args[1] if fact else coordinatewise(side) for fact, side in zip(sides, goal.args, strict=True)],
     )
-    facts = [*sides, *_hypotheses(evaluation, context, simpler)]
+    facts = [*sides, *_comparisons(evaluation, context, simpler, given=True)]
     logarithms = [part.args[0] for part in surface(simpler) if part.op == "log" and part.args[0].op == "prod"]
     facts += [context.apply("log_of_product", *product.args) for product in logarithms]
     rule = "independence" if evaluation.independence else "expectation"
     facts = [context.credit(rule, fact) for fact in facts]
-    inner, equations = context.add(*facts[2:]), list(filter(None, facts[:2]))
+    inner, equations = _uncluttered(context).add(*facts[2:]), list(filter(None, facts[:2]))
     proof = _by_algebra(inner, simpler) if simpler != goal else None
     if not proof and goal.op != "eq":
+        if any(leaf.op == "prob" for leaf in leaves(goal)) or not equations:
+            yield [*facts, *_comparisons(evaluation, context, simpler, given=False)]
         yield from _at_each_outcome(context, goal)
     if simpler != goal and (proof := proof or inner.prove(simpler)):
         yield [follows(goal, proof, *equations)]
     yield [*facts, *(fact for fact in evaluation.done.values() if fact and fact.hyps <= context.hyps)]
 
 
-def _hypotheses(evaluation: Evaluation, context: Context, goal: Term) -> Iterator[Fact]:
-    """The known comparisons of means, in the same normal form."""
+def _comparisons(evaluation: Evaluation, context: Context, goal: Term, *, given: bool) -> Iterator[Fact]:
+    """The comparisons of means among the hypotheses, or among what was derived, in the same normal form."""
 
     def compares(prop: Term) -> bool:
         return (
@@ -93,8 +114,8 @@ def _hypotheses(evaluation: Evaluation, context: Context, goal: Term) -> Iterato
             and bool(means_in(prop))
         )
 
-    for fact in list(stated(context, compares, goal))[:8]:
-        if fact.rule in ("assume", "modus ponens", "restate", "separate") and fact not in context.search.credits:
+    for fact in list(stated(context, compares, goal))[:10]:
+        if _is_given(fact) if given else goal.op != "eq" and fact.prop.op != "eq" and not _is_given(fact):
             sides = [evaluation.of(context, side) for side in fact.prop.args]
             if any(sides):
                 values = [new.prop.args[1] if new else old for new, old in zip(sides, fact.prop.args, strict=True)]

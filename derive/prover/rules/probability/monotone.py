@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 
 from derive.kernel import same
-from derive.terms.build import between, sum_
+from derive.terms.build import between, conj, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract
@@ -20,7 +20,7 @@ from ...relating import sign_of
 from ...syntax import leaves, mentions, polarities
 from ...variables import outcome, stated
 from ...witnesses import witnesses
-from .evaluation import means_in
+from .evaluation import means_in, put
 from .means import instead
 
 
@@ -73,3 +73,10 @@ def factor_bounds(context: Context, goal: Term) -> Batches:
                         context.credit("monotonicity", bound),
                         *instead(context.without(factor_bounds), goal, leaf, bound),
                     ]
+
+
+def both_sides(context: Context, goal: Term) -> Batches:
+    """A mean is below a minimum if it is below each member, and likewise above a maximum."""
+    for side, op in zip(goal.args, ("max", "min"), strict=True) if goal.op != "eq" and means_in(goal) else ():
+        if side.op == op:
+            yield [context.prove(conj(*(put(goal, side, member) for member in side.args)))]

@@ -13,14 +13,14 @@ from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
 
-from ...algebra import expand, tidy, total
+from ...algebra import small_power, tidy, total
 from ...almost import almost
 from ...context import Context
 from ...library import infer, instance
 from ...linear import Batches
 from ...matching import patterns
-from ...syntax import leaves, mentions, plain, polarities, surface, unique
-from ...variables import curve, families, law_of, outcome, sources, stated
+from ...syntax import leaves, plain, polarities, surface, unique
+from ...variables import curve, families, law_of, monomials, outcome, sources, stated
 from ..hoeffding import value_range
 from ..information import divergences
 from .evaluation import put, summed, value_of
@@ -54,7 +54,7 @@ def _weaker(context: Context, mu: Term, f: Term, found: Envelope, centre: Term, 
 
 
 def _envelope(context: Context, mu: Term, x: Var, term: Term) -> Envelope | None:
-    parts = expand(term, mentions([x]))
+    parts = monomials(term, x)
     random, constant = [part for part in parts if part.factors], total(p.term for p in parts if not p.factors)
     if not random:
         return None
@@ -117,7 +117,7 @@ def _independent_sum(context: Context, mu: Term, x: Var, core: Term) -> Envelope
 
 
 def _independent_pair(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
-    parts = expand(core, mentions([x]))
+    parts = monomials(core, x)
     for known in context.stating("independent") if len(parts) > 1 else ():
         values = [variable(x) for variable in known.prop.args[1:]]
         terms = [total(part.term for part in parts if sources(part.core, x) == [value]) for value in values]
@@ -153,7 +153,7 @@ def generating_function(context: Context, goal: Term) -> Batches:
 def maximal(context: Context, goal: Term) -> Batches:
     """The mean of a maximum is at most a multiple of the root of log n."""
     for leaf, x, body in _small_means(context, goal):
-        parts = expand(body, mentions([x]))
+        parts = monomials(body, x)
         if len(parts) != 1 or (largest := parts[0].core).op != "maxof" or not same(largest.args[0], ONE):
             continue
         mu, n = leaf.args[0], largest.args[1]
@@ -188,7 +188,7 @@ def rates(context: Context, goal: Term) -> list[Term]:
 
 def _stated_cap(context: Context, spread: Term, i: Var) -> Term | None:
     """The spread, with a hypothesis' bound in the place of its one sum."""
-    parts = expand(spread, mentions([i]))
+    parts = monomials(spread, i)
     for fact in stated(context, lambda prop: prop.op in ("le", "eq"), spread) if len(parts) == 1 else ():
         small, large = fact.prop.args
         for size, cap in (
@@ -228,3 +228,42 @@ def pinsker(context: Context, goal: Term) -> Batches:
                     yield [
                         context.credit("pinsker", context.add(found.fact).apply("subgaussian_transport", *arguments))
                     ]
+
+
+def at_a_rate(context: Context, goal: Term) -> Batches:
+    """The change of measure for a multiple of the function, where the goal names the multiple and not the moment."""
+    for q, p in (divergence.args for divergence in divergences(context, goal)):
+        for leaf, x, body in _small_means(context, goal):
+            for rate in rates(context, goal)[:1] if same(leaf.args[0], q) else ():
+                if fact := context.apply("change_of_measure", q, p, abstract(x, rate * body)):
+                    bound = put(goal, leaf, separate(fact)[0].prop.args[1] / rate)
+                    yield [
+                        context.credit("change_of_measure", fact),
+                        context.add(fact).without(at_a_rate, pinsker).prove(bound),
+                    ]
+
+
+def squares(context: Context, goal: Term) -> Batches:
+    """E exp(c Z²) for a centred sub-Gaussian Z, and Bennett's bound where the goal has a second moment."""
+    for leaf, x, body in _small_means(context, goal):
+        mu, fact = leaf.args[0], None
+        parts = monomials(body.args[0], x) if body.op == "exp" else []
+        if len(parts) != 1:
+            continue
+        rate, core = parts[0].coefficient, parts[0].core
+        if small_power(core) == 2:
+            if found := envelope(context, mu, x, core.args[0]):
+                fact = context.add(found.fact).apply(
+                    "subgaussian_square", mu, abstract(x, core.args[0]), found.spread, rate
+                )
+        elif not leaves(core) and len(leaves(goal)) > 1:
+            for top in _ceilings(context, mu, abstract(x, core)):
+                fact = fact or context.apply("bennett_mgf", mu, abstract(x, core), top, rate)
+        if bound := context.credit("subgaussian", fact and separate(fact)[1]):
+            yield [bound, *instead(context.without(squares), goal, leaf, bound)]
+
+
+def _ceilings(context: Context, mu: Term, f: Term) -> list[Term]:
+    point = almost(context, mu, f)
+    sides = (fact.prop.args for fact in point.context.stating("le"))
+    return [high for low, high in sides if low in (f(point.x), abs(f(point.x))) and point.x not in high.free][:1]

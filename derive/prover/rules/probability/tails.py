@@ -134,7 +134,8 @@ def _chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
 
 
 def chebyshev(context: Context, goal: Term) -> Batches:
-    if not has_exponential(goal):
+    quadratic = any(part.op == "abs" or small_power(part) for part in subterms(goal))
+    if quadratic and not has_exponential(goal):
         yield from bounding(context, goal, "chebyshev", _chebyshev)
 
 

@@ -8,10 +8,11 @@ from derive.terms.definitions import dot, norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, fresh, subterms
 
-from ...algebra import Part, expand, small_power, tidy, times, total
+from ...algebra import Part, small_power, tidy, times, total
 from ...context import Context
 from ...equality import congruent, follows, transport
-from ...syntax import leaves, mentions, unique
+from ...syntax import leaves, unique
+from ...variables import monomials
 
 
 def chained(first: Fact, second: Fact | None) -> Fact:
@@ -21,7 +22,7 @@ def chained(first: Fact, second: Fact | None) -> Fact:
 
 def closed(context: Context, low: Term, high: Term, i: Var, value: Term) -> Fact | None:
     """Add up the terms that are constant, or that vanish at all indices but one."""
-    parts = expand(value, mentions([i]))
+    parts = monomials(value, i)
     summed = sum_(low, high, abstract(i, value))
     if not parts:
         return follows(eq(summed, 0))
@@ -67,7 +68,7 @@ def separated(summed: Term, sizes: set[Term]) -> Term:
     low, high, body = summed.args
     i = fresh("i", INT, summed.free)
     parts = []
-    for part in expand(body(i), mentions([i])):
+    for part in monomials(body(i), i):
         whole = sum_(low, high, abstract(i, part.core))
         if high in sizes and low == ONE and (vectors := _inner_product(high, i, part.core)) is not None:
             whole = vectors if same(vectors, whole) else whole
@@ -76,7 +77,7 @@ def separated(summed: Term, sizes: set[Term]) -> Term:
 
 
 def _inner_product(size: Term, k: Var, term: Term) -> Term | None:
-    parts = expand(term, mentions([k]))
+    parts = monomials(term, k)
     if len(parts) != 1:
         return None
     scale, found = parts[0].coefficient, parts[0].factors
