@@ -13,7 +13,8 @@ from .almost import almost
 from .arithmetic import connected
 from .context import Context, negation
 from .extrema import suprema
-from .linear import Batches, pointwise
+from .library import available
+from .linear import Batches, pointwise, totals
 from .matching import guesses
 from .syntax import domain, leaves, polarities, unique
 
@@ -47,6 +48,17 @@ def sign_of(context: Context, leaf: Term) -> Iterator[Fact | None]:
                 yield context.apply("sum_above_terms", *args)
             if strict := inner.prove(value > 0):
                 yield context.add(scope.close(strict)).apply(f"{op}_positive", *args)
+            elif op == "sum":
+                yield from _positive_mean(context.arithmetic_only(), leaf)
+
+
+def _positive_mean(context: Context, leaf: Term) -> Iterator[Fact | None]:
+    """Some weight is positive if their total is, and then so is its term."""
+    for weights, _ in totals(context, leaf) if available("sum_positive_with_weights") else ():
+        if weights.free < leaf.free and domain(weights) == domain(leaf):
+            yield context.credit(
+                "monotonicity", context.apply("sum_positive_with_weights", *leaf.args, weights.args[2])
+            )
 
 
 def bounded_leaves(context: Context, goal: Term) -> list[tuple[Term, int]]:

@@ -28,6 +28,10 @@ def _of_vectors(context: Context, goal: Term) -> Iterator[Fact | None]:
     for term in terms:
         if term.op == "dot":
             yield context.apply("dot_bound", *term.args)
+    if not leaves(goal) and not any(term.op == "dot" for term in terms):
+        bounds = (fact.prop for fact in context.stating("le") if fact.prop.free & goal.free)
+        products = unique(term for prop in bounds for term in surface(prop) if term.op == "dot")
+        yield from (context.apply("dot_bound", *term.args) for term in products[:2])
     norms = unique(term for term in terms if term.op == "norm")
     for first, second in combinations(norms[:4], 2):
         if same(first.args[0], second.args[0]):

@@ -1,12 +1,12 @@
-"""Whole powers, of bases of any sign."""
+"""Whole powers, of bases of any sign; and the tangents of powers."""
 
 from __future__ import annotations
 
 from derive.terms.build import between, conj, eq, implies
 from derive.terms.definitions import ne
 from derive.terms.functions import exp, log
-from derive.terms.sorts import INT
-from derive.terms.term import Num, Term, lam
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import Num, Op, Term, Var, lam
 
 from ...equality import follows
 from ...script import Script, lemma, routine
@@ -133,3 +133,28 @@ def even_power_above_tangent(s: Script) -> None:
     for k in map(Num, (2, 4)):
         with s.suppose(eq(n, k)):
             s.use("leibniz", k, n, lam("k", INT, tangent))
+
+
+p = Var("p", REAL)
+
+
+def scale_bernoulli(s: Script, sign: int) -> None:
+    """The tangent at x is the tangent at 1, for the ratio y/x."""
+    signs = s.have((x > 0) & (y > 0))
+    with s.fix(REAL, lambda r: r > 0) as r:
+        s.have(sign * (1 + p * (r - 1) - r**p) <= 0, by="calculus")
+    at_one = s.at(s.last, ratio := y / x)
+    split = s.have(eq(x**p * ratio**p, y**p), signs, by="calculus")
+    lower = s.have(eq(x * x ** (p - 1), x**p), signs, by="calculus")
+    scaled = s.know(follows(sign * x**p * (1 + p * (ratio - 1) - ratio**p) <= 0, at_one, s.have(x**p > 0, signs)))
+    s.know(follows(sign * (x**p + p * x ** (p - 1) * (y - x) - y**p) <= 0, scaled, split, lower, signs))
+
+
+@lemma("a power above 1 is convex", (p, x, y), p >= 1, x > 0, y > 0, tangent(p))
+def real_power_above_tangent(s: Script) -> None:
+    scale_bernoulli(s, 1)
+
+
+@lemma("a power below 1 is concave", (p, x, y), between(0, p, 1), x > 0, y > 0, Op("ge", tangent(p).args))
+def real_power_below_tangent(s: Script) -> None:
+    scale_bernoulli(s, -1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel.axioms.table import variables
-from derive.terms.build import conj, eq, maxof, prod, sum_
+from derive.terms.build import conj, eq, implies, maxof, prod, sum_
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import lam
@@ -110,3 +110,16 @@ state("sum_below_maximum", "a mean is below the maximum", (m, n, u), m <= n, (n 
 @lemma("a product of factors within [-1, 1]", (m, n, u), each(lambda i: abs(u(i)) <= 1), abs(prod(m, n, u)) <= 1)
 def prod_within_one(s: Script) -> None:
     by_induction(s, lambda k: abs(prod(m, k, u)) <= 1, ("prod", u))
+
+
+@lemma(
+    "a weighted mean of positive terms",
+    (m, n, u, w),
+    sum_(m, n, w) > 0,
+    each(lambda i: (u(i) >= 0) & implies(w(i) > 0, u(i) > 0)),
+    U > 0,
+)
+def sum_positive_with_weights(s: Script) -> None:
+    by_induction(
+        s, lambda k: (sum_(m, k, u) >= 0) & implies(sum_(m, k, w) > 0, sum_(m, k, u) > 0), ("sum", u), ("sum", w)
+    )

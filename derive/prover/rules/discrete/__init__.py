@@ -3,10 +3,12 @@
 from ...context import Method
 from ..rule import Rule
 from .binomials import binomial_theorem, estimates
+from .geometric_means import weighted_cauchy_schwarz
 from .induction import induction
+from .logarithms import logarithm, products
 from .lowering import recursion
-from .majorants import initial_bound, majorant, squares_in_range
-from .means import convex_in_vectors, jensen, logarithm, products, weighted_cauchy_schwarz
+from .majorants import first_entries, initial_bound, majorant, squares_in_range
+from .means import at_a_few_points, convex_in_vectors, jensen
 from .norms import gram, triangle
 from .peaks import bounded_on_vectors, maximiser
 from .powers import powers
@@ -29,6 +31,7 @@ RULES: tuple[Rule, ...] = (
         (
             shares,
             squares_in_range,
+            first_entries,
             cancellation,
             split_logarithms,
             denominators,
@@ -40,7 +43,7 @@ RULES: tuple[Rule, ...] = (
         ),
     ),
     Rule("substitution", "substituting a given", (substitution,)),
-    Rule("jensen", "Jensen's inequality", (jensen, products, convex_in_vectors)),
+    Rule("jensen", "Jensen's inequality", (jensen, products, convex_in_vectors, at_a_few_points)),
     Rule("cauchy_schwarz", "the Cauchy-Schwarz inequality", (weighted_cauchy_schwarz,)),
 )
 ATOMS: dict[str, Method] = {"bounded_above": bounded_on_vectors}

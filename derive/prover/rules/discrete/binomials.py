@@ -104,10 +104,10 @@ def estimates(context: Context, goal: Term) -> Batches:
             if x.op == y.op == "pow" and same(x.args[1], chosen) and same(y.args[1], top - chosen):
                 one = context.arithmetic_only().apply("binomial_term", top, chosen, x.args[0], y.args[0])
                 yield [context.credit("binomial", one), instance("pow_of_one", x.args[0] + y.args[0], top)]
-        names, arguments = _ESTIMATES.get(part.op, ()), part.args
+        names, arguments = _ESTIMATES.get(part.op, ()), list(part.args)
         if part.op == "sum" and same(part.args[0], ZERO) and (term := part.args[2](k)).op == "binomial":
             row = term.args[1] == k and k not in term.args[0].free
-            names, arguments = ("binomial_row", "binomial_partial_sum") if row else (), (term.args[0], part.args[1])
+            names, arguments = ("binomial_row", "binomial_partial_sum") if row else (), [term.args[0], part.args[1]]
         if bounds := [context.credit("binomial", context.arithmetic_only().apply(name, *arguments)) for name in names]:
             signs = [instance("factorial_positive", arguments[-1])]
             signs += [instance("binomial_range", *arguments)] if part.op == "binomial" else []

@@ -59,7 +59,18 @@ def _variables(context: Context, goal: Term) -> list[Var]:
         linked = recurrent(context)
         sizes += [place for head, place in subscripts(goal) if head in linked]
     found = (v for size in sizes for v in sorted(size.free, key=lambda v: v.name) if v.sort == INT)
-    return list(dict.fromkeys(found))[:2]
+    return [n for n in dict.fromkeys(found) if not _pinned(context, goal, n)][:2]
+
+
+def _pinned(context: Context, goal: Term, n: Var) -> bool:
+    """Whether the goal rests on something that holds at n alone: a given total, or an entry of a free sequence."""
+    read = {part.args[0] for part in subterms(goal) if isinstance(part, App)}
+    for fact in context.stating("eq"):
+        whole, value = fact.prop.args
+        if whole.op == "sum" and n in whole.args[1].free and not leaves(value) and whole.free & read:
+            return True
+    loose = any(n in place.free and head not in recurrent(context) for head, place in subscripts(goal))
+    return loose and not any(n in leaf.free for leaf in leaves(goal))
 
 
 def _starts(context: Context, goal: Term, n: Var) -> list[Term]:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.kernel import normal, same
-from derive.terms.build import conjuncts, sum_
-from derive.terms.sorts import INT
+from derive.kernel import instantiate, normal, same
+from derive.terms.build import ONE, conjuncts, sum_
+from derive.terms.sorts import INT, REAL
 from derive.terms.term import App, Term, Var, abstract, subterms
 
 from ...arithmetic import unknowns
 from ...context import Context
 from ...linear import Batches
-from ...matching import instances
+from ...matching import instances, patterns
 from ...syntax import plain, surface
 from .induction import recurrent
 from .rewriting import index, is_discrete, slope, swap, through
@@ -53,7 +53,8 @@ def majorant(context: Context, goal: Term) -> Batches:
         if each := scope.prove_pointwise(side * (body - bound) <= 0):
             fact = context.add(each).apply("sum_nonpositive", *leaf.args[:2], abstract(i, side * (body - bound)))
             simpler = sum_(*leaf.args[:2], abstract(i, bound))
-            yield from through(context.without(majorant), goal, leaf, simpler, context.credit("terms", fact))
+            first = instances(context, [plain(leaf.args[2](leaf.args[0]))])  # they give the sign of the bound
+            yield from through(context.without(majorant), goal, leaf, simpler, context.credit("terms", fact), *first)
 
 
 def squares_in_range(context: Context, goal: Term) -> Batches:
@@ -66,6 +67,15 @@ def squares_in_range(context: Context, goal: Term) -> Batches:
         for low, high in zip(_limits(context, x, i, -1), _limits(context, x, i, 1), strict=False):
             fact = context.for_signs().apply("sum_nonnegative", *leaf.args[:2], abstract(i, (x - low) * (high - x)))
             yield [context.credit("terms", fact)]
+
+
+def first_entries(context: Context, goal: Term) -> Batches:
+    """A given for every index also says something of its letters: from |a_i| <= M, that M >= 0."""
+    if any(isinstance(part, App) for part in subterms(goal)):
+        return
+    ranged = [p for fact in context.facts for p in patterns(fact) if [v.sort for v in p.variables] == [INT]]
+    if any(letter.sort == REAL for pattern in ranged for letter in pattern.conclusion.free & goal.free):
+        yield [instantiate(pattern.fact, {pattern.variables[0]: ONE}) for pattern in ranged]
 
 
 def initial_bound(context: Context, goal: Term) -> Batches:

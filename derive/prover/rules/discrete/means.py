@@ -1,4 +1,4 @@
-"""Inequalities between weighted means: Jensen's and Cauchy-Schwarz, for finite sums.
+"""Jensen's inequality for finite sums.
 
 The weights are uniform, or a factor of the terms, or a sequence whose total is given.
 """
@@ -7,22 +7,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
 
-from derive.kernel import Fact, normal, polynomial, same
-from derive.terms.build import ONE, ZERO, mul, sum_
-from derive.terms.definitions import norm
-from derive.terms.functions import FUNCTIONS, exp, log
+from derive.kernel import Fact, instantiate, polynomial, same
+from derive.terms.build import ONE, ZERO, sum_
+from derive.terms.functions import FUNCTIONS, log
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import App, Op, Term, Var, abstract, lam, subterms
 
 from ...algebra import Part, expand, tidy, times, total
 from ...context import Context
 from ...library import instance
-from ...linear import Batches, parts_of, totals
+from ...linear import Batches, totals
+from ...matching import patterns
 from ...relating import sign_of
 from ...syntax import domain, leaves, likely_sign, mentions, plain, surface, unique
-from .rewriting import committed, index, is_discrete, slope, squared, strategy, termwise, through
+from .rewriting import committed, index, is_discrete, slope, strategy, termwise, through
 
 Range = tuple[Term, Term]
 
@@ -51,6 +50,10 @@ def _curve(context: Context, term: Term) -> Curve | None:
             return Curve(function, 1, args[0], "even_power_above_tangent", args[1:])
         if args[1].sort == INT:
             return Curve(function, 1, args[0], "whole_power_above_tangent", args[1:])
+        if args[0].op != "exp" and (power is None or power > 0):
+            convex = power > 1 if power is not None else context.arithmetic_only().prove(args[1] >= 1)
+            name = "real_power_above_tangent" if convex else "real_power_below_tangent"
+            return Curve(function, 1 if convex else -1, args[0], name, args[1:])
     for fact in context.stating("convex") if isinstance(term, App) else ():
         for sign in (1, -1):
             if args[0].sort == fact.prop.args[0].sort and same(fact.prop.args[0](args[1]), sign * term):
@@ -159,75 +162,12 @@ def jensen(context: Context, goal: Term) -> Batches:
             yield [context.credit("jensen", fact) for fact, _ in from_inside(context, leaf, side)]
     curves = [(term, curve) for term in surface(goal) if leaves(term) and (curve := _curve(context, term))]
     curves = [(term, curve) for term, curve in curves if curve.sign in slope(goal, term)]
+    if any(term.op == "mul" and all(map(leaves, term.args)) for term in surface(goal)):
+        return
     for term, curve in curves:
         if sum(other.op == term.op for other, _ in curves) == 1:
             for fact, bound in _from_outside(context, term, curve):
                 yield from through(inner, goal, term, plain(bound), context.credit("jensen", fact))
-
-
-@strategy
-def logarithm(context: Context, goal: Term) -> Batches:
-    """Bound the log of a sum from above: by its tangent at 1, or by taking exponentials."""
-    if goal.op == "eq" or not any(part.op == "log" and context.open_leaves(part) for part in surface(goal)):
-        return
-    parts, inner = parts_of(context, goal), committed(context)
-    for part in parts:
-        if part.core.op != "log" or likely_sign(part.coefficient) < 0 or not is_discrete(part.core):
-            continue
-        inside, rest = part.core.args[0], tidy(-total(p.term for p in parts if p is not part) / part.coefficient)
-        if not (positive := context.prove(inside > 0)):
-            continue
-        others = [p.core for p in expand(rest, leaves) if p.core.op == "log" and p.coefficient == ONE]
-        rest = tidy(rest - total(others[:1]))
-        if all(leaf.op == "maxof" for leaf in leaves(rest)):
-            bound, laws = exp(rest), [instance("log_exp", rest)]
-            for other in (term.args[0] for term in others[:1]):
-                laws += filter(None, [context.apply("log_mul", bound, other), context.side(other > 0)])
-                bound = bound * other
-            if below := inner.prove(Op(goal.op, (inside, bound))):
-                yield [positive, below, *laws, instance("log_order", inside, bound)]
-        else:
-            yield from through(inner, goal, part.core, inside - 1, positive)
-
-
-@strategy
-def products(context: Context, goal: Term) -> Batches:
-    """The log of a product is a sum, which brings in the inequality of the means."""
-    i = context.fresh(INT)
-    for leaf in context.open_leaves(goal) if is_discrete(goal) else ():
-        if leaf.op != "prod" or not (fact := context.for_signs().apply("log_of_product", *leaf.args)):
-            continue
-        factor = plain(leaf.args[2](i))
-        logs = sum_(*leaf.args[:2], abstract(i, log(factor)))
-        yield [context.credit("terms", fact)]
-        if factor.op == "pow":
-            body = abstract(i, factor.args[1] * log(factor.args[0]))
-            yield [termwise(context.for_signs(), logs, body)]
-            logs = sum_(*leaf.args[:2], body)
-        yield [context.credit("jensen", fact) for fact, _ in from_inside(context, logs, 1)]
-
-
-def weighted_cauchy_schwarz(context: Context, goal: Term) -> Batches:
-    """(Σz)² <= Σx Σy wherever z² = xy term by term."""
-    sums = unique(leaf for leaf in context.open_leaves(goal) if leaf.op == "sum")
-    if goal.op == "eq" or not sums or not is_discrete(goal):
-        return
-    i = context.fresh(INT)
-    nearby = [leaf for fact in context.facts for leaf in leaves(fact.prop) if leaf.op == "sum"]
-    for first in {domain(leaf): leaf for leaf in sums}.values():
-        alike = [leaf for leaf in unique([*sums, *nearby]) if domain(leaf) == domain(first)][:5]
-        own = {normal(leaf.args[2](i)) for leaf in sums}
-        terms = [*(plain(leaf.args[2](i)) for leaf in alike), ONE]
-        for z in terms:
-            # For an inner product the inequality holds term by term too.
-            square = tidy(mul(*(norm(z.args[0], v) ** 2 for v in z.args[1:])) if z.op == "dot" else squared(z))
-            for x, y in combinations([term for term in terms if term is not z], 2):
-                if own & {normal(x), normal(y), normal(z)} and same(tidy(x * y), square):
-                    functions = (abstract(i, term) for term in (x, y, z))
-                    scope, j = index(context, *first.args[:2])
-                    each = scope.close(instance("dot_square_bound", *abstract(i, z)(j).args)) if z.op == "dot" else None
-                    fact = context.add(each).for_signs().apply("sum_geometric_means", *first.args[:2], *functions)
-                    yield [context.credit("cauchy_schwarz", fact)]
 
 
 def convex_in_vectors(context: Context, goal: Term) -> Batches:
@@ -237,6 +177,12 @@ def convex_in_vectors(context: Context, goal: Term) -> Batches:
             continue
         f, k, i = term.args[0], Var("k'", INT), Var("i'", INT)
         parts = expand(plain(term.args[1](k)), mentions([k]))
+        if len(parts) == 2:
+            values = (*(abstract(k, part.core) for part in parts), parts[0].coefficient)
+            for pattern in (pattern for fact in context.facts for pattern in patterns(fact) if f in fact.prop.free):
+                if [variable.sort for variable in pattern.variables] == [VECTOR, VECTOR, REAL]:
+                    chord = instantiate(pattern.fact, dict(zip(pattern.variables, values, strict=True)))
+                    yield [context.credit("jensen", chord)]
         if len(parts) != 1 or (whole := parts[0].core).op != "sum":
             continue
         terms = expand(plain(whole.args[2](i)), mentions([k]))
@@ -249,3 +195,20 @@ def convex_in_vectors(context: Context, goal: Term) -> Batches:
             yield [
                 context.credit("jensen", context.apply("jensen_for_vectors", *whole.args[:2], weights, points, curve))
             ]
+
+
+def at_a_few_points(context: Context, goal: Term) -> Batches:
+    """Jensen's inequality for an unknown function at points that are written out, by a supporting line."""
+    if goal.op == "eq" or leaves(goal) or not context.stating("convex"):
+        return
+    curves = [
+        (term, curve)
+        for term in unique(surface(goal)[1:])
+        if isinstance(term, App) and (curve := _curve(context, term))
+    ]
+    for term, curve in curves if len(curves) > 2 else ():
+        if curve.sign in slope(goal, term) and (
+            line := context.apply("subgradient", *curve.parameters, curve.argument)
+        ):
+            scope = context.arithmetic_only().obtaining(line)
+            yield [context.credit("jensen", scope.prove(goal))]

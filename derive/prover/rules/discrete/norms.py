@@ -11,20 +11,26 @@ from derive.terms.definitions import norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
-from ...algebra import Part, expand, times, total
+from ...algebra import Part, expand, tidy, times, total
 from ...arithmetic import connected
 from ...context import Context
 from ...equality import follows
 from ...library import infer, instance
 from ...linear import Batches
 from ...syntax import domain, mentions, plain, surface, unique
-from .rewriting import index, is_discrete, slope, through
+from .rewriting import directly, index, is_discrete, slope, through
 from .terms import states_off_diagonal
 
 
 def _parts(vector: Term, k: Var) -> list[Part]:
-    """The vector as a combination of simpler ones."""
-    return expand(plain(vector(k)), mentions([k]))
+    """The vector as a combination of simpler ones, with the sums over one range made into one."""
+    parts = expand(plain(vector(k)), mentions([k]))
+    sums = [part for part in parts if part.core.op == "sum"]
+    if len(sums) < 2 or len({domain(part.core) for part in sums}) > 1:
+        return parts
+    scale, limits = sums[0].coefficient, sums[0].core.args[:2]
+    terms = lam("i", INT, lambda i: total(times(tidy(p.coefficient / scale), p.core.args[2](i)) for p in sums))
+    return [Part(scale, (sum_(*limits, terms),)), *(part for part in parts if part not in sums)]
 
 
 def split(context: Context, d: Term, vector: Term) -> Fact | None:
@@ -84,7 +90,7 @@ def _distances(context: Context, norms: list[Term]) -> Iterator[Fact]:
         for sign in (1, -1) if same(d, second.args[0]) else ():
             parts = _parts(lam("k", INT, lambda j, u=u, v=v, sign=sign: u(j) - sign * v(j)), k)  # type: ignore[misc]
             gap = abstract(k, total(part.term for part in parts))
-            simpler = len(parts) < max(len(_parts(u, k)), len(_parts(v, k)))
+            simpler = len(parts) < max(len(_parts(u, k)), len(_parts(v, k))) + (len(norms) > 3)
             if simpler or any(same(norm(d, gap), other) for other in norms):
                 yield instance("norm_triangle", d, abstract(k, sign * v(k)), gap)
                 if len(parts) == 1 and not same(abs(parts[0].coefficient), ONE):
@@ -100,7 +106,9 @@ def gram(context: Context, goal: Term) -> Batches:
             own = [factor for part in parts[:1] for factor in part.factors if j not in factor.free]
             for product in (factor for part in parts[:1] for factor in part.factors if factor.op == "dot"):
                 terms = abstract(i, mul(*own, product.args[1 if i in product.args[1].free else 2](k)))
-                yield [instance("norm_meaning", product.args[0], abstract(k, sum_(*leaf.args[:2], terms)))]
+                whole = abstract(k, sum_(*leaf.args[:2], terms))
+                square = context.credit("terms", instance("norm_meaning", product.args[0], whole))
+                yield [context.credit("terms", directly(context.add(square), goal)) or square]
     for term in surface(goal):
         if term.op == "norm" and (whole := term.args[1](k)).op == "sum" and states_off_diagonal(context):
             rows, limits = abstract(i, abstract(k, whole.args[2](i))), whole.args[:2]
@@ -113,14 +121,16 @@ def triangle(context: Context, goal: Term) -> Batches:
     if not own and not any(part.op == "norm" for fact in context.facts for part in surface(fact.prop)):
         return
     known = [fact.prop for fact in connected(context.facts, goal, far=False)]
-    known += [fact.prop for fact in context.stating("le") if own and len(fact.prop.free & goal.free) > 1]
+    known += [fact.prop for fact in context.stating("le") if own and fact.prop.free & goal.free]
     norms = unique(part for prop in (goal, *known) for part in surface(prop) if part.op == "norm")[:6]
     k = context.fresh(INT)
     multiples = [(term.args[0], parts[0]) for term in norms if len(parts := _parts(term.args[1], k)) == 1]
     scaled = [
         instance("norm_scaled", d, p.coefficient, abstract(k, p.core)) for d, p in multiples if p.coefficient != ONE
     ]
-    yield [context.credit("triangle", fact) for fact in (*scaled, *_distances(context, norms))]
+    if facts := [context.credit("triangle", fact) for fact in (*scaled, *_distances(context, norms))]:
+        yield [directly(context.add(*facts), goal)]
+        yield facts if len(norms) <= 3 else []
     for term in own if goal.op != "eq" and is_discrete(goal) else ():
         if 1 in slope(goal, term) and (fact := context.credit("triangle", _of_mean(context, *term.args))):
             yield from through(context.without(triangle), goal, term, plain(fact.prop.args[1]), fact)

@@ -18,7 +18,7 @@ from ...context import Context
 from ...linear import Batches
 from ...matching import Pattern, match, patterns
 from ...syntax import domain, mentions, plain, remembered, surface, unique
-from .induction import induction
+from .induction import induction, recurrent, subscripts
 from .lowering import folded
 from .rewriting import FINITE, by_rewriting, rewritten, stated
 
@@ -91,6 +91,10 @@ def _unfolded(
 def substitution(context: Context, goal: Term) -> Batches:
     if not (definitions := list(_definitions(context))):
         return
+    limits = frozenset().union(*(leaf.args[1].free for leaf in context.open_leaves(goal) if leaf.op in FINITE))
+    ends = {head for head, place in subscripts(goal) if place.free & limits}
+    if induction not in context.banned and ends & recurrent(context):
+        return  # the last entry of a recurrence is a matter for induction
     defined = {spine(pattern.conclusion.args[0])[0] for pattern in definitions}
 
     def applied(term: Term) -> Fact | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import factorial
 
 from derive.kernel import polynomial, same
-from derive.terms.build import ONE, ZERO, eq, mul, sum_
+from derive.terms.build import ONE, ZERO, eq, implies, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import App, Num, Op, Term, Var, abstract, rebuild
@@ -14,12 +14,13 @@ from derive.terms.term import App, Num, Op, Term, Var, abstract, rebuild
 from ...algebra import expand, tidy, total
 from ...context import Context
 from ...equality import follows
+from ...library import instance
 from ...linear import Batches
 from ...matching import patterns
 from ...syntax import domain, leaves, mentions, plain, surface
 from .induction import recurrent, subscripts
 from .lowering import at, folded, is_whole_power
-from .rewriting import FINITE, committed, is_discrete, strategy, termwise, through
+from .rewriting import FINITE, committed, is_discrete, strategy, swap, termwise
 
 
 def _moved(term: Term, sequences: frozenset[Term], old: Term, new: Term) -> Term:
@@ -32,7 +33,7 @@ def _moved(term: Term, sequences: frozenset[Term], old: Term, new: Term) -> Term
 @strategy
 def potential(context: Context, goal: Term) -> Batches:
     """What the goal says of the first entry of a recurrence is a potential: spread its drop over the steps."""
-    ranges = {domain(leaf)[1:]: leaf.args[:2] for leaf in context.open_leaves(goal) if leaf.op in FINITE}
+    ranges = {domain(leaf)[1:]: leaf.args[:2] for leaf in context.open_leaves(goal) if leaf.op in ("sum", "maxof")}
     if not ranges or not subscripts(goal) or not (linked := recurrent(context)):
         return
     t = context.fresh(INT)
@@ -130,7 +131,10 @@ def closed_form(context: Context, goal: Term) -> Batches:
         low, high, _ = leaf.args
         inner = committed(context)
         equal = termwise(inner, leaf, abstract(i, at(primitive, i, i + 1) - primitive))
-        if equal and (summed := context.apply("sum_telescopes", low, high, abstract(i, -primitive))):
-            value = at(primitive, i, high + 1) - at(primitive, i, low)
-            fact = context.credit("telescoping", follows(eq(leaf, value), equal, summed))
-            yield from through(committed(context), goal, leaf, value, fact)
+        if not equal:
+            continue
+        ends, in_order = instance("sum_telescopes", low, high, abstract(i, -primitive)), low <= high + 1
+        value = at(primitive, i, high + 1) - at(primitive, i, low)
+        fact = context.credit("telescoping", follows(implies(in_order, eq(leaf, value)), equal, ends))
+        yield [fact, instance("sum_empty", *leaf.args)]
+        yield [inner.add(fact).supposing(in_order).prove(swap(goal, leaf, value))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
-from derive.kernel import Fact, polynomial, same
+from derive.kernel import Fact, polynomial, same, specialize
 from derive.terms.build import ONE, ZERO, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
@@ -100,6 +100,9 @@ def shares(context: Context, goal: Term) -> Batches:
             yield [context.credit("terms", context.apply("sum_below_maximum", *leaf.args))]
     read = {part.args[0] for part in subterms(goal) if isinstance(part, App)}
     for fact in context.facts if read else ():
+        for leaf in (leaf for leaf in leaves(fact.prop) if leaf.op == "maxof" and leaf not in leaves(goal)):
+            if fact.hyps == {fact.prop} and leaf.free & read and (above := context.apply("max_upper", *leaf.args)):
+                yield [above, specialize(above, leaf.args[0])]
         whole, *value = fact.prop.args if fact.prop.op in ("eq", "le") else (ONE, ONE)
         if whole.op == "sum" and whole.free & read and not leaves(*value):
             yield [context.for_signs().apply("sum_above_terms", *whole.args)]
@@ -119,7 +122,7 @@ def multipliers(context: Context, goal: Term) -> Batches:
     parts = parts_of(context, goal)
     varying, rest = (total(part.term for part in parts if bool(part.factors) == kind) for kind in (True, False))
     for (first, a), (second, b) in combinations(known[:3], 2):
-        for share in (ONE, -ONE) if same(rest, ZERO) else (rest / 2,):
+        for share in (ONE, -ONE, ONE / 2, -ONE / 2) if same(rest, ZERO) else (rest / 2,):
             spread = varying + tidy(share / a) * first + tidy((rest - share) / b) * second
             yield from pointwise(committed(context), Op(goal.op, (spread, ZERO)))
 
