@@ -103,7 +103,8 @@ def functions_by_use(
         if name in found or name in _OPERATORS or not applied:
             continue
         is_usual = name.rstrip("_") in _USUAL or name.startswith((r"\mathrm", r"\mathcal")) or name[:-1] in declared
-        if any(map(_has_list, applied)):
+        # Nobody writes a product as a(x).
+        if name == "f" or any(_has_list(inside) or [token.kind for token in inside] == ["name"] for inside in applied):
             found.add(name)
         elif len(applied) == len(each):
             readings = f"{name.rstrip('_')} is a factor", f"{name.rstrip('_')} is a function"

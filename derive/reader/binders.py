@@ -85,6 +85,11 @@ def big_operator(p: Parser, word: str, start: Span) -> Node:
             extra = statements.implication(p) if p.accept(":") else None
         p.in_script = False
         p.expect("}")
+    if not scripts and word in ("sum", "prod") and is_lenient():
+        body = p.signed()
+        indices = subscript_letters(body) - set(p.bound)
+        if len(indices := (indices & COUNTERS or indices & {"t"})) == 1:
+            return _ranged(word, [(Node("symbol", min(indices), (), start), [])], body, p.since(start))
     if "_" not in scripts or (word == "lim" and ("^" in scripts or p.last.text != "}")):
         p.since(start).refuse(f"say which variable this {word} runs over, in a subscript")
     below = scripts["_"]
@@ -128,6 +133,8 @@ def _with_upper_limit(below: Node, high: Node) -> Node:
     for part in parts(below):
         if part.kind == "chain" and part.text == "=":
             part = Node("chain", "<= <=", (part.args[1], variable(part.args[0]), high), part.span)
+        elif part.kind == "chain" and part.text == "!=" and part is below and part.args[0].is_letter:
+            result.append(Node("chain", "<= <=", (Node("number", "1", (), part.span), part.args[0], high), part.span))
         elif part.is_letter:
             part = Node("chain", "<=", (part, high), part.span)
         result.append(part)

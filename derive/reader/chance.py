@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .clauses import declarations
-from .leniency import choose, doubt, guess, note
+from .leniency import doubt, guess, note
 from .shapes import is_capital
 from .symbols import Symbols
-from .syntax import Node, names, number, rewritten, walk
+from .syntax import Node, letters, names, number, rewritten, walk
 
 _LAW_LETTERS = ("P", "Q", "D", "p", "q", r"\mu", r"\nu", r"\pi", r"\rho")
 _SIGNS = (r"\sigma", r"\boldsymbol{\sigma}")
@@ -65,6 +65,8 @@ class Chance:
                 self._declare("random", node.args[0])
         self.measures = {node.args[0].text if node.kind == "over" else "" for node in nodes if node.kind in _AVERAGES}
         self.bound = {name for tree in trees for _, bound in walk(tree) for name in bound}
+        bound = {id(node) for node, above in walk(trees[0]) if letters(node) & above} if self.measures else set()
+        self.outside = {value for value in _values(trees[0]) if id(value) not in bound}
         self.trees = [rewritten(tree, self._resolved) for tree in trees]
         for tree in self.trees:
             self._find_random(tree)
@@ -124,11 +126,9 @@ class Chance:
         is_applied = any(part.kind == "apply" for body in bodies for part, _ in walk(body))
         if len(self.measures) == 1 and not (listed & self.bound or own or is_applied):
             # The dependence is not written out, so anything may have it.
-            readings = f"everything depends on {x.text}", f"nothing depends on {x.text}"
-            if not choose(node.span, "", *readings, key=("depends", below.text)):
-                for value in filter(self._may_vary, values):
-                    self._declare("random", value)
-            if len({value.text for value in values}) > 1:
+            for value in filter(self._may_vary, values):
+                self._declare("random", value)
+            if len({value.text for value in values}) > 1 or self.outside.intersection(values):
                 doubt(f"it is not said what depends on {x.text}")
             return plain
         return _opaque(node)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..terms.term import Term
 from .leniency import doubt, is_lenient, tolerate
 from .source import Span
-from .syntax import SCOPE_STARTS, TOO_DEEP, Node, letters, walk
+from .syntax import SCOPE_STARTS, TOO_DEEP, Node, letters, subscript_letters, walk
 
 MAX_TERM_DEPTH, MAX_TERM_SIZE = 100, 20_000
 # Symbols that look like one another, so that using both is more likely a slip than a choice.
@@ -50,6 +50,8 @@ def check_names(claim: Node, given: Sequence[Node]) -> None:
     for node in nodes:
         if node.kind == "derivative" or node.kind in SCOPE_STARTS:
             x = node.args[0].text
+            if node.kind == "derivative" and node.args[0].is_letter and x in subscript_letters(node.args[-1]):
+                node.span.refuse(f"{x} varies here, so it cannot be a subscript; write a function of {x}")
             for name in sorted(letters(node.args[-1]) - {x}):
                 if x in defined.get(name, ()):
                     place = sources[name] if is_lenient() else node.span  # a document can do without the given

@@ -92,6 +92,7 @@ def elaborate(claim: Node, givens: Sequence[Node], implied: Sequence[Node] = ())
     claim, *given = with_limits([shapes.with_identities(tree) for tree in [claim, *given]], [*given, *implied])
     check_names(claim, given)
     symbols = Symbols(claim, [*given, *implied])
+    symbols.results = shapes.result_sizes(claim.span)
     while True:
         try:
             return _elaborated(Scope(symbols), claim, given)

@@ -7,15 +7,18 @@ from dataclasses import replace
 from ..terms import build as b
 from ..terms import definitions as d
 from ..terms.sorts import INT, REAL, VECTOR, Fun, Sort, fun
-from ..terms.term import Op, Term, Var, abstract, lam, spine, substitute
+from ..terms.term import Op, Term, Var, abstract, lam, spine, substitute, subterms
 from .binders import is_tame
-from .leniency import is_lenient, note
+from .leniency import doubt, is_lenient, note
+from .matrices import frobenius
 from .operators import infinite, linear
 from .scope import Scope, meaning
 from .special import unknown
 from .symbols import Key
-from .syntax import Node, names, ungrouped
-from .values import Matrix, Value, Vector, as_number, entries_of, mapped
+from .syntax import Node, names, ungrouped, walk
+from .values import Matrix, Value, Vector, as_number, entries_of, mapped, shaped_like
+
+_ROUGH = ("abs", "max", "min", "sign", "floor", "ceil", "maxof", "minof", "sup", "inf")
 
 
 def _moved(array: Term, indices: tuple[Term, ...], step: Term, hit: Term = b.TRUE) -> Term:
@@ -55,8 +58,49 @@ def _derivative(scope: Scope, node: Node) -> Value:
         return mapped(value, lambda term: _partial(term, as_number(point, x), order, x))
     if order > 1 or not isinstance(value, Term):
         node.span.refuse("Jacobians and Hessians are not supported, since authors lay them out differently")
-    note("a gradient has the shape of its variable")
+    _note_layout(point, node)
     return mapped(point, lambda entry: _partial(value, entry, 1, x))
+
+
+def _note_layout(point: Value, node: Node) -> None:
+    note("a gradient has the shape of its variable")
+    if isinstance(point, Matrix) and not node.span.text.startswith((r"\nabla", "∇")):
+        doubt("some authors transpose the derivative in a matrix")
+
+
+def gradient_equation(scope: Scope, left: Node, right: Node) -> Term | None:
+    """That the gradient of a smooth formula is the right side, as: every directional derivative is what it implies.
+
+    That says the same as the equality of all coordinates, in a form that the algebra of sums can settle.
+    """
+    if (left.kind, left.text) != ("derivative", "1"):
+        return None
+    x, body = left.args
+    point = scope.value(x)
+    if isinstance(point, Term) or not isinstance(variable := point.entries, Var) or x.text not in names(body):
+        return None
+    if any(part.kind in ("apply", "opaque", "cases", "mean") for part, _ in walk(body)):
+        return None
+    value, stated = scope.value(body), scope.value(right)
+    _note_layout(point, left)
+    if not isinstance(value, Term) or any(part.op in _ROUGH for part in subterms(value)):
+        return None
+    if isinstance(stated, Vector):
+        stated = replace(stated, transposed=False)
+    gradient = shaped_like(point, stated, right)
+
+    def along(v: Term) -> Term:
+        def moved(t: Term) -> Term:
+            if isinstance(point, Vector):
+                return Vector.of(point.size, lambda k: variable(k) + t * v(k)).entries
+            return Matrix.of(point.rows, point.columns, lambda i, j: variable(i, j) + t * v(i, j)).entries
+
+        slope = b.deriv(lam("t", REAL, lambda t: substitute(value, {variable: moved(t)})), 0)
+        if isinstance(point, Vector):
+            return b.eq(slope, d.dot(point.size, gradient, v))
+        return b.eq(slope, frobenius(replace(point, entries=gradient), v))
+
+    return b.every("v", variable.sort, along)
 
 
 @meaning("gradient")

@@ -22,6 +22,15 @@ def without_dots(word: str, terms: _Terms) -> _Terms:
     terms[place][1].span.refuse(r"dots cannot be read here; write a \sum or a \prod")
 
 
+def as_vector(items: list[Node]) -> Node | None:
+    """`x_1, ..., x_n` as one vector, if that is the whole list."""
+    is_dots = [item.kind == "dots" for item in items]
+    if len(items) < 3 or not is_dots[-2] or sum(is_dots) > 1:
+        return None
+    whole = _ranged("vector", items[:-2], items[-1])
+    return whole if whole is not None and whole.args[1].text == "1" else None
+
+
 def _differences(first: Node, last: Node, *, indexes: bool = False) -> Iterator[tuple[Node, Node, bool]]:
     if (first.kind, first.text, len(first.args)) != (last.kind, last.text, len(last.args)):
         yield first, last, indexes

@@ -17,7 +17,7 @@ from .scope import Scope, Shape, meaning
 from .sets import elements
 from .source import NotationError
 from .special import gamma, normal_density, unknown
-from .syntax import Node
+from .syntax import Node, walk
 from .values import Matrix, Value, Vector, as_matrix, as_number, as_vector, described, mapped, shape, shaped_like
 
 _RATIOS: dict[str, Callable[[Term], Term]] = {
@@ -152,7 +152,8 @@ def _power(scope: Scope, node: Node) -> Value:
 @meaning("transpose")
 def _transpose(scope: Scope, node: Node) -> Value:
     value = scope.value(node.args[0])
-    if isinstance(value, Term) and (node.text or not is_lenient()):
+    is_form = any(part.kind == "transpose" or part.text == "T" for part, _ in walk(node.args[0]))
+    if isinstance(value, Term) and (node.text or not is_form):  # a quadratic form is its own transpose
         as_vector(value, node.args[0])
     return matrices.transposed(value)
 
@@ -251,6 +252,8 @@ def _application(scope: Scope, node: Node) -> Value:
             arg.span.refuse(f"a function cannot take {described(value)}")
         shapes.append(value if isinstance(value, Vector) else REAL if is_number(value.sort) else value.sort)
     function, expected = scope.function(node.args[0], tuple(shapes))
+    if len(expected) != len(values) and is_lenient():
+        return unknown(scope, node)  # one letter for several functions, as in p(x) and p(x, y)
     if len(expected) != len(values):
         node.span.refuse(f"this function takes {len(expected)} argument(s) elsewhere")
     terms = []
@@ -263,6 +266,10 @@ def _application(scope: Scope, node: Node) -> Value:
             terms.append(value)
     if node.text and expected != (REAL,):
         node.span.refuse("only a function of one number has a derivative with a prime")
+    if sizes := [scope.integer(size) for size in scope.symbols.results.get(scope.split(node.args[0])[0], ())]:
+        if node.text:
+            node.span.refuse("only a function with numbers for values has a derivative with a prime")
+        return Matrix(sizes[0], sizes[1], function(*terms)) if sizes[1:] else Vector(sizes[0], function(*terms))
     for _ in node.text:
         function = _derived(function)
     return function(*terms)

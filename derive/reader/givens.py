@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from ..terms import build as b
 from ..terms import definitions as d
 from ..terms.sorts import INT, Fun
-from ..terms.term import Op, Term, Var, abstract, substitute
+from ..terms.term import Op, Term, Var, abstract, substitute, subterms
 from .clauses import core
 from .closure import Open, Usage, find_ranges
 from .generality import General, Generality, is_family
+from .leniency import is_lenient
 from .propositions import almost_surely, independent_sequence, random_value, same_law
 from .ranges import Affine, Interval, Order, Place, extent, interval_of, reads
 from .scope import Scope
@@ -52,6 +53,11 @@ class Givens:
             elif x is not None and not _is_placed(x, [*sizes, *self.index_bounds, *closed]):
                 self.index_bounds.append(x >= (_least(x, goal, closed) if name in scope.symbols.stated_integers else 1))
         self.order = Order([*sizes, *self.index_bounds, *closed])
+        if is_lenient() or any(part.op == "deriv" for part in subterms(goal)):
+            loose = [name for name in unconstrained if name.islower() and name not in generality.sizes]
+            free = {scope.variables[Key(name)] for name in loose if Key(name) in scope.variables}
+            self.index_bounds += _within_sums(free, [goal, *closed], self.order)
+            self.order = Order([*sizes, *self.index_bounds, *closed])
         usage = Usage(self.order, self._coordinates())
         for reading in self.readings:
             # A given holds at the claim's own index, whatever else it holds at.
@@ -171,6 +177,17 @@ def _is_placed(x: Var, facts: Sequence[Term]) -> bool:
     own = [part for fact in facts for part in b.conjuncts(fact) if part.free == {x}]
     is_bounded = order.at_most(Affine(-_FAR), at) or order.at_most(at, Affine(0))
     return is_bounded or any(not interval_of(x, part).highs for part in own)
+
+
+def _within_sums(indices: set[Var], terms: Sequence[Term], order: Order) -> Iterator[Term]:
+    """Beside a sum of a_1 to a_n, an author's a_k is one of these."""
+    found = [read for term in terms for read in reads(term, {})]
+    for x in sorted(indices, key=lambda x: x.name):
+        places = {place for place, at, _ in found if at == Affine.of(x)}
+        summed = [extent(at, above) for place, at, above in found if place in places and at.free & above.keys()]
+        whole = order.hull([interval for interval in summed if interval is not None])
+        if (high := whole.high) is not None and x not in high.free:
+            yield x <= high
 
 
 def _least(x: Var, goal: Term, closed: Sequence[Term]) -> int:

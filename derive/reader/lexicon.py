@@ -81,6 +81,8 @@ SPACING = frozenset(
     \scriptstyle \thinspace \enspace \allowbreak""".split()  # noqa: SIM905
 ) | {"\\ "}
 
+# In a document these are unknown functions, through which nothing is refuted.
+SPECIAL_FUNCTIONS = frozenset(["arcsin", "arccos", "arctan", "erf", "erfc", "lg"])
 CONDITIONING = "conditional probabilities and expectations are not supported"
 
 # What is recognised only to be refused with a reason.

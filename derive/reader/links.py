@@ -23,6 +23,7 @@ from .claims import MAX_GIVENS, Claim, elaborate, shallow
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations
 from .leniency import Record, doubt, guess, leniently
 from .notices import Notice, notices
+from .parameters import with_parameters
 from .parser import RAISED, Parser, parse
 from .shapes import NUMBER, Shapes, is_bold, respelled
 from .source import NotationError, ReadError, Span
@@ -32,6 +33,7 @@ from .syntax import Node, names, walk
 from .tokens import Token, tokenize
 
 MAX_ATTEMPTS, MAX_READINGS = 16, 6
+_WELL_KNOWN = (r"\mathrm", r"\Phi", r"\psi", r"\zeta", r"\delta", r"\sigma", "B")
 _PLAIN_DECLARATIONS = ("random", "real", "function", "vector", "matrix", "Reals")
 
 
@@ -64,7 +66,12 @@ def symbols_of(source: str) -> frozenset[str]:
 
 
 def _plain(found: set[str]) -> frozenset[str]:
-    return frozenset(name.replace(RAISED, "") for name in found) - {"", "e", r"\pi", GAMMA}
+    return frozenset(re.sub(r"^\{(.*)\}$", r"\1", name.replace(RAISED, "")) for name in found) - {
+        "",
+        "e",
+        r"\pi",
+        GAMMA,
+    }
 
 
 def read_link(link: str, givens: Sequence[str] = (), definitions: Sequence[str] = ()) -> Link:
@@ -144,7 +151,7 @@ class _Attempt:
             else:
                 equations.append(source)
         link = parse(tokens[self.link], functions, sets)
-        trees, definitions = [], []
+        trees, definitions = list[Node](), list[Definition]()
         for source in [*self._kept(self.givens), *equations]:
             tree = parse(tokens[source], functions, sets)
             if source in equations and (definition := Definition.of(source, tree)):
@@ -176,6 +183,7 @@ class _Attempt:
         for node in (node for tree in [link, *given] for node, bound in walk(tree) if node.text not in bound):
             if node.kind == "symbol" and any(_is_like(node, each.name) for each in definitions):
                 doubt(f"the definition of {node.text} does not fit {node.span.text}")
+        link, *given = with_parameters([link, *given])
         implied = list(_implied([link, *given]))
         trees = respelled([link, *given, *implied])
         chance = Chance(trees)
@@ -225,6 +233,8 @@ def _implied(trees: list[Node]) -> Iterator[Node]:
         if node.kind == "apply" and node.args[0] != Node("symbol", GAMMA, (), node.span):
             if node.args[0].text not in functions:
                 guess(node.args[0].text, "a function")
+                if node.args[0].text.startswith(_WELL_KNOWN):
+                    doubt(f"{node.args[0].text} may be a well-known function")
             yield Node("property", "function", node.args[:1], node.span)
         elif node.kind == "range" and node.args[2].text == "named" and node.args[2].args[0] not in sets:
             guess(node.args[2].args[0].text, "a finite set")

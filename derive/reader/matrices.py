@@ -17,7 +17,7 @@ from .scope import Scope, meaning
 from .source import NotationError
 from .symbols import Key
 from .syntax import Node, ungrouped
-from .values import IMPLIED, UNSTATED, Matrix, Value, Vector, as_matrix, as_vector, fits, shape, shaped_like
+from .values import IMPLIED, UNSTATED, Matrix, Value, Vector, as_matrix, as_vector, entries_of, fits, shape, shaped_like
 
 MAX_POWER = 6
 
@@ -95,6 +95,10 @@ def inverse(scope: Scope, matrix: Matrix, node: Node) -> Matrix:
 def cancel(scope: Scope, factors: list[Value | None]) -> None:
     """Put the identity for an inverse beside its matrix, which may be a product. The givens of the inverse allow it."""
     inverted = {variable: entries for entries, variable in scope.inverses.items()}
+    for factor in factors:
+        entries = factor.entries if isinstance(factor, Matrix) else None
+        if factor is not None and isinstance(entries, Var) and entries.name in scope.symbols.orthogonal:
+            inverted[entries] = entries_of(transposed(factor))
     for k, factor in enumerate(factors):
         if not (isinstance(factor, Matrix) and isinstance(factor.entries, Var) and factor.entries in inverted):
             continue

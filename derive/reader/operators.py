@@ -17,7 +17,7 @@ from .scope import Scope, meaning
 from .sets import elements
 from .symbols import Key
 from .syntax import Node, letters, ungrouped, walk
-from .values import AMBIENT, OUTCOME, Value, as_number, entries_of, mapped
+from .values import AMBIENT, OUTCOME, Value, Vector, as_number, entries_of, mapped
 
 _RANGED = {"sum": "sum", "prod": "prod", "max": "maxof", "min": "minof"}
 _MEANS = {"Expect": "expect", "Pr": "prob", "Var": "var", "Cov": "cov"}
@@ -53,14 +53,21 @@ def _range(scope: Scope, node: Node) -> Value:
     elif infinite(upper) <= 0:
         high = scope.integer(upper)
     condition = None if mask.kind == "omitted" else inner.statement(mask)
+    left_out = None
     if condition is not None and condition.op == "ne" and high is not None and i in condition.args:
         spared = next((arg for arg in condition.args if arg != i), i)
         is_free = not any(v.name.startswith("\0") for term in (spared, low, high) for v in term.free)
         if is_free and isinstance(spared, Var) and spared.sort == INT:
             scope.facts[b.between(low, spared, high)] = f"the index {spared.name} that is left out lies in the range"
+            left_out = spared
+
+    if node.text == "vector" and high is not None:
+        return Vector(high, abstract(i, inner.number(body), x.text))
 
     def total(term: Term) -> Term:
         if condition is not None and condition.op == "ne" and node.text == "sum" and not obligations(term):
+            if left_out is not None:
+                return b.sum_(low, high, abstract(i, term, x.text)) - abstract(i, term)(left_out)
             term = term - b.ite(b.eq(*condition.args), term, 0)  # the normal form of sums sees through this
         elif condition is not None:
             term = b.ite(condition, term, int(node.text == "prod"))

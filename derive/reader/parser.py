@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from . import means, prefixes, statements
 from .cursor import CLOSERS, Cursor
-from .ellipses import without_dots
+from .ellipses import as_vector, without_dots
 from .leniency import choose, doubt, is_lenient, tolerate
 from .source import Span
 from .syntax import Node, join, letters, number, omitted
@@ -157,7 +157,8 @@ class Parser(Cursor):
         if node.is_letter:
             return self.node("symbol", node.text, node.span, *self.subscripts())
         if node.kind == "norm" and node.args[1].kind == "omitted":
-            return self.node("norm", node.text, node.span, node.args[0], self.argument())
+            order = Node("label", "*", (), place) if self.marks("*", r"\star") else self.argument()
+            return self.node("norm", node.text, node.span, node.args[0], order)
         if node.kind == "group":
             return self.node("coordinate", "", node.span, node, *self.subscripts())
         if node.kind == "transpose" or (node.kind == "power" and node.args[0].kind == "group"):
@@ -227,6 +228,8 @@ class Parser(Cursor):
         if not self.at(*CLOSERS, "|", r"\|"):
             self.unexpected("a number or a symbol")
         closer = CLOSERS.get(self.take().text, token.text)
+        if token.text == r"\{" and self.at(r"\begin") and self.peek(2).text == "array":
+            return prefixes.cases(self, self.take().span, braced=True)
         if token.text == r"\langle":
             items = self.listed(closer)
             if len(items) == 1 and is_lenient():  # an average, as physicists write it
@@ -260,6 +263,13 @@ class Parser(Cursor):
                 name = f"{{{name}}}'" if name.endswith("*") else name + "'"
             elif sign.text == "^" and self.marks("*", r"\star"):
                 name += "^*"
+            elif sign.text == "^" and is_lenient() and self._is_signed_name():
+                braced = self.at("{")
+                name += "^" + self.peek(braced).text
+                doubt(f"{name} is taken for a name")
+                self.marks("+", "-")
+            elif sign.text == "_" and not subscripts and self.marks(r"\infty"):
+                subscripts = [Node("label", r"\infty", (), self.last.span)]
             elif sign.text == "^" and not raised and self._raises_an_index(name):
                 self.position += 2
                 raised = self.subscripts(")")
@@ -273,6 +283,12 @@ class Parser(Cursor):
                 self.position -= 1
                 break
         return self.node("symbol", name + RAISED * bool(raised), start, *raised, *subscripts)
+
+    def _is_signed_name(self) -> bool:
+        """Whether the superscript is a lone sign, as in x^+."""
+        if self.at("{"):
+            return self.at("+", "-", ahead=1) and self.at("}", ahead=2)
+        return self.at("+") or (self.at("-") and self.peek(1).kind not in ("number", "name"))
 
     def _raises_an_index(self, name: str) -> bool:
         if not (is_lenient() and name != "e" and self.at("{") and self.at("(", ahead=1)):
@@ -314,13 +330,20 @@ class Parser(Cursor):
                 power.span.refuse("put the power after the argument, as in f(x)^p")
             return self.node("power", "", symbol.span, self._applied(symbol), power)
         if is_lenient() and self.at("(") and self.is_conditional():
-            first = next(k for k, token in enumerate(self.tokens) if token.span.end > symbol.span.start)
             self.position += self.bracket_end()
-            return self.opaque(first)
+            return self.opaque(self._place_of(symbol))
         if not is_function or not self.accept("("):
             return symbol
         function = replace(symbol, text=base)
-        return self.node("apply", symbol.text[len(base) :], symbol.span, function, *self.listed(")"))
+        arguments = self.listed(")")
+        if vector := as_vector(arguments):
+            arguments = [vector]
+        elif is_lenient() and any(argument.kind == "dots" for argument in arguments):
+            return self.opaque(self._place_of(symbol))
+        return self.node("apply", symbol.text[len(base) :], symbol.span, function, *arguments)
+
+    def _place_of(self, node: Node) -> int:
+        return next(k for k, token in enumerate(self.tokens) if token.span.end > node.span.start)
 
 
 def _added(terms: _Terms) -> Node:

@@ -9,7 +9,7 @@ from . import binders, means, statements
 from .cursor import CLOSERS
 from .ellipses import without_dots
 from .leniency import choose, doubt, is_lenient, note, tolerate
-from .lexicon import FUNCTION_WORDS, MATRIX_WORDS, OPERATOR_WORDS
+from .lexicon import FUNCTION_WORDS, LAWS, MATRIX_WORDS, OPERATOR_WORDS
 from .means import BRACKETS as _BRACKETS
 from .means import MEANS as _MEANS
 from .source import NotationError, Span
@@ -22,7 +22,7 @@ _COMMANDS = (r"\frac", r"\binom", r"\sqrt", r"\sum", r"\prod", r"\int", r"\abs",
 _STARTS = (*FUNCTION_WORDS, *OPERATOR_WORDS, *_MEANS, *_COMMANDS, "KL", "Indicator", r"\partial", r"\nabla")
 _STARTS += tuple(MATRIX_WORDS.values())
 _STOPS = (*FUNCTION_WORDS, *OPERATOR_WORDS, *_MEANS, r"\sum", r"\prod", r"\int", "KL")
-_GRIDS = ("pmatrix", "bmatrix", "matrix")
+_GRIDS = ("pmatrix", "bmatrix", "matrix", "array")
 
 
 def starts(p: Parser) -> bool:
@@ -30,7 +30,7 @@ def starts(p: Parser) -> bool:
 
 
 def _at_density(p: Parser) -> bool:
-    return p.at("Normal") and p.bracket_holds(";", "|", r"\mid", ahead=1)
+    return (p.at("Normal") or (p.at(*LAWS) and is_lenient())) and p.bracket_holds(";", "|", r"\mid", ahead=1)
 
 
 def parse(p: Parser) -> Node:
@@ -70,13 +70,17 @@ def parse(p: Parser) -> Node:
         case r"\int":
             return _integral(p, start)
         case r"\begin":
-            return _cases(p, start)
+            return cases(p, start)
         case "KL":
             return means.divergence(p, token)
         case "Normal":
             return means.normal_density(p, start)
         case r"\nabla":
             return _gradient(p, start)
+        case _ if word in LAWS or (word == "Indicator" and _is_set_indicator(p)):
+            first = p.position - 1
+            p.position += p.bracket_end(p.bracket_end(1) if p.at("_") else 0)
+            return p.opaque(first)
         case "Indicator" if not _has_event(p):
             size = [p.argument()] if p.accept("_") else []
             return p.node("special", "identity" if "I" in start.text else "ones", start, *size)
@@ -90,6 +94,10 @@ def _has_event(p: Parser) -> bool:
     scripted = p.at("_")
     is_statement = p.bracket_holds(*statements.ORDER, r"\in", r"\notin", ahead=scripted)
     return is_statement or (p.at(*_BRACKETS) and p.last.span.text != r"\mathbf{1}")
+
+
+def _is_set_indicator(p: Parser) -> bool:
+    return p.at("_") and p.at("(", ahead=p.bracket_end(1)) and not _has_event(p)
 
 
 def _variable(node: Node) -> Node:
@@ -293,9 +301,12 @@ def _grid(p: Parser, start: Span) -> Node:
     return p.node("grid", str(len(rows[0])), start, *(entry for row in rows for entry in row))
 
 
-def _cases(p: Parser, start: Span) -> Node:
+def cases(p: Parser, start: Span, *, braced: bool = False) -> Node:
     """The arguments are value, condition, value, condition, ..., with a last value for "otherwise"."""
-    if _environment(p) in _GRIDS:
+    name = _environment(p)
+    if name == "array":
+        p.position += p.bracket_end()  # how the columns are aligned
+    if name in _GRIDS and not braced:
         return _grid(p, start)
     parts: list[Node] = []
     with p.inside(r"\end"):

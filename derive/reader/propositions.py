@@ -11,7 +11,7 @@ from ..terms import definitions as d
 from ..terms.domain import defined
 from ..terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
 from ..terms.term import Op, Term, Var, abstract, lam, variable_for
-from . import derivatives, matrices  # noqa: F401 (the first registers its meanings)
+from . import derivatives, matrices
 from .checks import check_size
 from .clauses import FUNCTION_PROPERTIES, JOINT_PROPERTIES, MATRIX_PROPERTIES, clauses
 from .expressions import distribution
@@ -70,6 +70,8 @@ def _link(scope: Scope, left: Node, sign: str, right: Node) -> Term:
     if (sign, infinite(left), infinite(right)) in (("<", 0, 1), ("<", -1, 0), (">", 1, 0), (">", 0, -1)):
         # Values are finite, so this says only that the term is defined.
         return defined(check_size(scope.number(right if infinite(left) else left), left.span))
+    if sign == "=" and (equation := derivatives.gradient_equation(scope, left, right)) is not None:
+        return equation
     x, y = scope.value(left), scope.value(right)
     if isinstance(x, Vector) and isinstance(y, Vector) and "derivative" in (left.kind, right.kind):
         y = replace(y, transposed=x.transposed)  # authors differ on whether a gradient is a row
@@ -108,7 +110,7 @@ def _member(scope: Scope, node: Node) -> Value:
 def _in_named_set(scope: Scope, node: Node) -> Term:
     element, where = node.args
     if is_lenient() and scope.symbols.key(where.args[0]) not in scope.symbols.sets:
-        return as_number(unknown(scope, node), node) > 0
+        return as_number(unknown(scope, where, at=[entries_of(scope.value(element))]), node) > 0
     size, member = elements(scope, where)
     return d.some("k", INT, lambda k: b.between(1, k, size) & b.eq(member(k), scope.number(element)))
 
@@ -183,6 +185,8 @@ def _of_function(scope: Scope, node: Node) -> Term:
     f, shapes = scope.function(subject)
     if word == "function":
         return b.TRUE
+    if scope.symbols.key(subject) in scope.symbols.results:
+        node.span.refuse("this can only be said of a function with numbers for values")
     if word == "pmf":
         size, member = elements(scope, Node("set", "named", node.args[1].args, node.span))
         mass = lam("x", INT, lambda k: f(member(k)))

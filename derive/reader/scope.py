@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
-from ..terms.build import ONE, PI, floor
+from ..terms.build import ONE, PI, every, floor
 from ..terms.functions import exp
 from ..terms.sorts import INT, PROP, REAL, VECTOR, Measure, Sort, SortError, fun
 from ..terms.term import Named, Term, Var
@@ -92,7 +92,7 @@ class Scope:
             symbol.span.refuse(f"{symbol.span.text} is not declared as a function")
         shapes = self.signatures.setdefault(key, shapes or (REAL,))
         sorts = [VECTOR if isinstance(shape, Vector) else shape for shape in shapes]
-        return self.variable(key, fun(*sorts, REAL))(*indices), shapes
+        return self.variable(key, fun(*sorts, *[INT] * len(self.symbols.results.get(key, ())), REAL))(*indices), shapes
 
 
 @meaning("symbol")
@@ -144,12 +144,20 @@ def _quantity(scope: Scope, key: Key, indices: list[Term]) -> Value:
     kind = symbols.vectors.get(key) or (REAL if key.indices or key in symbols.random else symbols.kind_of(key.name))
     if not key.indices and symbols.is_integer(key.name) and kind == REAL:
         kind = INT
+    if key in symbols.counts and kind == REAL and key not in symbols.random:
+        count = scope.variable(key, INT)
+        scope.facts[_at_least(count, symbols.counts[key])] = f"{key.name} counts something"
+        return count(*indices)
     sort = VECTOR if isinstance(kind, Node) else kind
     variable = scope.variable(key, fun(OUTCOMES, sort) if key in symbols.random else sort)
     term = variable(*indices, *[OUTCOME] * (key in symbols.random))
     if not isinstance(kind, Node):
         return term
     return Vector(_sizes(scope, variable, (kind,))[0], term)
+
+
+def _at_least(count: Term, least: int) -> Term:
+    return count >= least if count.sort == INT else every("i", INT, lambda i: _at_least(count(i), least))
 
 
 def _sizes(scope: Scope, variable: Var, sizes: tuple[Node, ...]) -> tuple[Term, ...]:

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from .clauses import MATRIX_PROPERTIES, core, declarations
 from .leniency import Record, guess, is_lenient, leniently, note
+from .source import Span
 from .symbols import Key, Symbols
 from .syntax import SCOPE_STARTS, Node, letters, number, rewritten, ungrouped, walk
 
@@ -47,6 +48,12 @@ def is_capital(name: str) -> bool:
     return name.partition("}")[0].rpartition("{")[2].lstrip("\\")[:1].isupper()
 
 
+def _unstated(key: Key, kind: str, span: Span) -> tuple[Node, ...]:
+    name = key.name.replace("#", r"\cdot")
+    words = ["rows", "cols"] if kind == MATRIX else ["dim"]
+    return tuple(Node("size", rf"\mathrm{{{word}}}({name})", (), span) for word in words)
+
+
 def _factors(node: Node) -> list[Node]:
     return [part for arg in node.args for part in _factors(arg)] if node.kind in ("product", "times") else [node]
 
@@ -58,6 +65,7 @@ class Shapes:
         self.nodes = [node for tree in trees for node, _ in walk(tree)]
         self.kinds = dict.fromkeys(self.symbols.vectors, COLUMN) | dict.fromkeys(self.symbols.matrices, MATRIX)
         self.found: dict[Key, Node] = {}
+        self.results: dict[Key, str] = {}  # of functions
         self.free = {name for tree in trees for name in letters(tree)}
         said = list(declarations(trees[1:]))
         for x, word, _ in said:
@@ -65,6 +73,11 @@ class Shapes:
                 self._enter(x, COLUMN if word == "vector" else MATRIX)
         stated = {self.symbols.key(x) for x, word, _ in said if word not in ("random", "independent", "iid", "named")}
         self.numbers = (stated | self._used_as_numbers()) - self.kinds.keys()
+        self.never_matrices = {r"\Delta"}
+        for node in self.nodes:  # in X - \mu, X is a random vector
+            plain = [arg.text for arg in node.args if arg.kind == "symbol"] if node.kind == "terms" else []
+            if not all(map(is_capital, plain)):
+                self.never_matrices.update(plain)
         raised = [node.args[1] for node in self.nodes if node.kind == "power"]
         letter = Node("symbol", "T", (), trees[0].span)
         self.t_is_a_number = self.nodes.count(letter) > raised.count(letter)
@@ -80,7 +93,8 @@ class Shapes:
                 places += node.args
             elif node.kind in ("range", "integral", "between"):
                 places += node.args[:3]
-        keys = {self.symbols.key(place) for place in places if place.kind == "symbol"}
+        keys = {self.symbols.key(place) for place in places if place.kind == "symbol" and not is_bold(place.text)}
+        keys |= {Key(node.args[0].text) for node in self.nodes if node.kind in ("range", "integral")}
         return keys | {Key(name) for name in [*self.symbols.integers, "e", r"\pi"]}
 
     def _enter(self, symbol: Node, kind: str) -> None:
@@ -91,6 +105,10 @@ class Shapes:
         match node.kind:
             case "symbol":
                 return self.kinds.get(self.symbols.key(node), NUMBER)
+            case "apply":
+                return self.results.get(self.symbols.key(node.args[0]), NUMBER)
+            case "range" if node.text == "vector":
+                return COLUMN
             case "terms":
                 return next((kind for kind in map(self.kind, node.args) if kind != NUMBER), NUMBER)
             case "product" | "times":
@@ -139,11 +157,15 @@ class Shapes:
         elif self.kind(node) != NUMBER:
             return
         elif self._is_open(node):
-            kind = kind or (MATRIX if is_capital(node.text) and node.text != r"\Delta" else COLUMN)
+            kind = kind or (MATRIX if is_capital(node.text) and node.text not in self.never_matrices else COLUMN)
             if kind == COLUMN or (kind == MATRIX and is_capital(node.text)):
                 self._enter(node, kind)
                 if node.text not in _IDENTITIES and not is_bold(node.text):
                     guess(node.text, "a matrix" if kind == MATRIX else "a vector")
+        elif node.kind == "apply" and not node.text and kind != ROW:
+            if (key := self.symbols.key(node.args[0])) not in self.symbols.shaped:
+                self.results[key] = kind or COLUMN
+                guess(node.args[0].text, f"a function whose values are {'matrices' if kind == MATRIX else 'vectors'}")
         elif node.kind in ("range", "mean", "draw", "over"):
             self.demand(node.args[-1], kind)
         elif node.kind in ("gradient", "derivative"):
@@ -211,14 +233,16 @@ class Shapes:
                         self.demand(symbol, COLUMN if len(symbol.args) == 1 and self._has_rows(symbol) else None)
         definitions = [node for node in map(core, self.trees[1:]) if (node.kind, node.text) == ("chain", "=")]
         before = -1
-        while before != (before := len(self.kinds)):
+        while before != (before := len(self.kinds) + len(self.results)):
             for left, right in (node.args for node in definitions):
                 if self._is_open(left) and self.kind(right) in (COLUMN, MATRIX):
                     self._enter(left, self.kind(right))
             # Products say more than sums do, so sums wait until products have nothing to add.
             for late in (False, True) if is_lenient() else ():
                 for node in reversed(self.nodes):
-                    if (node.kind in ("terms", "chain")) == late and (not late or len(self.kinds) == before):
+                    if (node.kind in ("terms", "chain")) == late and (
+                        not late or len(self.kinds) + len(self.results) == before
+                    ):
                         self._follow(node)
 
     def _has_rows(self, symbol: Node) -> bool:
@@ -229,15 +253,15 @@ class Shapes:
         """A membership for each symbol whose kind was found."""
         found = []
         for key, symbol in self.found.items():
-            words = ["rows", "cols"] if self.kinds[key] == MATRIX else ["dim"]
-            sizes = [
-                Node("size", rf"\mathrm{{{word}}}({key.name.replace('#', '')})", (), symbol.span) for word in words
-            ]
+            sizes = _unstated(key, self.kinds[key], symbol.span)
             reals = Node("set", "Reals", (), symbol.span)
             where = Node("set", "matrices" if sizes[1:] else "vectors", (reals, *sizes), symbol.span)
             if not self._is_identity(symbol):
                 found.append(Node("member", "", (symbol, where), symbol.span))
         return found
+
+    def result_sizes(self, span: Span) -> dict[Key, tuple[Node, ...]]:
+        return {key: _unstated(key, kind, span) for key, kind in self.results.items()}
 
     def _is_identity(self, node: Node) -> bool:
         if node.kind != "symbol" or node.text not in _IDENTITIES or len(node.args) > 1:

@@ -1,21 +1,22 @@
-"""Notions that the terms lack. The gamma function is a new variable, with givens that pin it down.
+"""Notions that the terms lack. The gamma function is written out, with its recurrence as a given.
 
-What is not pinned down is opaque. A proof holds whatever it is, but a counterexample shows nothing.
+What cannot be written out is opaque. A proof holds whatever it is, but a counterexample shows nothing.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from ..terms import build as b
 from ..terms import definitions as d
+from ..terms.domain import defined
 from ..terms.functions import exp, sqrt
 from ..terms.printing import plain_name
-from ..terms.sorts import INT, REAL, Fun, Measure, fun
-from ..terms.term import Named, Num, Term, lam
+from ..terms.sorts import INT, REAL, Measure, fun, widen
+from ..terms.term import Named, Num, Term, Var, lam
 from .leniency import doubt, tolerate
 from .scope import Scope, meaning
 from .source import ReadError
@@ -24,32 +25,49 @@ from .syntax import Node, names, walk
 from .values import OUTCOME, Matrix, Value, Vector, entries_of
 
 GAMMA = r"\Gamma"
+MAX_HALF_INTEGER, MAX_STEPS = 20, 4
 _DECORATION = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|quad|[,;:! ])(?![A-Za-z])")
 
 
+def _is_regular(x: Term) -> Term:
+    return (x > 0) | d.ne(b.floor(x), x)
+
+
+def _gamma(x: Term) -> Term:
+    """A factorial at the positive integers, and else Gauss's limit, which is undefined at the poles alone."""
+    if x.sort == INT:
+        return Named(GAMMA + "(#1)", d.factorial(x - 1), [x])
+    gauss = lam("n", INT, lambda n: d.factorial(n) * n**x / b.prod(0, n, lam("k", INT, lambda k: x + k)))
+    value = b.ite((x >= 1) & b.eq(b.floor(x), x), d.factorial(b.floor(x) - 1), b.limit(gauss))
+    return Named(GAMMA + "(#1)", value, [x])
+
+
 def gamma(scope: Scope, x: Term) -> Term:
-    """Euler's integral and the recurrence determine the function, so a counterexample must use its true values."""
-    g = scope.variable(Key(GAMMA), Fun(REAL, REAL))
+    """The function itself, so that a counterexample is one. What the prover could not derive is given."""
+    has_integral = any(node.kind == "integral" for node, _ in walk(scope.symbols.trees[0]))
 
-    def is_regular(y: Term) -> Term:
-        return (y > 0) | d.ne(b.floor(y), y)
+    def facts(y: Term) -> list[Term]:
+        euler = d.integral_from(0, lam("t", REAL, lambda t: t ** (y - 1) * exp(-t)))
+        exists = Named(GAMMA + r"(#1) \text{ exists}", defined(_gamma(y)), [y])
+        return [
+            *[b.implies(_is_regular(y), exists)] * (y.sort != INT),
+            b.implies(y > 0, _gamma(y) > 0),
+            b.implies(y > 1, b.eq(_gamma(y), (y - 1) * _gamma(y - 1))),
+            *[b.implies(y > 0, defined(euler) & b.eq(_gamma(y), euler))] * has_integral,
+        ]
 
-    def euler(y: Term) -> Term:
-        return d.integral_from(0, lam("t", REAL, lambda t: t ** (y - 1) * exp(-t)))
-
-    facts = [
-        b.every("x", REAL, lambda y: b.implies(y > 0, b.eq(g(y), euler(y)))),
-        b.every("x", REAL, lambda y: b.implies(is_regular(y), b.eq(g(y + 1), y * g(y)))),
-        b.every("x", REAL, lambda y: b.implies(y > 0, g(y) > 0)),
-    ]
-    if not any(v.name.startswith("\0") for v in x.free):
-        # The instances at hand spare the prover a search.
-        facts += [b.implies(x > 0, g(x) > 0), b.implies(x > 1, b.eq(g(x), (x - 1) * g(x - 1)))]
-        facts += [b.implies(x >= 1, b.eq(g(x), d.factorial(x - 1)))] if x.sort == INT else []
-        facts += [b.eq(g(Num(Fraction(1, 2))), sqrt(b.PI))] if isinstance(x, Num) and x.value.denominator == 2 else []
-    scope.facts.update(dict.fromkeys(facts, "a property of the gamma function"))
-    is_plain = isinstance(x, Num) and x.value > 0
-    return g(x) if is_plain else Named(GAMMA + "(#1)", g(x) / b.indicator(is_regular(x)), [x])
+    if any(v.name.startswith("\0") for v in x.free):
+        y = Var("x", REAL)
+        known = [b.forall(y, fact) for fact in facts(y)]
+    else:
+        # Γ(a + 2) is two steps from Γ(a).
+        ahead = max((int(part.value) for part in x.args if x.op == "add" and isinstance(part, Num)), default=0)
+        known = [fact for k in range(min(max(ahead, 1), MAX_STEPS)) for fact in facts(x - k if k else x)]
+    if isinstance(x, Num) and x.value.denominator == 2 and 0 < x.value < MAX_HALF_INTEGER:
+        steps = [Num(x.value - k) for k in range(1, int(x.value) + 1)]
+        known.append(b.eq(_gamma(x), b.mul(*steps, sqrt(b.PI))))
+    scope.facts.update(dict.fromkeys(known, "a property of the gamma function"))
+    return _gamma(x)
 
 
 def normal_density(x: Term, mean: Term, variance: Term) -> Term:
@@ -65,22 +83,23 @@ def _opaque(scope: Scope, node: Node) -> Value:
     return unknown(scope, node, like)
 
 
-def unknown(scope: Scope, node: Node, like: Value | None = None) -> Value:
+def unknown(scope: Scope, node: Node, like: Value | None = None, at: Sequence[Term] = ()) -> Value:
     """A term that is not looked into: any function of the bound variables that it mentions, and of chance."""
     tolerate(node.span, "this term is not supported")
     doubt(f"{node.span.text.strip()} is not looked into")
     mentioned = names(node)
-    arguments = [entries_of(value) for name, value in scope.bound.items() if name in mentioned]
+    arguments = [*at, *(entries_of(value) for name, value in scope.bound.items() if name in mentioned)]
     if any(isinstance(argument.sort, Measure) for argument in arguments):
         node.span.refuse("this term cannot be read under a supremum over distributions")
     is_random = any(part.kind == "outcome" for part, _ in walk(node))
     if is_random or any(key.name.partition("_")[0] in mentioned for key in scope.symbols.random):
         arguments.append(OUTCOME)
     spelling = re.sub(r"[^A-Za-z0-9()|=<>,+/\[\]-]", " ", plain_name(_spelled(node.span.text)))
-    identity = (node, tuple(name for name in scope.bound if name in mentioned), tuple(a.sort for a in arguments))
+    sorts = tuple(widen(argument.sort) for argument in arguments)
+    identity = (node, tuple(name for name in scope.bound if name in mentioned), sorts)
     key = scope.opaque.setdefault(identity, Key(rf"\text{{{spelling}}}" + "'" * len(scope.opaque)))
     indices = [INT] * (2 if isinstance(like, Matrix) else 1 if isinstance(like, Vector) else 0)
-    term = scope.variable(key, fun(*(argument.sort for argument in arguments), *indices, REAL))(*arguments)
+    term = scope.variable(key, fun(*sorts, *indices, REAL))(*arguments)
     return replace(like, entries=term) if isinstance(like, Vector | Matrix) else term
 
 

@@ -216,7 +216,10 @@ def _set(p: Parser) -> Node:
         dotted = any(item.kind == "dots" for item in items)
         node = p.node("set", "range" if dotted else "listed", start, *(_ends(items) if dotted else items))
     elif p.peek().kind in ("name", "accent"):
-        node = p.node("set", "named", start, p.symbol())
+        name = p.symbol()
+        if is_lenient() and p.accept("("):
+            name = p.node("symbol", name.text, start, *name.args, *p.listed(")"))
+        node = p.node("set", "named", start, name)
     else:
         if not p.at("[", "("):
             p.unexpected(r"a set such as \mathbb{R}, \mathbb{Z} or [0, 1]")

@@ -57,6 +57,7 @@ def size_letters(tree: Node) -> list[str]:
 class Symbols:
     def __init__(self, claim: Node, given: Sequence[Node]) -> None:
         self.trees = [claim, *given]
+        self.results: dict[Key, tuple[Node, ...]] = {}  # the sizes of the functions whose values are arrays
         self.sizes_found: dict[Var, Term] = {}  # what each unstated size has turned out to be
         said = list(declarations(given))
         vectors = {x.text for x, word, _ in said if word == "vectors"}
@@ -84,6 +85,9 @@ class Symbols:
                 clause.span.refuse(f"{x.span.text} was given another shape before")
         words = ("symmetric", "definite", "semidefinite")
         self.symmetric = {self.key(x) for x, word, clause in said if word in words and x.is_letter and clause in given}
+        self.orthogonal = {
+            x.text for x, word, clause in said if word == "orthogonal" and x.is_letter and clause in given
+        }
         self.convex = {self.key(x) for x, word, _ in said if word == "convex"}
         self.sets = {self.key(x) for x, word, _ in said if word == "set"}
         self.sets |= {self.key(clause.args[1].args[0]) for _, word, clause in said if word == "pmf"}
@@ -94,6 +98,20 @@ class Symbols:
         counted = stated | self.integer_letters(claim) | {name for tree in given for name in size_letters(tree)}
         self._reals = {name for name in letters(claim) - counted if not name.isupper()}
         self._group_arguments()
+        self.counts = dict(self._subscripted_counts())
+
+    def _subscripted_counts(self) -> Iterator[tuple[Key, int]]:
+        """Symbols such as n_1 or n_i that are upper limits or stand under a factorial, with their least values."""
+        nodes = [pair for tree in self.trees for pair in walk(tree)]
+        for least in (0, 1):
+            for node, bound in nodes:
+                is_counted = node.kind == "call" and node.text in ("factorial", "binom") and is_lenient()
+                places = (node.args[2:3] if node.kind == "range" else ()) if least else node.args * is_counted
+                for place in places:
+                    parts = ungrouped(place).args if ungrouped(place).kind == "terms" else (place,)
+                    for part in parts[:1] if least else parts:
+                        if part.kind == "symbol" and part.args:
+                            yield self.split(part, bound)[0], least
 
     def is_integer(self, name: str) -> bool:
         """Whether the free variable of this name is an integer."""
@@ -115,7 +133,11 @@ class Symbols:
         name, below = symbol.text, symbol.args
         if "#" in name and below and below[0] not in indices:
             name, below = name.replace("#", _spelled(below[0])), below[1:]
-        label = ",".join(_spelled(arg) for arg in below if arg not in indices)
+        # The indices before a label keep their places, so that n_{i\bullet} and n_{\bullet j} differ.
+        label = ",".join(r"\cdot" if arg in indices else _spelled(arg) for arg in below)
+        while label.endswith(r"\cdot"):
+            label = label.removesuffix(r"\cdot").removesuffix(",")
+        label = "" if len(indices) == len(symbol.args) else label
         name += "" if not label else f"_{label}" if len(label) == 1 else f"_{{{label}}}"
         return Key(name, len(indices)), indices
 

@@ -22,6 +22,7 @@ from .lexicon import (
     OLD_FONTS,
     SIGNS,
     SPACING,
+    SPECIAL_FUNCTIONS,
     UNSUPPORTED,
     WORD_SIGNS,
     WORDS,
@@ -45,6 +46,7 @@ _DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇�
 _WRAPPED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(?:(\{)|(\\[A-Za-z]+|[^\s{}\\]))")
 _BRACE = re.compile(r"\\.|[{}]")
+_RELATION = re.compile(r"\s*(?:[=<>]|:=|\\[lg]e)")
 _CONSTANTS = ("const", "constant", "cst")
 
 Kind = Literal["number", "name", "accent", "sign", "word", "prose", "end"]
@@ -72,6 +74,8 @@ def tokenize(source: str) -> list[Token]:
             token = Token("sign", joined, tokens.pop().span.to(token.span))
         tokens.append(token)
     for k, token in enumerate(tokens):
+        if token.text == r"\lvert" and is_lenient() and not any(later.text in ("|", r"\rvert") for later in tokens[k:]):
+            tokens[k] = Token("sign", r"\mid", token.span)
         if token.text == r"\mid":
             tolerate(token.span, rf"cannot read \mid: {CONDITIONING}")
         if token.text == r"\mathbf{P}" and tokens[k + 1 : k + 2] and tokens[k + 1].text in ("(", "[", r"\{", "_"):
@@ -106,6 +110,9 @@ def _math(within: Span) -> list[Token]:
         text, span, position = match[0], Span(source, *match.span()), match.end()
         if text == "~" and "\\" not in source:  # in LaTeX it is a space
             tokens.append(Token("sign", r"\sim", span))
+            continue
+        if text == r"\iint":
+            tokens += [Token("sign", r"\int", span)] * 2
             continue
         if text.isspace() or text in SPACING:
             continue
@@ -152,6 +159,10 @@ def _symbol(span: Span) -> Token:
     command = text[1:] if text[0] == "\\" else GREEK_NAMES.get(text, "")
     if text in LOOSE_SIGNS and is_lenient():
         return Token("sign", LOOSE_SIGNS[text], span)
+    if text == r"\bullet" and is_lenient():
+        return Token("name", text, span)
+    if command in SPECIAL_FUNCTIONS and is_lenient():
+        return Token("name", rf"\mathrm{{{command}}}", span)
     if command in MATRIX_WORDS:
         return Token("word", MATRIX_WORDS[command], span)
     glued = text == "!=" and not span.source[span.start - 1 : span.start].isspace()
@@ -219,6 +230,9 @@ def _in_font(font: str, inner: Span, whole: Span) -> list[Token]:
     if font == r"\text":
         # A word that touches both braces and means nothing to us is a name.
         is_name = is_lenient() and inner.text.isalpha() and text not in WORDS and text not in ("a", "on", "where")
+        is_side = not whole.source[: whole.start].strip() and _RELATION.match(whole.source, whole.end)
+        if is_lenient() and is_side and re.fullmatch("[A-Za-z]+( [A-Za-z]+)+", text) and text.split()[0] not in WORDS:
+            return [Token("name", rf"\mathrm{{{text.title().replace(' ', '')}}}", whole)]
         if not (is_name or text in MATRIX_WORDS):
             return _prose(inner)
         font = r"\mathrm"
@@ -230,7 +244,7 @@ def _in_font(font: str, inner: Span, whole: Span) -> list[Token]:
         return [Token("word", word, whole)]
     if text in WORDS:
         return [Token("word", WORDS[text], whole)]
-    if text in UNSUPPORTED:
+    if text in UNSUPPORTED and not (text in SPECIAL_FUNCTIONS and is_lenient()):
         whole.refuse("this function is not supported")
     if font == r"\operatorname":
         tolerate(whole, "this function is not supported")

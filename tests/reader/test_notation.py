@@ -41,7 +41,7 @@ NOTATION = [
     ([], r"\sum_i \sum_j a_{ij} + b_i = 0", "∑_{i=1}^n (∑_{j=1}^n a_{i,j} + b_i) = 0"),
     ([], r"\sum_{i<j} a_i a_j = \max_i a_i", "∑_{i=1}^n ∑_{j=i+1}^n a_i a_j = max_{1 ≤ i ≤ n} a_i"),
     ([], r"\sum_{1 \le i < j \le m} a_i = 0", "∑_{i=1}^m ∑_{j=i+1}^m a_i = 0"),
-    ([], r"\sum_{i=1}^m \sum_{j \ne i} a_j = 0", "∑_{i=1}^m ∑_{j=1}^m {a_j if j ≠ i; 0 otherwise} = 0"),
+    ([], r"\sum_{i=1}^m \sum_{j \ne i} a_j = 0", "∑_{i=1}^m ∑_{j=1}^m (a_j - {a_j if j = i; 0 otherwise}) = 0"),
     ([], r"\sum_{k \ge 0} 2^{-k} = \sum_{k=1}^{2^n} 1", "∑_{k=0}^∞ 2^(-k) = ∑_{k=1}^{⌊2^n⌋} 1"),
     ([], r"\max_{0 \le t \le 1} t = \max_{1 \le t \le T} t", "sup_{0 ≤ t ≤ 1} t = max_{1 ≤ t ≤ T} t"),
     # Calculus
