@@ -10,13 +10,14 @@ import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import count, takewhile
 
 from ...reader.prose import Doubt, Weight
 from ...reader.prose.names import squeezed, subjects
 from ...report import Verdict
 from ..pool import Pool, WorkerLost
 from .scope import Step
-from .selection import Equation, pinned
+from .selection import Equation, pinned, randomised
 from .trial import ROUNDS, Outcome, Task, examine
 
 _PREMISES = 6
@@ -34,6 +35,15 @@ class Judgement:
     using: tuple[int, ...] = ()  # lines
     rests_on: tuple[int, ...] = ()  # the lines beneath it that are not proved
     suspect: bool = False  # false, with some sign of a slip
+
+    @property
+    def is_condition(self) -> bool:
+        """Whether it has a counterexample of its own, and so can be true only as a condition."""
+        return self.verdict == "open" and _is_false(self.outcome)
+
+
+def _is_false(outcome: Outcome) -> bool:
+    return outcome.status == "false" and all(doubt.weight < Weight.DECISIVE for doubt in outcome.doubts)
 
 
 class Judge:
@@ -55,6 +65,8 @@ class Judge:
         try:
             return self.pool.submit(examine, task).result()
         except WorkerLost as error:
+            if task.weigh and task.edits:  # the search for a repair must not cost the verdict
+                return self._ask(replace(task, edits=False))
             return Outcome("open", f"the search {error}")
 
     def _judge(self, number: int) -> Judgement:
@@ -72,9 +84,11 @@ class Judge:
             return Judgement("assumed", message="taken as a definition")
         if any(squeezed(each.text) == squeezed(assertion.latex) for each in context.definitions):
             return Judgement("assumed", message="it repeats a definition")
+        latex, random = randomised(assertion.latex, context.givens)
+        givens = [each.text if each.explicit else pinned(each.text, context.fixed) for each in context.givens]
         task = Task(
-            assertion.latex,
-            tuple(each.text if each.explicit else pinned(each.text, context.fixed) for each in context.givens),
+            latex,
+            (*givens, *random),
             tuple(each.text for each in context.definitions),
             tuple(each.text for each in context.distant),
         )
@@ -83,6 +97,12 @@ class Judge:
             return Judgement("unread", alone, alone.message)
         if alone.status == "true":
             return Judgement("proved", alone, alone.message)
+        # A chain is judged where all of it is defined.
+        before = takewhile(lambda k: k >= 0 and self.steps[k].chain == step.chain, count(number - 1, -1))
+        if implied := sorted({sign for k in before for sign in self._judgements[k].result().outcome.implied}):
+            task = replace(task, givens=(*task.givens, *implied))
+            if (alone := self._ask(task)).status == "true":
+                return Judgement("proved", alone, alone.message)
         return self._in_sequence(number, task, alone)
 
     def _of(self, equation: Equation) -> list[Judgement]:
@@ -161,10 +181,9 @@ class Judge:
         doubts = [*self._doubts(number, alone, wrong), *alone.doubts]
         outcome = alone
         if all(doubt.weight < Weight.DECISIVE for doubt in doubts):
-            # Those with a counterexample of their own can be true only as conditions.
-            binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].outcome.status == "false"]
+            binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].is_condition]
             outcome = self._ask(replace(self._with(task, step, binding)[0], rounds=_REFUTING, weigh=True))
-            if binding and outcome.status != "false":
+            if binding and not _is_false(outcome):
                 doubts.append(Doubt(f"it may rely on line {binding[0].line}", Weight.STRONG))
                 outcome = self._ask(replace(task, rounds=_REFUTING, weigh=True))
             if outcome.status != "false":
@@ -180,7 +199,8 @@ class Judge:
         heaviest = max(doubts, key=lambda doubt: doubt.weight, default=None)
         if heaviest is None or heaviest.weight <= signs:
             return Judgement("refuted", outcome)
-        message = f"it fails for some values, but {heaviest.reason}"
+        failure = "it fails for some values" if _is_false(outcome) else "it does not follow from what was read"
+        message = f"{failure}, but {heaviest.reason}"
         if step.assertion.defines is not None and step.redefines is None:
             return Judgement("open", outcome, "it may define its left side; as a claim it does not follow")
         return Judgement("open", outcome, message, suspect=signs >= Weight.STRONG and step.redefines is None)
@@ -211,7 +231,7 @@ class Judge:
                 yield Doubt(
                     f"it may carry on from line {equation.line}", Weight.FAIR if assertion.opens else Weight.NONE
                 )
-            elif found.verdict != "proved" and found.outcome.status != "false":
+            elif found.verdict != "proved" and not found.is_condition:
                 weight = Weight.STRONG if is_near else Weight.FAIR if earlier.opens else Weight.SLIGHT
                 yield Doubt(f"line {equation.line}, which is {found.verdict}, may constrain it", weight)
 

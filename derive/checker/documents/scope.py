@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from ...reader.documents.pieces import Begin, End, Heading, Problem
 from ...reader.prose import Assertion, Doubt, Hypothesis, Passage, Weight
 from ...reader.prose.names import subjects, symbols
-from .selection import Context, Equation, select
+from .selection import Context, Equation, head, select
 
 _STATEMENTS = ("theorem", "lemma", "proposition", "corollary", "claim", "fact", "conjecture", "exercise", "problem")
 _SHARED = ("assumption", "notation", "hypothesis", "condition")
@@ -48,6 +48,7 @@ class Scope:
         self.problems: list[Problem] = []
         self._frames = [_Frame("section", -1, 0)]
         self._unproved: _Frame | None = None  # the last theorem, whose proof may follow
+        self._left: set[Doubt] = set()  # the doubts that it left behind, which are none in its proof
         self._fresh: list[Hypothesis] = []  # of this paragraph
         self._chains = 0
 
@@ -91,6 +92,8 @@ class Scope:
     def _resume(self, part: int) -> None:
         """A proof has the hypotheses of its theorem, but not its claims."""
         if (theorem := self._unproved) is not None:
+            outer = self._frames[-1]
+            outer.doubts = [doubt for doubt in outer.doubts if doubt not in self._left]
             lasting = [replace(each, reach="scope") for each in theorem.hypotheses]
             self._frames.append(replace(theorem, kind="proof", part=part, equations=[], hypotheses=lasting))
         self._unproved = None
@@ -98,8 +101,7 @@ class Scope:
     def _close(self) -> None:
         frame = self._frames.pop()
         outer = self._frames[-1]
-        if frame.kind in _STATEMENTS:
-            self._unproved = frame
+        count = len(outer.doubts)
         outer.distant += frame.distant
         if frame.shared:
             outer.hypotheses += frame.hypotheses
@@ -120,7 +122,9 @@ class Scope:
                 outer.doubts += _lapsed(each, Weight.STRONG if is_open or each.kind == "definition" else Weight.FAIR)
         for equation in frame.equations:
             reason = f"line {equation.line}, in another part, may be meant here"
-            outer.doubts.append(Doubt(reason, Weight.FAIR, subjects(equation.latex)))
+            outer.doubts.append(Doubt(reason, Weight.FAIR if is_open else Weight.SLIGHT, subjects(equation.latex)))
+        if frame.kind in _STATEMENTS:
+            self._unproved, self._left = frame, set(outer.doubts[count:]) - set(outer.doubts[:count])
 
     def _passage(self, passage: Passage) -> None:
         frame = self._frames[0] if passage.standing else self._frames[-1]
@@ -190,8 +194,7 @@ class Scope:
 
     def _add(self, hypothesis: Hypothesis, frame: _Frame) -> None:
         if hypothesis.kind == "definition":
-            head, value = hypothesis.text.split(" = ", 1)
-            own = symbols(re.sub(r"(?:\\left)?\(.*", "", head))
+            own, value = head(hypothesis), hypothesis.text.split(" = ", 1)[1]
             needed = select(value, self._in_force(), [], [], [], frozenset(), frozenset()).definitions
             if any(each.names != hypothesis.names and own & symbols(each.text.split(" = ", 1)[1]) for each in needed):
                 hypothesis = replace(hypothesis, kind="given")  # x = z + 2, after z = x - 2
@@ -222,7 +225,7 @@ class Scope:
         )
         step = Step(assertion, context, frame.part, self._chains)
         if (definition := assertion.defines) is not None:
-            own = symbols(re.sub(r"(?:\\left)?\(.*", "", definition.text.split(" = ")[0]))
+            own = head(definition)
             said = [each.text for each in context.givens if each.kind == "given"] + [e.latex for e in context.equations]
             if (old := self._definition(definition.names)) is not None:
                 step = replace(step, redefines=old)
@@ -261,7 +264,7 @@ def _meet(equation: Equation, hypothesis: Hypothesis) -> bool:
 
 
 def _lapsed(hypothesis: Hypothesis, weight: Weight) -> list[Doubt]:
-    about = subjects(hypothesis.text.split(" = ")[0] if hypothesis.kind == "definition" else hypothesis.text)
+    about = head(hypothesis) if hypothesis.kind == "definition" else subjects(hypothesis.text)
     if not about or hypothesis.kind == "declaration":
         return []
     return [Doubt(f"{hypothesis.text}, of line {hypothesis.span.line}, may still be meant", weight, about)]

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...reader.prose import Doubt, Hypothesis, Weight
-from ...reader.prose.names import subjects, symbols
+from ...reader.prose.names import BRACED, name_of, subjects, symbols
 
 _MOST_GIVENS, _MOST_EQUATIONS = 40, 24
+_MEAN_OVER = re.compile(rf"(\\mathbb\{{E\}}|(?<![A-Za-z\\])E)_({BRACED}|[a-z])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,14 @@ class Context:
 
 
 def head(definition: Hypothesis) -> frozenset[str]:
-    return subjects(re.sub(r"(?:\\left)?\(.*", "", definition.text.split(" = ")[0]))
+    """The symbol that it defines."""
+    left = definition.text.split(" = ")[0]
+    name = name_of(left)
+    return (
+        subjects(left)
+        if name is None
+        else symbols(name.base + "'" * name.text.count("'")) & symbols(left) or subjects(name.text)
+    )
 
 
 def select(
@@ -103,3 +111,15 @@ def pinned(text: str, fixed: frozenset[str]) -> str:
             call = rf"((?<![\\A-Za-z])[a-zA-Z]'*|\\(?:phi|varphi|psi|ell))(?:\\left)?\(\s*{re.escape(letter)}\s*(?:\\right)?\)"
             text = re.sub(call, lambda match, letter=letter: f"{match[1]}(({letter}))", text)  # type: ignore[misc]
     return text
+
+
+def randomised(latex: str, givens: Sequence[Hypothesis]) -> tuple[str, tuple[str, ...]]:
+    """In `E_z[a b]`, where a is defined in terms of z, a is a random variable: the link, and the givens that say so."""
+    declared = []
+    for mean in reversed(list(_MEAN_OVER.finditer(latex))):
+        over = symbols(mean[2])
+        hidden = [each.stands_for.split(" = ")[0] for each in givens if over and over <= symbols(each.stands_for)]
+        if hidden and not over & symbols(latex[mean.end() :]):
+            latex = latex[: mean.end(1)] + latex[mean.end() :]
+            declared += [rf"{name} \text{{ random}}" for name in hidden]
+    return latex, tuple(dict.fromkeys(declared))

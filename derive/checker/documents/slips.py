@@ -7,8 +7,9 @@ or a limit it means x² = x or a_0 = 0, which happens. A weakened inequality say
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
 
 from ...reader.prose import Weight
@@ -17,7 +18,7 @@ from ...terms import build as b
 from ...terms.domain import obligations
 from ...terms.printing import text
 from ...terms.sorts import is_number
-from ...terms.term import App, Named, Num, Op, Term, Var, rebuild, strip_names, subterms
+from ...terms.term import App, Named, Num, Op, Term, Var, rebuild, strip_names, substitute, subterms
 from ..edits import Edit, neighbours, places
 from ..formulas import formula
 from ..tasks import proof
@@ -38,19 +39,23 @@ def _holds(goal: Term, givens: tuple[Term, ...], effort: float) -> bool:
     return proof(goal, [*givens, *(owed.condition for owed in obligations(goal))], None, effort) is not None
 
 
-def find_slip(goal: Term, givens: tuple[Term, ...], effort: float) -> Slip:
-    """`effort` is what it took to refute the goal, and so what an edit must withstand."""
+def find_slip(goal: Term, givens: tuple[Term, ...], point: Mapping[Var, Fraction], effort: float) -> Slip:
+    """The goal was refuted at `point`, with this `effort`. Most edits are false at the same point, which is quick to see."""
     from ...refuter import find_undefined, refute
 
     best, proofs = Slip(), 0
     is_equation = goal.op not in _REVERSED
     owed = {each.condition for each in obligations(goal)}
     seen = {goal}
+    values = {x: Num(value) for x, value in point.items()}
+    there = [substitute(given, values) for given in givens]
     for edit, weight in islice(_edits(goal), _MOST_EDITS):
         if edit.goal in seen or (weight <= best.weight and best.repair):
             continue
         seen.add(edit.goal)
-        if refute(edit.goal, givens, effort=effort / 4) or refute(edit.goal, givens, effort=2 * effort):
+        if refute(substitute(edit.goal, values), there, effort=effort / 4) or refute(
+            edit.goal, givens, effort=2 * effort
+        ):
             continue
         is_new = not owed.issuperset(each.condition for each in obligations(edit.goal))
         if is_new and find_undefined(edit.goal, (*givens, *owed), effort=effort):
@@ -103,7 +108,7 @@ def _edits(goal: Term) -> Iterator[tuple[Edit, Weight]]:
         (_factors, fair),
         (_unwrapped, fair),
     )
-    for change, weight in changes:
+    for change, weight in changes[:4] if goal.op in _REVERSED else changes:
         for old, new, whole in places(goal, change, goal.free):
             yield Edit(f"true with {text(new)} for {text(old)}", whole), weight
     if goal.op in ("eq", *_REVERSED) and is_number(goal.args[0].sort):
@@ -129,6 +134,8 @@ def _signs(term: Term) -> Iterator[Term]:
         yield from (b.add(*term.args[:k], *term.args[k + 1 :]) - arg for k, arg in reversed([*enumerate(term.args)]))
     elif term.op == "neg":
         yield term.args[0]
+    elif term.op == "mul" and isinstance(term.args[0], Num) and term.args[0].value < 0:
+        yield _with(term, 0, Num(-term.args[0].value))
     elif term.op == "exp" and term.args[0].op != "neg":
         yield _with(term, 0, -term.args[0])
 
@@ -136,12 +143,14 @@ def _signs(term: Term) -> Iterator[Term]:
 def _numbers(term: Term) -> Iterator[Term]:
     for k, arg in enumerate(term.args if term.op in ("mul", "div", "add", "sub") else ()):
         if isinstance(arg, Num):
-            for value in dict.fromkeys((arg.value / 2, 2 * arg.value, arg.value - 1, arg.value + 1, -arg.value)):
+            for value in dict.fromkeys((arg.value / 2, 2 * arg.value, arg.value - 1, arg.value + 1)):
                 if value == 1 and (term.op == "mul" or (term.op == "div" and k)):
                     yield b.mul(*term.args[:k], *term.args[k + 1 :])
-                elif value or term.op in ("add", "sub"):
+                elif not value and (term.op == "add" or (term.op == "sub" and k)):
+                    yield b.add(*term.args[:k], *term.args[k + 1 :])
+                elif value:
                     yield _with(term, k, Num(value))
-        elif term.op in ("add", "sub") and not (arg.op == "mul" and isinstance(arg.args[0], Num)):
+        elif term.op != "mul" and not (arg.op == "mul" and isinstance(arg.args[0], Num)):
             yield _with(term, k, 2 * arg)
 
 
@@ -158,7 +167,7 @@ def _powers(term: Term) -> Iterator[Term]:
         for k, arg in enumerate(term.args):
             if is_number(arg.sort) and (isinstance(arg, Var | App | Named) or arg.op in ("norm", "expect", "sub")):
                 yield _with(term, k, arg**2)
-    elif term.op == "sum" and isinstance(term.args[2].args[0], App | Named):
+    elif term.op == "sum" and term.args[2].args[0].op not in ("pow", "sum"):
         yield _with(term, 2, rebuild(term.args[2], [term.args[2].args[0] ** 2]))
 
 

@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ...reader import Link, NotationError, ReadError, Reading, read_link
 from ...reader.prose import Doubt, Weight
+from ...reader.prose.names import name_of, squeezed
 from ...report import Counterexample, Formula
 from ...terms import build as b
 from ...terms import definitions as d
@@ -23,6 +24,9 @@ from ...terms.term import Num, Term, Var, subterms
 from ..formulas import formula, parts
 from ..tasks import Proved, proof
 from .slips import Slip, find_slip
+
+if TYPE_CHECKING:
+    from ...refuter import Witness
 
 ROUNDS = ((0.1, 0.15), (1.0, 0.7))  # the effort of the prover and of the refuter
 _DECIMALS = re.compile(r"\d\.(\d+)")
@@ -36,7 +40,8 @@ class Task:
     definitions: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()  # those to do without, if the link cannot be read with them
     rounds: tuple[tuple[float, float], ...] = ROUNDS
-    weigh: bool = False  # look for signs of a slip
+    weigh: bool = False  # look for what may excuse a counterexample
+    edits: bool = True  # and for an edit that makes the link true
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,7 @@ class Outcome:
     used: tuple[tuple[str, Formula | None], ...] = ()  # givens and definitions, by the text that stated them
     conditions: tuple[Formula, ...] = ()  # for its terms to be defined, and not proved
     cites: tuple[str, ...] = ()
+    implied: tuple[str, ...] = ()  # the signs that follow from `conditions`, as givens for the rest of its chain
     counterexample: Counterexample | None = None
     undefined: tuple[tuple[str, Counterexample], ...] = ()
     notices: tuple[tuple[str, str], ...] = ()  # code and message
@@ -64,6 +70,13 @@ def examine(task: Task) -> Outcome:
         return Outcome("unread", error.reason, notices=notices)
     first = link.readings[0]
     outcome = _decide(task, link.readings)
+    if outcome.status == "false" and first.doubts and (murky := _murky(task)):
+        # A hypothesis that is only half modelled counts as unread, and so no longer spoils the counterexample.
+        clear = tuple(given for given in task.givens if given not in murky)
+        again = examine(replace(task, givens=clear, rounds=tuple((0.0, effort) for _, effort in task.rounds)))
+        if again.status == "false":
+            unread = (Doubt(f"{given} is unread", Weight.STRONG) for given in murky)
+            return replace(again, doubts=(*again.doubts, *unread))
     return replace(
         outcome,
         shown=outcome.shown or (formula(first.claim.goal), *parts(first.claim.goal)),
@@ -72,10 +85,27 @@ def examine(task: Task) -> Outcome:
     )
 
 
+def _murky(task: Task) -> list[str]:
+    """The givens that cast doubt on a link which has none of its own."""
+    kinds = _kinds(task)
+
+    def is_clear(*more: str) -> bool:
+        try:
+            return not any(each.doubts for each in read_link(task.latex, [*kinds, *more], task.definitions).readings)
+        except ReadError:
+            return False
+
+    return [given for given in task.givens if given not in kinds and not is_clear(given)] if is_clear() else []
+
+
+def _kinds(task: Task) -> list[str]:
+    return [given for given in task.givens if re.search(r"\\text\{ |\\mathbb\{R\}|\\sim", given)]
+
+
 def _read(task: Task) -> tuple[Link, list[Doubt]]:
     """The link with as much of its context as can be read, and a doubt for the rest."""
     every = {*task.givens, *task.definitions}
-    kinds = {given for given in task.givens if re.search(r"\\text|\\mathbb\{R\}|\\sim", given)}
+    kinds = set(_kinds(task))
     failure = None
     for dropped in dict.fromkeys(map(frozenset, ((), task.optional, task.definitions, every - kinds, every))):
         try:
@@ -89,9 +119,18 @@ def _read(task: Task) -> tuple[Link, list[Doubt]]:
             failure = failure or error
             continue
         weight = Weight.STRONG if failure is None else Weight.DECISIVE
-        return link, [Doubt(f"{source} is unread", weight) for source in sorted(dropped)]
+        return link, [Doubt(f"{source} is unread", weight) for source in sorted(dropped) if _is_needed(source, task)]
     assert failure is not None
     raise ReadError(failure.reason, failure.span)
+
+
+def _is_needed(source: str, task: Task) -> bool:
+    """A definition constrains nothing unless its name is used."""
+    if source not in task.definitions:
+        return True
+    name = name_of(source.split(" = ")[0])
+    others = squeezed(" ".join(each for each in (task.latex, *task.givens, *task.definitions) if each != source))
+    return name is None or all(part in others for part in re.split(r"(?=[_^])", name.key))
 
 
 def _without(task: Task, dropped: frozenset[str]) -> Link:
@@ -102,7 +141,7 @@ def _without(task: Task, dropped: frozenset[str]) -> Link:
 def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
     from ...refuter import refute
 
-    refuted: dict[int, tuple[Counterexample, float]] = {}
+    refuted: dict[int, tuple[Witness, float]] = {}
     for proving, refuting in task.rounds:
         for k, reading in enumerate(readings):
             if k in refuted:
@@ -112,7 +151,7 @@ def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
             if proving and (found := proof(goal, [*givens, *(each.condition for each in owed)], None, proving)):
                 return _proved(reading, found, owed)
             if refuting and (witness := refute(goal, givens, effort=refuting)):
-                refuted[k] = witness.counterexample(), refuting
+                refuted[k] = witness, refuting
         if len(refuted) == len(readings):
             return _refuted(task, readings, *refuted[0])
     message = "neither a proof nor a counterexample was found"
@@ -146,8 +185,19 @@ def _proved(reading: Reading, found: Proved, owed: list[Obligation]) -> Outcome:
         (*((given.origin, formula(given.term)) for given in stated), *((each, None) for each in reading.definitions)),
         tuple(formula(each.condition if each.core is None else each.core) for each in unproved),
         tuple(sorted(found.cited)),
+        tuple(dict.fromkeys(sign for each in unproved for sign in _signs(each.condition))),
         undefined=_undefined(reading, unproved),
     )
+
+
+def _signs(condition: Term) -> Iterator[str]:
+    """The signs of the letters, where a condition settles them: a ball that is not empty has a radius >= 0."""
+    letters = sorted((x for x in condition.free if x.sort == REAL), key=lambda x: x.name)
+    for x in letters if len(letters) == 1 else ():
+        if proof(x > 0, [condition], None, 0.05):
+            yield f"{x.name} > 0"
+        elif proof(x >= 0, [condition], None, 0.05):
+            yield rf"{x.name} \ge 0"
 
 
 def _undefined(reading: Reading, owed: Sequence[Obligation]) -> tuple[tuple[str, Counterexample], ...]:
@@ -157,17 +207,18 @@ def _undefined(reading: Reading, owed: Sequence[Obligation]) -> tuple[tuple[str,
     return () if witness is None else ((str(witness.reason), witness.counterexample()),)
 
 
-def _refuted(task: Task, readings: Sequence[Reading], example: Counterexample, effort: float) -> Outcome:
+def _refuted(task: Task, readings: Sequence[Reading], witness: Witness, effort: float) -> Outcome:
     reading = readings[0]
     claim = reading.claim
     used = (*((given.origin, formula(given.term)) for given in claim.stated), *((d, None) for d in reading.definitions))
-    sizes = {x.name for x in claim.goal.free if x.sort == INT}
+    free = tuple(x.name for x in _unknowns(claim.goal))
+    symbols = frozenset(each for each in reading.symbols if "{" in each or any(x.startswith(each) for x in free))
     doubts = [Doubt(reason, Weight.DECISIVE) for each in readings for reason in each.doubts]
-    outcome = Outcome("false", None, used=used, counterexample=example, symbols=reading.symbols - sizes)
+    outcome = Outcome("false", None, used=used, counterexample=witness.counterexample(), symbols=symbols)
     if doubts or not task.weigh:
         return replace(outcome, doubts=tuple(doubts))
     doubts += _doubts(task, reading, effort)
-    slip = find_slip(claim.goal, claim.givens, effort)
+    slip = find_slip(claim.goal, claim.givens, witness.numbers, effort) if task.edits else Slip()
     if slip.weight < Weight.FAIR and _is_expansion(claim.goal):
         slip = replace(slip, weight=Weight.FAIR if len(claim.goal.free) > 1 else Weight.SLIGHT)
     return replace(outcome, doubts=tuple(doubts), slip=slip)
@@ -189,7 +240,9 @@ def _doubts(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
     if goal.op in ("eq", "vector_eq", "le", "lt", "ge", "gt"):
         left, right = goal.args[-2:]
-        tied = {x for given in stated if len(_unknowns(given)) > 1 or given.op != "gt" for x in given.free}
+        tied = {
+            x for given in stated if "eq" not in goal.op or given.op != "gt" or given.args[1].free for x in given.free
+        }
         if lone := sorted(text(x) for x in (_unknowns(left) ^ _unknowns(right)) - tied):
             yield Doubt(f"{', '.join(lone)} is on one side only, so it may stand for something", Weight.FAIR)
         if goal.op == "eq" and is_number(left.sort) and (places := _DECIMALS.findall(task.latex)):

@@ -27,6 +27,7 @@ class Cue:
     kind: Kind
     word: str = ""
     reach: Reach = "scope"
+    after_noun: bool = False  # as in "a step size $h > 0$"
 
     @property
     def supposes(self) -> bool:
@@ -37,6 +38,8 @@ def cue(before: str, after: str, *, display: bool) -> Cue:
     found = sorted(
         ((match.end(), -match.start(), kind, match[0]) for kind, table in _TABLES for match in table.finditer(before))
     )
+    # A preposition is a cue only next to its formula.
+    found = [entry for entry in found if entry[3] not in ("at", "under") or len(before[entry[0] :].split()) < 3]
     if not found:
         return Cue("none")
     end, _, kind, word = found[-1]

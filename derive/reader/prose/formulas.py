@@ -158,7 +158,8 @@ class Relations:
             links = links[1:] if is_computed else ()
             doubts = [*doubts, Doubt("it is part of a hypothesis", Weight.FAIR)]
         elif _is_simple(chain) and (first.relation in _DECLARES or (cue.kind == "none" and not display)):
-            reach: Reach = "scope" if first.relation in _DECLARES and self.asserted and not local else "sentence"
+            is_declared = first.relation in _DECLARES or cue.after_noun
+            reach: Reach = cue.reach if is_declared and self.asserted and not local else "sentence"
             self.passage.hypotheses += hypotheses_of(text, chain, reach)
             self._assume(chain, links)
             return
@@ -197,7 +198,7 @@ class Relations:
         if _PROBABILITY.fullmatch(str(link.right)) and re.search(r"\||\\mid", str(link.right)):
             # A conditional probability is beyond the terms, but it lies in [0, 1].
             bounds = rf"0 \le {link.left} \le 1"
-            self.passage.hypotheses.append(replace(definition, text=bounds, kind="given"))
+            self.passage.hypotheses.append(replace(definition, text=bounds, kind="given", stands_for=definition.text))
             self.passage.doubts.append(Doubt(f"{definition.text} is unread", Weight.STRONG, subjects(str(link.left))))
         else:
             self.passage.hypotheses.append(definition)

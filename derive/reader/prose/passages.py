@@ -74,6 +74,8 @@ class _Reader:
         found = cue(self.text[: slot.start()], self.text[slot.end() :], display=self.sentence.formulas[k].display)
         if found.kind == "none" and self.text[slot.end() :].startswith(" holds"):
             return Cue("claims", "holds")
+        if found.kind == "none" and words.NOUN.search(self.text[: slot.start()]):
+            found = replace(found, after_noun=True)
         if found.kind == "none" and words.EXAMPLE.search(self.text[: slot.start()]):
             return replace(found, reach="paragraph")
         return found

@@ -29,6 +29,7 @@ class Hypothesis:
     names: frozenset[str] = frozenset()  # what it is about
     kind: Literal["given", "definition", "declaration"] = "given"  # a declaration says only what sort of thing
     reach: Reach = "scope"
+    stands_for: str = ""  # the definition of which it is the part that can be read
     explicit: bool = False  # from a `derive: given` or from --given
 
 

@@ -28,6 +28,7 @@ STIPULATES = re.compile(
     r"let|suppos|assum|such that|s\.t|.*satisf|subject|know|convention|wlog|if|when|provided|where|given"
 )
 UNIVERSAL = _any("for_all for_any for_every for_each for_real identity always expand* simplif*")
+NOUN = re.compile(r"\b(?:an?|the|of) (?:[\w-]+ ){1,3}$(?<! is )(?<! that )(?<! case )(?<! condition )")
 STANDING = _any("throughout henceforth from_now_on in_what_follows in_the_sequel standing")
 STARTS_AFRESH = _any("let fix take pick consider given for_any for_all for_every for_each")
 GOES_ON = re.compile(r"\W*(?:then|thus|hence|therefore|so|consequently|it follows|in th(?:is|at) case|this)\b|\W*⟦")
@@ -50,7 +51,7 @@ CITES = _any(r"""lemma theorem proposition corollary assumption* hypothes* eqref
 CONSTRAINS = _any("""minimi* maximi* minimum maximum optim* solution* solves root roots eigen* singular orthogonal orthonormal
     perpendicular unit unitary normali* standardi* cent(?:er|re)* project* idempotent estimat* residual* fitted mean means
     average* expect* variance* covariance* correlation deviation* moment* median quantile* mode density densities pdf pmf cdf
-    mass probabilit* distribut* likelihood posterior prior gradient* subgradient* derivative* antiderivative hessian jacobian
+    exists? probabilit* distribut* likelihood posterior prior gradient* subgradient* derivative* antiderivative hessian jacobian
     inverse transpose norm trace determinant rank sum total product ratio difference remainder complement* conjugate
     largest smallest greatest least best closest nearest bound bounds bounded smooth* strongly lipschitz sub-?gaussian
     sub-?exponential martingale stationary stochastic markov indicator* binary boolean one-hot odd even prime divisor
@@ -75,7 +76,7 @@ HARMLESS = _any("""a an the any all each every two three four several other anot
     natural whole random deterministic non-random nonrandom integrable square-integrable measurable continuous
     differentiable twice used choosing setting taking letting putting substituting using loss error estimate training test examples classes slope intercept bias offset shift degree order
     power exponent base width depth height let take pick fix consider treat suppose assume write put set first now also
-    just simply again both possibly general generic respectively reward rewards price cost amount discrete valued""")
+    just simply again both possibly general generic respectively reward rewards price cost amount mass speed velocity charge discrete valued""")
 
 # Words anywhere in the prose that may bear on a step: the words, the steps, and the hypothesis that covers them.
 _RANDOM = r"mathbb\{[EPV]\}|mathrm\{[EP]\}|(?<![a-zA-Z])(?:[EP]\s*(?:\\left)?[_(\[]|Pr|[Vv]ar|[Cc]ov)|random"
