@@ -8,16 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import *  # noqa: F403
+    from .checker.certify import NotDerived as NotDerived
     from .checker.reasons import *  # noqa: F403
     from .checker.theorem import *  # noqa: F403
+    from .computing import *  # noqa: F403
+    from .deriving import *  # noqa: F403
     from .errors import *  # noqa: F403
     from .symbolic.declare import *  # noqa: F403
     from .symbolic.notation import *  # noqa: F403
 
 _EXPORTS = {
-    ".api": "check evaluate explain notes prove prove_batch theorems",
+    ".api": "check explain notes prove prove_batch theorems",
+    ".computing": "compare evaluate solve tightness",
     ".errors": "DeriveError",
     ".checker.theorem": "Document Theorem",
+    ".checker.certify": "NotDerived",
+    ".deriving": "apply invert optimise",
     ".checker.reasons": """
         arithmetic cauchy_schwarz change_of_measure contraction exchange hoeffding independence jensen linearity
         lipschitz markov monotonicity sums tail_integral""",

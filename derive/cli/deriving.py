@@ -11,7 +11,8 @@ import click
 from ..errors import DeriveError
 from ..output import data
 from ..report import TheoremReport
-from .commands import _json, _refuse_options, _timeout, _values
+from .commands import _json, _refuse_options, _timeout
+from .computing import _values
 from .console import Exit, echo_json, paint, working
 
 if TYPE_CHECKING:

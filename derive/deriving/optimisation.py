@@ -6,6 +6,7 @@ That the choice is allowed, and what it gives, is one theorem. That no choice do
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from fractions import Fraction
@@ -192,14 +193,12 @@ def _replaced(term: Term, old: Term, new: Term) -> Term:
     return new if term == old else rebuild(term, (_replaced(arg, old, new) for arg in term.args))
 
 
-def _instance(problem: _Problem, found: Optimum, name: str | None) -> Derived:
+def _instance(problem: _Problem, found: Optimum, name: str | None, *, is_kept: bool) -> Derived:
     """The source at the chosen point, with its bound simplified if that is the function that was optimised."""
     source, x, point, value = problem.source, problem.x, found._at, found._value
     givens, conditions = source.split(x)
     # A condition with other letters was proved only at the values given, so it stays a hypothesis.
     shown = [c for c in conditions if is_plain(c) and (problem.is_exact or c.free == {x})]
-    # A parameter that the hypotheses use, as an update rule uses its step size, keeps its name.
-    is_kept = not all(map(is_plain, conditions))
     where = x if is_kept else point
     givens += [build.eq(x, point), *source.premise()] if is_kept else source.premise(x)
     givens += [at(c, x, where) for c in conditions if c not in shown]
@@ -216,6 +215,17 @@ def _instance(problem: _Problem, found: Optimum, name: str | None) -> Derived:
     proof = source.leading_to([at(c, x, where) for c in shown], Passage(tuple(links), is_chain=len(links) > 1))
     title = f"{source.theorem.title if source.theorem else 'The bound'}, at the chosen {plain_name(x)}"
     return source.derive(title, name, givens, claim, [*proof, *after])
+
+
+def _conclusion(problem: _Problem, found: Optimum, name: str | None) -> Derived:
+    """The parameter keeps its name if hypotheses use it, as an update rule does, or if the proof needs that."""
+    if all(map(is_plain, problem.source.split(problem.x)[1])):
+        with suppress(NotDerived):
+            return _instance(problem, found, name, is_kept=False)
+    try:
+        return _instance(problem, found, name, is_kept=True)
+    except NotDerived as error:
+        raise error.about(f"{text(problem.x)} would be {text(found._at)}") from None
 
 
 def optimise(
@@ -239,11 +249,7 @@ def optimise(
     problem = _problem(source, over, values or {}, maximise)
     found = _choose(problem, digits, name)
     if source.term.sort == PROP:
-        try:
-            theorem = _instance(problem, found, name)
-        except NotDerived as error:
-            raise error.about(f"{text(problem.x)} would be {text(found._at)}") from None
-        found = replace(found, theorem=theorem)
+        found = replace(found, theorem=_conclusion(problem, found, name))
     for each in (found.optimal, found.theorem):
         if isinstance(each, Derived):
             each.published()
