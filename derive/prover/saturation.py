@@ -34,6 +34,7 @@ _SINGLE = {
     "kl": ("kl_nonnegative",),
 }
 _MOST_PAIRED = 7
+_LONGEST = 2048  # bits
 _EXPANDED = 64  # the normal form multiplies out powers up to this one
 
 
@@ -79,7 +80,14 @@ def rich_facts(props: Iterable[Term]) -> list[Fact]:
     groups.setdefault("log", []).extend(log(arg) for _, *args in laws for arg in args)
     uses = [*laws, *_singly(groups), *_in_order(groups), *_products(groups)]
     constants = [term for op in (*FUNCTIONS, "pi") for term in groups.get(op, []) if not term.free and op != "sqrt"]
-    return [*_facts(uses), *filter(None, (enclosure(term, {}, 30) for term in constants))]
+    return [*_facts(uses), *filter(None, map(bounds_on, constants))]
+
+
+def bounds_on(constant: Term) -> Fact | None:
+    """Its enclosure, unless the numerals are so long that z3 would stall on them."""
+    fact = enclosure(constant, {}, 30)
+    numbers = [part.value for part in surface(fact.prop) if isinstance(part, Num)] if fact else []
+    return fact if all(max(abs(n.numerator), n.denominator).bit_length() <= _LONGEST for n in numbers) else None
 
 
 def _singly(groups: dict[str, list[Term]]) -> Iterator[Use]:

@@ -138,8 +138,8 @@ def factorial_above_exp(s: Script) -> None:
         s.use("product_sign", k + 1, factorial(k) - exp(k * log(k) - k))
         s.have(exp((k + 1) * log(k + 1) - k - 1) <= factorial(k + 1), s.last, before, step, size, next_factorial(s, k))
     stirling = s.last
-    with s.suppose(n >= 1) as size:
-        young = s.have(exp(n * c - exp(c)) <= exp(n * log(n) - n), s.have(size), by="calculus")
+    with s.suppose(n >= 1) as positive:
+        young = s.have(exp(n * c - exp(c)) <= exp(n * log(n) - n), s.have(positive), by="calculus")
         s.have(exp(n * c - exp(c)) <= factorial(n), young, s.at(stirling, n))
     with s.suppose(eq(n, 0)):
         s.use("prod_empty", 1, n, lambda i: i)

@@ -18,7 +18,7 @@ from ...equality import congruent
 from ...library import infer, instance
 from .region import Region, linear
 from .sampling import Point
-from .scalars import calls, function_of, letters, put, slope
+from .scalars import calls, collected, function_of, letters, put, slope
 from .solving import ends, roots
 
 # Proves that a term is positive (if the flag is set) or not negative.
@@ -33,7 +33,7 @@ def claim(term: Term, strict: bool) -> Term:
 def derivative_on(region: Region, f: Term, guard: Callable[[Term], Term]) -> tuple[Term, Fact] | None:
     """The derivative of f, and that it is so wherever the guard holds."""
     t = region.fresh()
-    if not (found := differentiate(region.supposing(guard(t)).ask, f, t)):
+    if not (found := differentiate(region.supposing(guard(t)).ask, abstract(t, collected(f(t), t)), t)):
         return None
     value = normal(found.prop.args[2])
     return abstract(t, value), generalize(t, discharge(guard(t), restate(found, has_deriv(f, t, value))))

@@ -140,6 +140,8 @@ def _irreducible(region: Region, term: Term, strict: bool, depth: int) -> Fact |
     methods = [_by_exponentiating, _by_calculus, _by_logarithms, _by_tangents, _by_turning_point, _on_pieces]
     if len(polynomial(term)) == 2 or any(size(atom) > 3 for atom in atoms(term) if atom.op == "exp"):
         methods[1:3] = _by_logarithms, _by_calculus
+    elif len(letters(term)) == 1:
+        methods.append(methods.pop(2))  # logarithms would only make the enclosures wider
     if calls(term, "sin", "cos"):  # their derivatives go round in a circle
         methods.insert(0, methods.pop())
     return next(filter(None, (method(region, term, strict, depth) for method in methods)), None)

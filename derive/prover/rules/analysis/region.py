@@ -12,7 +12,6 @@ from derive.kernel import (
     assume,
     calculate,
     discharge,
-    enclosure,
     gave_up,
     instantiate,
     modus_ponens,
@@ -28,13 +27,13 @@ from ...arithmetic import connected
 from ...context import Context, negation
 from ...equality import follows
 from ...library import Argument, conditions_of, instance
-from ...saturation import plain_facts
+from ...saturation import bounds_on, plain_facts
 from .sampling import Point, sample
 from .scalars import TRANSCENDENTAL, calls, is_scalar, letters
 
-_POINTS = 28
+_POINTS = 24
 _WORK = 400  # questions to z3, for one goal
-_SHARE = 4  # they are smaller than the search's: so many count as one
+_SHARE = 7  # they are smaller than the search's: so many count as one
 
 
 class _SpentError(Exception):
@@ -57,18 +56,20 @@ def linear(goal: Term, *facts: Fact | None) -> Fact | None:
 
 
 class Region:
-    def __init__(self, facts: Iterable[Fact], work: Work, level: int = 0) -> None:
+    def __init__(self, facts: Iterable[Fact], work: Work, level: int = 0, points: Iterable[Point] = ()) -> None:
         self.facts = tuple({normal(fact.prop): fact for fact in facts if normal(fact.prop) != TRUE}.values())
         self.work, self.level = work, level
         self.rewrites: dict[Term, Fact | None] = {}
         self.failed: set[object] = set()
         self._answers: dict[Term, Fact | None] = {normal(fact.prop): fact for fact in self.facts}
-        (self._points,) = tee(islice(sample([fact.prop for fact in self.facts]), _POINTS), 1)
-        (self._extremes,) = tee(sample([fact.prop for fact in self.facts], extreme=True), 1)
+        conditions = [fact.prop for fact in self.facts]
+        kept = (point for point in points if all(map(point.truth, conditions)))
+        (self._points,) = tee(islice(chain(kept, sample(conditions)), _POINTS), 1)
+        (self._extremes,) = tee(sample(conditions, extreme=True), 1)
 
     def bounded_by(self, facts: Iterable[Fact]) -> Region:
         """Another region. It keeps what was proved here, which carries its own hypotheses."""
-        region = Region(facts, self.work, self.level + 1)
+        region = Region(facts, self.work, self.level + 1, self.points)
         region.rewrites = {atom: fact for atom, fact in self.rewrites.items() if fact}
         region._answers |= {key: fact for key, fact in self._answers.items() if fact}
         return region
@@ -188,7 +189,7 @@ class Region:
 def constants(props: Iterable[Term]) -> list[Fact]:
     """Bounds on the likes of π and log 2."""
     found = dict.fromkeys(call for prop in props for call in calls(prop, "pi", *TRANSCENDENTAL) if not letters(call))
-    return list(filter(None, (enclosure(call, {}, 30) for call in found)))
+    return list(filter(None, map(bounds_on, found)))
 
 
 def _is_useful(prop: Term) -> bool:

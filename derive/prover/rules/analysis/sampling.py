@@ -20,7 +20,7 @@ Ball = Any  # an interval of Arb's
 _PRECISION = 192
 _SCALES = (0.003, 0.1, 0.5, 1.0, 1.0, 2.0, 4.0, 30.0)
 _EXTREMES = (0, 0, 1, 2**12, 2**40, -(2**12))
-_ATTEMPTS, _EXTREME_ATTEMPTS, _TRIES = 48, 10, 12
+_ATTEMPTS, _EXTREME_ATTEMPTS, _TRIES = 48, 7, 12
 
 
 class Point:
@@ -37,10 +37,12 @@ class Point:
         return Point(self.seed, {**self.values, letter: arb(value)})
 
     def value(self, term: Term) -> Ball:
-        from flint import ctx
+        if (term := normal(term)) not in self._known:
+            from flint import ctx
 
-        with ctx.workprec(_PRECISION):
-            return self._value(normal(term))
+            with ctx.workprec(_PRECISION):
+                self._value(term)
+        return self._known[term]
 
     def sign(self, term: Term) -> int | None:
         """0 if it is too small to tell, and None if it is undefined."""

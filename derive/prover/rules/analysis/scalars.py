@@ -96,6 +96,15 @@ def monomials(term: Term) -> Iterator[Term]:
     return (Polynomial.of(number, *factors).term() for number, factors in polynomial(term))
 
 
+def collected(term: Term, x: Term) -> Term:
+    """With like terms in x gathered, and so fewer products to differentiate."""
+    groups: dict[Term, list[Term]] = {}
+    for number, factors in polynomial(term):
+        live = mul(*(atom for atom in factors if x in _nodes(atom)))
+        groups.setdefault(live, []).append(mul(number, *(atom for atom in factors if x not in _nodes(atom))))
+    return add(*(live if constants == [ONE] else add(*constants) * live for live, constants in groups.items()))
+
+
 def slope(term: Term, x: Term) -> Term:
     """What the derivative should be. Nothing is proved."""
     return normal(_slope(normal(term), x))
