@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 
 from ...reader.prose import Doubt, Weight
@@ -30,7 +30,7 @@ _PROVING, _REFUTING = ((0.4, 0.0),), tuple((0.0, effort) for _, effort in ROUNDS
 @dataclass(frozen=True, slots=True)
 class Judgement:
     verdict: Verdict
-    outcome: Outcome = Outcome("open")  # noqa: RUF009
+    outcome: Outcome = field(default_factory=lambda: Outcome("open"))
     message: str | None = None
     using: tuple[int, ...] = ()  # lines
     rests_on: tuple[int, ...] = ()  # the lines beneath it that are not proved
@@ -129,9 +129,9 @@ class Judge:
                 wrong.append(equation)
             elif len(found) > 1 or found[0].verdict != "unread":
                 usable.append(equation)
-        if same := [each for each in (*wrong, *usable) if squeezed(each.latex) == squeezed(task.latex)]:
-            if self._unproved(same[0]):
-                return Judgement("open", alone, f"it repeats line {same[0].line}, which is not proved")
+        same = [each for each in (*wrong, *usable) if squeezed(each.latex) == squeezed(task.latex)]
+        if same and self._unproved(same[0]):
+            return Judgement("open", alone, f"it repeats line {same[0].line}, which is not proved")
         # With no proof to lean on, an earlier step that is proved outright adds nothing against a counterexample.
         conditions = [each for each in usable if self._unproved(each)]
         premises = self._likeliest(step, conditions if alone.status == "false" else usable)
@@ -218,9 +218,9 @@ class Judge:
         for each in context.distant:
             weight = Weight.DECISIVE if each.kind == "definition" else Weight.FAIR
             yield Doubt(f"{each.text} is from another part, at line {each.span.line}", weight)
-        for k, earlier in enumerate(self.steps[:number]):
-            if earlier.redefines in context.definitions and self._judgements[k].result().verdict != "proved":
-                line = earlier.assertion.link.sign.line
+        for k, other in enumerate(self.steps[:number]):
+            if other.redefines in context.definitions and self._judgements[k].result().verdict != "proved":
+                line = other.assertion.link.sign.line
                 yield Doubt(f"line {line} may define a symbol anew", Weight.DECISIVE)
         for equation in context.equations:
             if equation.chain == step.chain or len(equation.steps) > 1:

@@ -131,6 +131,9 @@ class Scope:
         self._expire(passage)
         for name in sorted(passage.introduced):
             self._forget(name)
+        for each in self._frames:
+            each.hypotheses = [old for old in each.hypotheses if not self._is_dropped(old, passage)]
+            each.distant = [old for old in each.distant if not self._is_dropped(old, passage)]
         frame.mentioned |= passage.mentioned
         frame.fixed = (frame.fixed | passage.fixed) - passage.general
         frame.doubts += passage.doubts
@@ -141,6 +144,10 @@ class Scope:
             local += self._assert(assertion)
         frame = self._frames[-1]
         frame.equations = [equation for equation in frame.equations if equation not in local]
+
+    def _is_dropped(self, old: Hypothesis, passage: Passage) -> bool:
+        is_stale = old.kind == "definition" and not old.explicit and old not in self._fresh
+        return is_stale and not old.names.isdisjoint(passage.arbitrary)
 
     def _expire(self, passage: Passage) -> None:
         over = ["sentence", "paragraph"] if passage.new_paragraph else [] if passage.goes_on else ["sentence"]

@@ -10,6 +10,7 @@ from ...reader.prose import Doubt, Hypothesis, Weight
 from ...reader.prose.names import BRACED, name_of, subjects, symbols
 
 _MOST_GIVENS, _MOST_EQUATIONS = 40, 24
+_FUNCTION = r"(?<![\\A-Za-z])[a-zA-Z]'*|\\(?:phi|varphi|psi|ell)"
 _MEAN_OVER = re.compile(rf"(\\mathbb\{{E\}}|(?<![A-Za-z\\])E)_({BRACED}|[a-z])")
 
 
@@ -108,7 +109,7 @@ def pinned(text: str, fixed: frozenset[str]) -> str:
     """A given `f(x) = 0` is about every x, and `f((x)) = 0` about one: the second is meant after "let x be"."""
     for letter in sorted(fixed):
         if re.search(r"forall|for (?:all|every|each|any)|\\sim|\\text", text) is None:
-            call = rf"((?<![\\A-Za-z])[a-zA-Z]'*|\\(?:phi|varphi|psi|ell))(?:\\left)?\(\s*{re.escape(letter)}\s*(?:\\right)?\)"
+            call = rf"({_FUNCTION})(?:\\left)?\(\s*{re.escape(letter)}\s*(?:\\right)?\)"
             text = re.sub(call, lambda match, letter=letter: f"{match[1]}(({letter}))", text)  # type: ignore[misc]
     return text
 

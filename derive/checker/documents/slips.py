@@ -40,7 +40,7 @@ def _holds(goal: Term, givens: tuple[Term, ...], effort: float) -> bool:
 
 
 def find_slip(goal: Term, givens: tuple[Term, ...], point: Mapping[Var, Fraction], effort: float) -> Slip:
-    """The goal was refuted at `point`, with this `effort`. Most edits are false at the same point, which is quick to see."""
+    """The goal was refuted at `point`, with this `effort`. Most edits fail there too, which is quick to see."""
     from ...refuter import find_undefined, refute
 
     best, proofs = Slip(), 0

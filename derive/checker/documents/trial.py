@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ...refuter import Witness
 
 ROUNDS = ((0.1, 0.15), (1.0, 0.7))  # the effort of the prover and of the refuter
+Shown = tuple[Formula, Formula | None, Formula | None, Formula | None]  # whole, left, sign, right
 _DECIMALS = re.compile(r"\d\.(\d+)")
 _SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm", "le", "lt", "ge", "gt")
 
@@ -48,7 +49,7 @@ class Task:
 class Outcome:
     status: Literal["true", "false", "open", "unread"]
     message: str | None = None
-    shown: tuple[Formula, Formula | None, Formula | None, Formula | None] | None = None  # whole, left, sign, right
+    shown: Shown | None = None
     by: str | None = None
     used: tuple[tuple[str, Formula | None], ...] = ()  # givens and definitions, by the text that stated them
     conditions: tuple[Formula, ...] = ()  # for its terms to be defined, and not proved
@@ -59,7 +60,7 @@ class Outcome:
     notices: tuple[tuple[str, str], ...] = ()  # code and message
     doubts: tuple[Doubt, ...] = ()
     symbols: frozenset[str] = frozenset()  # the free ones, sizes and indices left out
-    slip: Slip = Slip()
+    slip: Slip = field(default_factory=Slip)
 
 
 def examine(task: Task) -> Outcome:
@@ -79,10 +80,15 @@ def examine(task: Task) -> Outcome:
             return replace(again, doubts=(*again.doubts, *unread))
     return replace(
         outcome,
-        shown=outcome.shown or (formula(first.claim.goal), *parts(first.claim.goal)),
+        shown=outcome.shown or _shown(first.claim.goal),
         notices=tuple((notice.code, notice.message) for notice in link.notices),
         doubts=(*doubts, *outcome.doubts),
     )
+
+
+def _shown(goal: Term) -> Shown:
+    left, sign, right = parts(goal)
+    return formula(goal), left, sign, right
 
 
 def _murky(task: Task) -> list[str]:
@@ -180,7 +186,7 @@ def _proved(reading: Reading, found: Proved, owed: list[Obligation]) -> Outcome:
     return Outcome(
         "true",
         "; ".join(reading.choices) or None,
-        (formula(claim.goal), *parts(claim.goal)),
+        _shown(claim.goal),
         found.reason,
         (*((given.origin, formula(given.term)) for given in stated), *((each, None) for each in reading.definitions)),
         tuple(formula(each.condition if each.core is None else each.core) for each in unproved),
@@ -250,9 +256,9 @@ def _doubts(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
             if not refute(abs(left - right) <= margin, givens, effort=2 * effort):
                 yield Doubt("it may be rounded", Weight.DECISIVE)
     usual = list(_usual(goal, stated, task))
-    if usual and any(part.op in _SIGN_MATTERS for part in subterms(goal)):
-        if not refute(goal, [*givens, *usual], effort=max(2 * effort, 0.5)):
-            yield Doubt(f"it may take for granted that {', '.join(map(text, usual))}", Weight.STRONG)
+    may_matter = usual and any(part.op in _SIGN_MATTERS for part in subterms(goal))
+    if may_matter and not refute(goal, [*givens, *usual], effort=max(2 * effort, 0.5)):
+        yield Doubt(f"it may take for granted that {', '.join(map(text, usual))}", Weight.STRONG)
 
 
 def _unknowns(term: Term) -> frozenset[Var]:
@@ -262,8 +268,8 @@ def _unknowns(term: Term) -> frozenset[Var]:
 def _usual(goal: Term, stated: list[Term], task: Task) -> Iterator[Term]:
     """What authors leave unsaid: that a constant is positive, and that a size is not tiny."""
     declared = " ".join(given for given in task.givens if re.search(r"\\text|\\in\b", given))
-    ranges = [part.args[:2] for part in subterms(goal) if part.op in ("sum", "prod", "maxof", "minof")]
-    ranges = [(low, high) for low, high in ranges if not (low.loose or high.loose)][:1]
+    limits = [part.args[:2] for part in subterms(goal) if part.op in ("sum", "prod", "maxof", "minof")]
+    ranges = [(low, high) for low, high in limits if not (low.loose or high.loose)][:1]
     for x in (part for part in subterms(goal) if isinstance(part, Var)):
         if any(_unknowns(given) <= {x} and x in given.free for given in stated):
             continue

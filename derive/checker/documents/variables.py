@@ -29,7 +29,7 @@ def escapes(formulas: Sequence[Math]) -> Iterator[tuple[Math, str]]:
             continue
         law = extremum[1]
         for function, x in _CALL.findall(source[extremum.end() :]):
-            is_bound = re.search(rf"_\s*\{{?[^{{}}]*\b{x}\b", source) or f"({x})" in source[: extremum.start()]
+            is_bound = re.search(rf"_\s*(?:\{{[^{{}}]*\b)?{x}\b", source) or f"({x})" in source[: extremum.start()]
             if (function, x) in averaged.get(law, ()) and not is_bound:
                 yield formula, f"{x} is free here; elsewhere {function}({x}) stands under an expectation over {law}"
                 break

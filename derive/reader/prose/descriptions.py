@@ -22,7 +22,8 @@ _PROPERTIES = (
     (r"(?:the )?number of [\w -]+", r"@ \in \mathbb{Z};@ \ge 0"),
     (r"(?<!with )(?<!and )(?:the )?digamma function|(?:the )?gamma function", ""),
     (
-        r"(?:with |has |have |of |and )?finite (?:(?:mean|variance|expectation|(?:first|second) moments?)(?: and (?=[mvs]))?)+",
+        r"(?:with |has |have |of |and )?finite (?:(?:mean|variance|expectation|(?:first"
+        r"|second) moments?)(?: and (?=[mvs]))?)+",
         "",
     ),
     (r"(?:symmetric,? (?:and )?)?positive[ -]semi-?definite|psd", r"@ \text{ positive semidefinite}"),
@@ -35,7 +36,8 @@ _PROPERTIES = (
     (r"square(?= matri)", r"@ \text{ square}"),
     (r"unit(?:[ -](?:norm|length))?(?= vector)", r"\|@\| = 1"),
     (
-        rf"(?:probability mass functions?|pmfs?|probability distributions?) (?:on|over) (?:a|the) (?:same )?finite \w+ {_F}",
+        rf"(?:probability mass functions?|pmfs?|probability distributions?) (?:on|over) (?:a"
+        rf"|the) (?:same )?finite \w+ {_F}",
         r"#1 \text{ finite set};@ \text{ pmf on } #1",
     ),
     (r"finite (?:index )?sets?", r"@ \text{ finite set}"),

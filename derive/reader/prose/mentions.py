@@ -11,17 +11,23 @@ from .names import Name, names_in
 from .sentences import SLOT, Sentence
 
 _BEFORE = re.compile(
-    r"(?:^|[,;:(⟧]|\b(?:let|given|for|if|when|where|with|and|or|of|in|on|to|by|from|at|that|is|are|be|as|then|suppose|assume"
-    r"|fix|take|pick|choose|consider|define|denote|write|put|set|setting|since|because|so|thus|hence|have|has|get|using|gives"
+    r"(?:^|[,;:(⟧]|\b(?:let|given|for|if|when|where|with|and|or|of|in|on|to|by|from|at|that|is|are|be|as|then"
+    r"|suppose|assume"
+    r"|fix|take|pick|choose|consider|define|denote|write|put|set|setting|since|because|so|thus|hence|have|has|get"
+    r"|using|gives"
     r"|here|we|than|over|between|into|about|all|any|every|each)\b)(?!-)"
 )
 _VERB = re.compile(
-    r"\s*(?:,? ?(?:which|that) )?(?:(?:to )?be|is|are|denotes?|as(?: plain)?|has|have|follows?|represents?|stands? for|takes?"
-    r"|(?=with |an? |for the|i\.?i\.?d|independent|convex|concave|random|positive|non-?negative|drawn|real\b)|, (?=an? ))"
+    r"\s*(?:,? ?(?:which|that) )?(?:(?:to )?be|is|are|denotes?|as(?: plain)?|has|have|follows?|represents?"
+    r"|stands? for|takes?"
+    r"|(?=with |an? |for the|i\.?i\.?d|independent|convex|concave|random|positive|non-?negative|drawn|real\b)"
+    r"|, (?=an? ))"
 )
 _END = re.compile(
-    r"[;:]|\.(?:\s|$)(?<!i\.i\.d\. )|\b(?:such that|so that|where|then|if|when|satisf\w+|we|let|it|used to|whose|given by|defined (?:as|by)"
-    r"|i\.e|because|since|but|for (?:all|every|each|any))\b|,(?! (?:and )?(?:each|all|with|both|independent|identically|non-?negative"
+    r"[;:]|\.(?:\s|$)(?<!i\.i\.d\. )|\b(?:such that|so that|where|then|if|when|satisf\w+|we|let|it|used to|whose"
+    r"|given by|defined (?:as|by)"
+    r"|i\.e|because|since|but|for (?:all|every|each|any))\b|,(?! (?:and )?(?:each|all|with|both|independent"
+    r"|identically|non-?negative"
     r"|positive|convex|symmetric|invertible|differentiable|increasing)\b)"
     r"|\band (?=⟦|\w+ (?:the|it|both|a|an|that)\b|write|put|set|define|fix|take|denote|suppose|assume)"
 )

@@ -11,11 +11,17 @@ from ..links import symbols_of
 
 BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _ARGUMENT = rf"(?:{BRACED}|\\[A-Za-z]+(?![A-Za-z])(?:{BRACED})?|[A-Za-z0-9*])"
-_DRESS = r"\\(?:math(?:bf|cal|rm|it|sf|scr|frak)|bm|boldsymbol|text(?:rm)?|operatorname|(?:wide)?(?:hat|tilde)|bar|overline|vec)"
+_DRESS = (
+    r"\\(?:math(?:bf|cal|rm|it|sf|scr|frak)|bm|boldsymbol|text(?:rm)?|operatorname|(?:wide)?(?:hat|tilde)|bar"
+    r"|overline|vec)"
+)
 _GREEK = "|".join(sorted(GREEK, key=len, reverse=True))
 _LETTER = rf"(?:[A-Za-zα-ωΑ-Ωϵ]|\\(?:{_GREEK}|ell)(?![A-Za-z]))"
 _BASE = rf"(?:(?:{_DRESS}\s*)+(?:{BRACED}|{_LETTER})|{_LETTER})"
-_MARK = r"(?:\^\s*(?:[*+]|\\star|\\ast|[A-SU-Z]|\{\s*(?:[*+]|\\star|\\ast|[A-SU-Z]|\([^()]*\)|\\(?:text|mathrm)\{\w\w+\})\s*\})|')"
+_MARK = (
+    r"(?:\^\s*(?:[*+]|\\star|\\ast|[A-SU-Z]|\{\s*(?:[*+]|\\star|\\ast|[A-SU-Z]|\([^()]*\)|\\(?:text"
+    r"|mathrm)\{\w\w+\})\s*\})|')"
+)
 _NAME = re.compile(
     rf"(?P<base>{_BASE})\s*(?P<before>{_MARK})?\s*(?:_\s*(?P<index>{_ARGUMENT}))?\s*(?P<after>{_MARK})?"
     r"\s*(?:(?:\\left)?\((?P<arguments>[^()]*?)(?:\\right)?\))?"
@@ -24,7 +30,8 @@ _OPERATOR = re.compile(r"(?:\\\w+\{)?(?:E|P|p|Pr|[Vv]ar|[Cc]ov|KL|tr|Tr|exp|log|
 _DOTS = re.compile(r"\\[lc]?dots[cb]?|\.\.\.|…")
 _INDEX = re.compile(r"[ijklmnstuvc](?:,?[ijklmnstuv])?")
 _SIZES = re.compile(
-    rf"(\\mathbb\{{R\}}|\\R)\s*\^\s*{_ARGUMENT}|(\\sum|\\prod|\\max|\\min)(?:\\limits)?\s*_\s*{_ARGUMENT}\s*\^\s*{_ARGUMENT}"
+    rf"(\\mathbb\{{R\}}|\\R)\s*\^\s*{_ARGUMENT}|(\\sum|\\prod|\\max"
+    rf"|\\min)(?:\\limits)?\s*_\s*{_ARGUMENT}\s*\^\s*{_ARGUMENT}"
 )
 
 

@@ -100,6 +100,8 @@ class _Reader:
         explained |= description.explained
         keys = frozenset(name.key for name in mention.names)
         is_valued = bool(formula.links) and formula.links[0].relation in ("=", ":=")
+        if not is_valued and (is_general or re.match(r"an? \w", mention.before) or found.word == "let"):
+            passage.arbitrary |= keys
         reach = found.reach if found.supposes else "scope"
         if re.search(r"\b(?:is|are) .*\b(?:if|when)\b", self.text[mention.start :]) and not found.supposes:
             reach = "sentence"
@@ -122,9 +124,9 @@ class _Reader:
             passage.mentioned |= about
         is_declared = description.givens or (formula.links and formula.links[0].relation == r"\in")
         opening = self.text[: mention.start]
-        if found.supposes and is_declared and words.STARTS_AFRESH.search(opening) and not found.word.endswith("that"):
-            if reach == "scope" and not re.search(r"\b(?:also|further\w*|addition\w*|moreover)\b", self.text):
-                passage.introduced |= keys
+        is_added = found.word.endswith("that") or re.search(r"\b(?:also|further\w*|addition\w*|moreover)\b", self.text)
+        if found.supposes and is_declared and reach == "scope" and words.STARTS_AFRESH.search(opening) and not is_added:
+            passage.introduced |= keys
 
     def _average(self, mention: Mention, formula: Math) -> bool:
         r"""Define `\bar x`, if it is called the average of a list."""
@@ -171,8 +173,8 @@ class _Reader:
                 self.passage.doubts.append(Doubt(f"“{match[0]}” {place}", Weight.STRONG, about=about, unless=unless))
         assumed = re.search(r"\b(?:assum|suppos|wlog|without loss)", self.text)
         if assumed and not self.passage.hypotheses:
-            about = frozenset().union(*map(subjects, self.formulas))
-            self.passage.doubts.append(Doubt(f"the assumption {place} is unread", Weight.STRONG, about))
+            named = frozenset[str]().union(*map(subjects, self.formulas))
+            self.passage.doubts.append(Doubt(f"the assumption {place} is unread", Weight.STRONG, named))
         # A formula in a hypothesis that is neither a name nor a relation: "suppose that x - y is small".
         for k, slot in self.slots.items():
             formula = self.sentence.formulas[k]

@@ -16,9 +16,11 @@ _STOP = re.compile(r"[.?!](?=\s|$)|[。？！]")
 _TURN = re.compile(r"(?:[,;] (?:and|but|while|whereas)|;) (?=(?:if|when|for|otherwise)\b)")
 # A sentence that explains the one before it.
 _AFTERWORD = re.compile(
-    r"\W*(?:here\b|where\b|this (?:holds|follows|uses|is (?:because|true|valid))|we (?:have )?used\b|.{0,30}\b(?:first|second"
+    r"\W*(?:here\b|where\b|this (?:holds|follows|uses|is (?:because|true|valid))|we (?:have )?used\b"
+    r"|.{0,30}\b(?:first|second"
     r"|third|fourth|last|final|penultimate) (?:two )?(?:step|line|equality|inequality|equation|identity|bound)s? "
-    r"(?:\w+ )?(?:uses?|used|follows?|holds?|is|are|comes?|relies|applies)\b|.{0,12}\([a-z]{1,3}\) (?:uses|follows|holds|is)\b)"
+    r"(?:\w+ )?(?:uses?|used|follows?|holds?|is|are|comes?|relies|applies)\b|.{0,12}\([a-z]{1,3}\) (?:uses"
+    r"|follows|holds|is)\b)"
 )
 _LONGEST = 4000  # characters; patterns stay quick on text without full stops
 

@@ -77,6 +77,7 @@ class Passage:
     mentioned: set[str] = field(default_factory=set)  # symbols
     fixed: set[str] = field(default_factory=set)  # letters that stand for one value, as after "let"
     general: set[str] = field(default_factory=set)  # and for every value, as after "for all"
+    arbitrary: set[str] = field(default_factory=set)  # names after "any" or "a", which drop an old definition
     standing: bool = False  # "throughout, ..."
     hypotheses: list[Hypothesis] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)

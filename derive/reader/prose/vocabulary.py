@@ -12,18 +12,24 @@ def _any(table: str) -> re.Pattern[str]:
 
 
 # Cues: the last one before a formula gives its part.
-ASSUMES = _any(r"""let suppose supposing assume assumed assumption define defines defined definition denote denoted denotes put
-    write set fix take pick choose consider such_that s\.t\. that_satisf* which_satisf* satisfying subject_to know_that convention
-    wlog""")
-QUALIFIES = _any("""given where with for assuming letting setting taking choosing picking putting writing defining denoting
-    substituting plugging_in here under at""")
+ASSUMES = _any(r"""
+    let suppose supposing assume assumed assumption define defines defined definition denote denoted denotes put
+    write set fix take pick choose consider such_that s\.t\. that_satisf* which_satisf* satisfying subject_to
+    know_that convention wlog
+""")
+QUALIFIES = _any(r"""
+    given where with for assuming letting setting taking choosing picking putting writing defining denoting
+    substituting plugging_in here under at
+""")
 CONDITIONS = _any("if when whenever provided as_long_as so_long_as unless in_the_case case iff")
 REASONS = _any("since because using use uses used recall recalling due_to the_fact follows_from")
-CLAIMS = _any("""then thus hence therefore so consequently we_have we_get we_obtain we_find we_see we_can we_check we_conclude
-    we_compute we_arrive one_has one_gets one_obtains get obtain gives give giving yields yield yielding becomes become
-    follows implies imply shows show showing obeys turns leads reads equals evaluates simplifies reduces note_that notice_that
-    observe_that it_holds claim can_be means by_definition by_the_definition from_the_definition to_the_definition
-    by_assumption by_the_assumption expands splits obviously clearly tells_us""")
+CLAIMS = _any(r"""
+    then thus hence therefore so consequently we_have we_get we_obtain we_find we_see we_can we_check we_conclude
+    we_compute we_arrive one_has one_gets one_obtains get obtain gives give giving yields yield yielding becomes
+    become follows implies imply shows show showing obeys turns leads reads equals evaluates simplifies reduces
+    note_that notice_that observe_that it_holds claim can_be means by_definition by_the_definition
+    from_the_definition to_the_definition by_assumption by_the_assumption expands splits obviously clearly tells_us
+""")
 STIPULATES = re.compile(
     r"let|suppos|assum|such that|s\.t|.*satisf|subject|know|convention|wlog|if|when|provided|where|given"
 )
@@ -35,48 +41,62 @@ GOES_ON = re.compile(r"\W*(?:then|thus|hence|therefore|so|consequently|it follow
 EXAMPLE = _any(r"for_instance for_example e\.g\. such_as say example")
 
 # The sentence does not assert its formula, or asserts it in order to reject it.
-NOT_ASSERTED = _any(r"""contradict* absurd* false wrong* incorrect* mistake* erroneous* fallac* tempt* naive* not_true not_hold
-    not_have not_always not_in_general not_the_case not_follow not_imply cannot fails fail whether disprove counterexample*
-    would if_and_only_if iff equivalent_to only_if only_when for_some there_exist* there_is there_are with_probability
-    with_prob with_high_probability w\.p\. w\.h\.p\. approximately roughly asymptotic* modulo mod up_to_(?!one|zero|⟦)\w+ abuse
-    large_enough small_enough sufficiently suffices sufficient to_first_order neglect* ignoring rounded rounding""")
-AN_EQUATION = _any("""solve solves solving solution* to_zero equal_to_zero equate equating vanish* stationar* critical
-    first-order optimality require* need needs want wish must constraint* condition conditions impos* ensure* guarantee*
-    the_equation an_equation equations the_system (?<!square_)roots?_of find_all find_the model law balance* equilibrium boundary
-    in_order goal curve circle ellipse surface plane hyperplane relation recurrence recursion""")
-CITES = _any(r"""lemma theorem proposition corollary assumption* hypothes* eqref ref numref cref equation construction
-    by_definition the_definition previous* earlier above property properties plugging substitut* combining""")
+NOT_ASSERTED = _any(r"""
+    contradict* absurd* false wrong* incorrect* mistake* erroneous* fallac* tempt* naive* not_true not_hold not_have
+    not_always not_in_general not_the_case not_follow not_imply cannot fails fail whether disprove counterexample*
+    would if_and_only_if iff equivalent_to only_if only_when for_some there_exist* there_is there_are
+    with_probability with_prob with_high_probability w\.p\. w\.h\.p\. approximately roughly asymptotic* modulo mod
+    up_to_(?!one|zero|⟦)\w+ abuse large_enough small_enough sufficiently suffices sufficient to_first_order neglect*
+    ignoring rounded rounding
+""")
+AN_EQUATION = _any(r"""
+    solve solves solving solution* to_zero equal_to_zero equate equating vanish* stationar* critical first-order
+    optimality require* need needs want wish must constraint* condition conditions impos* ensure* guarantee*
+    the_equation an_equation equations the_system (?<!square_)roots?_of find_all find_the model law balance*
+    equilibrium boundary in_order goal curve circle ellipse surface plane hyperplane relation recurrence recursion
+""")
+CITES = _any(r"""
+    lemma theorem proposition corollary assumption* hypothes* eqref ref numref cref equation construction
+    by_definition the_definition previous* earlier above property properties plugging substitut* combining
+""")
 
 # Words that tie a symbol to others, or to a special value.
-CONSTRAINS = _any("""minimi* maximi* minimum maximum optim* solution* solves root roots eigen* singular orthogonal orthonormal
-    perpendicular unit unitary normali* standardi* cent(?:er|re)* project* idempotent estimat* residual* fitted mean means
-    average* expect* variance* covariance* correlation deviation* moment* median quantile* mode density densities pdf pmf cdf
-    exists? probabilit* distribut* likelihood posterior prior gradient* subgradient* derivative* antiderivative hessian jacobian
-    inverse transpose norm trace determinant rank sum total product ratio difference remainder complement* conjugate
-    largest smallest greatest least best closest nearest bound bounds bounded smooth* strongly lipschitz sub-?gaussian
-    sub-?exponential martingale stationary stochastic markov indicator* binary boolean one-hot odd even prime divisor
-    multiple periodic linear affine homogeneous harmonic symmetric skew* antisymmetric hermitian commut* diagonal triangular
-    sorted ordered ascending descending unbiased uncorrelated independent identical* same equal copy copies complex imaginary
-    identity basis fixed_point limit supremum infimum iterate* update* generated defined satisf* obey* chosen drawn sampled
-    follow* gaussian normal uniform* rademacher bernoulli binomial poisson exponential entropy divergence kernel feasible
-    not non-\\w+ no never enough sufficiently universal absolute some appropriate* suitabl* proportion* fraction*
-    frequenc* sides? angle* hypotenuse operator* field group ring""")
-HARMLESS = _any("""a an the any all each every two three four several other another its their our this that these those be is are
-    was has have denote denotes as and or of on in to for with by at from we it given fixed arbitrary known unknown plain
-    ordinary real reals real-valued scalar scalars number numbers constant constants parameter parameters value values
-    point points variable variables quantity quantities term terms element elements entry entries coordinate coordinates
-    component components coefficient coefficients weight weights vector vectors column row matrix matrices square function
-    functions sequence sequences list data dataset datum sample samples observation observations observed measurement
-    measurements input inputs output outputs feature features label labels target targets response responses covariate
-    covariates predictor predictors design score scores logit logits size sizes length lengths matching compatible dimension
-    dimensions dimensional count counts step steps stepsize step-size rate rates learning noise level levels scale shape
-    location threshold tolerance accuracy precision confidence radius margin horizon time times round rounds iteration
-    iterations index indices trial trials regulari[sz]ation penalty strength temperature discount factor momentum batch
-    population finite consists nonzero non-zero positive negative nonnegative non-negative strictly integer integers
-    natural whole random deterministic non-random nonrandom integrable square-integrable measurable continuous
-    differentiable twice used choosing setting taking letting putting substituting using loss error estimate training test examples classes slope intercept bias offset shift degree order
-    power exponent base width depth height let take pick fix consider treat suppose assume write put set first now also
-    just simply again both possibly general generic respectively reward rewards price cost amount mass speed velocity charge discrete valued""")
+CONSTRAINS = _any(r"""
+    minimi* maximi* minimum maximum optim* solution* solves root roots eigen* singular orthogonal orthonormal
+    perpendicular unit unitary normali* standardi* cent(?:er|re)* project* idempotent estimat* residual* fitted mean
+    means average* expect* variance* covariance* correlation deviation* moment* median quantile* mode density
+    densities pdf pmf cdf exists? probabilit* distribut* likelihood posterior prior gradient* subgradient*
+    derivative* antiderivative hessian jacobian inverse transpose norm trace determinant rank sum total product
+    ratio difference remainder complement* conjugate largest smallest greatest least best closest nearest bound
+    bounds bounded smooth* strongly lipschitz sub-?gaussian sub-?exponential martingale stationary stochastic markov
+    indicator* binary boolean one-hot odd even prime divisor multiple periodic linear affine homogeneous harmonic
+    symmetric skew* antisymmetric hermitian commut* diagonal triangular sorted ordered ascending descending unbiased
+    uncorrelated independent identical* same equal copy copies complex imaginary identity basis fixed_point limit
+    supremum infimum iterate* update* generated defined satisf* obey* chosen drawn sampled follow* gaussian normal
+    uniform* rademacher bernoulli binomial poisson exponential entropy divergence kernel feasible not non-\w+ no
+    never enough sufficiently universal absolute some appropriate* suitabl* proportion* fraction* frequenc* sides?
+    angle* hypotenuse operator* field group ring
+""")
+HARMLESS = _any(r"""
+    a an the any all each every two three four several other another its their our this that these those be is are
+    was has have denote denotes as and or of on in to for with by at from we it given fixed arbitrary known unknown
+    plain ordinary real reals real-valued scalar scalars number numbers constant constants parameter parameters
+    value values point points variable variables quantity quantities term terms element elements entry entries
+    coordinate coordinates component components coefficient coefficients weight weights vector vectors column row
+    matrix matrices square function functions sequence sequences list data dataset datum sample samples observation
+    observations observed measurement measurements input inputs output outputs feature features label labels target
+    targets response responses covariate covariates predictor predictors design score scores logit logits size sizes
+    length lengths matching compatible dimension dimensions dimensional count counts step steps stepsize step-size
+    rate rates learning noise level levels scale shape location threshold tolerance accuracy precision confidence
+    radius margin horizon time times round rounds iteration iterations index indices trial trials regulari[sz]ation
+    penalty strength temperature discount factor momentum batch population finite consists nonzero non-zero positive
+    negative nonnegative non-negative strictly integer integers natural whole random deterministic non-random
+    nonrandom integrable square-integrable measurable continuous differentiable twice used choosing setting taking
+    letting putting substituting using loss error estimate training test examples classes slope intercept bias
+    offset shift degree order power exponent base width depth height let take pick fix consider treat suppose assume
+    write put set first now also just simply again both possibly general generic respectively reward rewards price
+    cost amount mass speed velocity charge discrete valued
+""")
 
 # Words anywhere in the prose that may bear on a step: the words, the steps, and the hypothesis that covers them.
 _RANDOM = r"mathbb\{[EPV]\}|mathrm\{[EP]\}|(?<![a-zA-Z])(?:[EP]\s*(?:\\left)?[_(\[]|Pr|[Vv]ar|[Cc]ov)|random"
