@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import difflib
-import re
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -16,8 +15,6 @@ from ..errors import DeriveError
 
 if TYPE_CHECKING:
     from .theorem import Document, Theorem
-
-_IMPORTS_DERIVE = re.compile(rb"^\s*(from|import)\s+derive\b", re.MULTILINE)
 
 
 def _shelf(as_written: bool) -> dict[str, Path]:
@@ -39,14 +36,14 @@ def sources() -> tuple[str, ...]:
 
 
 def load(target: str | Path, *, as_written: bool = False) -> tuple[Document, ...]:
-    """A bundled file, a .py file, a folder, or one theorem: `short-name` if bundled, else `file.py:short-name`."""
+    """A bundled file, a .py file, or one theorem: `short-name` if bundled, else `file.py:short-name`."""
     text, path, shelf = str(target), Path(target), _shelf(as_written)
     if isinstance(target, str) and target in shelf:
         document = _run(shelf[target])
         document.name, document.as_written = target, as_written
         return (document,)
     if text and path.is_dir():
-        return _folder(path)
+        raise DeriveError("this is a folder; name a proof file in it", text)
     if path.is_file():
         if path.suffix.lower() != ".py":
             raise DeriveError("not a proof file: its name does not end in .py", text)
@@ -89,20 +86,6 @@ def _read(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise DeriveError(f"cannot read this file: {error.strerror}", str(path)) from None
-
-
-def _folder(folder: Path) -> tuple[Document, ...]:
-    """Loading runs a file, so those that do not import derive, and those in hidden folders, are left alone."""
-    paths = [
-        path
-        for path in sorted(folder.rglob("*.py"))
-        if not any(part.startswith(".") or part == "site-packages" for part in path.relative_to(folder).parts)
-        and _IMPORTS_DERIVE.search(_read(path))
-    ]
-    documents = tuple(document for document in map(_run, paths) if document.theorems)
-    if not documents:
-        raise DeriveError("this folder has no proof files", str(folder))
-    return documents
 
 
 def _run(path: Path) -> Document:

@@ -68,7 +68,7 @@ def test_unusable_targets(tmp_path):
         (tmp_path / "missing.py", "no such file"),
         (tmp_path / "binary.py", "not valid Python|ValueError"),
         (tmp_path / "data.csv", "not a proof file"),
-        (tmp_path / "empty", "no proof files"),
+        (tmp_path / "empty", "this is a folder"),
         ("pac-bayse", "did you mean pac-bayes"),
         ("margin:nothing", "the names are ramp-lipschitz"),
     ]:
@@ -76,11 +76,8 @@ def test_unusable_targets(tmp_path):
             load(target)
 
 
-def test_a_folder_runs_only_files_that_use_derive(tmp_path, capsys):
-    write(tmp_path, THEOREM + "print('chatter')", "b.py")
-    write(tmp_path, THEOREM, "a.py")
-    (tmp_path / "setup.py").write_text("raise RuntimeError")
-    assert [document.title for document in load(tmp_path)] == ["a", "b"]
+def test_what_a_proof_file_prints_stays_off_standard_output(tmp_path, capsys):
+    assert [document.title for document in load(write(tmp_path, THEOREM + "print('chatter')", "b.py"))] == ["b"]
     assert capsys.readouterr().out == ""
 
 

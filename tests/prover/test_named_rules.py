@@ -1,8 +1,11 @@
 """Each named rule on terms that the sources do not have: proved as stated, and lost when a side condition fails."""
 
+from pathlib import Path
+
 import pytest
 from sympy import oo
 
+import derive
 from derive import (
     KL,
     E,
@@ -35,7 +38,7 @@ from derive import (
 )
 from derive.checker.batches import question_of
 from derive.checker.tasks import QUICK
-from derive.prover import prove
+from derive.prover import RULES, prove
 
 n, d = integers("n d", min=1)
 (a, b, c), (t, L) = reals("a b c"), positives("t L")
@@ -130,3 +133,11 @@ def test_a_rule_needs_its_side_conditions(rule, claim, givens, false, weaker):
 def test_a_rule_is_found_without_a_hint_and_a_wrong_hint_is_not_believed():
     for hint in (None, "markov"):
         assert attempt(hint, exp(Ef) <= E(exp(f(z)), z, D), [], 1).rules[0] == "jensen"
+
+
+def test_the_manual_lists_every_rule():
+    page = (Path(__file__).parents[2] / "docs" / "prover.md").read_text(encoding="utf-8")
+    table = page[page.index("| For | Keys |") :].split("\n\n")[0].splitlines()[2:]
+    keys = [key.strip() for row in table for key in row.split("|")[2].split(",")]
+    assert sorted(key.strip("*") for key in keys) == sorted(RULES)
+    assert {key.strip("*") for key in keys if "*" in key} == set(RULES) & set(derive.__all__)
