@@ -111,6 +111,6 @@ def estimates(context: Context, goal: Term) -> Batches:
         if bounds := [context.credit("binomial", context.arithmetic_only().apply(name, *arguments)) for name in names]:
             signs = [instance("factorial_positive", arguments[-1])]
             signs += [instance("binomial_range", *arguments)] if part.op == "binomial" else []
-            for some in (bounds, *([bound] for bound in bounds if bound)):
+            for some in [bounds] + [[bound] for bound in bounds]:
                 yield [directly(context.add(*some, *signs), goal)]
             yield [*bounds, *signs] if part.op == "factorial" else []

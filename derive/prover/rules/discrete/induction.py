@@ -37,7 +37,8 @@ def subscripts(term: Term) -> tuple[tuple[Term, Term], ...]:
 
 
 @remembered
-def _linked(term: Term) -> frozenset[Term]:
+def linked_in(term: Term) -> frozenset[Term]:
+    """The sequences that the term reads at neighbouring places."""
     pairs = product(subscripts(term), repeat=2)
     return frozenset(a for (a, i), (b, j) in pairs if a == b and i.free and offset(i, j))
 
@@ -45,7 +46,7 @@ def _linked(term: Term) -> frozenset[Term]:
 def recurrent(context: Context) -> frozenset[Term]:
     """The sequences for which a given links one entry to the next."""
     found = (pattern for fact in context.facts for pattern in patterns(fact))
-    return frozenset().union(*(_linked(pattern.conclusion) for pattern in found))
+    return frozenset().union(*(linked_in(pattern.conclusion) for pattern in found))
 
 
 def _variables(context: Context, goal: Term) -> list[Var]:
@@ -97,9 +98,9 @@ def induction(context: Context, goal: Term) -> Batches:
         for start in _starts(context, goal, n):
             if not (base := _base(inner, goal, n, start)):
                 continue
-            yield [context.credit("induction", _induct(inner, goal, n, start, base))]
             for stronger in _strengthened(inner, goal, n):
                 yield [context.credit("induction", by_induction(inner, stronger, n, start))]
+            yield [context.credit("induction", _induct(inner, goal, n, start, base))]
             if not subscripts(goal) and isinstance(start, Num) and goal.op != "eq" and not leaves(goal):
                 yield [context.credit("induction", _from_later(inner, goal, n, start))]
 
@@ -232,7 +233,7 @@ def _strengthened(context: Context, goal: Term, n: Var) -> Iterator[Term]:
         if part.core.op != "sum" or n not in part.core.args[1].free:
             continue
         body, high = plain(part.core.args[2](i)), part.core.args[1]
-        for head in _linked(body):
+        for head in linked_in(body):
             last = max(offset(place, i) or 0 for other, place in subscripts(body) if other == head)
             later = [p.term for p in expand(body, mentions([i])) if _reads(p.core, head, i + last)]
             ahead += [at(times(part.coefficient, -total(later)), i, high)]

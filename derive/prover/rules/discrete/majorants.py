@@ -14,7 +14,7 @@ from ...context import Context
 from ...linear import Batches
 from ...matching import instances, patterns
 from ...syntax import plain, surface
-from .induction import recurrent
+from .induction import linked_in, recurrent
 from .rewriting import index, is_discrete, slope, swap, through
 
 
@@ -44,7 +44,7 @@ def majorant(context: Context, goal: Term) -> Batches:
             continue
         (side,), (scope, i) = sides, index(context.without(majorant), *leaf.args[:2])
         bound = body = plain(leaf.args[2](i))
-        for part in surface(body) if _explicit(body, i) else ():
+        for part in surface(body) if _explicit(body, i) and not linked_in(body) else ():
             if (isinstance(part, App) or part.op in ("abs", "norm")) and i in part.free and part in surface(bound):
                 limits = (limit for way in slope(body, part) for limit in _limits(context, part, i, side * way))
                 bound = swap(bound, part, next(limits, part))

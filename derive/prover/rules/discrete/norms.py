@@ -106,8 +106,8 @@ def gram(context: Context, goal: Term) -> Batches:
             own = [factor for part in parts[:1] for factor in part.factors if j not in factor.free]
             for product in (factor for part in parts[:1] for factor in part.factors if factor.op == "dot"):
                 terms = abstract(i, mul(*own, product.args[1 if i in product.args[1].free else 2](k)))
-                whole = abstract(k, sum_(*leaf.args[:2], terms))
-                square = context.credit("terms", instance("norm_meaning", product.args[0], whole))
+                combined = abstract(k, sum_(*leaf.args[:2], terms))
+                square = context.credit("terms", instance("norm_meaning", product.args[0], combined))
                 yield [context.credit("terms", directly(context.add(square), goal)) or square]
     for term in surface(goal):
         if term.op == "norm" and (whole := term.args[1](k)).op == "sum" and states_off_diagonal(context):
@@ -121,7 +121,9 @@ def triangle(context: Context, goal: Term) -> Batches:
     if not own and not any(part.op == "norm" for fact in context.facts for part in surface(fact.prop)):
         return
     known = [fact.prop for fact in connected(context.facts, goal, far=False)]
-    known += [fact.prop for fact in context.stating("le") if own and fact.prop.free & goal.free]
+    known += [
+        fact.prop for fact in context.stating("le") if own and fact.prop.free & goal.free and fact.hyps == {fact.prop}
+    ]
     norms = unique(part for prop in (goal, *known) for part in surface(prop) if part.op == "norm")[:6]
     k = context.fresh(INT)
     multiples = [(term.args[0], parts[0]) for term in norms if len(parts := _parts(term.args[1], k)) == 1]
@@ -130,7 +132,7 @@ def triangle(context: Context, goal: Term) -> Batches:
     ]
     if facts := [context.credit("triangle", fact) for fact in (*scaled, *_distances(context, norms))]:
         yield [directly(context.add(*facts), goal)]
-        yield facts if len(norms) <= 3 else []
+        yield facts
     for term in own if goal.op != "eq" and is_discrete(goal) else ():
         if 1 in slope(goal, term) and (fact := context.credit("triangle", _of_mean(context, *term.args))):
             yield from through(context.without(triangle), goal, term, plain(fact.prop.args[1]), fact)
