@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from itertools import count, zip_longest
@@ -14,20 +14,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from .errors import DeriveError
-from .report import Answer, FileReport, Finding, Report, TheoremReport, Value
+from .report import Answer, FileReport, Finding, Report, TheoremReport
 
 if TYPE_CHECKING:
     from .checker import Document, Theorem
-    from .numerics import Given, Quantity
+    from .numerics import Quantity
     from .reader.documents import Document as Written
     from .terms.term import Term
 
-__all__ = ["check", "evaluate", "explain", "notes", "prove", "prove_batch", "theorems"]
+__all__ = ["check", "explain", "notes", "prove", "prove_batch", "theorems"]
 
 FilePath: TypeAlias = "str | os.PathLike[str]"
 Target: TypeAlias = "str | os.PathLike[str] | Theorem"
 TIMEOUT = 30.0
-DIGITS = 15
 FORMATS = ("tex", "pdf")
 _WORKED_DIGITS = 10
 
@@ -124,32 +123,6 @@ def explain(name: Target, *, as_written: bool = False, timeout: float = TIMEOUT)
         with suppress(KeyError):  # an earlier theorem of the file is no library lemma
             titles.append((key, title_of(key)))
     return replace(theorem, titles=tuple(titles))
-
-
-def evaluate(
-    target: Target,
-    values: Mapping[str, Given] | None = None,
-    /,
-    *,
-    digits: int = DIGITS,
-    as_written: bool = False,
-    example: bool = False,
-) -> Value:
-    """A theorem's bound, or a LaTeX expression, at exact values, to `digits` significant digits.
-
-    With `example`, names that have no value take those of the theorem's worked example.
-    """
-    from .numerics import exact
-
-    quantity, defaults = _quantity(target, values or {}, as_written)
-    if example and not defaults:
-        raise quantity.error("this target has no worked example")
-    given: dict[str, Term] = {}
-    for typed, value in (values or {}).items():
-        if (name := quantity.name_of(typed)) in given:
-            raise DeriveError(f"{name} is given twice")
-        given[name] = exact(name, value, _read)
-    return quantity.value({**defaults, **given} if example else given, digits)
 
 
 def notes(
@@ -295,26 +268,6 @@ def _supported(target: str | os.PathLike[str]) -> str:
     return path
 
 
-def _quantity(target: Target, typed: Iterable[str], as_written: bool) -> tuple[Quantity, Mapping[str, Term]]:
-    """What `target` stands for, and the values of its worked example."""
-    from .numerics import Quantity
-
-    if not isinstance(target, str) or re.search(r"\.(py|tex|q?md|txt)(:[^:]+)?$", target, re.IGNORECASE):
-        return _bound(_theorem(target, as_written))
-    if not re.fullmatch(r"[A-Za-z]{2}[\w:-]*", target):
-        return Quantity.of(_read(target)), {}
-    try:
-        theorem = _theorem(target, as_written)
-    except DeriveError:
-        # As LaTeX, a mistyped name is a product of its letters: read it so only if they all have values.
-        with suppress(DeriveError):
-            quantity = Quantity.of(_read(target))
-            if set(map(quantity.name_of, typed)) == set(quantity.names):
-                return quantity, {}
-        raise
-    return _bound(theorem)
-
-
 def _bound(theorem: Theorem) -> tuple[Quantity, Mapping[str, Term]]:
     from . import checker
     from .numerics import Quantity
@@ -322,12 +275,6 @@ def _bound(theorem: Theorem) -> tuple[Quantity, Mapping[str, Term]]:
     bound = checker.bound(theorem)
     givens = tuple(dict.fromkeys([*bound.givens, *theorem.givens]))
     return Quantity(bound.term, bound.names, givens, theorem.path, theorem.line), bound.example
-
-
-def _read(source: str) -> Term:
-    from .reader import read_formula
-
-    return read_formula(source)
 
 
 def _with_example(report: TheoremReport, theorem: Theorem) -> TheoremReport:

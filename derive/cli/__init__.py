@@ -7,11 +7,26 @@ import sys
 
 import click
 
-from .commands import check, evaluate, explain, list_theorems, notes, prove
+from .commands import check, explain, list_theorems, notes, prove
+from .computing import compare, evaluate, solve, tightness
+from .deriving import apply, invert, optimise
 
 
 @click.group(
-    commands=[list_theorems, check, prove, explain, evaluate, notes],
+    commands=[
+        list_theorems,
+        check,
+        prove,
+        explain,
+        evaluate,
+        solve,
+        compare,
+        tightness,
+        apply,
+        invert,
+        optimise,
+        notes,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="derive-proofs", message="derive %(version)s")

@@ -11,10 +11,9 @@ from dataclasses import asdict
 import click
 
 from .. import api
-from ..errors import DeriveError
 from ..output import answers, data, terminal
-from ..report import Answer, Value
-from .console import Exit, echo_json, paint, status, status_for, status_of, working
+from ..report import Answer
+from .console import echo_json, paint, status, status_for, status_of, working
 
 _targets = click.argument("targets", nargs=-1, metavar="[TARGET]...")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on standard output.")
@@ -165,36 +164,6 @@ def explain(name: str, as_written: bool, as_json: bool, timeout: float) -> None:
     sys.exit(status_of([theorem]))
 
 
-# An expression may start with a minus sign, which is no option.
-@click.command("eval", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
-@click.argument("target")
-@click.argument("assignments", nargs=-1, metavar="[NAME=VALUE]...")
-@click.option("--digits", type=int, default=api.DIGITS, show_default=True, metavar="N", help="Significant digits.")
-@click.option("--example", is_flag=True, help="Take the values not given from the theorem's worked example.")
-@_as_written
-@_json
-def evaluate(
-    target: str, assignments: tuple[str, ...], digits: int, example: bool, as_written: bool, as_json: bool
-) -> None:
-    """Evaluate a bound or a formula, with every digit certified.
-
-    TARGET is a theorem, whose bound is meant, or a LaTeX expression. Values are exact: 0.05 is 1/20.
-
-    \b
-        derive eval '\\sqrt{\\log(1/\\delta) / n}' n=1e4 delta=0.05 --digits 40
-    """
-    _refuse_options(target, *assignments)
-    with working():
-        value = api.evaluate(target, _values(assignments), digits=digits, as_written=as_written, example=example)
-    if as_json:
-        echo_json(data.value_data(value))
-    else:
-        click.echo(value.value)
-    if not value.certified:
-        click.echo(f"{paint('not certified', 'warning')}: {_doubt(value)}", err=True)
-        sys.exit(Exit.UNSETTLED)
-
-
 @click.command()
 @_targets
 @click.option("--output", "-o", "folder", required=True, metavar="DIR", help="The folder to write to.")
@@ -253,23 +222,3 @@ def _refuse_options(*words: str) -> None:
     for word in words:
         if re.match(r"--[a-z]", word):
             raise click.NoSuchOption(word)
-
-
-def _values(assignments: tuple[str, ...]) -> dict[str, str]:
-    values: dict[str, str] = {}
-    for assignment in assignments:
-        name, equals, value = (part.strip() for part in assignment.partition("="))
-        if not (name and equals):
-            raise DeriveError(f"expected NAME=VALUE with no spaces around the sign, not {assignment!r}")
-        if name in values:
-            raise DeriveError(f"{name} is given twice")
-        values[name] = value
-    return values
-
-
-def _doubt(value: Value) -> str:
-    if value.value == "nan":
-        return "no value was found; it may be undefined, divergent, or too large to compute"
-    if value.lower == "-inf":
-        return "this is a numerical estimate, with no rigorous bound on its error"
-    return f"the value lies in [{value.lower}, {value.upper}], but its digits or a hypothesis could not be settled"

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _DIGITS_IN_PROSE = 3
 _LONGEST = 600  # characters of a formula that is shown as its source
+_SYMBOL = re.compile(r"(?<!\S)\\\S*[^\s.,;:]")
 _WORD = re.compile(r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!(log|exp|sup|inf|max|min|sin|cos) )[a-z]")
 
 
@@ -117,6 +118,8 @@ def _sentences(text: str) -> str:
 def _typeset(text: str, formulas: Iterable[Formula | None], *, vetted: bool) -> Latex:
     """Text in which the formulas that it quotes are set as mathematics. A lone letter may be a word, and stays."""
     known = {formula.text: formula for formula in formulas if formula and not formula.text.isalpha()}
+    if vetted:  # messages about a document name its symbols as they were typed
+        known |= {name: Formula(name, name) for name in _SYMBOL.findall(text) if is_harmless(name)}
     if not known:
         return Latex(escape(text))
     quoted = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))

@@ -83,7 +83,7 @@ def test_a_terminal_without_unicode_still_gets_the_report(proof):
 
 def test_a_target_given_twice_is_checked_once(proof):
     name = proof("x**2 >= 0")
-    assert len(json.loads(run("check", name, f"./{name}", ".", "--json").stdout)["files"]) == 1
+    assert len(json.loads(run("check", name, f"./{name}", "--json").stdout)["files"]) == 1
 
 
 def test_explain_shows_the_axioms():

@@ -96,6 +96,7 @@ def test_the_search_for_a_master_stays_in_the_project(tmp_path):
 
 def test_a_folder_reads_each_text_once_and_goes_on_past_a_bad_file(tmp_path):
     write(tmp_path, BOOK | {"bad.md": bytes(range(256)), "run.py": "", ".hidden/a.md": "", "z.qmd": "$a = b$"})
+    write(tmp_path, {"book-notes.tex": "% Written by derive from book.tex.\n$a = b$"})
     found = read_documents(tmp_path)
     assert [os.path.basename(each.path) for each in found] == ["another.tex", "bad.md", "book.tex", "z.qmd"]
     assert isinstance(found[1], DeriveError)

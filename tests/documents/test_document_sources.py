@@ -129,6 +129,11 @@ def test_directives(kind, comment):
     assert (type(problem), problem.code, problem.span.line) == (Problem, "directive", 4)
 
 
+def test_a_directive_that_ends_a_line_goes_before_the_formula_on_it():
+    pieces = read_text("So $a = b$ holds for $x$. % derive: ignore\n$$c = d$$", "tex").pieces
+    assert [type(piece) for piece in pieces[:3]] == [Prose, Directive, Math]
+
+
 def test_a_directive_inside_a_display_leaves_its_rows_alone():
     directive, math = read_text("\\begin{align} a &= b \\\\ % derive: ignore\n &= c \\end{align}", "tex").pieces
     assert (directive.trailing, [link.latex for link in math.links]) == (True, ["a = b", "b = c"])

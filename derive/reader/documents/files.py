@@ -6,6 +6,7 @@ import codecs
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -81,7 +82,7 @@ def read_file(path: Path) -> File:
     if data.startswith(b"%PDF-"):
         raise DeriveError("this is a PDF: give its LaTeX source, or its text with the formulas in LaTeX", str(path))
     contents = decode(data)
-    if "\x00" in contents.rstrip("\x00") or len(_CONTROLS.findall(contents)) > 2 + len(contents) // 50:
+    if len(_CONTROLS.findall(contents)) > 2 + len(contents) // 50:
         raise DeriveError("this is a binary file, not text", str(path))
     return File(str(path), normalised(contents))
 
@@ -109,4 +110,13 @@ def documents_in(folder: Path) -> list[Path]:
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)
         paths = (Path(parent, name) for name in sorted(names) if name[0] != ".")
         found += [path for path in paths if path.suffix.lower() in KINDS and inside(path, real(folder))]
-    return found
+    return [path for path in found if not _is_notes(path)]
+
+
+def _is_notes(path: Path) -> bool:
+    """Whether `derive notes` wrote it."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return stream.read(19) == b"% Written by derive"
+    return False

@@ -42,12 +42,12 @@ class End:
 
 @dataclass(frozen=True, slots=True)
 class Directive:
-    """A `derive:` comment. One inside a display, or after it on its last line, comes before that display."""
+    """A `derive:` comment. One inside a formula, or after it on its last line, comes before that formula."""
 
     kind: Literal["given", "claim", "ignore"]
     text: Text  # what follows the word, with macros expanded
     span: Span
-    trailing: bool = False  # it shares its line with a formula, and so is about that line
+    trailing: bool = False  # something stands before it on its line
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,7 +36,6 @@ _NUMBERED = re.compile(r"§?(\d+(?:\.\d+)+)\.? +([A-Z][^\n$]{0,80}[^\n$.,:;])[ \
 _LABEL_AFTER = re.compile(
     r"[ \t]*\{#([^\s{}]+)[^{}]*\}|\s*\\label\{([^{}]*)\}|[ \t]*\n?[ \t]*\((\d[\w.]*)\)[ \t]*(?=\n|$)"
 )
-_TRAILING = re.compile(r"[ \t.,;]*((?:\x00\d+\x01)+)")
 # Words after which "= ..." is more likely about a part of the display before than about its last line.
 _ABOUT_A_PART = re.compile(
     r"(?i)\b(terms?|factors?|sums?|summands?|integra\w+|parts?|sides?|[lr]hs|numerator|denominator|first|second|former"
@@ -103,7 +102,25 @@ class Scanner:
 
     def _marked(self, text: Text) -> None:
         for pieces in self._marks.within(text):
-            self._pieces += [_cleaned(piece) if isinstance(piece, Directive) else piece for piece in pieces]
+            if len(pieces) == 1 and isinstance(pieces[0], Directive):
+                self._directive(pieces[0])
+            else:
+                self._pieces += pieces
+
+    def _directive(self, directive: Directive) -> None:
+        """One that ends a line is about the last formula on that line, and goes before it."""
+        place, at = (directive.span.path, directive.span.line), len(self._pieces)
+        for k in range(at - 1, max(at - 20, 0) - 1, -1):
+            if (
+                isinstance(math := self._pieces[k], Math)
+                and math.links
+                and (math.span.path, math.span.end_line) == place
+            ):
+                at = k
+                break
+        if self._display and self._display[0] >= at:
+            self._display = (self._display[0] + 1, *self._display[1:])
+        self._pieces.insert(at, _cleaned(directive))
 
     def _heading(self, level: int, title: Text) -> None:
         self._close_printed()
@@ -164,15 +181,7 @@ class Scanner:
                 name = label[label.lastindex or 0]
                 source += text[label.start() : label.end()].replaced(rf"\label{{{name}}}")
                 cursor.position = label.end()
-        if trailing := _TRAILING.match(text.string, cursor.position):
-            self._marked_before(text[slice(*trailing.span(1))])
         self._formula(source, whole, display)
-
-    def _marked_before(self, text: Text) -> None:
-        """Move the `derive:` comments that end a formula's line in front of it."""
-        for pieces in self._marks.within(text):
-            if len(pieces) == 1 and isinstance(pieces[0], Directive):
-                self._pieces.append(_cleaned(pieces.pop()))
 
     def _formula(self, source: Text, whole: Text, display: bool) -> None:
         inner = [piece for pieces in self._marks.within(source) for piece in pieces]
