@@ -18,6 +18,7 @@ from ...equality import follows
 from ...library import infer, instance
 from ...linear import Batches
 from ...syntax import domain, mentions, plain, surface, unique
+from .induction import recurrent
 from .rewriting import directly, index, is_discrete, slope, through
 from .terms import states_off_diagonal
 
@@ -85,12 +86,13 @@ def _of_mean(context: Context, d: Term, vector: Term) -> Fact | None:
 def _distances(context: Context, norms: list[Term]) -> Iterator[Fact]:
     """Two lengths differ by at most the length of the difference, where that is a simpler or a known vector."""
     k = context.fresh(INT)
+    detours = len(norms) > 3 and not recurrent(context)  # a chain of three distances passes through a new one
     for first, second in combinations(norms, 2):
         (d, u), v = first.args, second.args[1]
         for sign in (1, -1) if same(d, second.args[0]) else ():
             parts = _parts(lam("k", INT, lambda j, u=u, v=v, sign=sign: u(j) - sign * v(j)), k)  # type: ignore[misc]
             gap = abstract(k, total(part.term for part in parts))
-            simpler = len(parts) < max(len(_parts(u, k)), len(_parts(v, k))) + (len(norms) > 3)
+            simpler = len(parts) < max(len(_parts(u, k)), len(_parts(v, k))) + detours
             if simpler or any(same(norm(d, gap), other) for other in norms):
                 yield instance("norm_triangle", d, abstract(k, sign * v(k)), gap)
                 if len(parts) == 1 and not same(abs(parts[0].coefficient), ONE):
