@@ -31,6 +31,18 @@ _SPELLED: dict[str, b.Constructor] = {"sum": b.add, "prod": b.mul, "maxof": b.ma
 _serial = count()
 
 
+def _kl_bernoulli(q: Term, p: Term) -> Term:
+    parts = (b.ite(b.eq(mass, 0), 0, mass * log(mass / other)) for mass, other in ((q, p), (1 - q, 1 - p)))
+    return b.ite(b.between(0, q, 1) & b.between(0, p, 1), b.add(*parts), log(0))
+
+
+def _kl_normal(mean_q: Term, variance_q: Term, mean_p: Term, variance_p: Term) -> Term:
+    return (log(variance_p) - log(variance_q) + (variance_q + (mean_q - mean_p) ** 2) / variance_p - 1) / 2
+
+
+_DIVERGENCES: dict[str, b.Constructor] = {"bernoulli": _kl_bernoulli, "normal": _kl_normal}
+
+
 def enclosure(term: Term, precision: int, box: Mapping[Var, Real] | None = None) -> Real | None:
     """None if the term may be undefined somewhere in the box, or is out of reach."""
     with ctx.workprec(precision), suppress(Unsure, _OutOfReach):
@@ -38,14 +50,20 @@ def enclosure(term: Term, precision: int, box: Mapping[Var, Real] | None = None)
     return None
 
 
-def truth(prop: Term, precision: int, box: Mapping[Var, Real] | None = None) -> bool | None:
+def truth(
+    prop: Term, precision: int, box: Mapping[Var, Real] | None = None, most: int = series.MOST_TERMS
+) -> bool | None:
     """Whether the formula holds in all of the box, or in none of it."""
     with ctx.workprec(precision), suppress(Unsure, _OutOfReach):
-        return Evaluation(box or {}).truth(strip_names(prop), ())
+        return Evaluation(box or {}, most).truth(strip_names(prop), ())
     return None
 
 
 class Evaluation(_Evaluation):
+    def __init__(self, box: Mapping[Var, Real], most: int = series.MOST_TERMS) -> None:
+        super().__init__(box)
+        self.most = most  # terms of one sum or product, taken one by one
+
     def _number(self, term: Term, stack: Stack) -> Real:
         op, args = term.op, term.args
         if call := special_call(term):
@@ -56,12 +74,14 @@ class Evaluation(_Evaluation):
                 with suppress(Unsure):
                     curve = self.curve(args[2], stack)
                     if op == "sum":
-                        return series.total(curve, low, high)
-                    if high - low < series.MOST_TERMS:
+                        return series.total(curve, low, high, self.most)
+                    if high - low < self.most:
                         return Real.around(series.one_by_one(curve, low, high, op))
                     return self._product(curve, low, high)
+                if high - low > self.most:
+                    raise Unsure
         elif op == "series":
-            return series.total(self.curve(args[1], stack), self._integer(args[0], stack), None)
+            return series.total(self.curve(args[1], stack), self._integer(args[0], stack), None, self.most)
         elif op == "limit" and (product := args[0](n := self._fresh(args[0]))).op == "prod":
             first, last, factor = product.args
             if last == n and n not in first.free | factor.free:
@@ -70,13 +90,20 @@ class Evaluation(_Evaluation):
             return integrals.between(self.curve(args[2], stack), *args[:2])
         elif op in ("integral_from", "integral_upto"):
             return integrals.beyond(self.curve(args[1], stack), args[0], 1 if op == "integral_from" else -1)
+        elif op == "kl" and args[0].op == args[1].op in _DIVERGENCES:
+            return self.number(_DIVERGENCES[args[0].op](*args[0].args, *args[1].args), stack)
+        elif op in ("expect", "prob") and args[0].op == "weight":
+            mass = self.number(b.integral(args[0], d.over(args[0], lambda _: 1)), stack)
+            if reals.equal(mass, reals.ONE) is False:
+                raise Unsure  # it is no law, as with Uniform(3, 0)
         elif op == "integral":
             return self._integral(args[0], args[1], stack)
         return super()._number(term, stack)
 
     def _product(self, curve: Curve, low: int, high: int | None) -> Real:
         head = Real.around(series.one_by_one(curve, low, low + _UNROLLED - 1, "prod"))
-        return head * reals.apply("exp", series.total(replace(curve, body=log(curve.body)), low + _UNROLLED, high))
+        logs = series.total(replace(curve, body=log(curve.body)), low + _UNROLLED, high, self.most)
+        return head * reals.apply("exp", logs)
 
     def _integral(self, mu: Term, f: Term, stack: Stack) -> Real:
         if mu.op == "lebesgue":

@@ -60,7 +60,7 @@ class _Expansion:
 
     def _total(self, pieces: Iterable[_Piece]) -> list[_Piece]:
         merged: list[_Piece] = []
-        for new in sorted(pieces, key=lambda piece: float(piece.s.lo)):
+        for new in sorted(pieces, key=lambda piece: float(arb(piece.s.lo))):
             for k, old in enumerate(merged):
                 if (old.logs, old.alternates) == (new.logs, new.alternates) and (new.s - old.s).integer is not None:
                     new = self._lowered(new, old.s)
@@ -170,13 +170,13 @@ def _is_in_reach(curve: Curve, start: int) -> bool:
     return False
 
 
-def total(curve: Curve, low: int, high: int | None) -> Real:
-    """The sum from `low` to `high`, or to infinity."""
+def total(curve: Curve, low: int, high: int | None, most: int) -> Real:
+    """The sum from `low` to `high`, or to infinity, with at most `most` terms added one by one."""
     if high is None and not _is_in_reach(curve, max(low, 0) + _MOST_OF_A_SERIES // 2):
         raise Unsure
     head, start, best = arb(0), low, None
     stop = max(low, 0) + 32
-    while stop - low <= _MOST_OF_A_SERIES + 32 and (high is None or stop < high):
+    while stop - low <= min(most, _MOST_OF_A_SERIES) and (high is None or stop < high):
         head, start = head + one_by_one(curve, start, stop - 1), stop
         rests = []
         if (bound := tails.total(curve, start)) is not None and high is None:
@@ -192,7 +192,7 @@ def total(curve: Curve, low: int, high: int | None) -> Real:
             if is_negligible(rest.rad(), abs(head) + abs(rest)):
                 return Real.around(whole)
         stop += 3 * (stop - max(low, 0))
-    if high is not None and high - low < MOST_TERMS:
+    if high is not None and high - low < most:
         return Real.around(head + one_by_one(curve, start, high))
     if best is None:
         raise Unsure

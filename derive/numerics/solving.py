@@ -28,14 +28,15 @@ from .quantity import Quantity
 from .tails import NEAREST, Tail
 
 _DOUBLINGS, _HALVINGS = 512, 64
-_MOST_BOXES = 5000
+_MOST_BOXES, _MOST_TERMS = 5000, 50_000
 _MOST_DIGITS = 1000
 
 
 class _Search:
     def __init__(self, x: Var, excess: Term, conditions: list[Term], integer: bool, digits: int) -> None:
         self.x, self.excess, self.conditions, self.integer, self.digits = x, excess, conditions, integer, digits
-        self.has_binder = any(isinstance(node, Lam) for node in subterms(excess))
+        sums = [node for node in subterms(excess) if node.op in ("sum", "prod", "maxof", "minof")]
+        self.is_length = any(x in node.args[1].free for node in sums)  # so that a large x is costly
         self.boxes = _MOST_BOXES + 40 * digits
 
     def _precision(self, at: Fraction) -> int:
@@ -47,7 +48,7 @@ class _Search:
         for factor in (1, 4) if end is None else (1,):
             precision = factor * self._precision(at if end is None else end)
             allowed = [truth(condition, precision, box) for condition in self.conditions]
-            if False in allowed or (small := truth(self.excess <= 0, precision, box)) is False:
+            if False in allowed or (small := truth(self.excess <= 0, precision, box, _MOST_TERMS)) is False:
                 return False
             if small and all(allowed):
                 return True
@@ -89,7 +90,7 @@ class _Search:
             a, b = stack.pop()
             if a > b:
                 continue
-            self.boxes -= 1 + (int(abs(b)) // 100 if self.has_binder and a == b else 0)
+            self.boxes -= 1 + (min(int(abs(b)), _MOST_TERMS) // 250 if self.is_length and a == b else 0)
             if self.boxes < 0:
                 return False
             if (verdict := self.meets(a, None if a == b else b)) is not None:
@@ -161,7 +162,11 @@ def least(
             raise quantity.error(f"every {name} just above {shown(low)} meets the target, so none is the least")
     marks = [Fraction(math.floor(limit)) if integer else limit for limit, _ in limits]
     bracket = search.first_hit(low, marks)
-    if bracket is None and not isinstance(hit := search.below(clear, low + 2**_HALVINGS), bool):
+    if (
+        bracket is None
+        and not search.is_length
+        and not isinstance(hit := search.below(clear, low + 2**_HALVINGS), bool)
+    ):
         bracket = clear, hit
     if bracket is None:
         raise quantity.error(f"found no {name} from {shown(low)} on with {text(quantity.term)} ≤ {text(target)}")

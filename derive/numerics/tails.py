@@ -16,6 +16,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, reduce
 
+from flint import arb
+
 from ..enclosures import reals
 from ..enclosures.reals import LINE, ONE, ZERO, Real, Unsure
 from ..terms import definitions as d
@@ -122,7 +124,7 @@ class Tail:
             else:
                 merged[k] = Monomial(merged[k].factor + term.factor, term.exponents, merged[k].steady and term.steady)
         merged = [term for term in merged if term.factor.integer != 0]
-        merged.sort(key=lambda term: [-float(e.hi) for e in term.exponents])
+        merged.sort(key=lambda term: [-float(arb(e.hi)) for e in term.exponents])
         return (
             merged if len(merged) <= _MOST_TERMS else [*merged[: _MOST_TERMS - 1], self.lump(merged[_MOST_TERMS - 1 :])]
         )

@@ -33,6 +33,8 @@ KNOWN = {
     r"\sum_{k=1}^3 \int_0^k x^k dx": "mpf(1)/2 + mpf(8)/3 + mpf(81)/4",
     r"\mathbb{E}_{x \sim \mathcal{N}(1, 4)}[\max(x, 0)]": "ncdf(0.5) + 2*npdf(0.5)",
     r"\mathbb{E}_{x \sim \mathrm{Uniform}(0, 3)}[x^2]": "mpf(3)",
+    r"\mathrm{KL}(\mathrm{Bernoulli}(0) \| \mathrm{Bernoulli}(1/4))": "log(mpf(4)/3)",
+    r"\mathrm{KL}(\mathcal{N}(0, 1) \| \mathcal{N}(1, 4))": "log(2) - 0.25",
     r"\sum_{k=1}^\infty \frac{(-1)^{k+1}}{k}": "log(2)",
     r"\sum_{k=0}^\infty \frac{(-1)^k}{2k+1}": "pi/4",
     r"\sum_{k=1}^\infty \frac{\log(k)}{k^2}": "-zeta(2, 1, 1)",
@@ -95,6 +97,7 @@ def test_a_long_binomial_tail():
     "formula",
     [
         r"\int_0^1 1/x dx",
+        r"\mathbb{E}_{x \sim \mathrm{Uniform}(3, 0)}[x + 1]",
         r"\int_{-1}^2 1/x dx",
         r"\int_{-1}^1 \sqrt{x} dx",
         r"\int_{-1}^1 0 \cdot \log(x) dx",
