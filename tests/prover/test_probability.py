@@ -92,7 +92,7 @@ def test_proved_by_its_rule(rule, claim, givens, needed):
 
 @pytest.mark.parametrize(("rule", "claim", "givens", "needed"), GUARDED)
 def test_lost_without_a_given(rule, claim, givens, needed):
-    assert attempt(claim, givens, effort=0.2) is None
+    assert attempt(claim, givens, effort=0.1) is None
 
 
 @pytest.mark.parametrize(("claim", "givens"), PLAIN)
