@@ -6,10 +6,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from derive.kernel import Fact, assume, choose, discharge, generalize, modus_ponens, normal, restate, separate
+from derive.kernel import (
+    Fact,
+    KernelError,
+    assume,
+    choose,
+    discharge,
+    generalize,
+    modus_ponens,
+    normal,
+    restate,
+    separate,
+)
 from derive.terms.build import TRUE
 from derive.terms.definitions import space_of, unfold
-from derive.terms.sorts import Sort
+from derive.terms.sorts import Sort, SortError
 from derive.terms.term import Op, Term, Var, fresh
 
 from .library import Argument, conditions_of, instance
@@ -52,6 +63,8 @@ class Search:
         except ExhaustedError:
             if self.work < outer:
                 raise
+        except (KernelError, SortError):
+            pass  # a move guessed wrong, and the kernel refused it
         finally:
             self.reserve = outer
 

@@ -65,4 +65,4 @@ def _rules(fact: Fact, memory: Search, by: str | None) -> tuple[str, ...]:
         used |= {by} if by and possible.get(by) else set()
         used |= {"linearity"} if binders and not used and not fact.parents and by != "arithmetic" else set()
     named = [name for name in reversed(RULES) if name in used] or ["arithmetic"]
-    return tuple(sorted(named, key=lambda name: name != by))
+    return tuple(sorted(named, key=lambda name: (name != by, not RULES[name].moves, RULES[name].auxiliary)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from derive.kernel import Fact, arithmetic, restate
+from derive.kernel import Fact, KernelError, arithmetic, restate
 from derive.terms.build import TRUE, eq
 from derive.terms.sorts import INT, widen
 from derive.terms.term import Term, lam
@@ -13,10 +13,10 @@ from .library import infer, instance
 
 
 def follows(goal: Term, *facts: Fact) -> Fact:
-    """A step of linear or propositional reasoning that cannot fail."""
+    """A step of linear or propositional reasoning that the caller is sure of."""
     fact = arithmetic(goal, facts, effort=0) or arithmetic(goal, facts, effort=10)
     if fact is None:
-        raise AssertionError(f"{goal!r} does not follow")
+        raise KernelError(f"{goal!r} does not follow")
     return fact
 
 

@@ -146,11 +146,16 @@ def _matched(pattern: Pattern, terms: tuple[Term, ...]) -> tuple[Fact, ...]:
 
 def instances(context: Context, props: Iterable[Term]) -> list[Fact]:
     """The instances that speak of terms in these propositions."""
+    props = list(props)
     terms = tuple(dict.fromkeys(term for prop in props for term in _terms(prop)))
     heads = {_head(term) for term in terms}
     found: list[Fact] = []
     for pattern in (pattern for fact in context.facts for pattern in patterns(fact)):
         if not pattern.triggers:
+            # Arithmetic gives nothing to match, so the conclusion is matched whole.
+            wholes = (match(pattern.conclusion, plain(prop), frozenset(pattern.variables), {}) for prop in props)
+            complete = (whole for whole in wholes if whole and len(whole) == len(pattern.variables))
+            found += [_instance(pattern, tuple(whole[v] for v in pattern.variables)) for whole in complete]
             found += _instances(pattern, {v: _alike(context, v, terms)[:3] for v in pattern.variables})
         elif wanted := heads & {_head(trigger) for trigger in pattern.triggers}:
             found += _matched(pattern, tuple(term for term in terms if _head(term) in wanted))

@@ -13,6 +13,7 @@ class Rule:
     name: str
     title: str
     moves: tuple[Move, ...] = ()  # none for the routine rules, which are always at work
+    auxiliary: bool = False  # it prepares the way for other rules, which a report names first
 
 
 def by_name(rules: Iterable[Rule]) -> dict[str, Rule]:

@@ -22,8 +22,8 @@ RULES: tuple[Rule, ...] = (
     Rule("telescoping", "telescoping", (majorant, closed_form, initial_bound, potential, summed)),
     Rule("maximiser", "exhibiting the maximiser", (maximiser,)),
     Rule("triangle", "the triangle inequality", (triangle,)),
-    Rule("powers", "the laws of powers", (powers,)),
-    Rule("recursion", "the recursion equations", (recursion,)),
+    Rule("powers", "the laws of powers", (powers,), auxiliary=True),
+    Rule("recursion", "the recursion equations", (recursion,), auxiliary=True),
     Rule("binomial", "the binomial theorem", (binomial_theorem, estimates)),
     Rule(
         "terms",
@@ -42,7 +42,7 @@ RULES: tuple[Rule, ...] = (
             logarithm,
         ),
     ),
-    Rule("substitution", "substituting a given", (substitution,)),
+    Rule("substitution", "substituting a given", (substitution,), auxiliary=True),
     Rule("jensen", "Jensen's inequality", (jensen, products, convex_in_vectors, at_a_few_points)),
     Rule("cauchy_schwarz", "the Cauchy-Schwarz inequality", (weighted_cauchy_schwarz,)),
 )

@@ -16,7 +16,12 @@ RULES: tuple[Rule, ...] = (
     Rule("variance", "the bounds on a variance", (variances,)),
     Rule("second_moment", "the Paley-Zygmund inequality", (second_moment,)),
     Rule("chernoff", "Chernoff's bound", (chernoff, at_a_rate)),
-    Rule("expectation", "the algebra of expectation", (factor_bounds, moments, one_member, both_sides, capped_signs)),
+    Rule(
+        "expectation",
+        "the algebra of expectation",
+        (factor_bounds, moments, one_member, both_sides, capped_signs),
+        auxiliary=True,
+    ),
     Rule("chebyshev", "Chebyshev's inequality", (chebyshev,)),
     Rule("cantelli", "Cantelli's inequality", (cantelli,)),
     Rule("union_bound", "the union bound", (union,)),
