@@ -27,7 +27,8 @@ _SYMBOLS = (
     _DELIMITERS
     | _LETTERS
     | _commands(
-        """le leq leqslant ge geq geqslant ne neq equiv approx simeq cong sim propto asymp lesssim gtrsim ll gg in notin ni
+        """le leq leqslant ge geq geqslant ne neq equiv approx simeq cong sim propto asymp lesssim
+        gtrsim ll gg in notin ni
     subset subseteq supset supseteq to rightarrow leftarrow gets mapsto Rightarrow Leftarrow Leftrightarrow implies iff
     prec succ preceq succeq mid parallel cdot times div pm mp odot otimes oplus cup cap setminus
     wedge vee land lor neg lnot forall exists nabla emptyset varnothing

@@ -66,6 +66,8 @@ def test_every_layout_gives_the_same_links(source):
         (r"a &= \left( b \right. \\ & \left. + c \right)", [r"a = \left( b + c \right)"]),
         (r"&a + b \\ &\quad - c = d", ["a + b - c = d"]),
         # Rows and columns that are statements of their own.
+        (r"a &= b \\ &\vdots \\ c &= d", ["a = b", "c = d"]),
+        (r"a &= b & \text{($c \stackrel{\mbox{$\Delta$}}{=} d$)}", ["a = b", "c := d"]),
         (r"a &= b \\ c &= d", ["a = b", "c = d"]),
         (r"a &= b \\ -c &= d", ["a = b", "-c = d"]),
         (r"& a \le 0 \\ & -b \le 0", [r"a \le 0", r"-b \le 0"]),
@@ -163,6 +165,7 @@ def test_an_unbalanced_sign_is_pointed_at(body, culprit):
         r"||x| - |y|| \le ||x - y||",
         r"KL(Q||P) = D(Q \| P)",
         r"X | Y \sim P",
+        r"a = \max(\ln{(n), 1)}",
         r"f = \left\{ \begin{array}{ll} 1 & x > 0 \\ 0 \end{array} \right.",
         r"|\psi\rangle = \langle a | b \rangle |0\rangle",
         r"a = b \quad \text{(see 1) and 2))}",

@@ -22,6 +22,10 @@ def unbalanced(text: Text) -> Problem | None:
     if (found := _fault(atoms(text.string))) is None:
         return None
     atom, message = found
+    printed = [each for each in atoms(text.string) if each.string not in ("{", "}")]
+    braces = re.findall(r"\\.|[{}]", text.string)
+    if atom.kind != "other" and braces.count("{") == braces.count("}") and _fault(printed) is None:
+        return None  # a group crosses a bracket, which the page does not show
     if _shape(atom) in "[]" and _REVERSED_INTERVAL.search(text.string):
         return None
     if "angle" in atom.string and re.search(r"\||\\vert|\\mid", text.string):  # a bra or a ket

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from .limits import NESTING, LimitError
@@ -56,7 +57,7 @@ _REWRITES = [
     )
 ]
 # A bracket that is shut with `\right.` at the end of one row and taken up with `\left.` in the next.
-_INTERRUPTED = re.compile(r"\\right\s*\.((?:[\s&+\-]|\\[\\,;!]|\\(?:q?quad|nonumber|notag|times|cdot))*)\\left\s*\.")
+_INTERRUPTED = re.compile(r"\\right\s*\.((?:[\s&+\-]|\\[\\,;!]|\\(?:quad|times|cdot)|\x00\d+\x01)*)\\left\s*\.")
 _OLD_FONT = re.compile(r"\s*\\(bf|rm|cal|it|sf)(?![A-Za-z])(?=\s*\\?[A-Za-z0-9]+\s*$)")
 _ONE_SYMBOL = re.compile(r"\s*\\(?:math[a-z]+|text[a-z]*|operatorname|bm|boldsymbol)\s*\{[^{}]*\}[\s~]*")
 _DEFINING = re.compile(r"(?i)def(n|inition)?|delta|triangle|vartriangle|df")
@@ -70,7 +71,10 @@ class Cleaner:
     def clean(self, text: Text) -> Text:
         for pattern, replacement in _REWRITES:
             text = text.sub(pattern, replacement)
-        return self._clean(text.sub(_INTERRUPTED, lambda match: match[1]), 0)
+        text = self._clean(text, 0)
+        for _ in range(4):  # several may be interrupted at one break
+            text = text.sub(_INTERRUPTED, lambda match: match[1])
+        return text
 
     def _clean(self, text: Text, depth: int) -> Text:
         if depth > NESTING:
@@ -192,20 +196,19 @@ class Cleaner:
 
     def _words(self, token: Text, content: Text, depth: int) -> list[Text]:
         r"""`\text{if $x > 0$}` becomes `\text{if } x > 0`."""
-        parts, start = [], 0
-        formulas = re.finditer(r"(?<!\\)\$([^$]*)\$|\\\((.*?)\\\)", content.string)
-        outer = [
-            m for m in formulas if content.string.count("{", 0, m.start()) == content.string.count("}", 0, m.start())
-        ]
-        for match in (*outer, None):
-            words = content[start : match.start() if match else None]
-            if words.strip():
-                parts += [token, token.replaced("{"), words, (token + words).replaced("}")]
+        edges, braces = [], 0
+        for match in TOKEN.finditer(content.string):
+            braces += (match[0] == "{") - (match[0] == "}")
+            edges += [match.span()] if match[0] in ("$", r"\(", r"\)") and not braces else []
+        parts = []
+        for k, ((_, start), (end, _)) in enumerate(pairwise([(0, 0), *edges, (len(content), 0)])):
+            part = content[start:end]
+            if k % 2:
+                parts.append(self._clean(part, depth))
+            elif part.strip():
+                parts += [token, token.replaced("{"), part, (token + part).replaced("}")]
             else:
                 parts.append(token.replaced(" "))
-            if match:
-                parts.append(self._clean(content[slice(*match.span(match.lastindex or 0))], depth))
-                start = match.end()
         return parts
 
 

@@ -93,6 +93,8 @@ def _carries_on(before: list[Text], row: Text, following: list[Text], one_formul
     previous, first = significant(before[-1]), significant(row)[0]
     if not previous or previous[-1].relation or previous[-1].string in OPERATORS:
         return True
+    if r"\vdots" in (first.string, previous[-1].string):
+        return False
     if first.relation or first.string in CONNECTIVES or previous[-1].string in ",.;":
         return False
     if one_formula or (first.string in OPERATORS and first.string != "-"):
