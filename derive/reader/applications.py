@@ -60,6 +60,9 @@ def uses(tokens: Sequence[Token]) -> Iterator[Use]:
         if symbol is None:
             yield Use(token.text, token.span, None, is_defined=False, is_label=before[-1] == "_")
             continue
+        if p.at("^") and p.at("(", ahead=(after := p.bracket_end(1))):  # f^2(x) and F^{-1}(1 - p), but not p^2(1 - p)
+            is_lone = p.peek(after + 1).kind == "name" and p.at(")", ahead=after + 2)
+            p.position += after if is_lone or (symbol.text in _USUAL and p.at("-", ahead=2)) else 0
         end = p.position + p.bracket_end()
         inside = tuple(p.tokens[p.position + 1 : end - 1]) if p.at("(") else None
         is_defined = k == 0 and inside is not None and p.tokens[end].text == "="

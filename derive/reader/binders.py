@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import statements
-from .leniency import is_lenient
+from .leniency import choose, is_lenient
 from .source import Span
-from .syntax import Node, conjunction, join, letters, omitted, subscript_letters, ungrouped, walk
+from .syntax import Node, conjunction, join, letters, names, omitted, subscript_letters, ungrouped, walk
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -35,8 +35,8 @@ def _introduced(part: Node, outer: list[str]) -> list[Node]:
         return [part.args[0] if part.kind == "member" else part]
     if len(part.args) > 2:
         return list(part.args[1:-1])
-    names = [arg.text for arg in part.args if arg.is_letter]
-    if names in _PAIRS and names[1] not in outer and part.text in ("<", "!="):
+    pair = [arg.text for arg in part.args if arg.is_letter]
+    if pair in _PAIRS and pair[1] not in outer and part.text in ("<", "!="):
         return list(part.args)
     left = part.args[part.args[0].kind == "number"]
     while left.kind in ("norm", "power") or (left.kind, left.text) == ("call", "abs"):
@@ -51,11 +51,11 @@ def bindings(condition: Node, outer: list[str], extra: Node | None = None) -> li
         for x in _introduced(part, outer):
             if x.is_letter or not letters(part) & found.keys():
                 found.setdefault(variable(x).text, x)
-    names = list(found)
+    order = list(found)
     result: list[tuple[Node, list[Node]]] = [(x, []) for x in found.values()]
     for part in [*parts(condition), *(parts(extra) if extra else [])]:
         if not part.is_letter:
-            result[max((k for k, name in enumerate(names) if name in letters(part)), default=-1)][1].append(part)
+            result[max((k for k, name in enumerate(order) if name in letters(part)), default=-1)][1].append(part)
     return result
 
 
@@ -99,10 +99,32 @@ def big_operator(p: Parser, word: str, start: Span) -> Node:
     p.bound += [x.text for x, _ in bound]
     body = p.signed()
     del p.bound[-len(bound) :]
-    span = p.since(start)
+    span, after = p.since(start), list[Node]()
+    if is_lenient() and word not in ("sum", "lim"):
+        body, after = _shortened(word, body, {x.text for x, _ in bound}, span)
+    whole = _bound_over(word, bound, body, span, has_limits="^" in scripts)
+    return join("product", "", whole, *after) if after else whole
+
+
+def factors_of(node: Node) -> list[Node]:
+    return [part for arg in node.args for part in factors_of(arg)] if node.kind in ("product", "times") else [node]
+
+
+def _shortened(word: str, body: Node, variables: set[str], span: Span) -> tuple[Node, list[Node]]:
+    """The body and the factors after it. Unlike a sum, a product or an extremum is changed by taking in a constant."""
+    factors = factors_of(body)
+    last = max((k for k, factor in enumerate(factors, 1) if names(factor) & variables), default=len(factors))
+    readings = f"the {word} ends with the last use of its variable", f"the {word} takes in every factor"
+    readings = readings if word == "prod" else readings[::-1]  # the likelier first
+    if last == len(factors) or choose(span, "", *readings) == (word == "prod"):
+        return body, []
+    return (join("product", "", *factors[:last]) if last > 1 else factors[0]), factors[last:]
+
+
+def _bound_over(word: str, bound: list[tuple[Node, list[Node]]], body: Node, span: Span, *, has_limits: bool) -> Node:
     if word == "lim" and bound[0][0].text not in INDEX_LETTERS and not is_tame(body):
         bound[0][0].span.refuse("the limit in a real variable is supported for powers, exponentials and logarithms")
-    if word != "lim" and (word in ("sum", "prod") or "^" in scripts or _counts(word, bound, body)):
+    if word != "lim" and (word in ("sum", "prod") or has_limits or _counts(word, bound, body)):
         return _ranged(word, bound, body, span)
     return quantified({"max": "sup", "min": "inf"}.get(word, word), bound, body, span, open=True)
 

@@ -13,7 +13,7 @@ from .clauses import declarations
 from .leniency import doubt, guess, note
 from .shapes import is_capital
 from .symbols import Symbols
-from .syntax import Node, letters, names, number, rewritten, walk
+from .syntax import Node, letters, number, opaque, rewritten, walk
 
 _LAW_LETTERS = ("P", "Q", "D", "p", "q", r"\mu", r"\nu", r"\pi", r"\rho")
 _SIGNS = (r"\sigma", r"\boldsymbol{\sigma}")
@@ -81,7 +81,7 @@ class Chance:
 
     def _resolved(self, node: Node) -> Node:
         if node.kind == "draw" and node.args[1].kind == "symbol" and node.args[1].text in self.functions:
-            return _opaque(node)
+            return opaque(node)
         if node.kind == "over":
             node = self._over(node)
         if node.kind in ("mean", "draw") and node.text == "Pr":
@@ -131,7 +131,7 @@ class Chance:
             if len({value.text for value in values}) > 1 or self.outside.intersection(values):
                 doubt(f"it is not said what depends on {x.text}")
             return plain
-        return _opaque(node)
+        return opaque(node)
 
     def _with_events(self, node: Node) -> Node:
         """An event A is the statement A = 1 about a random variable."""
@@ -150,14 +150,14 @@ class Chance:
                 or not is_capital(part.text)
                 or "{" in part.text.removeprefix(r"\mathcal{")
             ):
-                return _opaque(part)
+                return opaque(part)
             self.events.add(part.text)
             self._declare("random", part)
             return Node("chain", "=", (part, number(1, part.span)), part.span)
 
         body = event(node.args[-1])
         is_understood = not any(part.kind == "opaque" for part, _ in walk(body))
-        return replace(node, args=(*node.args[:-1], body)) if is_understood else _opaque(node)
+        return replace(node, args=(*node.args[:-1], body)) if is_understood else opaque(node)
 
     def _find_random(self, tree: Node) -> None:
         outside = set(_values(tree))
@@ -178,15 +178,3 @@ class Chance:
         key, symbols = self.symbols.key(symbol), self.symbols
         is_array = key in symbols.vectors or key in symbols.matrices
         return (key not in symbols.declared or is_array) and not (symbol.is_letter and symbol.text in symbols.integers)
-
-
-def _opaque(node: Node) -> Node:
-    mentions = [Node("mention", name, (), node.span) for name in sorted(names(node))]
-    marks = [Node("outcome", "", (), node.span)]
-    if node.text == "Expect":  # its shape is that of its body
-        marks.append(Node("like", "", node.args[-1:], node.span))
-    return Node("opaque", repr(_spelling(node)), (*mentions, *marks), node.span)
-
-
-def _spelling(node: Node) -> tuple[object, ...]:
-    return (node.kind, node.text, *map(_spelling, node.args))

@@ -119,6 +119,7 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
         _conventions(scope, [claim, *given], [goal, *stated], list(scope.facts)),
         scope.facts.items(),
         ((bound, f"{text(bound.args[0])} is an index") for bound in reading.index_bounds),
+        ((term, "the limits of a sum are taken to be in order") for term in reading.limits),
         ((term, "a coordinate lies within its vector") for term in reading.coordinates_in_range()),
         _taken_as_defined(goal, list(stated), known),
     ):

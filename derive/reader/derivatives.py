@@ -116,7 +116,8 @@ def _gradient_of_unknown(scope: Scope, call: Node, place: int) -> Vector:
     head, arguments = spine(scope.number(call))
     key, indices = scope.split(call.args[0])
     vector, sorts, sort = scope.signatures[key][place], list[Sort](), head.sort
-    assert isinstance(vector, Vector)
+    if not isinstance(vector, Vector):
+        call.span.refuse("this function takes a number elsewhere")
     while isinstance(sort, Fun):
         sorts, sort = [*sorts, sort.domain], sort.codomain
     name = rf"\nabla {key.name}" if len(call.args) == 2 else rf"\nabla_{place + 1} {key.name}"

@@ -57,7 +57,12 @@ class Givens:
             loose = [name for name in unconstrained if name.islower() and name not in generality.sizes]
             free = {scope.variables[Key(name)] for name in loose if Key(name) in scope.variables}
             self.index_bounds += _within_sums(free, [goal, *closed], self.order)
-            self.order = Order([*sizes, *self.index_bounds, *closed])
+        self.limits: list[Term] = []
+        for part in subterms(goal) if is_lenient() else ():
+            if part.op in ("sum", "prod") and not (part.args[0].loose or part.args[1].loose):
+                order = Order([*self.limits, *self.order.facts, *scope.facts])
+                self.limits += _in_order(Affine.of(part.args[0]), Affine.of(part.args[1]), order)
+        self.order = Order([*sizes, *self.index_bounds, *self.limits, *closed])
         usage = Usage(self.order, self._coordinates())
         for reading in self.readings:
             # A given holds at the claim's own index, whatever else it holds at.
@@ -177,6 +182,15 @@ def _is_placed(x: Var, facts: Sequence[Term]) -> bool:
     own = [part for fact in facts for part in b.conjuncts(fact) if part.free == {x}]
     is_bounded = order.at_most(Affine(-_FAR), at) or order.at_most(at, Affine(0))
     return is_bounded or any(not interval_of(x, part).highs for part in own)
+
+
+def _in_order(low: Affine, high: Affine, order: Order) -> Iterator[Term]:
+    """An author's sum from m to n has m <= n, and one from 1 to n - 2 is at worst just empty."""
+    gap = high - low
+    least = low if len(gap.multiples) > 1 else low + -1
+    is_linear = all(isinstance(part, Var) for part, _ in gap.multiples)
+    if gap.multiples and is_linear and not (order.at_most(least, high) or order.at_most(high + 1, low)):
+        yield least.term <= high.term
 
 
 def _within_sums(indices: set[Var], terms: Sequence[Term], order: Order) -> Iterator[Term]:

@@ -59,10 +59,18 @@ def symbols_of(source: str) -> frozenset[str]:
     with leniently(Record()), suppress(ReadError, RecursionError):
         tokens = tokenize(source)
         with suppress(ReadError):
-            return _plain(names(parse(tokens, functions_by_use([tokens], [], frozenset()))))
+            return _symbols(parse(tokens, functions_by_use([tokens], [], frozenset())))
         return _plain({use.name.rstrip("_") for use in uses(tokens)})
     pieces = re.findall(r"(?:\\[A-Za-z]+\s*\{)+\s*\\?[A-Za-z]+\s*\}+|\\[A-Za-z]+|[A-Za-z]", source[:2000])
     return frozenset().union(*(symbols_of(piece) for piece in set(pieces) if piece != source))
+
+
+def _symbols(tree: Node) -> frozenset[str]:
+    """A T that is only ever a superscript is a transposition."""
+    nodes = [node for node, _ in walk(tree)]
+    raised = [node.args[1] for node in nodes if node.kind == "power" and node.args[0].text not in ("e", r"\gamma")]
+    letter = Node("symbol", "T", (), tree.span)
+    return _plain(names(tree) - ({"T"} if 0 < nodes.count(letter) == raised.count(letter) else set()))
 
 
 def _plain(found: set[str]) -> frozenset[str]:
@@ -179,7 +187,7 @@ class _Attempt:
                 doubt(f"a given about {node.span.text} may hold for every argument")
         written = link
         link, *given = (expander.expanded(tree) for tree in [link, *given])
-        symbols = _plain(names(link))
+        symbols = _symbols(link)
         for node in (node for tree in [link, *given] for node, bound in walk(tree) if node.text not in bound):
             if node.kind == "symbol" and any(_is_like(node, each.name) for each in definitions):
                 doubt(f"the definition of {node.text} does not fit {node.span.text}")

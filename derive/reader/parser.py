@@ -326,6 +326,9 @@ class Parser(Cursor):
         if is_function and self.at("^") and self.at("(", ahead=self.bracket_end(1)):
             self.take()
             power = self.argument()
+            if power.kind != "number" and is_lenient():  # it may be an inverse, or part of the name
+                self.position += self.bracket_end()
+                return self.opaque(self._place_of(symbol))
             if power.kind != "number":
                 power.span.refuse("put the power after the argument, as in f(x)^p")
             return self.node("power", "", symbol.span, self._applied(symbol), power)

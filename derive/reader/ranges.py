@@ -92,7 +92,8 @@ class Order:
     """Comparison of indices, as far as the linear givens settle it. A miss only leaves a min or a max standing."""
 
     def __init__(self, givens: Iterable[Term]) -> None:
-        self._slacks = [slack for given in givens for slack in slacks(given)][:20]
+        self.facts = list(givens)
+        self._slacks = [slack for given in self.facts for slack in slacks(given)][:20]
 
     def at_most(self, first: Affine, second: Affine) -> bool:
         return self._not_negative(second - first, 3)

@@ -9,6 +9,7 @@ from ..terms.build import ONE, PI, every, floor
 from ..terms.functions import exp
 from ..terms.sorts import INT, PROP, REAL, VECTOR, Measure, Sort, SortError, fun
 from ..terms.term import Named, Term, Var
+from .leniency import doubt
 from .symbols import OUTCOMES, Key, Symbols
 from .syntax import Node
 from .values import OUTCOME, Matrix, Value, Vector, as_number, described
@@ -132,6 +133,8 @@ def _symbol(scope: Scope, node: Node) -> Value:
 
 def _quantity(scope: Scope, key: Key, indices: list[Term]) -> Value:
     symbols = scope.symbols
+    if key.name.startswith(r"\mathcal") and key not in symbols.declared:
+        doubt(f"{key.name} is read as a number, but may be a set")
     if key in symbols.matrices:
         variable = scope.variable(key, fun(*[OUTCOMES] * (key in symbols.random), INT, VECTOR))
         rows, columns = _sizes(scope, variable, symbols.matrices[key])

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .binders import factors_of
 from .clauses import MATRIX_PROPERTIES, core, declarations
 from .leniency import Record, guess, is_lenient, leniently, note
 from .source import Span
@@ -54,10 +55,6 @@ def _unstated(key: Key, kind: str, span: Span) -> tuple[Node, ...]:
     return tuple(Node("size", rf"\mathrm{{{word}}}({name})", (), span) for word in words)
 
 
-def _factors(node: Node) -> list[Node]:
-    return [part for arg in node.args for part in _factors(arg)] if node.kind in ("product", "times") else [node]
-
-
 class Shapes:
     def __init__(self, trees: Sequence[Node]) -> None:
         """The first tree is the claim."""
@@ -86,7 +83,7 @@ class Shapes:
         places: list[Node] = []
         for node in self.nodes:
             if node.kind in ("quotient", "power"):
-                places += _factors(ungrouped(node.args[1]))
+                places += factors_of(ungrouped(node.args[1]))
             elif (node.kind == "chain" and {"<", "<=", ">", ">="} & set(node.text.split())) or (
                 node.kind == "call" and node.text in _SCALAR_CALLS
             ):
@@ -113,7 +110,7 @@ class Shapes:
                 return next((kind for kind in map(self.kind, node.args) if kind != NUMBER), NUMBER)
             case "product" | "times":
                 result = NUMBER
-                for kind in reversed([self.kind(factor) for factor in _factors(node)]):
+                for kind in reversed([self.kind(factor) for factor in factors_of(node)]):
                     result = (
                         kind if result == NUMBER else result if kind == NUMBER else _PRODUCTS.get((kind, result), kind)
                     )
@@ -172,8 +169,8 @@ class Shapes:
             self.demand(node.args[0].args[1] if node.kind == "gradient" else node.args[0], kind)
         elif node.kind in ("transpose", "power") and kind == MATRIX:
             self.demand(node.args[0], kind)
-        elif node.kind in ("product", "times") and all(self.kind(arg) == NUMBER for arg in _factors(node)):
-            likely = [arg for arg in _factors(node) if arg.text not in _USUALLY_NUMBERS or arg.kind != "symbol"]
+        elif node.kind in ("product", "times") and all(self.kind(arg) == NUMBER for arg in factors_of(node)):
+            likely = [arg for arg in factors_of(node) if arg.text not in _USUALLY_NUMBERS or arg.kind != "symbol"]
             for factor in reversed(likely):
                 if self.kind(node) == NUMBER:
                     self.demand(factor, kind)
@@ -191,12 +188,15 @@ class Shapes:
                 self.demand(arg, COLUMN if node.text == "dot" else MATRIX)
         elif node.kind == "gradient":
             self.demand(args[0].args[1], COLUMN)
+        elif node.kind == "bind" and args[0].text not in letters(args[-1]):  # \min_w of a formula in w_j
+            if any(part.kind == "symbol" and part.text == args[0].text for part, _ in walk(args[-1])):
+                self.demand(args[0], COLUMN)
         elif node.kind == "power" and (args[1].kind, args[1].text, args[1].args[:1]) == (
             "terms",
             "-",
             (number(1, node.span),),
         ):
-            for factor in _factors(ungrouped(args[0])):
+            for factor in factors_of(ungrouped(args[0])):
                 if factor.kind == "symbol" and factor.text in _USUALLY_MATRICES:
                     self.demand(factor, MATRIX)
         elif (node.kind == "transpose" and not node.text) or (
@@ -206,7 +206,7 @@ class Shapes:
         elif node.kind == "chain" and (r"\succ" in node.text or r"\prec" in node.text):
             self.demand(replace(node, kind="terms"), MATRIX)
         elif node.kind in ("product", "times"):
-            self._follow_product(_factors(node))
+            self._follow_product(factors_of(node))
 
     def _follow_product(self, factors: list[Node]) -> None:
         """A capital beside an array is a matrix, and a row ends in a column."""

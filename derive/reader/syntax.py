@@ -127,3 +127,16 @@ def ungrouped(node: Node) -> Node:
     while node.kind == "group":
         node = node.args[0]
     return node
+
+
+def opaque(node: Node) -> Node:
+    """The formula as a term that is not looked into, and may be random."""
+    mentions = [Node("mention", name, (), node.span) for name in sorted(names(node))]
+    marks = [Node("outcome", "", (), node.span)]
+    if node.text == "Expect":  # its shape is that of its body
+        marks.append(Node("like", "", node.args[-1:], node.span))
+    return Node("opaque", repr(_spelling(node)), (*mentions, *marks), node.span)
+
+
+def _spelling(node: Node) -> tuple[object, ...]:
+    return (node.kind, node.text, *map(_spelling, node.args))

@@ -29,6 +29,8 @@ READINGS = [
     (r"\langle w, \phi(x) \rangle = 0", "⟨w, φ(x)⟩ = 0"),
     (r"\sup_\theta f_\theta(x) = 1", "sup_θ f(θ, x) = 1"),
     (r"\left[ x^2 \right]_a^b = c", "b² - a² = c"),
+    (r"\prod_{i=1}^n a_i \cdot c = 1", "(∏_{i=1}^n a_i) c = 1 | ∏_{i=1}^n a_i c = 1"),
+    (r"\min_w \sum_{j=1}^m w_j^2 = 0", "inf_w ∑_{j=1}^m w_j² = 0"),
     (r"\max\{a_1, \dots, a_C\} \ge 0", "max_{1 ≤ i ≤ C} a_i ≥ 0"),
 ]
 
@@ -61,6 +63,9 @@ def test_readings(source, readings):
         (r"\sum_x x p(x) = 1", []),
         (r"E_X[X Y] = Y E_X[X]", [r"X, Y \text{ random}"]),
         (r"E_z[c] = c", []),
+        ("F(F^{-1}(p)) = p", []),
+        (r"\sup_\theta (a + b) = a + b", []),
+        (r"\log |\mathcal{C}| \ge 0", []),
         ("x > 0", [r"x \gg 1"]),
         ("x > 0", [r"x \in \mathcal{X}"]),
         ("E[X] = a", [r"X \sim \mathrm{Gam}(a, 1)"]),
@@ -114,6 +119,18 @@ def test_a_given_that_cannot_be_read_is_skipped():
     assert not link.readings[0].doubts
 
 
+@pytest.mark.parametrize(
+    ("source", "added"),
+    [
+        (r"\sum_{i=0}^{n-m} 1 = n - m + 1", "0 ≤ n - m"),
+        (r"\sum_{i=1}^{n-2} 1 = n - 2", "0 ≤ n - 2"),
+        (r"a_k^2 \le \sum_{i=1}^n a_i^2", "k ≤ n"),
+    ],
+)
+def test_limits_and_indices_are_taken_as_an_author_means_them(source, added):
+    assert added in [text(given.term) for given in read_link(source).readings[0].claim.added]
+
+
 def test_guesses_are_listed():
     assert read_link(r"E[f(X)] = \|v\|").readings[0].guessed == ("X", "f", "v")
     declared = [r"X \text{ random}", r"f \text{ function}", r"v \text{ vector}"]
@@ -149,6 +166,7 @@ def test_symbols_of_any_text():
         r"\mathbf{w}",
         "y",
     }
+    assert symbols_of("v^T A v") == {"v", "A"}
     assert symbols_of(r"\alpha \foo (\mathbf{x}") == {r"\alpha", r"\mathbf{x}"}
 
 
