@@ -182,6 +182,7 @@ class Judge:
         outcome = alone
         if all(doubt.weight < Weight.DECISIVE for doubt in doubts):
             binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].is_condition]
+            binding = [each for each in binding if not _is_about_more(each, step, binding)]
             outcome = self._ask(replace(self._with(task, step, binding)[0], rounds=_REFUTING, weigh=True))
             if binding and not _is_false(outcome):
                 doubts.append(Doubt(f"it may rely on line {binding[0].line}", Weight.STRONG))
@@ -190,7 +191,7 @@ class Judge:
                 doubts.append(Doubt(str(outcome.message), Weight.DECISIVE))
                 outcome = alone
             doubts += outcome.doubts
-        signs = outcome.slip.weight
+        signs = Weight.STRONG if step.assertion.forced else outcome.slip.weight
         if any(code == "free-and-bound" for code, _ in outcome.notices) and not re.search(
             r"partial|nabla|frac\{d", task.latex
         ):
@@ -231,9 +232,18 @@ class Judge:
                 yield Doubt(
                     f"it may carry on from line {equation.line}", Weight.FAIR if assertion.opens else Weight.NONE
                 )
+            elif found.verdict != "proved" and not is_near and _is_about_more(equation, step, ()):
+                if found.is_condition and " = " not in equation.latex:
+                    yield Doubt(f"line {equation.line} may constrain it", Weight.FAIR)
             elif found.verdict != "proved" and not found.is_condition:
                 weight = Weight.STRONG if is_near else Weight.FAIR if earlier.opens else Weight.SLIGHT
                 yield Doubt(f"line {equation.line}, which is {found.verdict}, may constrain it", weight)
+
+
+def _is_about_more(equation: Equation, step: Step, others: Sequence[Equation]) -> bool:
+    """Whether it has an unknown of its own, which can take up whatever it says."""
+    shared = step.context.tied.union(*(subjects(other.latex) for other in others if other != equation))
+    return not subjects(equation.latex) <= shared
 
 
 def _arguments(latex: str) -> frozenset[str]:

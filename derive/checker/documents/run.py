@@ -27,8 +27,7 @@ def check_document(document: Document, pool: Pool) -> FileReport:
         report = _step(step, judgement, len(grouped.setdefault(step.part, [])) + 1)
         grouped[step.part].append(report)
         for finding in _findings(judgement, report, scope.parts[step.part][0]):
-            culprit = finding.counterexample and finding.counterexample.undefined
-            key = step.part, culprit.text if culprit else f"{finding.line} {finding.code} {finding.step}"
+            key = step.part, finding.message if finding.code == "undefined" else f"{finding.code} {finding.step}"
             findings += [] if key in warned else [finding]
             warned.add(key)
     ignored = {step.assertion.link.sign.line for step in scope.steps if step.assertion.role == "ignored"}
@@ -113,8 +112,9 @@ def _findings(judgement: Judgement, step: StepReport, part: str) -> Iterator[Fin
     elif judgement.suspect and outcome.slip.weight:
         yield replace(mended, severity="note", code="doubtful-step", message=str(judgement.message))
     for code, message in outcome.notices:
-        yield replace(base, code=code, message=message)
+        if code != "free-and-bound" or judgement.verdict != "proved":  # as for terms of one law
+            yield replace(base, code=code, message=message)
     for reason, example in outcome.undefined:
         culprit = example.undefined.text if example.undefined else "a term"
         message = f"{culprit} may be undefined ({reason}); the step is judged where it is defined"
-        yield replace(base, code="undefined", message=message, counterexample=example)
+        yield replace(base, code="undefined", message=message, counterexample=example if example.values else None)

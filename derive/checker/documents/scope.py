@@ -113,7 +113,9 @@ class Scope:
         outer.doubts += [doubt for doubt in frame.doubts if doubt.symbols]
         outer.doubts += [replace(doubt, weight=Weight.FAIR) for doubt in frame.doubts if is_open and not doubt.symbols]
         for each in frame.hypotheses:
-            is_general = each.reach == "scope" and not _NUMERIC.search(each.text) and "{Z}" not in each.text
+            is_general = (
+                each.reach == "scope" and not _NUMERIC.search(each.text) and not re.search(r"\{Z\}|by cases", each.text)
+            )
             if is_general and each.kind == "definition" and frame.kind == "definition":
                 outer.hypotheses.append(each)
             elif is_general and each.kind != "given" and (is_open or "(" in each.text.split("=")[0]):

@@ -34,6 +34,7 @@ class Context:
     doubts: tuple[Doubt, ...] = ()
     accounted: frozenset[str] = frozenset()
     fixed: frozenset[str] = frozenset()
+    tied: frozenset[str] = frozenset()  # the symbols of the link, and those that its hypotheses tie to them
 
 
 def head(definition: Hypothesis) -> frozenset[str]:
@@ -90,6 +91,7 @@ def select(
         tuple(dict.fromkeys(bearing)),
         mentioned.union(*(symbols(each.text) for each in chosen)),
         fixed,
+        frozenset(seen),
     )
 
 

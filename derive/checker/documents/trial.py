@@ -20,7 +20,7 @@ from ...terms import definitions as d
 from ...terms.domain import Obligation, obligations
 from ...terms.printing import text
 from ...terms.sorts import INT, REAL, VECTOR, Measure, is_number
-from ...terms.term import Num, Term, Var, subterms
+from ...terms.term import App, Num, Term, Var, spine, subterms
 from ..formulas import formula, parts
 from ..tasks import Proved, proof
 from .slips import Slip, find_slip
@@ -74,7 +74,10 @@ def examine(task: Task) -> Outcome:
     if outcome.status == "false" and first.doubts and (murky := _murky(task)):
         # A hypothesis that is only half modelled counts as unread, and so no longer spoils the counterexample.
         clear = tuple(given for given in task.givens if given not in murky)
-        again = examine(replace(task, givens=clear, rounds=tuple((0.0, effort) for _, effort in task.rounds)))
+        kept = tuple(each for each in task.definitions if each not in murky)
+        again = examine(
+            replace(task, givens=clear, definitions=kept, rounds=tuple((0.0, effort) for _, effort in task.rounds))
+        )
         if again.status == "false":
             unread = (Doubt(f"{given} is unread", Weight.STRONG) for given in murky)
             return replace(again, doubts=(*again.doubts, *unread))
@@ -92,16 +95,20 @@ def _shown(goal: Term) -> Shown:
 
 
 def _murky(task: Task) -> list[str]:
-    """The givens that cast doubt on a link which has none of its own."""
+    """The givens and definitions that cast doubt on a link which has none of its own."""
     kinds = _kinds(task)
 
-    def is_clear(*more: str) -> bool:
+    def is_clear(givens: Sequence[str], definitions: Sequence[str]) -> bool:
         try:
-            return not any(each.doubts for each in read_link(task.latex, [*kinds, *more], task.definitions).readings)
+            return not any(each.doubts for each in read_link(task.latex, [*kinds, *givens], definitions).readings)
         except ReadError:
             return False
 
-    return [given for given in task.givens if given not in kinds and not is_clear(given)] if is_clear() else []
+    if not is_clear([], []):
+        return []
+    murky = [each for each in task.definitions if not is_clear([], [each])]
+    kept = [each for each in task.definitions if each not in murky]
+    return murky + [given for given in task.givens if given not in kinds and not is_clear([given], kept)]
 
 
 def _kinds(task: Task) -> list[str]:
@@ -210,7 +217,15 @@ def _undefined(reading: Reading, owed: Sequence[Obligation]) -> tuple[tuple[str,
     from ...refuter import find_undefined
 
     witness = find_undefined(reading.claim.goal, reading.claim.givens, effort=0.1) if owed else None
-    return () if witness is None else ((str(witness.reason), witness.counterexample()),)
+    if witness is not None:
+        return ((str(witness.reason), witness.counterexample()),)
+    # The refuter has no model of an unknown function on the line, but one of which nothing is said may well be 0.
+    said = frozenset[Var]().union(*(given.term.free for given in reading.claim.stated))
+    for each in owed:
+        divisor = each.culprit.args[1] if each.culprit.op == "div" else None
+        if isinstance(divisor, App) and spine(divisor)[0] not in said:
+            return ((each.reason, Counterexample((), undefined=formula(each.culprit))),)
+    return ()
 
 
 def _refuted(task: Task, readings: Sequence[Reading], witness: Witness, effort: float) -> Outcome:

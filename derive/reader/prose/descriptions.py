@@ -108,6 +108,8 @@ def describe(names: Sequence[Name], words: str, formulas: Sequence[str], *, rand
         slots = [int(slot) for slot in match.groups() if slot]
         values = [_value(formulas[slot]) for slot in slots]
         is_sign = bool(re.fullmatch(r"@ (?:[<>]|\\[lgn]e) 0", said))
+        if values == [None] and re.match(r"\\math\w+\{(?:E|Var)\}|E\W", formulas[slots[0]]):
+            said, values = r"@ \text{ random}", []  # "with mean E[X] = m": the formula is a given of its own
         if None in values or (is_sign and is_array) or ("{E}" in said and _is_sample_mean(values, words)):
             continue
         for name in names:

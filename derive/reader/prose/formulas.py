@@ -189,6 +189,8 @@ class Relations:
         reach = self.cue.reach
         if _NUMBER.fullmatch(value) and self.cue.kind != "assumes":
             reach = "paragraph" if self.formula.display else "sentence"
+        if name.text in ("i", "j"):
+            reach = "sentence"
         # A definition by cases, a row at a time, holds only beside its condition.
         if guarded and any(re.search(r"\b(?:if|when|otherwise)\b", chain.lead) for chain in self.formula.chains):
             return Hypothesis(rf"{head} = \text{{by cases}}", link.span, frozenset([name.key]), "definition", reach)

@@ -17,11 +17,16 @@ from .sentences import SLOT, Sentence, sentences
 from .statements import Assertion, Doubt, Hypothesis, Passage, Weight
 
 _MEAN = re.compile(r"\b(?:averages?|means?)\b")
+_SUM = re.compile(r"\\sum_\{\s*\w\s*=\s*1\s*\}\^\{?([A-Za-z])")
 _BARRED = re.compile(r"\\(?:bar|overline)\s*(?:\{(.+)\}|(\S+))")
 
 
 def read_passages(document: Document) -> Iterator[Passage | Heading | Begin | End | Problem]:
     lists: dict[str, Name] = {}  # each `x_1, \dots, x_n` so far
+    # Where every sum runs from 1 to one size, so does every sample.
+    sizes = {size for formula in document.formulas for size in _SUM.findall(str(formula.text))}
+    if len(sizes) == 1:
+        lists[""] = Name("", "", "", ends=("1", min(sizes)))
     items = sentences(document.pieces)
     ignoring = False
     for k, item in enumerate(items):
@@ -131,9 +136,16 @@ class _Reader:
     def _average(self, mention: Mention, formula: Math) -> bool:
         r"""Define `\bar x`, if it is called the average of a list."""
         barred = [_BARRED.fullmatch(name.text) for name in mention.names]
-        listed = [self.lists.get(squeezed(match[1] or match[2])) if match else None for match in barred]
         said = f"{mention.before} {mention.after}"
-        if formula.links or None in listed or not _MEAN.search(said) or re.search("weighted|geometric|harmonic", said):
+        usual = self.lists.get("") if "sample mean" in said else None
+        bases = [match[1] or match[2] for match in barred if match]
+        listed = [self.lists.get(squeezed(base), usual and replace(usual, text=f"{base}_i")) for base in bases]
+        if (
+            formula.links
+            or None in (*barred, *listed)
+            or not _MEAN.search(said)
+            or re.search("weighted|geometric|harmonic", said)
+        ):
             return False
         for name, each in zip(mention.names, listed, strict=True):
             if each is None or each.ends is None or each.ends[0] != "1":
