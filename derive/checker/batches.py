@@ -66,8 +66,6 @@ def _line(pool: Pool, number: int, line: bytes, repairs: bool) -> Answer:
     try:
         row = json.loads(line.decode("utf-8-sig"), parse_constant=_no_constant)
         answer = ask(pool, claims.answer_text, *_fields(row), repairs=repairs)
-    except UnicodeDecodeError:
-        answer = Answer("unread", message="this is not UTF-8 text")
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         answer = Answer("unread", message=f"this is not JSON: {cause}")

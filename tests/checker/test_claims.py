@@ -120,7 +120,7 @@ def test_a_bad_line_costs_that_line_alone():
         b"{not json",
         b"",
         b'{"id": 4, "claim": "x <"}',
-        b"\xff\xfe",
+        b"\xe9\x81 junk",
         b'{"id": "g", "claim": "x > 0", "given": 3}',
         b"[" * 100_000,
         b'{"id": "z", "claim": "x > 0", "given": ["x >= 0"]}',

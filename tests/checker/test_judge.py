@@ -283,6 +283,6 @@ def test_the_provers_answer_is_matched_against_the_question(monkeypatch, fault):
     honest = prover.prove(other if fault == "another goal" else goal, [given])
     if fault == "not a fact":
         honest = SimpleNamespace(fact=SimpleNamespace(prop=goal, hyps=frozenset()), rules=honest.rules)
-    monkeypatch.setattr(prover, "prove", lambda *_: honest)
+    monkeypatch.setattr(prover, "prove", lambda *_, **__: honest)
     with pytest.raises(AssertionError, match="not a fact about this goal"):
         tasks.proof(goal, [] if fault == "another hypothesis" else [given], None)

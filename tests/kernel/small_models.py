@@ -226,6 +226,7 @@ class Model:
         return not is_number(sort.domain) or all(value < FAR / 100 for value in self._members(sort, guard, f))
 
     def _sup(self, sort, guard, f, term):
+        self.guessed |= isinstance(sort.domain, Fun | Measure)  # a sample of vectors may miss the best one
         return max(self._members(sort, guard, f), default=0) if self._bounded_above(sort, guard, f, term) else 0
 
     def _mass(self, sort, mu, x):

@@ -41,6 +41,7 @@ RULES: tuple[Rule, ...] = (
             multipliers,
             logarithm,
         ),
+        auxiliary=True,
     ),
     Rule("substitution", "substituting a given", (substitution,), auxiliary=True),
     Rule("jensen", "Jensen's inequality", (jensen, products, convex_in_vectors, at_a_few_points)),
