@@ -48,8 +48,8 @@ def size_letters(tree: Node) -> list[str]:
         limits = node.args[2:3] if node.kind == "range" else node.args if node.kind == "special" else ()
         if node.kind == "set" and node.text in ("vectors", "matrices", "range"):
             limits = node.args[1:]
-        elif (node.kind, node.text) == ("law", "signs"):
-            limits = node.args
+        elif node.kind == "law" and node.text in ("signs", "Binomial"):
+            limits = node.args[:1]
         found += [name for limit in limits for name, sign in linear_letters(limit) if sign > 0 and name not in bound]
     return found
 

@@ -133,6 +133,11 @@ def test_added_givens(givens, claim, added):
     assert [text(given.term) for given in read_claim(claim, givens).added] == added
 
 
+def test_the_parameters_of_a_binomial_law():
+    added = [text(given.term) for given in read_claim(r"X \le n", [r"X \sim \mathrm{Binomial}(n, p)"]).added]
+    assert {"n ≥ 1", "n ≥ 0 and 0 ≤ p ≤ 1"} <= set(added)
+
+
 def test_givens_say_where_they_come_from():
     claim = read_claim(SUM, [r"a_i \ge 0"])
     assert [given.origin for given in claim.stated + claim.added] == [
