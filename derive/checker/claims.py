@@ -32,6 +32,7 @@ class Question:
     goal: Term
     givens: tuple[Term, ...]
     premises: tuple[Premise, ...] = ()  # the givens, as a report shows them
+    cited: tuple[tuple[Term, str], ...] = ()  # the givens that are unproved theorems, and what they are
 
 
 def read(claim: str, givens: Sequence[str]) -> Question:
@@ -41,7 +42,8 @@ def read(claim: str, givens: Sequence[str]) -> Question:
     premises = [
         Premise(formula(each.term), each.origin, each in found.stated) for each in (*found.stated, *found.added)
     ]
-    return Question(found.goal, found.givens, tuple(premises))
+    cited = tuple((each.term, each.origin) for each in found.added if each.cited)
+    return Question(found.goal, found.givens, tuple(premises), cited)
 
 
 class Attempt:
@@ -86,7 +88,7 @@ def _decide(question: Question) -> Answer:
     attempt = Attempt(question)
     for proving, refuting in _ROUNDS:
         if attempt.advance(proving):
-            return _contradiction(question) or _proved(attempt.proofs)
+            return _contradiction(question) or _proved(question, attempt.proofs)
         witness = find_undefined(goal, givens, effort=refuting) if attempt.owing else None
         if witness := witness or refute(goal, givens, effort=refuting):
             return _refuted(witness)
@@ -105,9 +107,10 @@ def _contradiction(question: Question) -> Answer | None:
     return Answer("open", message=f"the givens contradict each other, so anything would follow: {culprits}")
 
 
-def _proved(proofs: Sequence[Proved]) -> Answer:
+def _proved(question: Question, proofs: Sequence[Proved]) -> Answer:
     lemmas = sorted(frozenset().union(*(each.lemmas for each in proofs)))
-    cited = sorted(frozenset().union(*(each.cited for each in proofs)))
+    trusted = {title for term, title in question.cited if any(term in each.hyps for each in proofs)}
+    cited = sorted(trusted.union(*(each.cited for each in proofs)))
     return Answer("proved", by=proofs[-1].reason, lemmas=tuple(lemmas), assumes=tuple(cited))
 
 

@@ -32,11 +32,14 @@ def neighbours(goal: Term) -> Iterator[Edit]:
     if goal.op in _WEAK:
         yield _with_sign(goal, _WEAK[goal.op])
     yield from (_assuming(goal, condition) for condition in _hypotheses(goal))
-    for change in (_signs, _numbers, _limits):
+    # In a bound a changed sign is a large step, which often leaves nothing worth saying.
+    is_equation = goal.op == "eq"
+    for change in (_signs, _numbers, _limits) if is_equation else (_numbers, _limits, _exponents):
         yield from _rewritten(goal, change)
     yield from _scaled(goal, (2, Fraction(1, 2)))
     yield from _rewritten(goal, _powers)
     yield from _rewritten(goal, _summands)
+    yield from _rewritten(goal, _exponents if is_equation else _signs)
     yield from _scaled(goal, (4, Fraction(1, 4), *(v for v in _variables(goal) if v.sort == INT)))
     if goal.op == "eq" and is_number(goal.args[0].sort):
         yield from (_with_sign(goal, op) for op in ("le", "ge"))
@@ -155,6 +158,11 @@ def _powers(term: Term) -> Iterator[Term]:
             yield from (base ** (exponent + 1), base ** (exponent - 1))
     elif term.op == "mul":
         yield from (_with_argument(term, k, arg**2) for k, arg in enumerate(term.args) if isinstance(arg, Var))
+
+
+def _exponents(term: Term) -> Iterator[Term]:
+    if term.op == "exp":
+        yield from (_with_argument(term, 0, value) for value in (term.args[0] / 2, 2 * term.args[0]))
 
 
 def _summands(term: Term) -> Iterator[Term]:

@@ -37,6 +37,7 @@ MAX_GIVENS = 100
 class Given:
     term: Term
     origin: str  # the text that stated it, or the reason why it was added
+    cited: bool = False  # a theorem about the notation, which a proof that uses it must own up to
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +125,7 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
         _taken_as_defined(goal, list(stated), known),
     ):
         if not known.issuperset(b.conjuncts(term)):
-            added.append(Given(term, reason))
+            added.append(Given(term, reason, term in scope.cited))
             known.update(b.conjuncts(term))
     return Claim(goal, tuple(Given(*item) for item in stated.items()), tuple(added))
 

@@ -142,7 +142,8 @@ def _gradient_of_unknown(scope: Scope, call: Node, place: int) -> Vector:
 
     scope.facts[closed(d.in_range(1, vector.size, is_slope, "k"))] = f"{key.name} is taken to have a gradient"
     if key in scope.symbols.convex and not indices:
-        scope.facts[closed(b.every("y", VECTOR, is_below))] = f"the convex function {key.name} lies above its tangents"
+        scope.cited.add(above := closed(b.every("y", VECTOR, is_below)))
+        scope.facts[above] = f"the convex function {key.name} lies above its tangents"
     return Vector(vector.size, gradient(*arguments))
 
 

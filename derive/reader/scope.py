@@ -37,6 +37,7 @@ class Scope:
     signatures: dict[Key, tuple[Shape, ...]] = field(default_factory=dict)
     sizes: dict[Var, tuple[Term, ...]] = field(default_factory=dict)  # of the vectors and matrices
     facts: dict[Term, str] = field(default_factory=dict)  # the givens that notation brings with it, and why
+    cited: set[Term] = field(default_factory=set)  # those of them that are theorems, taken on trust
     inverses: dict[Term, Var] = field(default_factory=dict)
     opaque: dict[Hashable, Key] = field(default_factory=dict)
     implied: dict[Hashable, int] = field(default_factory=dict)  # numbers the identities that have no stated size

@@ -67,6 +67,7 @@ def gamma(scope: Scope, x: Term) -> Term:
         steps = [Num(x.value - k) for k in range(1, int(x.value) + 1)]
         known.append(b.eq(_gamma(x), b.mul(*steps, sqrt(b.PI))))
     scope.facts.update(dict.fromkeys(known, "a property of the gamma function"))
+    scope.cited.update(known)
     return _gamma(x)
 
 

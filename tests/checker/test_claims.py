@@ -60,7 +60,8 @@ def test_contradictory_givens_leave_a_claim_open(claim, givens):
         (r"\mathbb{P}(X \ge t) \le \frac{\mathbb{E}[X]}{t}", [r"X \text{ random}", "t > 0"], "true if X ≥ 0"),
         (r"\sum_{i=1}^n a_i \le \sum_{i=1}^n 2 a_i", [], "true if a_i ≥ 0"),
         (r"(a-b)^2 = a^2 + 2ab + b^2", [], " for "),
-        (r"e^x \le 1 + x", [], "true with ≥ for ≤"),
+        (r"x \le \log(1 + x)", ["x > 0"], "true with ≥ for ≤"),
+        (r"\cosh x \le e^{x^2/4}", [], "x²/2"),
     ],
 )
 def test_the_nearest_true_claim_is_offered_and_stands_on_its_own(claim, givens, message):
@@ -70,6 +71,12 @@ def test_the_nearest_true_claim_is_offered_and_stands_on_its_own(claim, givens, 
     assert message in nearest.message
     if nearest.given is None:
         assert answer(nearest.claim.latex, *givens).verdict == "proved"
+
+
+def test_a_proof_owns_up_to_a_fact_that_came_with_the_notation():
+    found = answer(r"\Gamma(x+1) = x \Gamma(x)", "x > 0")
+    assert (found.verdict, found.assumes) == ("proved", ("a property of the gamma function",))
+    assert answer("x + 1 > x", "x > 0").assumes == ()
 
 
 def test_no_repair_is_offered_that_the_kernel_has_not_proved(monkeypatch):
