@@ -23,7 +23,7 @@ from ..edits import Edit, neighbours, places
 from ..formulas import formula
 from ..tasks import proof
 
-_MOST_EDITS, _MOST_PROOFS = 220, 4
+_MOST_EDITS, _MOST_PROOFS = 150, 4
 _REVERSED = {"le": "ge", "ge": "le", "lt": "ge", "gt": "le"}
 _WRAPPERS = ("sign", "abs", "sqrt", "log", "exp")
 _Change = Callable[[Term], Iterator[Term]]
@@ -46,10 +46,11 @@ def find_slip(goal: Term, givens: tuple[Term, ...], point: Mapping[Var, Fraction
     best, proofs = Slip(), 0
     is_equation = goal.op not in _REVERSED
     owed = {each.condition for each in obligations(goal)}
+    is_costly = any(part.op.startswith("integral_") or part.op in ("series", "limit") for part in subterms(goal))
     seen = {goal}
     values = {x: Num(value) for x, value in point.items()}
     there = [substitute(given, values) for given in givens]
-    for edit, weight in islice(_edits(goal), _MOST_EDITS):
+    for edit, weight in islice(_edits(goal), _MOST_EDITS // 5 if is_costly else _MOST_EDITS):
         if edit.goal in seen or (weight <= best.weight and best.repair):
             continue
         seen.add(edit.goal)

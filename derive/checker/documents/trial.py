@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 ROUNDS = ((0.1, 0.15), (1.0, 0.7))  # the effort of the prover and of the refuter
 Shown = tuple[Formula, Formula | None, Formula | None, Formula | None]  # whole, left, sign, right
 _DECIMALS = re.compile(r"\d\.(\d+)")
+_EQUATES = ("eq", "vector_eq", "has_law", "independent", "mutually_independent")
 _SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm", "le", "lt", "ge", "gt")
 
 
@@ -261,9 +262,11 @@ def _doubts(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
     if goal.op in ("eq", "vector_eq", "le", "lt", "ge", "gt"):
         left, right = goal.args[-2:]
-        tied = {
-            x for given in stated if "eq" not in goal.op or given.op != "gt" or given.args[1].free for x in given.free
-        }
+        # A bound can explain an inequality, but only an equation or a law can explain an equation.
+        ties = [
+            given for given in stated if "eq" not in goal.op or any(part.op in _EQUATES for part in subterms(given))
+        ]
+        tied = {x for given in ties for x in given.free}
         if lone := sorted(text(x) for x in (_unknowns(left) ^ _unknowns(right)) - tied):
             yield Doubt(f"{', '.join(lone)} is on one side only, so it may stand for something", Weight.FAIR)
         if goal.op == "eq" and is_number(left.sort) and (places := _DECIMALS.findall(task.latex)):

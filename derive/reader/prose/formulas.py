@@ -165,7 +165,8 @@ class Relations:
             return
         for link in links:
             is_first = link is first and not chain.continues
-            bears = {"": True, "first": is_first, "lone": is_first and len(chain.links) == 1}
+            is_value = bool(_NUMBER.fullmatch(str(link.right)))
+            bears = {"": True, "first": is_first or is_value, "lone": is_first and len(chain.links) == 1}
             self.passage.assertions.append(
                 Assertion(
                     link,
@@ -210,6 +211,9 @@ class Relations:
         is_first = link is chain.links[0] and not chain.continues
         if link.relation in (r"\ne", ":=", "=:", r"\equiv"):
             found.append(Doubt(f"{link.relation} may not be meant for all values", Weight.DECISIVE))
+        is_update = len(chain.links) == 1 and link.relation == "=" and _plain_names(str(link.left)) and not named
+        if is_first and is_update and str(link.right).startswith(f"{link.left}"):
+            found.append(Doubt("it may be an assignment", Weight.DECISIVE))
         if _is_simple(chain) or (is_first and named):
             found.append(Doubt("it may be a condition or a definition", Weight.STRONG))
         if not self.formula.display and len(chain.links) == 1 and self.cue.kind != "claims":

@@ -49,6 +49,13 @@ NOT_ASSERTED = _any(r"""
     up_to_(?!one|zero|⟦)\w+ abuse large_enough small_enough sufficiently suffices sufficient to_first_order neglect*
     ignoring rounded rounding
 """)
+# The rest of the section or proof may be absurd on purpose, or not about real numbers.
+ANOTHER_WORLD = _any(r"""
+    (?:for|towards?|by|of)_(?:an?_)?contradiction the_contrary suppose_not suppose_otherwise finite_fields?
+    characteristic_two modular_arithmetic boolean_algebra xor tropical max-plus quaternion* floating-point
+    floating_point
+""")
+SOLVE = _any("solve(?!_for) find_all find_the_values?")
 AN_EQUATION = _any(r"""
     solve solves solving solution* to_zero equal_to_zero equate equating vanish* stationar* critical first-order
     optimality require* need needs want wish must constraint* condition conditions impos* ensure* guarantee*
