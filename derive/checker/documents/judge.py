@@ -24,6 +24,7 @@ _PREMISES = 6
 _CHECKED = ("=", ":=", "=:", r"\equiv", "<", ">", r"\le", r"\ge", r"\ne", r"\in", "")
 # Letters that have a meaning by custom, which authors do not always state.
 _CUSTOMARY = re.compile(r"\\(?:bar|overline|hat|widehat|tilde|mu|sigma|rho|Sigma|Phi)(?![a-z])|\*|\\star")
+_IN_EARNEST = ((0.0, 3.0), (2.0, 0.0))
 _PROVING, _REFUTING = ((0.4, 0.0),), tuple((0.0, effort) for _, effort in ROUNDS)
 
 
@@ -93,6 +94,8 @@ class Judge:
             tuple(each.text for each in context.distant),
         )
         alone = self._ask(task)
+        if assertion.forced and alone.status == "open":  # the author has asked for this one
+            alone = self._ask(replace(task, rounds=_IN_EARNEST))
         if alone.status == "unread":
             return Judgement("unread", alone, alone.message)
         if alone.status == "true":
@@ -178,15 +181,16 @@ class Judge:
         self, number: int, task: Task, alone: Outcome, conditions: list[Equation], wrong: list[Equation]
     ) -> Judgement:
         step = self.steps[number]
+        rounds = (*_REFUTING, _IN_EARNEST[0]) if step.assertion.forced else _REFUTING
         doubts = [*self._doubts(number, alone, wrong), *alone.doubts]
         outcome = alone
         if all(doubt.weight < Weight.DECISIVE for doubt in doubts):
             binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].is_condition]
             binding = [each for each in binding if not _is_about_more(each, step, binding)]
-            outcome = self._ask(replace(self._with(task, step, binding)[0], rounds=_REFUTING, weigh=True))
+            outcome = self._ask(replace(self._with(task, step, binding)[0], rounds=rounds, weigh=True))
             if binding and not _is_false(outcome):
                 doubts.append(Doubt(f"it may rely on line {binding[0].line}", Weight.STRONG))
-                outcome = self._ask(replace(task, rounds=_REFUTING, weigh=True))
+                outcome = self._ask(replace(task, rounds=rounds, weigh=True))
             if outcome.status != "false":
                 doubts.append(Doubt(str(outcome.message), Weight.DECISIVE))
                 outcome = alone
