@@ -6,7 +6,7 @@ Unlike a claim, a link is judged where its terms are defined. It is true if some
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
@@ -233,8 +233,7 @@ def _refuted(task: Task, readings: Sequence[Reading], witness: Witness, effort: 
     reading = readings[0]
     claim = reading.claim
     used = (*((given.origin, formula(given.term)) for given in claim.stated), *((d, None) for d in reading.definitions))
-    free = tuple(x.name for x in _unknowns(claim.goal))
-    symbols = frozenset(each for each in reading.symbols if "{" in each or any(x.startswith(each) for x in free))
+    symbols = frozenset(_free(reading.symbols, claim.goal))
     doubts = [Doubt(reason, Weight.DECISIVE) for each in readings for reason in each.doubts]
     outcome = Outcome("false", None, used=used, counterexample=witness.counterexample(), symbols=symbols)
     if doubts or not task.weigh:
@@ -256,8 +255,8 @@ def _doubts(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
 
     goal, givens = reading.claim.goal, reading.claim.givens
     stated = [given.term for given in reading.claim.stated]
-    if reading.guessed:
-        yield Doubt(f"nothing says what {', '.join(reading.guessed)} may be", Weight.FAIR)
+    if guessed := _free(reading.guessed, goal):
+        yield Doubt(f"nothing says what {', '.join(guessed)} may be", Weight.FAIR)
     if Var("i", REAL) in goal.free:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
     if goal.op in ("eq", "vector_eq", "le", "lt", "ge", "gt"):
@@ -277,6 +276,12 @@ def _doubts(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
     may_matter = usual and any(part.op in _SIGN_MATTERS for part in subterms(goal))
     if may_matter and not refute(goal, [*givens, *usual], effort=max(2 * effort, 0.5)):
         yield Doubt(f"it may take for granted that {', '.join(map(text, usual))}", Weight.STRONG)
+
+
+def _free(symbols: Iterable[str], goal: Term) -> list[str]:
+    """The symbols, less those that turn out to be bound, or to be sizes."""
+    names = [x.name for x in goal.free if x.sort != INT]
+    return sorted(each for each in symbols if "{" in each or any(name.startswith(each) for name in names))
 
 
 def _unknowns(term: Term) -> frozenset[Var]:
