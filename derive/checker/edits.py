@@ -70,8 +70,8 @@ def _domains(goal: Term) -> Iterator[Term]:
 def _hypotheses(goal: Term) -> Iterator[Term]:
     """A sign for each unknown, and independence for the random ones."""
     variables = _variables(goal)
-    ranges = list(dict.fromkeys(t.args[:2] for t in subterms(goal) if t.op in ("sum", "prod", "maxof", "minof")))
-    ranges = [(low, high) for low, high in ranges if not (low.loose or high.loose)][:1]
+    limits = list(dict.fromkeys(t.args[:2] for t in subterms(goal) if t.op in ("sum", "prod", "maxof", "minof")))
+    ranges = [(low, high) for low, high in limits if not (low.loose or high.loose)][:1]
     for x in variables:
         if x.sort == REAL:
             yield from (x >= 0, x > 0)

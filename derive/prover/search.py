@@ -147,8 +147,8 @@ def _false(context: Context, goal: Term) -> Fact | None:
     context = context.add(*_some_instances(context))
     for fact in list(context.facts):
         context = about(context, fact.prop) if fact.prop.op != "forall" else context
-    if fact := settle(context, goal):
-        return fact
+    if found := settle(context, goal):
+        return found
     # What holds almost surely under a law holds somewhere.
     for mass in context.stating("is_probability") if not context.shallow else ():
         (mu,) = mass.prop.args
