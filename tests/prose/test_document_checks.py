@@ -100,6 +100,7 @@ def test_not_proved(verdicts, source):
         r"The two are independent. Hence $$\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y].$$",
         r"Let $x > 0$. Then $$x + 1 \le x,$$ a contradiction.",
         r"Let $x \in [0, 1]$. At the top we have $$\frac{d}{dx} (x - x^2) = 1 - 2x = 0.$$",
+        r"Suppose it holds for all $k \le n - 1$. Now we turn to step $k = n$.",
         "The loop then does $$t = t + 1.$$",
         r"Suppose, for a contradiction, that $x > 1$ is feasible. We go on. Then $$x^2 \le x.$$",
         "It is tempting to write $$(a+b)^2 = a^2 + b^2.$$",

@@ -69,7 +69,8 @@ def find_slip(goal: Term, givens: tuple[Term, ...], point: Mapping[Var, Fraction
             best = Slip(Weight(weight - 1), best.repair)
         if best.weight >= Weight.FAIR or (proofs := proofs + 1) == _MOST_PROOFS:
             break
-    if best.weight < Weight.STRONG and goal.op == "eq" and _holds(~goal, givens, 0.1):
+    is_computed = goal.op == "eq" and not any(isinstance(side, Var | Named) for side in goal.args)  # not a new value
+    if best.weight < Weight.STRONG and is_computed and _holds(~goal, givens, 0.1):
         return Slip(Weight.STRONG, best.repair)  # it holds for no values at all
     return best if best.repair else Slip(best.weight, _weaker(goal, givens, effort))
 

@@ -215,7 +215,9 @@ class Relations:
         if is_first and is_update and str(link.right).startswith(f"{link.left}"):
             found.append(Doubt("it may be an assignment", Weight.DECISIVE))
         if _is_simple(chain) or (is_first and named):
-            found.append(Doubt("it may be a condition or a definition", Weight.STRONG))
+            is_passing = _is_simple(chain) or (not self.formula.display and len(chain.links) == 1)
+            weight = Weight.DECISIVE if is_passing else Weight.STRONG
+            found.append(Doubt("it may be a condition or a definition", weight))
         if not self.formula.display and len(chain.links) == 1 and self.cue.kind != "claims":
             found.append(Doubt("the sentence may only mention it", Weight.STRONG if self.cue.word else Weight.FAIR))
         if is_first and self.cue.supposes:
