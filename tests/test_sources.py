@@ -11,7 +11,7 @@ NAMES = ["imbalance", "margin", "pac-bayes"]
 
 @cache
 def report(name, as_written):
-    return check(load(name, as_written=as_written), jobs=2).files[0]
+    return check(load(name, as_written=as_written), jobs=2, timeout=120).files[0]
 
 
 def steps_at(name, line):

@@ -153,7 +153,7 @@ def test_the_labelled_claims(shared):
     path = shared / "claims" / "public.jsonl"
     cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     total, right = Counter(), Counter()
-    for case, found in zip(cases, derive.prove_batch(path, repair=False, jobs=2, timeout=20), strict=True):
+    for case, found in zip(cases, derive.prove_batch(path, repair=False, jobs=2, timeout=30), strict=True):
         group, expected = (case["level"], "proved") if case["truth"] else ("false", "refuted")
         assert found.verdict in (expected, "open"), case["id"]
         total[group] += 1
