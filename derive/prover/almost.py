@@ -16,7 +16,7 @@ from .arithmetic import settle
 from .context import Context, Scope, made_plain
 from .library import UnavailableError, infer, instance
 from .matching import guesses
-from .syntax import integrand, plain
+from .syntax import conclusion_of, integrand, plain
 
 
 def almost(context: Context, mu: Term, hint: Term | None = None) -> Scope:
@@ -56,8 +56,7 @@ def _stated(context: Context, mu: Term) -> Iterator[Fact | None]:
         if prop.op == "ae" and same(prop.args[0], mu):
             yield fact
         elif prop.op == "implies":
-            while prop.op == "implies":
-                prop = prop.args[1]
+            prop = conclusion_of(prop)
             if prop.op == "ae" and same(prop.args[0], mu):
                 yield settle(context, prop)
 

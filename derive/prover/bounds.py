@@ -19,7 +19,7 @@ from .arithmetic import about, connected
 from .context import Context, Scope
 from .equality import follows
 from .library import infer, instance
-from .syntax import plain, unique
+from .syntax import conclusion_of, plain, unique
 
 Varying = frozenset[Term]
 Bounder = Callable[[Context, Term, Varying], Fact | None]
@@ -118,12 +118,8 @@ def _by_hypothesis(context: Context, term: Term, varying: Varying, size: Term) -
     facts = [fact for fact in connected(context.facts, size <= 1, far=False) if not fact.prop.free.isdisjoint(varying)]
     if not facts and (isinstance(term, App | Var) or term.op == "norm"):
         return None
-    constants = unique(constant for fact in facts for constant in _constants(_conclusion(fact.prop), varying))
+    constants = unique(constant for fact in facts for constant in _constants(conclusion_of(fact.prop), varying))
     return context.for_signs().prove(size <= total([ONE, *map(abs, constants)]))
-
-
-def _conclusion(prop: Term) -> Term:
-    return _conclusion(prop.args[1]) if prop.op == "implies" else prop
 
 
 def upper(context: Context, term: Term, varying: Varying) -> Fact | None:

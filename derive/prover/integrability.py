@@ -21,7 +21,7 @@ from .equality import follows
 from .library import UnavailableError, infer, instance
 from .matching import guesses
 from .moments import beyond_moments, from_moments, through_factors, through_law, under_normal
-from .syntax import factors, mentions, plain
+from .syntax import conclusion_of, factors, mentions, plain
 from .variables import monomials
 
 Way = Callable[[Context, Term, Term], Fact | None]
@@ -149,9 +149,7 @@ def inside_sum(summed: Term, factor: Term) -> Term:
 def known_integrable(context: Context, mu: Term, hint: Term) -> Iterator[Fact]:
     context = context.add(*guesses(context, hint, about=mu))
     for fact in context.facts:
-        claim = fact.prop
-        while claim.op == "implies":
-            claim = claim.args[1]
+        claim = conclusion_of(fact.prop)
         if claim.op != "integrable":
             continue
         law, g = claim.args

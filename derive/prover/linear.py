@@ -17,7 +17,7 @@ from .context import Context
 from .equality import congruent, follows
 from .integrability import inside_sum
 from .library import UnavailableError, infer, instance
-from .syntax import domain, integrand, leaves, plain, replace, surface
+from .syntax import conclusion_of, domain, integrand, leaves, plain, replace, surface
 from .variables import monomials
 
 Batches = Iterator[Sequence[Fact | None]]
@@ -59,9 +59,7 @@ def totals(context: Context, leaf: Term) -> list[tuple[Term, Term]]:
     """Known equations `sum = constant` over the range of the leaf."""
     found = []
     for fact in context.facts:
-        claim = fact.prop
-        while claim.op == "implies":
-            claim = claim.args[1]
+        claim = conclusion_of(fact.prop)
         for left, right in (claim.args, claim.args[::-1]) if claim.op == "eq" else ():
             if left.op == "sum" and not leaves(right) and not same(right, ZERO) and same(left.args[0], leaf.args[0]):
                 found.append((left, right))

@@ -16,7 +16,7 @@ from .extrema import suprema
 from .library import available
 from .linear import Batches, pointwise, totals
 from .matching import guesses
-from .syntax import domain, leaves, polarities, unique
+from .syntax import conclusion_of, domain, leaves, polarities, unique
 
 
 def signs(context: Context, goal: Term) -> Batches:
@@ -65,9 +65,7 @@ def bounded_leaves(context: Context, goal: Term) -> list[tuple[Term, int]]:
     """The leaves of known facts, newest first: with -1 if a fact caps it, 1 if one bounds it below, 0 if both."""
     found: dict[tuple[Term, int], Term] = {}
     for fact in reversed(list(context.facts)):
-        claim = fact.prop
-        while claim.op == "implies":
-            claim = claim.args[1]
+        claim = conclusion_of(fact.prop)
         trivial = claim.op in ("le", "lt", "eq") and claim.args[0].op in ("", "prob") and not claim.args[0].free
         for leaf, sign in polarities(claim) if claim.op in ("le", "lt", "eq") else ():
             if not (trivial and same(claim.args[0], ZERO)) and not _idle(claim, leaf):

@@ -8,8 +8,8 @@ from functools import lru_cache, reduce
 from derive.kernel import normal, same
 from derive.terms.build import indicator
 from derive.terms.definitions import over, unfold
-from derive.terms.sorts import fits, widen
-from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, lam, rebuild, shift
+from derive.terms.sorts import fits
+from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, rebuild, shift
 
 # Definitions that the prover always sees through.
 _SUGAR = {"ge", "gt", "ne", "expect", "var", "cov", "minof", "inf", "cosh", "sinh", "tanh", "ceil", "sign", "series"}
@@ -80,9 +80,9 @@ def replace(term: Term, old: Term, new: Term) -> Term:
     return rebuild(term, [replace(arg, old, new) for arg in term.args])
 
 
-def as_function(term: Term, old: Term) -> Lam:
-    """The term as a function of its subterm `old`."""
-    return lam("z", widen(old.sort), lambda z: replace(term, old, z))
+def conclusion_of(prop: Term) -> Term:
+    """What an implication, or a nest of them, concludes."""
+    return conclusion_of(prop.args[1]) if prop.op == "implies" else prop
 
 
 def factors(term: Term) -> list[Term]:

@@ -13,7 +13,7 @@ from ...arithmetic import unknowns
 from ...context import Context
 from ...linear import Batches
 from ...matching import instances, patterns
-from ...syntax import plain, surface
+from ...syntax import conclusion_of, plain, surface
 from .induction import linked_in, recurrent
 from .rewriting import index, is_discrete, slope, swap, through
 
@@ -21,9 +21,7 @@ from .rewriting import index, is_discrete, slope, swap, through
 def _limits(context: Context, term: Term, i: Var, side: int) -> Iterator[Term]:
     """The constants that a given puts above (side 1) or below (side -1) the term."""
     for fact in instances(context, [term]):
-        claim = fact.prop
-        while claim.op == "implies":
-            claim = claim.args[1]
+        claim = conclusion_of(fact.prop)
         for part in (part for part in conjuncts(claim) if part.op in ("le", "lt")):
             near, far = part.args[::side]
             if same(near, term) and i not in far.free:
