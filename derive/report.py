@@ -62,6 +62,15 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class SideCondition:
+    """What a term of a step needs in order to be defined."""
+
+    formula: Formula
+    verdict: Verdict  # proved, assumed (it joined the hypotheses, or a citation vouches for it) or open
+    excludes: str  # what would go wrong without it, such as "division by zero"
+
+
+@dataclass(frozen=True, slots=True)
 class StepReport:
     number: int  # from 1, within its theorem
     line: int
@@ -84,6 +93,7 @@ class StepReport:
     cites: tuple[str, ...] = ()  # library lemmas beneath it that are cited, not proved
     excerpt: Excerpt | None = None  # in a document
     display: bool = True  # False for a relation within a line of prose
+    side_conditions: tuple[SideCondition, ...] = ()  # in a proof file
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..report import Assignment, Finding, Severity, StepReport, TheoremReport
+from ..report import Assignment, Finding, Severity, SideCondition, StepReport, TheoremReport, Verdict
 from ..terms.printing import text
 from .formulas import formula, parts, what_changed
 from .judge import Judged, Judgement, Outcome
@@ -23,6 +23,18 @@ def _why_open(outcome: Outcome) -> str | None:
     if outcome.verdict != "open":
         return None
     return "; ".join(dict.fromkeys(outcome.troubles))
+
+
+def _side_conditions(step: Judged, judgement: Judgement) -> Iterator[SideCondition]:
+    added, debts = judgement.context.added, step.debts
+    for owed in debts.owed:
+        # It is shown without its guards if it holds without them.
+        holds_alone = owed.core is not None and (owed.core in debts.proofs or owed.core in added)
+        condition = owed.core if owed.core is not None and holds_alone else owed.condition
+        verdict: Verdict = "assumed" if condition in added else "proved"
+        if owed in debts.unsettled and step.outcome.verdict != "proved":
+            verdict = "assumed" if step.outcome.verdict == "assumed" else "open"
+        yield SideCondition(formula(condition), verdict, owed.reason)
 
 
 def _step(step: Judged, judgement: Judgement) -> StepReport:
@@ -49,6 +61,7 @@ def _step(step: Judged, judgement: Judgement) -> StepReport:
         rests_on=tuple(each.seen_from(judgement.outline) for each in outcome.unproved()) if proved else (),
         message=_why_open(outcome),
         cites=tuple(sorted({title for proof in outcome.proofs for title in proof.cited})) if proved else (),
+        side_conditions=tuple(dict.fromkeys(_side_conditions(step, judgement))),
     )
 
 
