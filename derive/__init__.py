@@ -29,7 +29,7 @@ _EXPORTS = {
         lipschitz markov monotonicity sums tail_integral""",
     ".symbolic.declare": """
         distribution draw function indices integers let measure point positives rademacher reals sample sequence
-        space vector vectors""",
+        space subset vector vectors""",
     ".symbolic.notation": """
         Bernoulli E Eq Integral KL Lebesgue Max Min Ne Normal Piecewise Pr Product Sum almost_surely between dot exp
         for_all inf log norm sign sqrt sup weighted with_probability""",

@@ -279,6 +279,10 @@ class Converter:
     def _is_probability(self, scope: Scope, law: Expression) -> Shaped:
         return scalar(definitions.is_probability(self._law(law, scope)[0]))
 
+    def _nonempty(self, scope: Scope, members: Expression) -> Shaped:
+        test = self._convert(members, scope).term
+        return scalar(definitions.exists(definitions.over(test, test)))
+
     # Binders
 
     def _bind(self, symbol: Expression, shape: Shape, scope: Scope) -> tuple[Var, Scope, Callable[[Term], Term]]:

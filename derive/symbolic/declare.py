@@ -105,9 +105,18 @@ def point(names: str, of: object = None) -> Expression:
     return _declare(names, _shape(of), "point")
 
 
-def function(names: str, *of: object, count: object = None) -> Expression:
-    """Unknown real functions on the given spaces, or of one real number. With `count`: `f[1]`, ..., `f[count]`."""
-    return _declare(names, _counted(shapes.Function(tuple(map(_shape, of or [None])), NUMBER), count))
+def function(names: str, *of: object, count: object = None, dim: object = None) -> Expression:
+    """Unknown real functions on the given spaces, or of one real number.
+
+    With `count`: `f[1]`, ..., `f[count]`. With `dim`, the values are vectors.
+    """
+    value = NUMBER if dim is None else Vector(_size(dim))
+    return _declare(names, _counted(shapes.Function(tuple(map(_shape, of or [None])), value), count))
+
+
+def subset(names: str, of: object = None) -> Expression:
+    """Non-empty subsets of a space, or of the real line. `F(h)` says that h lies in F."""
+    return _declare(names, shapes.Function((_shape(of),), shapes.TRUTH), facts=lambda s: [claim("nonempty", s)])
 
 
 def measure(names: str, on: object = None) -> Expression:
