@@ -115,6 +115,17 @@ class WorkedNumber:
 
 
 @dataclass(frozen=True, slots=True)
+class Curve:
+    """A theorem's bound as one input of its worked number varies. Every value is certified."""
+
+    over: Formula
+    at: str  # the input's value in the worked number; numbers are decimal strings
+    points: tuple[tuple[str, Value], ...]  # in rising order, close enough to draw
+    rows: tuple[tuple[str, Value], ...]  # a few round ones, for a table
+    logarithmic: bool = False  # whether the input's axis is
+
+
+@dataclass(frozen=True, slots=True)
 class TheoremReport:
     name: str
     line: int
@@ -134,6 +145,8 @@ class TheoremReport:
     conditions: tuple[Formula, ...] = ()  # those of `assumes` that are formulas
     key: str | None = None  # its short name, as typed on the command line
     titles: tuple[tuple[str, str], ...] = ()  # the title of each lemma and axiom, by its name
+    curve: Curve | None = None  # in notes
+    repaired: TheoremReport | None = None  # in notes on a source as written: its counterpart in the repaired file
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,71 @@
+"""Finds the Jinja templates of every format: in the user's folder first, then in `derive.templates`.
+
+A user's template reaches the one that it replaces as `bundled/NAME`, so it can extend it and change one block.
+"""
+
+from __future__ import annotations
+
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import DeriveError
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def _bundled() -> Path:
+    from importlib.resources import files
+
+    return Path(str(files("derive.templates").joinpath("__init__.py"))).parent
+
+
+def check_folder(folder: Path) -> None:
+    """A folder that replaces nothing is a mistake, which would otherwise pass in silence."""
+    if not folder.is_dir():
+        raise DeriveError("no such folder of templates", str(folder))
+    names = sorted(path.name for path in _bundled().glob("*.j2"))
+    if not any((folder / name).is_file() for name in names):
+        raise DeriveError(f"this folder has none of the templates {', '.join(names)}", str(folder))
+
+
+def environment(folder: Path | None, **options: Any) -> Environment:
+    """`options` are Jinja's, such as its delimiters and escaping."""
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+    def source(name: str) -> tuple[str, str, None] | None:
+        places = [folder / name] if folder else []
+        for path in (*places, _bundled() / name.removeprefix("bundled/")):
+            if path.is_file():
+                try:
+                    return path.read_text(encoding="utf-8-sig"), str(path), None
+                except (OSError, UnicodeError) as error:
+                    cause = getattr(error, "strerror", "it is not UTF-8")
+                    raise DeriveError(f"cannot read this template: {cause}", str(path)) from None
+        return None
+
+    layout = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
+    return Environment(loader=FunctionLoader(source), undefined=StrictUndefined, **(layout | options))
+
+
+def render(templates: Environment, name: str, /, **values: object) -> str:
+    """A fault in a user's template is bad input, and is reported at its line. One in ours is a bug."""
+    from jinja2 import TemplateNotFound
+
+    try:
+        return templates.get_template(name).render(**values)
+    except DeriveError:
+        raise
+    except Exception as error:
+        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        own = [place for place in frames if place[0].endswith(".j2") and Path(place[0]).parent != _bundled()]
+        if not own and not _is_replaced(templates):
+            raise
+        cause = f"there is no template {error.name}" if isinstance(error, TemplateNotFound) else str(error)
+        raise DeriveError(f"the template failed: {cause.splitlines()[0]}", *(own[-1] if own else (name,))) from None
+
+
+def _is_replaced(templates: Environment) -> bool:
+    loaded = templates.cache.values() if templates.cache else ()
+    return any(Path(template.filename or "").parent != _bundled() for template in loaded)
