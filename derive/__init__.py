@@ -32,7 +32,7 @@ _EXPORTS = {
         space subset vector vectors""",
     ".symbolic.notation": """
         Bernoulli E Eq Integral KL Lebesgue Max Min Ne Normal Piecewise Pr Product Sum almost_surely between dot exp
-        for_all inf log norm sign sqrt sup weighted with_probability""",
+        for_all inf log norm replaced sign sqrt sup there_is weighted with_probability""",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

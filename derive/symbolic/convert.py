@@ -21,12 +21,13 @@ from ..terms.functions import FUNCTIONS, exp
 from ..terms.sorts import INT, SortError
 from ..terms.term import Named, Num, Op, Term, Var, abstract, lam, subterms
 from . import arithmetic, shapes
-from .expressions import Applied, Plus, Times, exact, expression, node
+from .expressions import Applied, Plus, Times, exact, expression, node, ordinary
 from .shapes import INTEGER, NUMBER, TRUTH, Expression, Law, Shape, Shaped, Vector, fits, scalar, sort_of
 from .symbols import declaration, latex_name
 
 Scope = Mapping[Expression, Shaped]
 RELATIONS = {"==": "eq", "!=": "ne", "<=": "le", "<": "lt", ">=": "ge", ">": "gt"}
+REPLACED = r"{#1}^{#2 \to #3}"  # how a sequence is printed with one entry replaced
 _OF_NUMBERS = {*FUNCTIONS, "abs", "sign", "floor", "ceil", "max", "min", "cosh", "sinh", "tanh"}
 _OF_INTEGERS = {"factorial", "binomial"}
 _CONNECTIVES = {"and", "or", "not", "implies"}
@@ -203,7 +204,7 @@ class Converter:
             return self._over_range(op, scope, *args)
         if op in ("expect", "prob", "ae", "integral", "weight"):
             return self._over_measure(op, scope, *args)
-        if op in ("sup", "inf", "forall"):
+        if op in ("sup", "inf", "forall", "exists"):
             return self._over_set(op, scope, *args)
         if op in ("dot", "norm"):
             return self._of_vectors(op, scope, *args)
@@ -270,6 +271,24 @@ class Converter:
         term, item = self._law(law, scope)
         return Shaped(definitions.iid(self._as(INTEGER, size, scope), term), Law(shapes.Sequence(item, size)))
 
+    def _product(self, scope: Scope, size: Expression, laws: Expression) -> Shaped:
+        found = self._convert(laws, scope)
+        if not (isinstance(found.shape, shapes.Sequence) and isinstance(law := found.shape.item, Law)):
+            raise DeriveError(f"a sequence of distributions belongs here, but {laws} is {found.shape}")
+        term = build.product(self._as(INTEGER, size, scope), lam("i", INT, found.term))
+        return Shaped(term, Law(shapes.Sequence(law.item, size)))
+
+    def _replaced(self, scope: Scope, whole: Expression, index: Expression, value: Expression) -> Shaped:
+        found = self._convert(whole, scope)
+        if not isinstance(shape := found.shape, shapes.Sequence):
+            raise DeriveError(f"a sample or a sequence belongs here, but {whole} is {shape}")
+        if shape.count is not None and sympy.expand(ordinary(index - shape.count)) == 1:
+            shape = shapes.Sequence(shape.item, index)
+        else:
+            self._item(scope, whole, index)  # which checks the subscript
+        parts = found.term, self._as(INTEGER, index, scope), self._as(shape.item, value, scope)
+        return Shaped(Named(REPLACED, definitions.update(*parts), parts), shape)
+
     def _kl(self, scope: Scope, q: Expression, p: Expression) -> Shaped:
         (first, here), (second, there) = self._law(q, scope), self._law(p, scope)
         if here != there:
@@ -333,10 +352,12 @@ class Converter:
     def _over_set(self, op: str, scope: Scope, symbol: Expression, body: Expression, where: Expression) -> Shaped:
         declared = declaration(symbol)
         variable, inner, close = self._bind(symbol, declared.shape, scope)
-        term = self._as(TRUTH if op == "forall" else NUMBER, body, inner)
+        term = self._as(TRUTH if op in ("forall", "exists") else NUMBER, body, inner)
         facts = [self._as(TRUTH, fact, inner) for fact in declared.facts]
         wanted = [self._as(TRUTH, condition, inner) for condition in where]
         guard = build.conj(*facts, *kl_guards(variable, build.conj(*wanted, build.eq(term, term))), *wanted)
         if op == "forall":
             return scalar(Op(op, (close(build.implies(guard, term)),)))
+        if op == "exists":
+            return scalar(Op(op, (close(build.conj(guard, term)),)))
         return scalar(Op(op, (close(guard), close(term))))

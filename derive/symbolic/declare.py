@@ -124,8 +124,13 @@ def measure(names: str, on: object = None) -> Expression:
     return _declare(names, Law(_shape(on)))
 
 
-def distribution(names: str, on: object = None, *, depends_on: object = None) -> Expression:
-    """Probability distributions. With `depends_on=S` there is one, `P(S)`, for each value of S."""
+def distribution(names: str, on: object = None, *, depends_on: object = None, count: object = None) -> Expression:
+    """Probability distributions. With `depends_on=S`, one `P(S)` for each S; with `count`, `P[1]`, ..., `P[count]`."""
+    if count is not None:
+        if depends_on is not None:
+            raise DeriveError("a distribution takes depends_on or count, not both")
+        i, family = indices("i", 1, count), _counted(Law(_shape(on)), count)
+        return _declare(names, family, facts=lambda laws: [for_all(i, claim("is_probability", laws[i]))])
     if depends_on is None:
         return _declare(names, Law(_shape(on)), facts=lambda law: [claim("is_probability", law)])
     shape = shapes.Function((_shape(depends_on),), Law(_shape(on)))
@@ -141,8 +146,9 @@ def draw(names: str, law: object) -> Expression:
 
 
 def sample(names: str, law: object, *, count: object) -> Expression:
-    """Independent draws `S[1]`, ..., `S[count]` from one law."""
-    return draw(names, node("iid", _size(count), law))
+    """Independent draws `S[1]`, ..., `S[count]` from one law, or `S[i]` from `law[i]`."""
+    differ = isinstance(Converter().shaped(law).shape, shapes.Sequence)
+    return draw(names, node("product" if differ else "iid", _size(count), law))
 
 
 def rademacher(names: str, *, count: object = None) -> Expression:

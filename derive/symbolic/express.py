@@ -19,7 +19,7 @@ from ..terms.functions import FUNCTIONS
 from ..terms.printing import plain_name, text
 from ..terms.term import App, Lam, Named, Num, Term, Var, spine
 from . import shapes
-from .convert import RELATIONS, Converter
+from .convert import RELATIONS, REPLACED, Converter
 from .expressions import Declaration, Variable, Written, claim, node, relation
 from .shapes import Expression, Shape
 from .symbols import declaration
@@ -84,6 +84,8 @@ class _Writer:
             found = scope.get(term, self._words.symbols.get(term))
             return self._invent(term) if found is None else found
         if isinstance(term, Named):
+            if term.label == REPLACED:
+                return node("replaced", *(self.write(x, scope) for x in term.shown))
             if (use := self._words.names.get(term.label)) is None:
                 return self.write(term.value, scope)
             return use.func(*use.args[:3], sympy.Tuple(*(self.write(x, scope) for x in term.shown)))
@@ -131,10 +133,12 @@ class _Writer:
         op, (*before, last) = term.op, term.args
         if op in ("dot", "norm"):
             return node(op, *(self._vector(x, scope) for x in term.args[1:]))
-        if op in ("sup", "inf", "forall"):
+        if op in ("sup", "inf", "forall", "exists"):
             return self._over_set(term, scope)
         if op == "product" and not last.args[0].loose & 1:
             return node("iid", self.write(before[0], scope), self.write(last(1), scope))
+        if op == "product" and isinstance(last.args[0], App) and not (laws := last.args[0].args[0]).loose:
+            return node("product", self.write(before[0], scope), self.write(laws, scope))
         if op == "deriv":
             symbol, body = self._bound(before[0], scope)
             slope, point = sympy.Derivative(body, symbol), self.write(last, scope)
@@ -149,14 +153,18 @@ class _Writer:
         """The guard starts with what the symbol's declaration and its divergences say, which goes without saying."""
         symbol, variable, inner = self._open(term.args[-1], scope)
         body, guards = term.args[-1](variable), []
-        if term.op != "forall":
+        if term.op == "exists":
+            *guards, body = body.args if body.op == "and" else [body]
+            guards = [part for guard in guards for part in conjuncts(guard)]
+        elif term.op != "forall":
             guards = conjuncts(term.args[0](variable))
         elif body.op == "implies":
             guards, body = conjuncts(body.args[0]), body.args[1]
         declared = {part for fact in declaration(symbol).facts for part in conjuncts(self._words.claim(fact))}
         where = [self.write(guard, inner) for guard in guards if guard.op != "finite_kl"]
         where = [each for each in where if not declared or self._words.claim(each) not in declared]
-        return (claim if term.op == "forall" else node)(term.op, symbol, self.write(body, inner), sympy.Tuple(*where))
+        kind = node if term.op in ("sup", "inf") else claim
+        return kind(term.op, symbol, self.write(body, inner), sympy.Tuple(*where))
 
     def _unfolded(self, term: Term, scope: Scope) -> Expression:
         if term.op not in DEFINITIONS:

@@ -130,6 +130,16 @@ def for_all(variable: object, statement: object, *where: object) -> Expression:
     return claim("forall", variable, statement, _conditions(where))
 
 
+def there_is(variable: object, statement: object, *where: object) -> Expression:
+    """`statement` for some value of `variable` that meets its declaration and `where`."""
+    return claim("exists", variable, statement, _conditions(where))
+
+
+def replaced(sample: object, index: object, value: object) -> Expression:
+    """A sample or sequence with `value` at `index`. At the index after its last, it grows by one."""
+    return node("replaced", sample, index, value)
+
+
 # Measures
 
 
