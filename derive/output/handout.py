@@ -85,3 +85,12 @@ def worth_showing(steps: Sequence[StepReport], findings: Sequence[Finding], sect
     """Displays, and of the relations within sentences those that were settled or flagged."""
     flagged = {finding.step for finding in findings if finding.theorem == section.name}
     return [step for step in steps if step.display or step.verdict in ("proved", "refuted") or step.number in flagged]
+
+
+def about(
+    findings: Sequence[Finding], theorem: TheoremReport, steps: Sequence[StepReport] | None = None
+) -> list[Finding]:
+    """The findings on `steps`, or else those on the theorem as a whole."""
+    own = [finding for finding in findings if finding.theorem == theorem.name]
+    numbers = {step.number for step in (theorem.steps if steps is None else steps)}
+    return [finding for finding in own if (finding.step in numbers) == (steps is not None)]
