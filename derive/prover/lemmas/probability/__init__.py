@@ -2,5 +2,15 @@
 
 from importlib import import_module
 
-for _module in ("moments", "independence", "events", "subgaussian", "normal", "convexity", "contraction", "sums"):
+for _module in (
+    "moments",
+    "independence",
+    "events",
+    "subgaussian",
+    "normal",
+    "convexity",
+    "contraction",
+    "sums",
+    "symmetry",
+):
     import_module(f"{__name__}.{_module}")

@@ -7,11 +7,13 @@ from .means import moments
 from .monotone import both_sides, capped_signs, factor_bounds, one_member
 from .subgaussian import at_a_rate, generating_function, maximal, pinsker, squares
 from .sums import khintchine, multiplicative
+from .symmetry import symmetry
 from .tails import cantelli, chebyshev, chernoff, hoeffding_tail, second_moment, union
 from .variances import variances
 
 # The last is tried first. Those after "expectation" need a goal's sums as they were written.
 RULES: tuple[Rule, ...] = (
+    Rule("symmetry", "symmetry", (symmetry,)),
     Rule("jensen", "Jensen's inequality", (powers, norms, smooth_curves, chords)),
     Rule("variance", "the bounds on a variance", (variances,)),
     Rule("second_moment", "the Paley-Zygmund inequality", (second_moment,)),
