@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api import *  # noqa: F403
     from .checker.certify import NotDerived as NotDerived
+    from .checker.loading import library as library
     from .checker.reasons import *  # noqa: F403
     from .checker.theorem import *  # noqa: F403
     from .computing import *  # noqa: F403
@@ -22,6 +23,7 @@ _EXPORTS = {
     ".computing": "compare evaluate solve tightness",
     ".errors": "DeriveError",
     ".checker.theorem": "Document Theorem",
+    ".checker.loading": "library",
     ".checker.certify": "NotDerived",
     ".deriving": "apply invert optimise",
     ".checker.reasons": """

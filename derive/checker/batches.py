@@ -36,7 +36,8 @@ def ask(pool: Pool, task: Callable[..., tuple[Answer, Question | None]], *args: 
 
 def question_of(claim: object, givens: Sequence[object]) -> Question:
     """A claim in SymPy, under the same conventions as one in LaTeX."""
-    from .theorem import Theorem, unregistered
+    from .document import unregistered
+    from .theorem import Theorem
 
     with unregistered():
         outline = Theorem("Claim", shows=claim, given=givens).outline()

@@ -97,7 +97,7 @@ class Certifier:
         statement = Context(replace(outline, passages=()), self._solver)
         *earlier, passage = outline.passages
         link = passage.links[-1]
-        passages = (*earlier, passage) if link.uses else (replace(passage, links=(link,)),)
+        passages = (*earlier, passage) if link.uses or link.instances else (replace(passage, links=(link,)),)
         closing = Passage((Link(TRUE, link.place, cited="nothing to prove"),))
         judgement = self._judge(replace(outline, givens=tuple(statement.givens), passages=passages, closing=closing))
         step = judgement.steps[-1]

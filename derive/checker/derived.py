@@ -12,9 +12,10 @@ from ..symbolic.expressions import ordinary
 from ..symbolic.shapes import Expression
 from ..terms.term import Named, Term, subterms
 from .certify import Certifier
+from .document import register
 from .outline import Link, Outline, Passage, Place
 from .reporting import theorem_report
-from .theorem import Theorem, register
+from .theorem import Theorem
 
 
 class Derived(Theorem):

@@ -12,12 +12,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..errors import DeriveError
 from ..report import Counterexample, Verdict
 from ..terms.domain import Obligation
 from ..terms.printing import text
 from ..terms.term import Term
 from .context import Context, Debts, Scope, generalised, with_domains
-from .outline import Link, Outline, Place, Use
+from .instances import instantiated, require_descent, require_unfixed
+from .outline import Instance, Link, Outline, Place, Use
 from .solver import Pending, Problem, Solver, distinct
 from .tasks import Proved
 
@@ -74,6 +76,10 @@ class Judged:
         return self.debts.link
 
 
+def _waits(step: Judged) -> bool:
+    return bool(step.link.theorems) or any(isinstance(each.source, Outline) for each in step.link.instances)
+
+
 class Judgement:
     """Runs the check of one theorem. `lemma` gives the judgement of another, waiting for it if need be."""
 
@@ -93,7 +99,9 @@ class Judgement:
         # The steps are independent questions. Those that wait for another theorem are asked last.
         reached = self._reached()
         todo = self.steps if reached is not None else [*self.steps, self.closing]
-        attempts = {step: self._attempt(step) for step in sorted(todo, key=lambda step: bool(step.link.theorems))}
+        # An induction hypothesis is as good as the whole proof.
+        self._hypothesis = Outcome("the induction hypothesis", outline, "proved", needs=[s.outcome for s in todo])
+        attempts = {step: self._attempt(step) for step in sorted(todo, key=_waits)}
         for step in todo:
             self._take_proof(step, attempts[step])
         self._take_counterexamples()
@@ -130,7 +138,7 @@ class Judgement:
     def _reached(self) -> list[Judged] | None:
         """The passage that ends in the statement itself, with no hypothesis that the statement lacks."""
         link, allowed = self.closing.link, set(self.context.within(self.context.statement))
-        if link.by or link.cited or link.say or link.theorems:
+        if link.by or link.cited or link.say or link.theorems or link.instances:
             return None
         for use in self._uses(link):
             scope = self.context.scopes[use.passage]
@@ -138,16 +146,20 @@ class Judgement:
                 return self._passages[use.passage]
         return None
 
+    def _earlier(self, step: Judged, use: Use) -> tuple[Scope, Term, list[Outcome]]:
+        scope, steps = self.context.scopes[use.passage], self._passages[use.passage]
+        claim = scope.passage.conclusion if use.link is None else steps[use.link].link.claim
+        steps = steps if use.link is None else [steps[use.link]]
+        if steps[-1].number >= step.number:
+            raise step.link.place.error("circular reasoning: a step may use only results that come before it")
+        first, last = steps[0].number, steps[-1].number
+        step.names.append(f"step {first}" if first == last else f"steps {first}–{last}")
+        return scope, claim, [each.outcome for each in steps]
+
     def _gather(self, step: Judged) -> None:
         for use in self._uses(step.link):
-            scope, steps = self.context.scopes[use.passage], self._passages[use.passage]
-            claim = scope.passage.conclusion if use.link is None else steps[use.link].link.claim
-            steps = steps if use.link is None else [steps[use.link]]
-            if steps[-1].number >= step.number:
-                raise step.link.place.error("circular reasoning: a step may use only results that come before it")
-            step.results[self.context.result(scope, claim)] = [each.outcome for each in steps]
-            first, last = steps[0].number, steps[-1].number
-            step.names.append(f"step {first}" if first == last else f"steps {first}–{last}")
+            scope, claim, outcomes = self._earlier(step, use)
+            step.results[self.context.result(scope, claim)] = outcomes
         for outline in step.link.theorems:
             self.lemmas.append(lemma := self._lemma(outline))
             premises = lemma.context.within(lemma.context.statement)
@@ -156,6 +168,30 @@ class Judgement:
             step.results[generalised(outline.statement, unmet, self.context.fixed)] = [lemma.outcome]
             step.results[generalised(outline.statement, premises, frozenset())] = [lemma.outcome]
             step.names.append(outline.title)
+        kept = self.context.fixed.union(step.link.claim.free, *(each.free for each in step.scope.hypotheses))
+        for instance in step.link.instances:
+            try:
+                premises, conclusion, outcomes = self._source(step, instance)
+            except DeriveError as error:
+                raise error if error.path else step.link.place.error(error.message) from None
+            step.results[instantiated(instance, premises, conclusion, kept)] = outcomes
+        step.names[:] = dict.fromkeys(step.names)
+
+    def _source(self, step: Judged, instance: Instance) -> tuple[tuple[Term, ...], Term, list[Outcome]]:
+        """The premises and the conclusion of the result that `instance` is of, and the outcomes that vouch for it."""
+        context, source = self.context, instance.source
+        if isinstance(source, Use):
+            require_unfixed(instance, context.fixed)
+            scope, claim, outcomes = self._earlier(step, source)
+            return tuple(each for each in scope.hypotheses if each not in context.givens), claim, outcomes
+        if source is None:
+            links = [each.link for each in [*self.steps, self.closing]]
+            require_descent([each for link in links for each in link.instances if each.source is None], context.givens)
+            step.names.append(self._hypothesis.label)
+            return context.within(context.statement), self.outline.statement, [self._hypothesis]
+        self.lemmas.append(lemma := self._lemma(source))
+        step.names.append(source.title)
+        return lemma.context.within(lemma.context.statement), source.statement, [lemma.outcome]
 
     # Proofs
 
@@ -189,6 +225,10 @@ class Judgement:
             self._take_debts(step)
         else:
             step.outcome.troubles = step.outcome.troubles or ["neither a proof nor a counterexample was found"]
+            if step.link.instances:
+                givens = [*self.context.within(step.scope), *step.debts.lemmas(), *step.results]
+                unmet = self._solver.unmet(givens).answer() or ()
+                step.outcome.troubles += [f"a result that it uses needs {text(premise)}" for premise in unmet]
 
     def _take_debts(self, step: Judged) -> None:
         """A step is proved only if its terms are defined, too. An earlier result may be what shows that."""
@@ -250,7 +290,10 @@ class Judgement:
             whole.troubles += [f"{word}: {', '.join(labels)}"] if labels else []
         whole.troubles = whole.troubles or closing.troubles
         whole.proofs = [proof for outcome in everything if outcome.verdict == "proved" for proof in outcome.proofs]
-        whole.conditions = distinct([*context.added, *(each for outcome in everything for each in outcome.conditions)])
+        # The conditions of an instance are in another theorem's symbols, and have been proved in ours.
+        named = {outline for step in [*self.steps, self.closing] for outline in step.link.theorems}
+        inherited = [lemma.outcome for lemma in self.lemmas if lemma.outline in named and lemma.outcome in everything]
+        whole.conditions = distinct([*context.added, *(each for outcome in inherited for each in outcome.conditions)])
         cited = [outcome.cited for outcome in everything if outcome.cited and outcome.verdict == "assumed"]
         cited += [title for proof in whole.proofs for title in sorted(proof.cited)]
         whole.citations = tuple(

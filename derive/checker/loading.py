@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import copy
 import difflib
+import re
 import sys
 import traceback
 from contextlib import redirect_stdout
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,11 +37,48 @@ def sources() -> tuple[str, ...]:
     return tuple(_shelf(as_written=True))
 
 
+def library(name: str) -> Theorem:
+    """A bundled theorem, by the name that `derive list` gives it."""
+    from .places import located
+
+    with located():
+        if not isinstance(name, str) or (file := _homes().get(name)) is None:
+            raise DeriveError(f"the library has no theorem called {name!r}; {_hint(str(name), list(_homes()))}")
+        return next(theorem for theorem in _bundled(_shelf(False)[file]).theorems if theorem.name == name)
+
+
+@cache
+def _homes() -> dict[str, str]:
+    """The file of each bundled theorem. Reading its name from the source spares running every file."""
+    return {
+        name: file
+        for file, path in _shelf(as_written=False).items()
+        for name in re.findall(r'\bname="([^"]+)"', path.read_text(encoding="utf-8"))
+    }
+
+
+_loaded: dict[Path, Document | None] = {}
+
+
+def _bundled(path: Path) -> Document:
+    """Each is run once, so that the files that use a theorem share it."""
+    if path not in _loaded:
+        _loaded[path] = None
+        try:
+            _loaded[path] = _run(path)
+        except BaseException:
+            del _loaded[path]
+            raise
+    if (document := _loaded[path]) is None:
+        raise DeriveError(f"{path.name} needs a theorem of its own, or of a file that needs it")
+    return copy.copy(document)
+
+
 def load(target: str | Path, *, as_written: bool = False) -> tuple[Document, ...]:
     """A bundled file, a .py file, or one theorem: `short-name` if bundled, else `file.py:short-name`."""
     text, path, shelf = str(target), Path(target), _shelf(as_written)
     if isinstance(target, str) and target in shelf:
-        document = _run(shelf[target])
+        document = _bundled(shelf[target])
         document.name, document.as_written = target, as_written
         return (document,)
     if text and path.is_dir():
@@ -57,7 +96,10 @@ def load(target: str | Path, *, as_written: bool = False) -> tuple[Document, ...
         raise DeriveError("no such file or folder", text)
     if text in bundled():
         raise DeriveError(f"{text} encodes no document, so it has no form as written")
-    return (_single([d for each in shelf for d in load(each, as_written=as_written)], text, list(shelf)),)
+    if not as_written:
+        files = [_homes()[text]] if text in _homes() else []
+        return (_single([d for each in files for d in load(each)], text, [*shelf, *_homes()]),)
+    return (_single([d for each in shelf for d in load(each, as_written=True)], text, list(shelf)),)
 
 
 def find(target: str | Path, *, as_written: bool = False) -> Theorem:
@@ -76,9 +118,12 @@ def _single(documents: tuple[Document, ...] | list[Document], name: str, others:
                 part.theorems, part.remarks = (theorem,), []
                 return part
     known = [*others, *(theorem.name for document in documents for theorem in document.theorems)]
+    raise DeriveError(f"there is no proof file or theorem called {name!r}; {_hint(name, known)}")
+
+
+def _hint(name: str, known: list[str]) -> str:
     close = difflib.get_close_matches(name, known, n=1)
-    hint = f"did you mean {close[0]}?" if close else f"the names are {', '.join(known)}"
-    raise DeriveError(f"there is no proof file or theorem called {name!r}; {hint}")
+    return f"did you mean {close[0]}?" if close else f"the names are {', '.join(known)}"
 
 
 def _read(path: Path) -> bytes:
@@ -89,7 +134,8 @@ def _read(path: Path) -> bytes:
 
 
 def _run(path: Path) -> Document:
-    from .theorem import Document, Theorem, created
+    from .document import Document, created
+    from .theorem import Theorem
 
     made: list[tuple[str | None, Theorem | Document]] = []
     source, token, neighbours = _read(path), created.set(made), str(path.resolve().parent)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..errors import DeriveError
+from ..terms.sorts import Sort, Space
 from ..terms.term import Op, Term, Var
 
 
@@ -28,6 +29,16 @@ class Use:
 
 
 @dataclass(frozen=True, slots=True)
+class Instance:
+    """A result at other values of its variables. With no source, it is the theorem that is being proved."""
+
+    source: Outline | Use | None
+    values: tuple[tuple[Var, Term], ...] = ()
+    spaces: tuple[tuple[Space, Sort], ...] = ()
+    guards: tuple[Term, ...] = ()  # what the declarations say of the variables in the values
+
+
+@dataclass(frozen=True, slots=True)
 class Link:
     """One step."""
 
@@ -40,6 +51,7 @@ class Link:
     say: str | None = None
     source_line: int | None = None
     repair: str | None = None  # an editor's suggestion, shown if the step is at fault
+    instances: tuple[Instance, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

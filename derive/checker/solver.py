@@ -87,5 +87,8 @@ class Solver:
     def undefined(self, goal: Term, givens: Iterable[Term]) -> Pending[Counterexample]:
         return Pending("refuter", self._ask(tasks.undefined, goal, distinct(givens)))
 
+    def unmet(self, givens: Iterable[Term]) -> Pending[tuple[Term, ...]]:
+        return Pending("prover", self._ask(tasks.unmet, distinct(givens)))
+
     def contradiction(self, givens: Iterable[Term]) -> Pending[Proved]:
         return Pending("prover", self._ask(tasks.contradiction, distinct(givens)))

@@ -58,6 +58,13 @@ def proof_unless_false(goal: Term, givens: Sequence[Term], derived: Sequence[Ter
     return None if refute(goal, hypotheses, effort=QUICK) else proof(goal, givens, by)
 
 
+def unmet(givens: Sequence[Term]) -> tuple[Term, ...]:
+    """The premises of the applied theorems among the givens that the prover cannot show."""
+    from ..prover.premises import conclusions
+
+    return tuple(conclusions(givens, 1.0)[1])
+
+
 def counterexample(goal: Term, givens: Sequence[Term]) -> Counterexample | None:
     from ..refuter import refute
 

@@ -14,27 +14,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from ..errors import DeriveError
 from ..symbolic.closure import Vocabulary
 from ..symbolic.convert import RELATIONS
 from ..symbolic.express import express
 from ..symbolic.expressions import expression, ordinary, relation
+from ..symbolic.instances import Assignment
 from ..symbolic.shapes import Expression
 from ..terms.build import conjuncts
 from ..terms.term import Term, Var
-from .outline import Link, Outline, Passage, Place, Use, compose
-from .places import located, running_module
+from .document import Document as Document
+from .document import check_types, register
+from .outline import Instance, Link, Outline, Passage, Place, Use, compose
+from .places import located
 from .pool import TIMEOUT
 from .reasons import Reason, key_of
-
-# While a file is loaded: what has been made, with the file whose top level made it.
-created: ContextVar[list[tuple[str | None, Theorem | Document]]] = ContextVar("created")
 
 
 class Options(TypedDict, total=False):
@@ -50,71 +47,20 @@ def _listed(items: object) -> list[object]:
     return list(items) if isinstance(items, list | tuple) else [items]
 
 
-def _check_types(**values: tuple[object, type]) -> None:
-    for name, (value, kind) in values.items():
-        if value is not None and (not isinstance(value, kind) or value == ""):
-            wanted = {str: "some text", int: "a line number"}.get(kind, "a dictionary")
-            raise DeriveError(f"{name} must be {wanted}, not {value!r}")
+@dataclass(frozen=True, slots=True, eq=False)
+class Application:
+    source: Theorem | Step | Chain
+    values: Mapping[str, object]
 
 
-@contextmanager
-def unregistered() -> Iterator[None]:
-    """What is made inside does not join the file that is being loaded."""
-    token = created.set([])
-    try:
-        yield
-    finally:
-        created.reset(token)
-
-
-def register(item: Theorem | Document) -> None:
-    created.get([]).append((running_module(), item))
-
-
-@dataclass(frozen=True, slots=True)
-class Remark:
-    text: str
-    place: Place
-    source_line: int | None
-    repair: str | None
-
-
-class Document:
-    """The title and credit of a proof file, and its editor's remarks. Loading the file fills in the rest."""
-
-    def __init__(self, title: str, *, source: str | None = None, say: str | None = None) -> None:
-        with located() as place:
-            _check_types(title=(title, str), source=(source, str), say=(say, str))
-        self.title, self.source, self.say = title, source, say
-        self.place, self.path = place, place.path
-        self.name: str | None = None
-        self.as_written = False
-        self.theorems: tuple[Theorem, ...] = ()
-        self.remarks: list[Remark] = []
-        register(self)
-
-    @classmethod
-    def implicit(cls, path: Path) -> Document:
-        """For a file that has none."""
-        with unregistered():
-            document = cls(path.stem or str(path))
-        document.path = str(path)
-        return document
-
-    def remark(self, text: str, *, line: int | None = None, repair: str | None = None) -> None:
-        """Something that the editor noticed. Reports show it as not machine-found."""
-        with located() as place:
-            _check_types(text=(text, str), line=(line, int), repair=(repair, str))
-            self.remarks.append(Remark(text, place, line, repair))
-
-    @property
-    def main(self) -> Theorem:
-        """The theorem marked `main=True`, or else the last."""
-        return next((theorem for theorem in self.theorems if theorem.main), self.theorems[-1])
+class _Result:
+    def at(self: Any, /, **values: object) -> Application:
+        """This result at other values of its symbols, for `using=`. A function may be given as Python's."""
+        return Application(self, values)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Step:
+class Step(_Result):
     """A step that has been written, for use in `using=`."""
 
     theorem: Theorem
@@ -126,15 +72,19 @@ class Step:
         return ordinary(self.written)
 
 
+# The other theorems that a link uses, each whole or as that one of the link's instances.
+_Lemmas = list[tuple["Theorem", int | None]]
+
+
 @dataclass(slots=True)
 class _Draft:
     given: list[Term]
     is_chain: bool = False
     links: list[Link] = field(default_factory=list)
-    lemmas: list[list[Theorem]] = field(default_factory=list)  # for each link
+    lemmas: list[_Lemmas] = field(default_factory=list)  # for each link
 
 
-class Chain:
+class Chain(_Result):
     """Relations that follow one another. Each is checked on its own; `using=` a chain gives its two ends."""
 
     def __init__(self, theorem: Theorem, index: int, start: Expression, place: Place) -> None:
@@ -241,7 +191,7 @@ class Chain:
         return ordinary(relation(sign, self._start, self._last))
 
 
-class Theorem:
+class Theorem(_Result):
     """A statement, its hypotheses, and the steps of its proof."""
 
     def __init__(
@@ -258,8 +208,8 @@ class Theorem:
         repair: str | None = None,
     ) -> None:
         with located() as place:
-            _check_types(title=(title, str), name=(name, str), example=(example, Mapping), say=(say, str))
-            _check_types(line=(line, int), repair=(repair, str))
+            check_types(title=(title, str), name=(name, str), example=(example, Mapping), say=(say, str))
+            check_types(line=(line, int), repair=(repair, str))
             self.vocabulary = words = Vocabulary()
             self._stated = [words.claim(hypothesis) for hypothesis in _listed(given)]
             self.statement = words.claim(shows)
@@ -332,41 +282,65 @@ class Theorem:
         draft = self._drafts[index]
         link, lemmas = self._link(self.vocabulary.claim(written), place, options)
         # Results flow one way, from earlier passages to later ones, so no step can lean on itself.
-        if any(use.passage > index or use == Use(index) for use in link.uses):
+        uses = [*link.uses, *(each.source for each in link.instances if isinstance(each.source, Use))]
+        if any(use.passage > index or use == Use(index) for use in uses):
             raise DeriveError("circular reasoning: a step may use only results that come before it and its chain")
         compose([*(earlier.claim for earlier in draft.links), link.claim])
         draft.links.append(link)
         draft.lemmas.append(lemmas)
         return Step(self, Use(index, len(draft.links) - 1), written)
 
-    def _link(self, claim: Term, place: Place, options: Options) -> tuple[Link, list[Theorem]]:
+    def _link(self, claim: Term, place: Place, options: Options) -> tuple[Link, _Lemmas]:
         if unknown := sorted(set(options) - set(Options.__annotations__)):
             raise DeriveError(f"a step has no option {unknown[0]}; it takes {', '.join(Options.__annotations__)}")
         by, cited, say = options.get("by"), options.get("cited"), options.get("say")
         line, repair = options.get("line"), options.get("repair")
-        _check_types(cited=(cited, str), say=(say, str), line=(line, int), repair=(repair, str))
+        check_types(cited=(cited, str), say=(say, str), line=(line, int), repair=(repair, str))
         key = None if by is None else key_of(by)
         if cited and (by or options.get("using")):
             raise DeriveError("a cited step is not proved here, so it takes neither by= nor using=")
-        uses, lemmas = [], []
+        uses: list[Use] = []
+        instances: list[Instance] = []
+        lemmas: _Lemmas = []
         for item in _listed(options.get("using", [])):
-            if isinstance(item, Theorem):
-                if self in item._beneath():
-                    raise DeriveError(f"circular reasoning: {item.title} rests on the theorem being proved")
-                lemmas.append(item)
-            elif not isinstance(item, Step | Chain):
-                raise DeriveError(f"using= takes steps, chains and theorems, not {item!r}")
-            elif item.theorem is not self:
-                raise DeriveError(f"that step belongs to {item.theorem.title} and its hypotheses; use the theorem")
-            else:
-                uses.append(item.use if isinstance(item, Step) else item._end())
-        return Link(claim, place, key, tuple(uses), (), cited, say, line, repair), lemmas
+            source, values = (item.source, item.values) if isinstance(item, Application) else (item, None)
+            if not isinstance(source, Theorem):
+                use = self._use(source)
+                if values is None:
+                    uses.append(use)
+                else:
+                    draft = self._drafts[use.passage]
+                    terms = [*draft.given, *(link.claim for link in draft.links)]
+                    instances.append(replace(self._instance("that step", self, terms, values), source=use))
+                continue
+            if source is not self or values is None:
+                if self in source._beneath():
+                    raise DeriveError(f"circular reasoning: {source.title} rests on the theorem being proved")
+                lemmas.append((source, None if values is None else len(instances)))
+            if values is not None:
+                instances.append(self._instance(source.title, source, [*source.givens, source.statement], values))
+        return Link(claim, place, key, tuple(uses), (), cited, say, line, repair, tuple(instances)), lemmas
+
+    def _use(self, item: object) -> Use:
+        if not isinstance(item, Step | Chain):
+            raise DeriveError(f"using= takes steps, chains and theorems, not {item!r}")
+        if item.theorem is not self:
+            raise DeriveError(f"that step belongs to {item.theorem.title} and its hypotheses; use the theorem")
+        return item.use if isinstance(item, Step) else item._end()
+
+    def _instance(self, title: str, source: Theorem, terms: list[Term], values: Mapping[str, object]) -> Instance:
+        """All but its source, since a theorem has no outline until its proof is complete."""
+        words, theirs = self.vocabulary, source.vocabulary
+        found = Assignment(title, theirs, theirs.variables(*terms), words).assign(values)
+        changed = {v: value for v, value in found.values.items() if v != value}
+        guards = [guard for v in words.variables(*changed.values()) for guard in words.guards(v, [])]
+        return Instance(None, tuple(changed.items()), tuple(found.spaces.items()), tuple(guards))
 
     def _beneath(self) -> Iterator[Theorem]:
         """This theorem, and all that it uses."""
         yield self
         for draft in [*self._drafts, self._closing]:
-            for lemma in dict.fromkeys(lemma for lemmas in draft.lemmas for lemma in lemmas):
+            for lemma in dict.fromkeys(lemma for lemmas in draft.lemmas for lemma, _ in lemmas):
                 yield from lemma._beneath()
 
     def outline(self, known: dict[Theorem, Outline] | None = None) -> Outline:
@@ -402,10 +376,7 @@ class Theorem:
         local = [v for v in words.variables(*claims, *given) if v not in self._fixed]
         guards = [guard for variable in local for guard in words.guards(variable, [*claims, *given])]
         guards += self._about_draws({v for v in local if words.declared(v).role == "random"})
-        links = (
-            replace(link, theorems=tuple(lemma.outline(known) for lemma in lemmas))
-            for link, lemmas in zip(draft.links, draft.lemmas, strict=True)
-        )
+        links = (_joined(link, lemmas, known) for link, lemmas in zip(draft.links, draft.lemmas, strict=True))
         return Passage(tuple(links), tuple(given), tuple(dict.fromkeys(guards)), draft.is_chain)
 
     def _about_draws(self, draws: set[Var]) -> Iterable[Term]:
@@ -414,3 +385,11 @@ class Theorem:
             random = {v for v in hypothesis.free if self.vocabulary.declared(v).role == "random"}
             if random and random <= draws:
                 yield from conjuncts(self.vocabulary.quantified(hypothesis))
+
+
+def _joined(link: Link, lemmas: _Lemmas, known: dict[Theorem, Outline]) -> Link:
+    """The link with the outlines of the theorems that it uses."""
+    sources = {k: lemma.outline(known) for lemma, k in lemmas if k is not None}
+    instances = (replace(each, source=sources.get(k, each.source)) for k, each in enumerate(link.instances))
+    theorems = (lemma.outline(known) for lemma, k in lemmas if k is None)
+    return replace(link, theorems=tuple(theorems), instances=tuple(instances))

@@ -12,8 +12,8 @@ from types import FrameType
 from ..checker import Theorem, find
 from ..checker.certify import Certifier, NotDerived
 from ..checker.derived import Derived
+from ..checker.document import unregistered
 from ..checker.outline import Link, Passage, Place, Use
-from ..checker.theorem import unregistered
 from ..errors import DeriveError
 from ..reader import ReadError, read_claim
 from ..reader.finiteness import may_assume

@@ -1,0 +1,99 @@
+"""Applying a theorem: its premises are goals of their own, and then its conclusion joins the givens."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derive.kernel import Fact, assume, conjoin, discharge, generalize, modus_ponens, restate, separate, specialize
+from derive.terms.build import conj, conjuncts
+from derive.terms.instances import is_applied
+from derive.terms.sorts import is_number
+from derive.terms.term import Term, Var, variable_for
+
+from . import entry
+from .entry import Proof
+
+
+def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None, *, effort: float = 1.0) -> Proof | None:
+    """Try the routine moves with the rule `by`, and then with every rule. `effort` scales the search."""
+    return prove_from(goal, _others(givens), conclusions(givens, effort)[0], by, effort)
+
+
+def _others(givens: Sequence[Term]) -> list[Term]:
+    return [given for given in givens if not is_applied(given)]
+
+
+def conclusions(givens: Sequence[Term], effort: float) -> tuple[list[Fact], list[Term]]:
+    """What each applied theorem gives, with the help of those before it, and the premises that stay unproved."""
+    facts: list[Fact] = []
+    unmet: list[Term] = []
+    for given in filter(is_applied, givens):
+        fact, left = detached(restate(assume(given), given.args[0]), _others(givens), facts, effort)
+        facts.append(fact)
+        unmet += left
+    return facts, unmet
+
+
+def prove_from(
+    goal: Term, givens: Sequence[Term], facts: Sequence[Fact], by: str | None, effort: float
+) -> Proof | None:
+    if (proof := entry.prove(goal, [*givens, *(fact.prop for fact in facts)], by, effort=effort)) is None:
+        return None
+    result = proof.fact
+    for fact in reversed(facts):
+        if fact.prop in result.hyps and fact.prop not in givens:
+            result = modus_ponens(discharge(fact.prop, result), fact)
+    return Proof(result, proof.rules)
+
+
+def detached(
+    theorem: Fact, givens: Sequence[Term], facts: Sequence[Fact], effort: float, *, eager: bool = False
+) -> tuple[Fact, list[Term]]:
+    """`theorem` without the premises that can be proved, and those that could not. `eager` stops at the first."""
+    taken = set[Var]().union(theorem.prop.free, *(term.free for term in [*givens, *(fact.prop for fact in facts)]))
+    variables: list[Var] = []
+    opened = theorem
+    while opened.prop.op == "forall":
+        variables.append(variable_for(opened.prop.args[0], [*taken, *variables]))
+        opened = specialize(opened, variables[-1])
+    if opened.prop.op != "implies":
+        return theorem, []
+
+    premises = conjuncts(opened.prop.args[0])
+    kept = [premise for premise in premises if premise not in givens and _is_guard(premise, variables)]
+    shown: dict[Term, Fact] = {premise: assume(premise) for premise in premises if premise in (*givens, *kept)}
+    unmet: list[Term] = []
+    for premise in premises:
+        if premise not in shown:
+            known = [*facts, *(fact for fact in shown.values() if fact.parents)]
+            proof = prove_from(premise, [*givens, *kept, *unmet], known, None, effort)
+            shown[premise] = proof.fact if proof else assume(premise)
+            unmet += [] if proof else [premise]
+            if unmet and eager:
+                return theorem, unmet
+    result = modus_ponens(opened, _all_of(opened.prop.args[0], shown)) if premises else opened
+    if left := [*kept, *unmet]:
+        result = _under(left, result)
+    for variable in reversed(variables):
+        result = generalize(variable, result)
+    return result, unmet
+
+
+def _is_guard(premise: Term, variables: Sequence[Var]) -> bool:
+    """A range for a number that is left open, such as t > 0, is for each later instance to meet."""
+    is_relation = premise.op in ("le", "lt", "ge", "gt", "ne")
+    return is_relation and any(side in variables and is_number(side.sort) for side in premise.args)
+
+
+def _all_of(conjunction: Term, facts: dict[Term, Fact]) -> Fact:
+    if conjunction.op == "and":
+        return conjoin(*(_all_of(part, facts) for part in conjunction.args))
+    return facts[conjunction]
+
+
+def _under(premises: Sequence[Term], fact: Fact) -> Fact:
+    """From `premises |- c`, `|- all the premises -> c`."""
+    whole = conj(*premises)
+    for part in separate(assume(whole)) if len(premises) > 1 else ():
+        fact = modus_ponens(discharge(part.prop, fact), part)
+    return discharge(whole, fact)
