@@ -14,6 +14,7 @@ from derive.terms.term import Term, Var, abstract
 from .algebra import small_power
 from .arithmetic import settle
 from .context import Context, Scope, made_plain
+from .coordinates import bounded_differences
 from .library import UnavailableError, infer, instance
 from .matching import guesses
 from .syntax import conclusion_of, integrand, plain
@@ -87,6 +88,7 @@ def _of_measure(context: Context, mu: Term) -> Iterator[Fact | None]:
         for fact in surely(index.context, laws(index.x)):
             events = abstract(index.x, fact.prop.args[1])
             yield context.add(index.close(fact)).apply("product_ae", n, laws, events)
+        yield from bounded_differences(context, mu)
 
 
 def _inherited(context: Context, mu: Term) -> Iterator[Fact | None]:

@@ -11,7 +11,7 @@ from derive.kernel import Fact, assume, discharge, instantiate, modus_ponens, sa
 from derive.terms.build import mul
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT, REAL, fits, is_number
-from derive.terms.term import App, Lam, Term, Var, spine, subterms
+from derive.terms.term import App, Bound, Lam, Term, Var, spine, subterms
 
 from .algebra import tidy
 from .context import Context
@@ -89,6 +89,9 @@ def match(pattern: Term, term: Term, variables: frozenset[Var], found: Assignmen
         for variable in sorted(pattern.free & variables, key=lambda variable: variable.name):
             if (value := tidy(term - pattern + variable)).free.isdisjoint(variables):
                 return match(variable, value, variables, found)
+    if term.op == "ite" and term.loose == 1 and isinstance(pattern, App) and pattern.args[1] == Bound(0, INT):
+        # An entry of a sequence, where the sequence is given by cases.
+        return match(pattern.args[0], Lam("j", INT, term), variables, found)
     if pattern.op == "mul":
         return _match_factors(factors(pattern), factors(term), variables, found)
     if type(pattern) is not type(term) or pattern.op != term.op or len(pattern.args) != len(term.args):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from . import analysis, discrete, probability
 from .cauchy_schwarz import cauchy_schwarz
+from .conditioning import one_coordinate, two_replacements
 from .contraction import contraction
 from .hoeffding import hoeffding
 from .independence import exchange, independence
@@ -28,6 +29,7 @@ RULES = by_name(
         *discrete.RULES,
         *probability.RULES,
         Rule("exchange", "exchange of expectations", (exchange,)),
+        Rule("conditioning", "conditioning on the other coordinates", (one_coordinate, two_replacements)),
         Rule("independence", "independence", (independence,)),
         Rule("cauchy_schwarz", "the Cauchy-Schwarz inequality", (cauchy_schwarz,)),
         Rule("jensen", "Jensen's inequality", (jensen,)),

@@ -11,6 +11,7 @@ for _module in (
     "convexity",
     "contraction",
     "sums",
+    "conditioning",
     "symmetry",
 ):
     import_module(f"{__name__}.{_module}")

@@ -1,0 +1,57 @@
+"""Integrating over one coordinate of a sample first: the last, which is peeled off, or one that is drawn again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.kernel import Fact, same
+from derive.terms.sorts import REAL
+from derive.terms.term import App, Term, lam, subterms
+
+from ..context import Context
+from ..coordinates import replacement
+from ..linear import Batches
+from ..syntax import integrand, leaves, plain, remembered, replace, surface, unique
+
+
+@remembered
+def _indices(term: Term) -> tuple[Term, ...]:
+    """Where the term replaces a coordinate."""
+    found = filter(None, map(replacement, subterms(term)))
+    return tuple(unique(index for _, index, _ in found if not index.loose))
+
+
+def _of_samples(goal: Term) -> list[Term]:
+    return [leaf for leaf in leaves(goal) if leaf.op in ("integral", "prob") and leaf.args[0].op == "product"]
+
+
+def _iterated(context: Context, goal: Term, leaf: Term) -> Iterator[Fact | None]:
+    """The leaf as a double integral, in the way that another leaf of the goal suggests."""
+    n, laws = leaf.args[0].args
+    for other in _of_samples(goal):
+        if same(other.args[0].args[0], n - 1):
+            yield context.apply("product_peeled", n, laws, integrand(leaf))
+        elif same(other.args[0], leaf.args[0]):
+            for i in (i for i in _indices(other) if i not in _indices(leaf)):
+                yield context.apply("product_redrawn", n, laws, i, integrand(leaf))
+
+
+def one_coordinate(context: Context, goal: Term) -> Batches:
+    for leaf in _of_samples(goal):
+        for fact in filter(None, _iterated(context, goal, leaf)):
+            yield [context.credit("conditioning", fact)]
+            yield [context.without(one_coordinate).prove(replace(goal, leaf, plain(fact.prop.args[1])))]
+
+
+def two_replacements(context: Context, goal: Term) -> Batches:
+    """A function at a sample that has had two coordinates replaced, or the same one twice."""
+    for term in surface(goal) if _indices(goal) else ():
+        outer = replacement(term.args[1]) if isinstance(term, App) else None
+        if outer and (inner := replacement(outer[0])) and term.sort == REAL:
+            (sample, i, y), (_, j, z) = inner, outer
+            f = lam("S", sample.sort, term.args[0])
+            if same(i, j):
+                fact = context.apply("replaced_again", f, sample, i, y, z)
+            else:
+                fact = context.apply("replaced_in_turn", f, sample, i, y, j, z)
+            yield [context.credit("conditioning", fact)]
