@@ -202,7 +202,7 @@ class Converter:
                 return scalar(Op(op, terms))
         if op in ("sum", "prod", "maxof", "minof"):
             return self._over_range(op, scope, *args)
-        if op in ("expect", "prob", "ae", "integral", "weight"):
+        if op in ("expect", "prob", "ae", "integrable", "integral", "weight"):
             return self._over_measure(op, scope, *args)
         if op in ("sup", "inf", "forall", "exists"):
             return self._over_set(op, scope, *args)
@@ -339,7 +339,7 @@ class Converter:
         _, inner, close = self._bind(symbol, item, scope)
         if op in ("expect", "integral"):
             return self._linear(body, inner, lambda term: Op(op, (measure, close(term))))
-        term = Op(op, (measure, close(self._as(NUMBER if op == "weight" else TRUTH, body, inner))))
+        term = Op(op, (measure, close(self._as(NUMBER if op in ("weight", "integrable") else TRUTH, body, inner))))
         return Shaped(term, Law(item)) if op == "weight" else scalar(term)
 
     def _interval(self, scope: Scope, *args: Expression) -> Shaped:

@@ -119,6 +119,11 @@ def subset(names: str, of: object = None) -> Expression:
     return _declare(names, shapes.Function((_shape(of),), shapes.TRUTH), facts=lambda s: [claim("nonempty", s)])
 
 
+def event(names: str, of: object = None, *, count: object = None) -> Expression:
+    """Events, which may be empty: `A(z)` says that A happens at the point z. With `count`: `A[1]`, ..., `A[count]`."""
+    return _declare(names, _counted(shapes.Function((_shape(of),), shapes.TRUTH), count))
+
+
 def measure(names: str, on: object = None) -> Expression:
     """Sigma-finite measures, such as the base measure of a family of densities."""
     return _declare(names, Law(_shape(on)))

@@ -144,9 +144,10 @@ class _Writer:
             slope, point = sympy.Derivative(body, symbol), self.write(last, scope)
             return slope if point == symbol else sympy.Subs(slope, symbol, point)
         ends = {"series": "sum", "integral_between": "interval", "integral_from": "interval"}
-        if op in ends or op in ("sum", "prod", "maxof", "minof", "expect", "prob", "integral", "weight", "ae"):
+        claims = ("ae", "integrable")
+        if op in (*ends, *claims, "sum", "prod", "maxof", "minof", "expect", "prob", "integral", "weight"):
             outside = [self.write(x, scope) for x in before] + [sympy.oo] * (op in ends and len(before) == 1)
-            return (claim if op == "ae" else node)(ends.get(op, op), *self._bound(last, scope), *outside)
+            return (claim if op in claims else node)(ends.get(op, op), *self._bound(last, scope), *outside)
         return self._unfolded(term, scope)
 
     def _over_set(self, term: Term, scope: Scope) -> Expression:

@@ -224,7 +224,7 @@ class Applied:
     # For each binder, how many arguments after the variable lie in its scope.
     SCOPES: ClassVar[dict[str, int]] = {
         **dict.fromkeys(("sum", "prod", "maxof", "minof", "integral", "interval"), 1),
-        **dict.fromkeys(("expect", "prob", "ae", "weight"), 1),
+        **dict.fromkeys(("expect", "prob", "ae", "integrable", "weight"), 1),
         **dict.fromkeys(("sup", "inf", "forall", "exists"), 2),
     }
 

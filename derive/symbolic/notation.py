@@ -184,6 +184,14 @@ def almost_surely(event: object, variable: object = None, law: object = None) ->
     return event
 
 
+def integrable(body: object, variable: object = None, law: object = None) -> Expression:
+    """`body` has a finite mean. The other arguments are those of `E`, and `law` may be any measure."""
+    (variable, law), *others = _laws(body, variable, law)
+    if others:
+        raise DeriveError(f"{body} has several random symbols; name one, as in integrable(f(S, T), S)")
+    return claim("integrable", variable, body, law)
+
+
 def Integral(body: object, over: object, measure: object = None) -> Expression:
     """`Integral(f(z), z, mu)` against a measure, or `Integral(f(t), (t, a, b))`, where a limit may be infinite."""
     if isinstance(over, tuple) and len(over) == 3 and measure is None:
