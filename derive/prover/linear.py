@@ -174,13 +174,13 @@ def _monomial(context: Context, mu: Term, x: Var, factors: tuple[Term, ...], eva
                 return follows(eq(whole, swapped.prop.args[1]), swapped)
             before, after = (abstract(index.x, side) for side in inner.prop.args)
             equal = infer(instance("sum_congruence", low, high, before, after), index.close(inner))
-            diagonal = _diagonal(context, low, high, after)
+            diagonal = singled_out(context, low, high, after)
             value = diagonal.prop.args[1] if diagonal else sum_(low, high, after)
             return follows(eq(whole, value), swapped, equal, *filter(None, [diagonal]))
     return evaluate(context, mu, x, factors) if evaluate else None
 
 
-def _diagonal(context: Context, low: Term, high: Term, terms: Term) -> Fact | None:
+def singled_out(context: Context, low: Term, high: Term, terms: Term) -> Fact | None:
     """Take out of a sum the one term that a case `i = j` singles out."""
     i = context.fresh(INT)
     for case in (part for part in surface(terms(i)) if part.op == "ite" and part.args[0].op == "eq"):

@@ -9,7 +9,7 @@ from derive.terms.term import App, Term, subterms
 
 from .algebra import expand, total
 from .context import Context
-from .linear import Batches, totals
+from .linear import Batches, singled_out, totals
 from .syntax import leaves
 
 
@@ -37,3 +37,5 @@ def coefficients(context: Context, goal: Term) -> Batches:
                 yield [context.credit("sums", rule)]
             elif premise := context.arithmetic_only().prove(rule.prop.args[0]):
                 yield [context.credit("sums", modus_ponens(rule, premise))]
+    # Such as a sum over a sample with one coordinate replaced.
+    yield [context.credit("sums", singled_out(context, *leaf.args)) for leaf in leaves(goal) if leaf.op == "sum"]
