@@ -30,11 +30,11 @@ _EXPORTS = {
         arithmetic cauchy_schwarz change_of_measure contraction exchange hoeffding independence jensen linearity
         lipschitz markov monotonicity sums tail_integral""",
     ".symbolic.declare": """
-        distribution draw function indices integers let measure point positives rademacher reals sample sequence
+        distribution draw event function indices integers let measure point positives rademacher reals sample sequence
         space subset vector vectors""",
     ".symbolic.notation": """
         Bernoulli E Eq Integral KL Lebesgue Max Min Ne Normal Piecewise Pr Product Sum almost_surely between dot exp
-        for_all inf log norm replaced sign sqrt sup there_is weighted with_probability""",
+        for_all inf integrable log norm replaced sign sqrt sup there_is weighted with_probability""",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 
