@@ -27,6 +27,12 @@ def _is_python(value: object) -> bool:
     return callable(value) and not isinstance(value, Written | sympy.Basic)
 
 
+def _as_meant(value: object, wanted: Shape) -> object:
+    """Where a distribution belongs, a random symbol stands for its law."""
+    law = value.declared.law if isinstance(value, Variable) and isinstance(wanted, Law) else None
+    return value if law is None else law
+
+
 def _parts(shape: Shape) -> tuple[tuple[Shape, ...], Expression | None]:
     """The shapes directly within, and the size."""
     match shape:
@@ -65,7 +71,7 @@ class Assignment:
         for name, value in values.items():
             name = name.removesuffix("_")  # as Python needs for lambda
             if name in self._variables:
-                named[self._variables[name]] = value
+                named[self._variables[name]] = _as_meant(value, self._shape(self._variables[name]))
             elif name in spaces:
                 self._spaces[spaces[name]] = value if isinstance(value, Space) else self._ours.shaped(value).shape
             else:
