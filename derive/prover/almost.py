@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from derive.kernel import Fact, assume, discharge, normal, restate, same, specialize
 from derive.terms.build import ZERO, ae, between
@@ -15,6 +16,7 @@ from .algebra import small_power
 from .arithmetic import settle
 from .context import Context, Scope, made_plain
 from .coordinates import bounded_differences
+from .densities import sure_of_derivatives
 from .library import UnavailableError, infer, instance
 from .matching import guesses
 from .syntax import conclusion_of, integrand, plain
@@ -44,7 +46,8 @@ def surely(context: Context, mu: Term, hint: Term | None = None) -> list[Fact]:
     """Facts of the form `ae(mu, p)`."""
     context = context.add(*guesses(context, mu if hint is None else hint, about=mu))
     found: dict[Term, Fact] = {}
-    for source in (_stated, _for_each_index, _of_measure, _inherited, _by_each_law, _null):
+    derivatives = partial(sure_of_derivatives, hint=mu if hint is None else hint)
+    for source in (_stated, _for_each_index, _of_measure, _inherited, _by_each_law, _null, derivatives):
         with suppress(UnavailableError):
             for fact in filter(None, source(context, mu)):
                 found.setdefault(normal(fact.prop), made_plain(fact))

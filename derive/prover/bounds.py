@@ -65,6 +65,10 @@ def _by_structure(context: Context, term: Term, varying: Varying) -> Fact | None
     if op == "exp":
         fact = upper(context, args[0], varying)
         return fact and infer(instance("bound_exp", args[0], bound_of(fact)), fact)
+    if op == "log":
+        from .ranges import bounded_logarithm
+
+        return bounded_logarithm(context, args[0], varying)
     if op == "dot":
         sizes = [magnitude(context, norm(args[0], vector), varying) for vector in args[1:]]
         known = list(filter(None, sizes))

@@ -21,6 +21,7 @@ from .equality import follows
 from .library import UnavailableError, infer, instance
 from .matching import guesses
 from .moments import beyond_moments, from_moments, through_factors, through_law, under_normal
+from .restating import as_simpler, in_other_order, through_derivative
 from .syntax import conclusion_of, factors, mentions, plain
 from .variables import monomials
 
@@ -210,10 +211,13 @@ WAYS: list[Way] = [
     under_normal,
     _bounded,
     _of_tail,
+    as_simpler,
     _by_parts,
     through_factors,
     from_moments,
     _by_divergence,
     _dominated,
     _through_density,
+    through_derivative,
+    in_other_order,
 ]

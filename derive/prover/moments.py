@@ -66,7 +66,7 @@ def beyond_moments(context: Context, mu: Term, f: Term) -> bool:
     return all(_degree(part.args[1](x), x) < wanted for part in known if part.args[0] == mu)
 
 
-def _together(context: Context, alike: Fact | None) -> Fact | None:
+def together(context: Context, alike: Fact | None) -> Fact | None:
     """From `integrable f <=> integrable g`, among other things, prove the first by the second."""
     if not alike:
         return None
@@ -77,14 +77,14 @@ def _together(context: Context, alike: Fact | None) -> Fact | None:
 
 def through_law(context: Context, mu: Term, f: Term) -> Fact | None:
     x = context.fresh(space_of(mu))
-    return _together(context, by_law(context, mu, x, plain(f(x)))) if available("law_mean") else None
+    return together(context, by_law(context, mu, x, plain(f(x)))) if available("law_mean") else None
 
 
 def through_factors(context: Context, mu: Term, f: Term) -> Fact | None:
     if not (found := _monomial(context, mu, f)):
         return None
     x, part = found
-    if fact := _together(context, factored(context, mu, x, part.core)):
+    if fact := together(context, factored(context, mu, x, part.core)):
         return fact
     fact = by_independence(context, mu, x, part.factors)
     return fact and separate(fact)[0]
@@ -173,6 +173,16 @@ def normal_rate(body: Term, x: Var) -> Term | None:
     return parts[0].coefficient if len(parts) == 1 and parts[0].core == x else None
 
 
+def normal_moment(context: Context, mu: Term, x: Var, body: Term) -> Fact | None:
+    """That exp(c x), or exp(c x²) under the standard law, is integrable, and its mean."""
+    if (rate := normal_rate(body, x)) is not None:
+        return context.apply("normal_mgf", *mu.args, rate)
+    parts = monomials(body.args[0], x, deep=True) if body.op == "exp" else []
+    if len(parts) == 1 and parts[0].factors == (x, x) and same(mu.args[0], ZERO) and same(mu.args[1], ONE):
+        return context.apply("normal_square_mgf", parts[0].coefficient)
+    return None
+
+
 def standardised(context: Context, mu: Term, f: Term) -> Fact | None:
     """Pass from a normal law to the standard one, unless it is that already."""
     mean, variance = mu.args
@@ -192,11 +202,10 @@ def under_normal(context: Context, mu: Term, f: Term) -> Fact | None:
     if len(parts) != 1 or parts[0].coefficient != ONE:
         return None
     core = parts[0].core
-    if (rate := normal_rate(core, x)) is not None:
-        fact = context.apply("normal_mgf", *mu.args, rate)
-        return fact and separate(fact)[0]
+    if fact := normal_moment(context, mu, x, core):
+        return separate(fact)[0]
     if any(factor != x for factor in parts[0].factors):
-        return _together(context, factored(context, mu, x, core))
+        return together(context, factored(context, mu, x, core))
     if fact := standardised(context, mu, f):
-        return _together(context, fact)
+        return together(context, fact)
     return context.apply("normal_integrable", len(parts[0].factors)) if same(mu.args[1], ONE) else None

@@ -290,10 +290,20 @@ class Converter:
         return Shaped(Named(REPLACED, definitions.update(*parts), parts), shape)
 
     def _kl(self, scope: Scope, q: Expression, p: Expression) -> Shaped:
+        return scalar(definitions.kl(*self._two_laws(q, p, scope)[:2]))
+
+    def _finite_kl(self, scope: Scope, q: Expression, p: Expression) -> Shaped:
+        return scalar(definitions.finite_kl(*self._two_laws(q, p, scope)[:2]))
+
+    def _density(self, scope: Scope, q: Expression, p: Expression, at: Expression) -> Shaped:
+        first, second, item = self._two_laws(q, p, scope)
+        return scalar(build.density(first, second, self._as(item, at, scope)))
+
+    def _two_laws(self, q: Expression, p: Expression, scope: Scope) -> tuple[Term, Term, Shape]:
         (first, here), (second, there) = self._law(q, scope), self._law(p, scope)
         if here != there:
             raise DeriveError(f"{q} and {p} are distributions on different spaces")
-        return scalar(definitions.kl(first, second))
+        return first, second, here
 
     def _is_probability(self, scope: Scope, law: Expression) -> Shaped:
         return scalar(definitions.is_probability(self._law(law, scope)[0]))

@@ -119,9 +119,9 @@ class _Writer:
             return reduce(getattr(Written, _FOLDS[op]), args)
         if op in _SIGNS:
             return relation(_SIGNS[op], *args)
-        if op in ("and", "or", "not", "implies", "is_probability"):
+        if op in ("and", "or", "not", "implies", "is_probability", "finite_kl"):
             return claim(op, *args)
-        if op in _NODES or op == "ite":
+        if op in _NODES or op in ("ite", "density"):
             return node("cases" if op == "ite" else op, *args)
         if op in _OF_SYMPY:
             return getattr(sympy, "ceiling" if op == "ceil" else op)(*args, evaluate=False)

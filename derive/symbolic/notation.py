@@ -206,6 +206,16 @@ def KL(q: object, p: object) -> Expression:
     return node("kl", q, p)
 
 
+def finite_kl(q: object, p: object) -> Expression:
+    """KL(q || p) is finite: q has a density with respect to p, whose logarithm has a mean under q."""
+    return claim("finite_kl", q, p)
+
+
+def density(q: object, p: object, at: object) -> Expression:
+    """The Radon-Nikodym derivative dq/dp at a point."""
+    return node("density", q, p, at)
+
+
 def weighted(density: object, variable: object, measure: object) -> Expression:
     """The measure that has `density`, a function of `variable`, with respect to `measure`."""
     return node("weight", variable, density, measure)

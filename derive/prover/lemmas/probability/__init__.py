@@ -13,5 +13,7 @@ for _module in (
     "sums",
     "conditioning",
     "symmetry",
+    "densities",
+    "countable",
 ):
     import_module(f"{__name__}.{_module}")

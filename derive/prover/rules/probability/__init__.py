@@ -3,6 +3,8 @@
 from ...context import Method
 from ..rule import Rule
 from .convexity import chords, hoelder, norms, powers, smooth_curves
+from .countable import countable_union
+from .densities import radon_nikodym
 from .means import moments
 from .monotone import both_sides, capped_signs, factor_bounds, one_member
 from .subgaussian import at_a_rate, generating_function, maximal, pinsker, squares
@@ -26,7 +28,8 @@ RULES: tuple[Rule, ...] = (
     ),
     Rule("chebyshev", "Chebyshev's inequality", (chebyshev,)),
     Rule("cantelli", "Cantelli's inequality", (cantelli,)),
-    Rule("union_bound", "the union bound", (union,)),
+    Rule("union_bound", "the union bound", (union, countable_union)),
+    Rule("radon_nikodym", "the Radon-Nikodym theorem", (radon_nikodym,)),
     Rule("hoelder", "Hölder's inequality", (hoelder,)),
     Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, squares, generating_function)),
     Rule("relative_chernoff", "the multiplicative Chernoff bound", (multiplicative,)),

@@ -10,7 +10,7 @@ from ...algebra import Part
 from ...context import Context
 from ...library import instance
 from ...linear import Evaluator
-from ...moments import normal_rate, standardised
+from ...moments import normal_moment, standardised
 from ...variables import equation_of
 
 
@@ -20,8 +20,8 @@ def _two_points(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -
 
 def _normal(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:
     core = Part(ONE, factors).core
-    if (rate := normal_rate(core, x)) is not None:
-        return equation_of(context.apply("normal_mgf", *mu.args, rate))
+    if fact := normal_moment(context, mu, x, core):
+        return equation_of(fact)
     if fact := standardised(context, mu, abstract(x, core)):
         return equation_of(fact)
     if any(factor != x for factor in factors) or not same(mu.args[1], ONE):

@@ -1,0 +1,45 @@
+"""The union bound over countably many events, against a series that the goal names."""
+
+from __future__ import annotations
+
+from derive.terms.build import conj, conjuncts
+from derive.terms.definitions import space_of
+from derive.terms.sorts import INT
+from derive.terms.term import Term, Var, abstract
+
+from ...algebra import expand
+from ...context import Context
+from ...factoring import opposite
+from ...linear import Batches
+from ...syntax import polarities, surface
+from ...variables import index_for, outcome
+
+
+def _series(goal: Term) -> list[tuple[Term, Term, Term]]:
+    """The first index, the terms and the factor of each series that the goal wants large."""
+    parts = expand(goal.args[1] - goal.args[0], lambda term: any(part.op == "limit" for part in surface(term)))
+    sums = [(part.core.args[0].args[0], part.coefficient) for part in parts if part.core.op == "limit"]
+    return [(s.args[0], s.args[2], c) for s, c in sums if s.op == "sum" and not (s.args[0].loose or s.args[2].loose)]
+
+
+def _member(event: Term, i: Var) -> Term | None:
+    """The i-th event of a union: "there is an i", or "not for all i"."""
+    negated = event.op == "not"
+    whole = event.args[0] if negated else event
+    if whole.op != ("forall" if negated else "exists") or space_of(whole.args[0]) != INT:
+        return None
+    body = whole.args[0](i)
+    if negated:
+        body = body.args[0] & opposite(body.args[1]) if body.op == "implies" else opposite(body)
+    return conj(*conjuncts(body))
+
+
+def countable_union(context: Context, goal: Term) -> Batches:
+    chances = [(leaf, sign) for leaf, sign in polarities(goal) if leaf.op == "prob" and sign < 0]
+    for low, terms, factor in _series(goal) if chances else ():
+        for leaf, _ in chances:
+            x = outcome(context, mu := leaf.args[0])
+            if (member := _member(leaf.args[1](x), i := index_for(context, x))) is not None:
+                events = abstract(i, abstract(x, member))
+                fact = context.apply("countable_union_bound", mu, leaf.args[1], low, events, terms, factor)
+                yield [context.credit("union_bound", fact)]

@@ -1,0 +1,20 @@
+"""The Radon-Nikodym theorem: E_Q f = E_P[(dQ/dP) f], for a goal that names the derivative."""
+
+from __future__ import annotations
+
+from derive.terms.term import Term
+
+from ...context import Context
+from ...densities import carried
+from ...linear import Batches
+from ...syntax import integrand, plain
+from ...variables import equation_of
+from .evaluation import put
+
+
+def radon_nikodym(context: Context, goal: Term) -> Batches:
+    for leaf in context.open_leaves(goal):
+        for both in carried(context, leaf.args[0], integrand(leaf), goal) if leaf.op in ("integral", "prob") else ():
+            if equal := context.credit("radon_nikodym", equation_of(both)):
+                yield [equal]
+                yield [context.add(both).without(radon_nikodym).prove(put(goal, leaf, plain(equal.prop.args[1])))]
