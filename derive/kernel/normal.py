@@ -53,8 +53,8 @@ def _exposed(term: Term, keep: str = "") -> Term:
         function, argument = _exposed(term.args[0]), term.args[1]
         if function.op == "ite":
             return ite(function.args[0], function.args[1](argument), function.args[2](argument))
-        if argument.op == "ite" and not is_number(argument.sort):
-            return ite(argument.args[0], function(argument.args[1]), function(argument.args[2]))
+        if not is_number(argument.sort) and (cases := _exposed(argument)).op == "ite":
+            return ite(cases.args[0], function(cases.args[1]), function(cases.args[2]))
         if function is not term.args[0]:
             return _exposed(function(argument), keep)
     return term
