@@ -22,7 +22,7 @@ from .library import UnavailableError, infer, instance
 from .matching import guesses
 from .moments import beyond_moments, from_moments, through_factors, through_law, under_normal
 from .restating import as_simpler, in_other_order, through_derivative
-from .syntax import conclusion_of, factors, mentions, plain
+from .syntax import conclusion_of, factors, mentions, plain, replace
 from .variables import monomials
 
 Way = Callable[[Context, Term, Term], Fact | None]
@@ -197,6 +197,17 @@ def _by_divergence(context: Context, mu: Term, f: Term) -> Fact | None:
     return None
 
 
+def _over_coordinates(context: Context, mu: Term, f: Term) -> Fact | None:
+    """A product with one factor for each coordinate of a sample."""
+    sample = context.fresh(space_of(mu))
+    if mu.op != "product" or (whole := plain(f(sample))).op != "prod" or not same(whole.args[1], mu.args[0]):
+        return None
+    i, z = Var(f"{sample.name}'", INT), Var(f"{sample.name}''", sample(ONE).sort)
+    each = abstract(i, abstract(z, replace(whole.args[2](i), sample(i), z)))
+    fact = context.apply("product_factors", *mu.args, each) if sample not in each.free else None
+    return fact and separate(fact)[0] if same(whole.args[0], ONE) else None
+
+
 def _of_tail(context: Context, mu: Term, f: Term) -> Fact | None:
     from .rules.tails import tail_facts
 
@@ -211,6 +222,7 @@ WAYS: list[Way] = [
     under_normal,
     _bounded,
     _of_tail,
+    _over_coordinates,
     as_simpler,
     _by_parts,
     through_factors,

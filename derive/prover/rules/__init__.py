@@ -6,12 +6,15 @@ from . import analysis, discrete, probability
 from .cauchy_schwarz import cauchy_schwarz
 from .conditioning import one_coordinate, two_replacements
 from .contraction import contraction
+from .counting import some_term
 from .hoeffding import hoeffding
 from .independence import exchange, independence
 from .information import change_of_measure
 from .jensen import jensen
+from .products import exponentials, factorwise
 from .rule import Rule, by_name
 from .tails import markov, tail_integral
+from .taylor import taylor
 
 __all__ = ["ATOMS", "RULES", "Rule"]
 
@@ -26,6 +29,9 @@ RULES = by_name(
         Rule("sums", "algebra of finite sums"),
         Rule("lipschitz", "the Lipschitz bound"),
         *analysis.RULES,
+        Rule("taylor", "Taylor's theorem", (taylor,)),
+        Rule("products", "the laws of finite products", (exponentials, factorwise), auxiliary=True),
+        Rule("terms", "a comparison of terms", (some_term,), auxiliary=True),
         *discrete.RULES,
         *probability.RULES,
         Rule("exchange", "exchange of expectations", (exchange,)),

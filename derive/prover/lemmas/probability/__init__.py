@@ -12,6 +12,7 @@ for _module in (
     "contraction",
     "sums",
     "conditioning",
+    "taylor",
     "symmetry",
     "densities",
     "countable",
