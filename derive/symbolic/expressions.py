@@ -269,6 +269,8 @@ class Applied:
 
 class Node(Applied, Written, sympy.Expr):  # type: ignore[misc]
     is_commutative = True
+    # An event or a subset at a point is a relation.
+    __and__, __or__, __rshift__, __invert__ = Logical.__and__, Logical.__or__, Logical.__rshift__, Logical.__invert__
 
 
 class Claim(Applied, Logical, Boolean):  # type: ignore[misc]
