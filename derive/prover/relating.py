@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
-from derive.kernel import Fact, normal, same
+from derive.kernel import Fact, arithmetic, normal, same
 from derive.terms.build import ZERO, between, conj, disj, eq, implies
 from derive.terms.sorts import INT
 from derive.terms.term import Term
@@ -108,20 +109,27 @@ def pairs(context: Context, goal: Term) -> Batches:
 
 def _events(context: Context, leaf: Term, sign: int, partners: list[tuple[Term, int]]) -> Batches:
     """Monotonicity, complements and the union bound, all at once: an implication between events."""
-    mu, event = leaf.args
     partners = list({normal(other): (other, other_sign) for other, other_sign in reversed(partners)}.values())[::-1]
+    groups = [[partner] for partner in partners[:4]] + ([partners[:4]] if len(partners) > 1 else [])
+    if not groups:
+        return
     for direction in (sign,) if sign else (-1, 1):
-        groups = [[partner] for partner in partners[:4]] + ([partners[:4]] if len(partners) > 1 else [])
-        for group in groups:
-            # A partner that is bounded the wrong way serves through its complement.
-            direct = [(other, (other_sign or direction) == direction) for other, other_sign in group]
-            scope = almost(context, mu, leaf)
-            events = [o.args[1](scope.x) if keep else negation(o.args[1](scope.x)) for o, keep in direct]
-            chances = [other if keep else 1 - other for other, keep in direct]
-            if direction < 0:
-                step, bound = implies(event(scope.x), disj(*events)), leaf <= sum(chances[1:], chances[0])
-            else:
-                step, bound = implies(conj(*events), event(scope.x)), 1 - leaf <= sum(1 - chance for chance in chances)
+        scope = almost(context, leaf.args[0], leaf)
+        options = [_inclusion(leaf, direction, group, scope.x) for group in groups]
+        # One that holds by logic alone spares the search inside the events.
+        evident = (option for option in options if len(options) > 1 and arithmetic(option[0], effort=0))
+        for step, bound in chain(evident, options):
             if inclusion := scope.prove(step):
                 yield from pointwise(context.add(inclusion), bound)
                 break
+
+
+def _inclusion(leaf: Term, direction: int, group: list[tuple[Term, int]], x: Term) -> tuple[Term, Term]:
+    """An implication between the events at x, and the bound on the leaf that it gives."""
+    # A partner that is bounded the wrong way serves through its complement.
+    direct = [(other, (other_sign or direction) == direction) for other, other_sign in group]
+    events = [other.args[1](x) if keep else negation(other.args[1](x)) for other, keep in direct]
+    chances = [other if keep else 1 - other for other, keep in direct]
+    if direction < 0:
+        return implies(leaf.args[1](x), disj(*events)), leaf <= sum(chances[1:], chances[0])
+    return implies(conj(*events), leaf.args[1](x)), 1 - leaf <= sum(1 - chance for chance in chances)
