@@ -9,8 +9,25 @@ Verdict = Literal["proved", "refuted", "open", "assumed", "unread"]
 Severity = Literal["error", "warning", "note"]
 
 
+class Displayed:
+    """A notebook shows it as mathematics. It asks the object itself, so here alone the output is imported."""
+
+    __slots__ = ()
+
+    def _shown(self) -> object:
+        return self
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        from .output.jupyter import bundle
+
+        return bundle(self._shown())
+
+    def _repr_html_(self) -> str:
+        return self._repr_mimebundle_()["text/html"]
+
+
 @dataclass(frozen=True, slots=True)
-class Formula:
+class Formula(Displayed):
     latex: str
     text: str  # for a terminal
 
@@ -71,7 +88,7 @@ class SideCondition:
 
 
 @dataclass(frozen=True, slots=True)
-class StepReport:
+class StepReport(Displayed):
     number: int  # from 1, within its theorem
     line: int
     end_line: int
@@ -126,7 +143,7 @@ class Curve:
 
 
 @dataclass(frozen=True, slots=True)
-class TheoremReport:
+class TheoremReport(Displayed):
     name: str
     line: int
     statement: Formula
@@ -150,7 +167,15 @@ class TheoremReport:
 
 
 @dataclass(frozen=True, slots=True)
-class FileReport:
+class Sketch:
+    """A theorem, or some steps of it, that nobody has checked yet. Its verdicts mean nothing."""
+
+    theorem: TheoremReport
+    is_whole: bool
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport(Displayed):
     path: str
     title: str
     theorems: tuple[TheoremReport, ...] = ()
@@ -163,7 +188,7 @@ class FileReport:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class Report(Displayed):
     files: tuple[FileReport, ...] = field(default=())
 
 
@@ -184,7 +209,7 @@ class Repair:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(Displayed):
     """How one claim stands."""
 
     verdict: Verdict

@@ -5,11 +5,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+TOOLS = {"tex": ("latexmk", "pdflatex", "pdftotext"), "browser": ("chromium",)}
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("tex"):
-        missing = [tool for tool in ("latexmk", "pdflatex", "pdftotext") if not shutil.which(tool)]
+    for marker, tools in TOOLS.items():
+        missing = [tool for tool in tools if item.get_closest_marker(marker) and not shutil.which(tool)]
         if missing and os.environ.get("CI"):
             pytest.fail(f"CI must have {', '.join(missing)}")
         if missing:

@@ -13,8 +13,9 @@ from ..symbolic.shapes import Expression
 from ..terms.term import Named, Term, subterms
 from .certify import Certifier
 from .document import register
-from .outline import Link, Outline, Passage, Place
+from .outline import Link, Outline, Passage, Place, Use
 from .reporting import theorem_report
+from .sketch import sketch
 from .theorem import Theorem
 
 
@@ -62,6 +63,9 @@ class Derived(Theorem):
     @property
     def bounding(self) -> Term:
         return self._bounding
+
+    def _shown(self, part: Use | None = None) -> object:
+        return getattr(self, "report", None) or sketch(self._written)
 
     def _beneath(self) -> Iterator[Theorem]:
         yield self

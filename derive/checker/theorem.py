@@ -18,6 +18,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict, Unpack
 
 from ..errors import DeriveError
+from ..report import Displayed
 from ..symbolic.closure import Vocabulary
 from ..symbolic.convert import RELATIONS
 from ..symbolic.express import express
@@ -28,10 +29,12 @@ from ..terms.build import conjuncts
 from ..terms.term import Term, Var
 from .document import Document as Document
 from .document import check_types, register
+from .formulas import formula
 from .outline import Instance, Link, Outline, Passage, Place, Use, compose
 from .places import located
 from .pool import TIMEOUT
 from .reasons import Reason, key_of
+from .sketch import sketch
 
 
 class Options(TypedDict, total=False):
@@ -53,7 +56,7 @@ class Application:
     values: Mapping[str, object]
 
 
-class _Result:
+class _Result(Displayed):
     def at(self: Any, /, **values: object) -> Application:
         """This result at other values of its symbols, for `using=`. A function may be given as Python's."""
         return Application(self, values)
@@ -70,6 +73,9 @@ class Step(_Result):
     @property
     def expr(self) -> Expression:
         return ordinary(self.written)
+
+    def _shown(self) -> object:
+        return self.theorem._shown(self.use)
 
 
 # The other theorems that a link uses, each whole or as that one of the link's instances.
@@ -99,6 +105,11 @@ class Chain(_Result):
         self._ended = True
         if kind is None:
             self._end()
+
+    def _shown(self) -> object:
+        if self.theorem._drafts[self._index].links:
+            return self.theorem._shown(Use(self._index))
+        return formula(self.theorem.vocabulary.shaped(self._start).term)
 
     def _end(self) -> Use:
         self._ended = True
@@ -230,6 +241,11 @@ class Theorem(_Result):
 
     def __repr__(self) -> str:
         return f"<Theorem {self.name}>"
+
+    def _shown(self, part: Use | None = None) -> object:
+        begun = [k for k, draft in enumerate(self._drafts) if draft.links]
+        outline = self._outline([self._drafts[k] for k in begun], {})
+        return sketch(outline, part and replace(part, passage=begun.index(part.passage)))
 
     @property
     def expr(self) -> Expression:

@@ -1,0 +1,87 @@
+"""Notes as one HTML page that needs nothing else: no script, no font file and no network.
+
+Whatever a template prints is escaped as text, unless a filter made it `Markup`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache, partial
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from ..report import Formula
+from . import wording
+from .breaking import width
+from .handout import Handout, about, chains, worth_showing
+from .mathml import highlighted, mathml, source
+from .plot import plot
+from .prose import quoted, rounded_up, sentences
+from .templating import environment, render
+from .vetting import is_harmless
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_SYMBOL = re.compile(r"(?<!\S)\\\S*[^\s.,;:]")
+
+
+def notes_html(handout: Handout) -> str:
+    vetted = any(file.document for file in handout.files)
+    return render(html_templates(handout.templates, vetted), "notes.html.j2", handout=handout)
+
+
+def html_templates(folder: Path | None, vetted: bool) -> Environment:
+    """With `vetted`, formulas may be someone's own LaTeX, and only plain mathematics is set as such."""
+    return _bundled(vetted) if folder is None else _environment(folder, vetted)
+
+
+@cache
+def _bundled(vetted: bool) -> Environment:
+    return _environment(None, vetted)
+
+
+def _environment(folder: Path | None, vetted: bool) -> Environment:
+    templates = environment(folder, autoescape=True)
+    templates.filters.update(
+        math=partial(_math, vetted=vetted),
+        display=partial(_math, display=True, vetted=vetted),
+        compared=partial(_compared, vetted=vetted),
+        typeset=partial(_typeset, vetted=vetted),
+        width=lambda formula: width(formula.latex),
+        side=lambda value: wording.side(value.latex) + value.latex,
+        number=lambda decimal: re.sub(r"[eE]\+?(-?\d+)$", r" \\times 10^{\1}", decimal),
+        rounded_up=rounded_up,
+        sentences=sentences,
+        worth_showing=worth_showing,
+        chains=chains,
+        about=about,
+        plot=plot,
+        file_name=lambda path: PurePath(path).name,
+    )
+    templates.globals["wording"] = wording
+    return templates
+
+
+def _math(*parts: Formula | str, display: bool = False, vetted: bool) -> Markup:
+    """The parts as one formula. A string is LaTeX."""
+    latex = " ".join(part if isinstance(part, str) else part.latex for part in parts)
+    return source(latex) if vetted and not is_harmless(latex) else mathml(latex, display=display)
+
+
+def _compared(before: Formula, after: Formula, *, vetted: bool) -> list[Markup]:
+    """Both displayed, each with a highlight on what the other lacks."""
+    if vetted and not (is_harmless(before.latex) and is_harmless(after.latex)):
+        return [_math(formula, display=True, vetted=vetted) for formula in (before, after)]
+    return [mathml(latex, display=True) for latex in highlighted(before.latex, after.latex)]
+
+
+def _typeset(text: str, formulas: Iterable[Formula | None] = (), *, vetted: bool) -> Markup:
+    """Text in which the formulas that it quotes are set as mathematics."""
+    # Messages about a document name its symbols as they were typed.
+    symbols = [Formula(name, name) for name in _SYMBOL.findall(text) if vetted and is_harmless(name)]
+    parts = quoted(text, [*formulas, *symbols])
+    return Markup().join(part if isinstance(part, str) else _math(part, vetted=vetted) for part in parts)
