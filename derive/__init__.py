@@ -33,8 +33,9 @@ _EXPORTS = {
         distribution draw event function indices integers let measure point positives rademacher reals sample sequence
         space subset vector vectors""",
     ".symbolic.notation": """
-        Bernoulli E Eq Integral KL Lebesgue Max Min Ne Normal Piecewise Pr Product Sum almost_surely between density
-        dot exp finite_kl for_all inf integrable log norm replaced sign sqrt sup there_is weighted with_probability""",
+        Bernoulli E Eq Integral KL Lebesgue Max Min Ne Normal Piecewise Pr Product Sum almost_surely between bounded
+        density dot exp finite_kl for_all inf integrable log norm replaced sign sqrt sup there_is weighted
+        with_probability""",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

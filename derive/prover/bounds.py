@@ -19,6 +19,7 @@ from .arithmetic import about, connected
 from .context import Context, Scope
 from .equality import follows
 from .library import infer, instance
+from .stated_bounds import by_slope, by_supremum
 from .syntax import conclusion_of, plain, unique
 
 Varying = frozenset[Term]
@@ -33,7 +34,12 @@ def magnitude(context: Context, term: Term, varying: Varying) -> Fact | None:
     """|term| <= M."""
     if term.free.isdisjoint(varying):
         return instance("bound_constant", term)
-    return _by_structure(context, term, varying) or _by_hypothesis(context, term, varying, abs(term))
+    return (
+        _by_structure(context, term, varying)
+        or by_supremum(context, term, varying)
+        or by_slope(context, term, varying)
+        or _by_hypothesis(context, term, varying, abs(term))
+    )
 
 
 def _by_structure(context: Context, term: Term, varying: Varying) -> Fact | None:

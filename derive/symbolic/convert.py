@@ -204,7 +204,7 @@ class Converter:
             return self._over_range(op, scope, *args)
         if op in ("expect", "prob", "ae", "integrable", "integral", "weight"):
             return self._over_measure(op, scope, *args)
-        if op in ("sup", "inf", "forall", "exists"):
+        if op in ("sup", "inf", "bounded_above", "forall", "exists"):
             return self._over_set(op, scope, *args)
         if op in ("dot", "norm"):
             return self._of_vectors(op, scope, *args)

@@ -225,7 +225,7 @@ class Applied:
     SCOPES: ClassVar[dict[str, int]] = {
         **dict.fromkeys(("sum", "prod", "maxof", "minof", "integral", "interval"), 1),
         **dict.fromkeys(("expect", "prob", "ae", "integrable", "weight"), 1),
-        **dict.fromkeys(("sup", "inf", "forall", "exists"), 2),
+        **dict.fromkeys(("sup", "inf", "bounded_above", "forall", "exists"), 2),
     }
 
     @property

@@ -125,6 +125,11 @@ def inf(body: object, variable: object, *where: object) -> Expression:
     return node("inf", variable, body, _conditions(where))
 
 
+def bounded(body: object, variable: object, *where: object) -> Expression:
+    """The supremum of `abs(body)` is finite. The arguments are those of `sup`."""
+    return claim("bounded_above", variable, node("abs", body), _conditions(where))
+
+
 def for_all(variable: object, statement: object, *where: object) -> Expression:
     """`statement` for every value of `variable` that meets its declaration and `where`."""
     return claim("forall", variable, statement, _conditions(where))
