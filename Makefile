@@ -4,7 +4,7 @@ DERIVE := $(BIN)/derive
 # Without TeX the notes are still written, as LaTeX.
 FORMAT := $(if $(and $(shell command -v latexmk),$(shell command -v pdflatex)),pdf,tex)
 
-.PHONY: notes test lint bench setup
+.PHONY: notes test lint bench soak setup
 
 # The sources as written hold errors, so that check exits 1. Any other failure stops the run.
 notes: setup
@@ -27,6 +27,10 @@ lint: .venv/dev-installed
 
 bench: setup
 	$(BIN)/python tests/benchmark.py
+
+# For example: make soak SOAK="--seeds 0:5000 --jobs 2"
+soak: setup
+	$(BIN)/python tests/soak/soak.py $(SOAK)
 
 setup: .venv/installed
 
