@@ -18,7 +18,7 @@ from .almost import almost
 from .arithmetic import about, connected
 from .context import Context, Scope
 from .equality import follows
-from .library import infer, instance
+from .library import available, infer, instance
 from .stated_bounds import by_slope, by_supremum
 from .syntax import conclusion_of, plain, unique
 
@@ -145,6 +145,11 @@ def upper(context: Context, term: Term, varying: Varying) -> Fact | None:
         return follows(term <= bound_of(first) + bound_of(second), first, second)
     if op == "sub" and (first := upper(context, args[0], varying)) and (second := upper(context, -args[1], varying)):
         return follows(term <= bound_of(first) + bound_of(second), first, second)
+    for scale, rest in (args, args[::-1]) if op == "mul" and available("hoeffding_scale") else ():
+        sign = context.arithmetic_only().prove(scale >= 0) if scale.free.isdisjoint(varying) else None
+        if sign and (fact := upper(context, rest, varying)):
+            scaled = infer(instance("hoeffding_scale", scale, *fact.prop.args), sign, fact)
+            return restate(scaled, term <= bound_of(scaled))
     return context.for_signs().prove(term <= 0) or _by_hypothesis(context, term, varying, term)
 
 

@@ -18,11 +18,12 @@ from .arithmetic import about, settle
 from .bounds import bound_of, magnitude
 from .context import Context, made_plain
 from .equality import follows
+from .exponentials import at_maximum, by_exponential_moments, over_coordinates
 from .library import UnavailableError, infer, instance
 from .matching import guesses
 from .moments import beyond_moments, from_moments, through_factors, through_law, under_normal
 from .restating import as_simpler, in_other_order, through_derivative
-from .syntax import conclusion_of, factors, mentions, plain, replace
+from .syntax import conclusion_of, factors, mentions, plain
 from .variables import monomials
 
 Way = Callable[[Context, Term, Term], Fact | None]
@@ -197,17 +198,6 @@ def _by_divergence(context: Context, mu: Term, f: Term) -> Fact | None:
     return None
 
 
-def _over_coordinates(context: Context, mu: Term, f: Term) -> Fact | None:
-    """A product with one factor for each coordinate of a sample."""
-    sample = context.fresh(space_of(mu))
-    if mu.op != "product" or (whole := plain(f(sample))).op != "prod" or not same(whole.args[1], mu.args[0]):
-        return None
-    i, z = Var(f"{sample.name}'", INT), Var(f"{sample.name}''", sample(ONE).sort)
-    each = abstract(i, abstract(z, replace(whole.args[2](i), sample(i), z)))
-    fact = context.apply("product_factors", *mu.args, each) if sample not in each.free else None
-    return fact and separate(fact)[0] if same(whole.args[0], ONE) else None
-
-
 def _of_tail(context: Context, mu: Term, f: Term) -> Fact | None:
     from .rules.tails import tail_facts
 
@@ -222,7 +212,9 @@ WAYS: list[Way] = [
     under_normal,
     _bounded,
     _of_tail,
-    _over_coordinates,
+    over_coordinates,
+    at_maximum,
+    by_exponential_moments,
     as_simpler,
     _by_parts,
     through_factors,

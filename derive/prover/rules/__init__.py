@@ -30,7 +30,7 @@ RULES = by_name(
         Rule("lipschitz", "the Lipschitz bound"),
         *analysis.RULES,
         Rule("taylor", "Taylor's theorem", (taylor,)),
-        Rule("products", "the laws of finite products", (exponentials, factorwise), auxiliary=True),
+        Rule("products", "the laws of finite products", (factorwise, exponentials), auxiliary=True),
         Rule("terms", "a comparison of terms", (some_term,), auxiliary=True),
         *discrete.RULES,
         *probability.RULES,

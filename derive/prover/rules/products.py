@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import permutations
 
+from derive.kernel import conjoin
 from derive.terms.build import between
 from derive.terms.sorts import INT
 from derive.terms.term import Term, rebuild
@@ -28,5 +29,8 @@ def factorwise(context: Context, goal: Term) -> Batches:
         if down < 0 < up and domain(small) == domain(large):
             low, high, factor = small.args
             scope = context.fixing(INT, lambda i, low=low, high=high: between(low, i, high))  # type: ignore[misc]
-            if each := scope.prove_pointwise(between(0, factor(scope.x), large.args[2](scope.x))):
+            sign = scope.context.for_signs().prove(factor(scope.x) >= 0)
+            below = sign and scope.context.prove(factor(scope.x) <= large.args[2](scope.x))
+            if sign and below:
+                each = scope.close(conjoin(sign, below))
                 yield [context.credit("products", context.add(each).apply("prod_monotone", *small.args, large.args[2]))]

@@ -13,6 +13,7 @@ for _module in (
     "sums",
     "conditioning",
     "taylor",
+    "exponentials",
     "symmetry",
     "densities",
     "countable",
