@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from math import isfinite
 from random import Random
 from typing import Any
@@ -130,16 +130,22 @@ def sample(conditions: Sequence[Term], *, extreme: bool = False) -> Iterator[Poi
 
     Extreme points prefer the ends of a range, 0, 1 and huge values, where inequalities tend to be tight.
     """
-    conditions = list(map(normal, conditions))
-    order = list(dict.fromkeys(letter for condition in conditions for letter in letters(condition)))
+    normals = tuple(map(normal, conditions))
     for seed in range(-_EXTREME_ATTEMPTS, 0) if extreme else range(_ATTEMPTS):
-        random, point = Random(seed), Point(seed)
-        random.shuffle(order)
-        for k, letter in enumerate(order):
-            chosen = set(order[: k + 1])
-            complete = [c for c in conditions if letter in letters(c) and chosen.issuperset(letters(c))]
-            if not (placed := _placed(random, point, letter, complete, extreme)):
-                break
-            point = placed
-        else:
+        if point := _attempt(normals, seed):
             yield point
+
+
+@lru_cache(maxsize=2048)  # a search comes back to the same region many times
+def _attempt(conditions: tuple[Term, ...], seed: int) -> Point | None:
+    order = list(dict.fromkeys(letter for condition in conditions for letter in letters(condition)))
+    random, point = Random(seed), Point(seed)
+    random.shuffle(order)
+    completed: dict[Term, list[Term]] = {letter: [] for letter in order}
+    for condition in filter(letters, conditions):
+        completed[max(letters(condition), key=order.index)].append(condition)
+    for letter, complete in completed.items():
+        if not (placed := _placed(random, point, letter, complete, seed < 0)):
+            return None
+        point = placed
+    return point
