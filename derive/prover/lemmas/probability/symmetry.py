@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from derive.terms.build import between, eq, every, implies, integrable, integral, ite
+from derive.terms.build import between, eq, every, implies, integral, ite
 from derive.terms.definitions import iid, is_probability, over, rademacher, update
 from derive.terms.operators import A
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, fun
@@ -16,11 +16,10 @@ from derive.terms.term import Like, Term, Var, abstract, as_term, lam, spine
 from ...equality import follows
 from ...script import Script, lemma
 from ..letters import M, P, i, n
-from .independence import carry
+from ..samples import SAMPLE
 
-SAMPLE = Fun(INT, A)
 sample, signs = iid(n, P), iid(n, rademacher())
-K, V = Var("K", fun(SAMPLE, SAMPLE, REAL)), Var("V", Fun(SAMPLE, REAL))
+K = Var("K", fun(SAMPLE, SAMPLE, REAL))
 G, chosen = Var("G", Fun(VECTOR, REAL)), Var("p", Fun(INT, PROP))
 Pair = Callable[[Term, Term], Term]
 bounded = every("S", SAMPLE, lambda S: every("T", SAMPLE, lambda T: abs(K(S, T)) <= M))
@@ -36,20 +35,6 @@ def twice(law: Term, body: Pair) -> Term:
     return mean(law, lambda x: mean(law, lambda y: body(x, y)))
 
 
-@lemma(
-    "a mean, with one coordinate drawn again",
-    (n, P, i, V),
-    *one,
-    integrable(sample, V),
-    eq(integral(sample, V), mean(sample, lambda S: mean(P, lambda z: V(update(S, i, z))))),
-)
-def sample_redrawn(s: Script) -> None:
-    s.have(is_probability(sample))
-    resampled = s.use("product_resample", *sample.args, i).prop
-    carry(s, resampled, V)
-    s.use("joint_integral", *resampled.args[1].args, V)
-
-
 def redrawn(body: Pair) -> Pair:
     return lambda S, T: twice(P, lambda y, z: body(update(S, i, y), update(T, i, z)))
 
@@ -63,10 +48,10 @@ def redrawn(body: Pair) -> Pair:
 )
 def samples_redrawn(s: Script) -> None:
     s.have(is_probability(sample))
-    before = s.use("sample_redrawn", n, P, i, lambda S: integral(sample, K(S))).prop.args[1]
+    before = s.use("product_redrawn", *sample.args, i, lambda S: integral(sample, K(S))).prop.args[1]
     with s.almost(sample) as S:
         with s.almost(P) as y:
-            inner = s.use("sample_redrawn", n, P, i, K(update(S, i, y))).prop
+            inner = s.use("product_redrawn", *sample.args, i, K(update(S, i, y))).prop
         assert isinstance(y, Var)
         s.use("integral_congruence", P, *(abstract(y, side) for side in inner.args))
         s.use("fubini", P, sample, lambda y, T: mean(P, lambda z: K(update(S, i, y), update(T, i, z))))
