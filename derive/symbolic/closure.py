@@ -11,12 +11,14 @@ from collections.abc import Iterable
 import sympy
 
 from ..terms import build
-from ..terms.sorts import INT
+from ..terms.sorts import INT, Fun
 from ..terms.term import App, Num, Term, Var, abstract, lam, substitute, subterms, variable_for
 from .convert import Converter, kl_guards
 from .expressions import Declaration
-from .shapes import NUMBER
-from .symbols import declaration
+from .shapes import NUMBER, Expression, Shaped
+from .symbols import declaration, typical_value
+
+_AT_A_POINT = ("deriv", "density")
 
 
 def ordered_variables(*terms: Term) -> list[Var]:
@@ -36,6 +38,8 @@ class Vocabulary(Converter):
         return self.declared(variable).role != "parameter"
 
     def facts(self, variable: Var) -> list[Term]:
+        if not isinstance(symbol := self.symbols[variable], sympy.Symbol):
+            return _of_values(variable, typical_value(symbol))
         return [self.claim(fact) for fact in self.declared(variable).facts]
 
     def variables(self, *terms: Term) -> list[Var]:
@@ -59,23 +63,25 @@ class Vocabulary(Converter):
         law = self.declared(variable).law
         return guards if law is None else guards + _support(self.shaped(law).term, variable)
 
-    def quantified(self, given: Term, keep: frozenset[Var] = frozenset()) -> Term:
-        """Close over the indices and points that occur as arguments, except those to `keep`."""
-        for variable in reversed(self._arguments(given)):
+    def quantified(self, given: Term, keep: frozenset[Var] = frozenset(), written: Term | None = None) -> Term:
+        """Close over the indices and points that occur as arguments, here or as `written`, except those to `keep`."""
+        for variable in reversed(self._arguments(given, written)):
             if variable not in keep:
                 given = build.forall(variable, build.implies(build.conj(*self.facts(variable)), given))
         return given
 
-    def _arguments(self, given: Term) -> list[Var]:
-        passed = {v for node in subterms(given) if isinstance(node, App) for v in node.args[1].free}
+    def _arguments(self, given: Term, written: Term | None = None) -> list[Var]:
+        nodes = subterms(given if written is None else given & written)
+        passed = {v for node in nodes if isinstance(node, App) or node.op in _AT_A_POINT for v in node.args[-1].free}
         return [v for v in self.variables(given) if v in passed and self.declared(v).role in ("index", "point")]
 
     def hypothesis(self, given: Term, keep: frozenset[Var] = frozenset()) -> Term:
         """A given in full: almost sure in its random symbols, and closed over its indices and points."""
+        written = given  # `S[i] <= i` is about every i, though it becomes a claim about one draw
         # A law may depend on a symbol that was declared earlier, so the latest is bound first.
         while random := [v for v in given.free - keep if self.declared(v).role == "random"]:
             given = self._almost_sure(max(random, key=lambda v: self.symbols[v].serial), given, keep)
-        return self.quantified(given, keep)
+        return self.quantified(given, keep, written)
 
     def _almost_sure(self, symbol: Var, given: Term, keep: frozenset[Var]) -> Term:
         law = self.shaped(self.declared(symbol).law).term
@@ -89,6 +95,21 @@ class Vocabulary(Converter):
         # Countably many null sets make a null set, so indices may go inside. Points may not.
         points = frozenset(v for v in given.free if self.declared(v).role == "point")
         return build.ae(law, abstract(symbol, self.quantified(given, keep | points | law.free)))
+
+
+def _of_values(unknown: Var, value: Expression | None) -> list[Term]:
+    """That what is assumed of `value` holds of every value of the unknown function."""
+    if value is None:
+        return []
+    term: Term = unknown
+    places: list[Var] = []
+    while isinstance(term.sort, Fun):
+        places.append(variable_for(term, places))
+        term = term(places[-1])
+    scope = {value: Shaped(term, NUMBER)}
+    facts = [Converter().shaped(fact, scope).term for fact in declaration(value).facts]
+    whole = [build.eq(build.floor(term), term)] if value.is_integer else []
+    return [build.forall(places, fact) for fact in [*facts, *whole]]
 
 
 def _at(given: Term, sample: Var, value: Term) -> Term:

@@ -154,7 +154,7 @@ class Converter:
         if isinstance(expr, AppliedUndef):
             function = self._free(expr.func, shapes.Function((NUMBER,) * len(expr.args), NUMBER))
             return scalar(function.term(*(self._as(NUMBER, arg, scope) for arg in expr.args)))
-        if isinstance(expr, sympy.Indexed) and len(expr.base.label._assumptions_orig) == 0:
+        if isinstance(expr, sympy.Indexed):
             table = self._free(expr.base, shapes.Function((INTEGER,) * expr.rank, NUMBER))
             return scalar(table.term(*(self._as(INTEGER, index, scope) for index in expr.indices)))
         if isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral) and all(len(x) == 3 for x in expr.limits):

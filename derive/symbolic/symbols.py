@@ -44,6 +44,20 @@ def declaration(symbol: Expression) -> Declaration:
     return Declaration(INTEGER if real.is_integer else NUMBER, facts=tuple(facts))
 
 
+def typical_value(unknown: Expression) -> Expression | None:
+    """A symbol with the assumptions that SymPy's `Function` or `IndexedBase` makes of its values, if it makes any."""
+    known = dict(unknown.default_assumptions if isinstance(unknown, type) else unknown.assumptions0)
+    if not (known := {name: value for name, value in known.items() if value is not None}):
+        return None
+    kept = {name: True for name in (*_SIGNS, "integer", "even", "odd") if known.get(name)}
+    kept |= {name: False for name in _SIGNS if known.get(name) is False}
+    value = sympy.Symbol("value", real=True, **kept)
+    for name in sorted(known, key=lambda name: (not known[name], name)):
+        if getattr(value, f"is_{name}") != known[name]:
+            raise DeriveError(f"the assumption {name}={known[name]} on {unknown} is not supported; state it instead")
+    return value
+
+
 def random_symbols(expr: Expression) -> list[Expression]:
     """The random symbols that `expr` depends on, each after those on which its own law depends."""
     found: dict[Expression, None] = {}

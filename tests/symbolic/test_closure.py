@@ -21,6 +21,7 @@ from derive import (
     sequence,
     space,
 )
+from derive.errors import DeriveError
 from derive.symbolic.closure import Vocabulary
 from derive.terms.printing import text
 
@@ -88,3 +89,34 @@ def test_a_variable_of_one_step_is_guarded_there_and_is_no_hypothesis():
 def test_a_step_about_one_draw_is_about_the_values_that_it_can_take():
     assert guards(Sum(S[i], i) >= 0, given=S[i] >= 0) == ["S_i ≥ 0 for all 1 ≤ i ≤ n"]
     assert guards(rademacher("s") ** 2 <= 1) == ["s = -1 or s = 1"]
+
+
+def givens_of(shows, given=()):
+    return [text(each) for each in Theorem("T", shows=shows, given=given).givens]
+
+
+def test_an_index_of_a_sample_is_general_wherever_else_it_stands():
+    assert givens_of(E(S[1]) <= 1, S[i] <= i)[-1] == "S ≤ i for D-almost all S for all 1 ≤ i ≤ n"
+
+
+def test_the_point_of_a_derivative_is_an_argument():
+    assert givens_of(f(0) <= f(1), sympy.Derivative(f(z), z) >= 0) == ["f'(z) ≥ 0 for all z"]
+
+
+@pytest.mark.parametrize(
+    ("value", "meaning"),
+    [
+        (sympy.Function("g", positive=True)(x), ["g(x) > 0 for all x"]),
+        (sympy.Function("g", real=True)(x), []),
+        (sympy.Function("g", integer=True, nonnegative=True)(x), ["g(x) ≥ 0 for all x", "⌊g(x)⌋ = g(x) for all x"]),
+        (sympy.IndexedBase("b", negative=True)[1], ["b_i < 0 for all i ∈ ℤ"]),
+        (sympy.IndexedBase(sympy.Symbol("b"), nonzero=True)[1], ["b_i ≠ 0 for all i ∈ ℤ"]),
+    ],
+)
+def test_assumptions_on_sympys_functions_become_hypotheses(value, meaning):
+    assert givens_of(value + x >= 2) == meaning
+
+
+def test_an_assumption_that_cannot_be_stated_is_refused():
+    with pytest.raises(DeriveError, match="prime=True on g is not supported"):
+        givens_of(sympy.Function("g", prime=True)(x) + x >= 2)
