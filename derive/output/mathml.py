@@ -24,6 +24,9 @@ _NARROWEST = 16  # characters: what fits on a telephone, beside a relation sign
 _ON, _OFF = r"\changedon", r"\changedoff"
 _SWITCH = re.compile(r"(\\changedon|\\changedoff)(?![A-Za-z]) ?")
 _INFIX = r"(?:[-+=<>]|\\(?:[lgn]eq?|cdot|times)(?![A-Za-z]))"
+_NO_DELIMITER = re.compile(  # the other half of a bracket that was cut, which would leave a gap
+    "(?<=</mpadded>)<mo[^>]*>\u2063</mo>|<mo[^>]*>\u2063</mo>(?=<mpadded)"
+)
 _TINT = "010203"  # the converter has colours but no classes
 
 
@@ -66,6 +69,7 @@ class _Setter:
         latex = _tinted(latex + _OFF * self._is_on)
         markup = _converter().convert_with_local_state(latex, displaystyle=self._display)
         markup = markup.replace('<math display="block"', '<math displaystyle="true"', 1)
+        markup = _NO_DELIMITER.sub("", markup)
         return markup.replace(f'style="color:#{_TINT};"', 'class="changed"')
 
 

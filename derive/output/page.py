@@ -83,5 +83,13 @@ def _typeset(text: str, formulas: Iterable[Formula | None] = (), *, vetted: bool
     """Text in which the formulas that it quotes are set as mathematics."""
     # Messages about a document name its symbols as they were typed.
     symbols = [Formula(name, name) for name in _SYMBOL.findall(text) if vetted and is_harmless(name)]
-    parts = quoted(text, [*formulas, *symbols])
-    return Markup().join(part if isinstance(part, str) else _math(part, vetted=vetted) for part in parts)
+    parts, shown = quoted(text, [*formulas, *symbols])[::-1], Markup()
+    while parts:
+        if isinstance(part := parts.pop(), str):
+            shown += part
+        elif parts and isinstance(after := parts[-1], str) and after.startswith(tuple(".,;:")):
+            # Outside the formula, its full stop could fall on a line of its own.
+            shown, parts[-1] = shown + _math(part, f"{{{after[0]}}}", vetted=vetted), after[1:]
+        else:
+            shown += _math(part, vetted=vetted)
+    return shown
