@@ -28,11 +28,11 @@ from .subgaussian import envelope, rates
 Method = Callable[[Context, Term, Var, Term], Fact | None]
 
 
-def _rare(context: Context, goal: Term) -> Iterator[tuple[Term, Var, Term, Fact | None]]:
+def _rare(context: Context, goal: Term, *, any_law: bool = False) -> Iterator[tuple[Term, Var, Term, Fact | None]]:
     """Each probability of the goal, with an outcome, the event that should be rare, and the complement rule if used."""
     for leaf, sign in polarities(goal):
-        if leaf.op == "prob" and sign and isinstance(mu := leaf.args[0], Var) and context.open_leaves(leaf):
-            x = outcome(context, mu)
+        if leaf.op == "prob" and sign and (any_law or isinstance(leaf.args[0], Var)) and context.open_leaves(leaf):
+            x = outcome(context, leaf.args[0])
             event = leaf.args[1](x)
             if sign < 0:
                 yield leaf, x, event, None
@@ -165,7 +165,7 @@ def second_moment(context: Context, goal: Term) -> Batches:
 
 def union(context: Context, goal: Term) -> Batches:
     """The union bound over n events: those that a maximum or a quantifier hides, or that the goal adds up."""
-    for leaf, x, event, turned in _rare(context, goal):
+    for leaf, x, event, turned in _rare(context, goal, any_law=_has_family(goal)):
         for low, high, events in _covers(context, goal, x, event):
             if fact := context.credit(
                 "union_bound", context.apply("union_bound", leaf.args[0], abstract(x, event), low, high, events)
@@ -173,6 +173,10 @@ def union(context: Context, goal: Term) -> Batches:
                 bound = follows(1 - fact.prop.args[1] <= leaf, fact, turned) if turned else fact
                 yield [bound]
                 yield instead(context, goal, leaf, bound)
+
+
+def _has_family(goal: Term) -> bool:
+    return any(part.op in ("exists", "forall", "maxof") for part in subterms(goal))
 
 
 def _covers(context: Context, goal: Term, x: Var, event: Term) -> Iterator[tuple[Term, Term, Term]]:
