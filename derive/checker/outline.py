@@ -52,6 +52,7 @@ class Link:
     source_line: int | None = None
     repair: str | None = None  # an editor's suggestion, shown if the step is at fault
     instances: tuple[Instance, ...] = ()
+    repaired: Term | None = None  # the claim as the editor would have it
 
 
 @dataclass(frozen=True, slots=True)

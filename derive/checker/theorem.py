@@ -44,6 +44,7 @@ class Options(TypedDict, total=False):
     say: str  # a sentence for the notes
     line: int  # in the document that is being encoded
     repair: str  # an editor's suggestion, shown only if the checker finds a fault
+    repaired: object  # the step as it should read, which the errata prove and show
 
 
 def _listed(items: object) -> list[object]:
@@ -335,7 +336,8 @@ class Theorem(_Result):
                 lemmas.append((source, None if values is None else len(instances)))
             if values is not None:
                 instances.append(self._instance(source.title, source, [*source.givens, source.statement], values))
-        return Link(claim, place, key, tuple(uses), (), cited, say, line, repair, tuple(instances)), lemmas
+        repaired = self.vocabulary.claim(expression(options["repaired"])) if "repaired" in options else None
+        return Link(claim, place, key, tuple(uses), (), cited, say, line, repair, tuple(instances), repaired), lemmas
 
     def _use(self, item: object) -> Use:
         if not isinstance(item, Step | Chain):

@@ -33,6 +33,7 @@ tail = three.step(
     by=hoeffding,
     line=25,
     repair="Double the right side, or drop the absolute value.",
+    repaired=Pr(abs(population - mean) >= eps) <= 2 * exp(-2 * N * eps**2 / zeta**2),
 )
 inversion = three.step(Eq(exp(-2 * N * radius**2 / zeta**2), delta), line=25, say="The choice of ε.")
 coverage = three.step(
@@ -40,6 +41,7 @@ coverage = three.step(
     using=[tail, inversion],
     line=25,
     repair="Put δ₁/2 for δ₁ in the radius.",
+    repaired=with_probability(1 - delta, abs(population - mean) <= sqrt(log(delta / 2) / (-2 * N) * zeta**2)),
 )
 three.qed(using=coverage, line=27)
 
@@ -77,7 +79,12 @@ with four.chain(1 - a(C, z), given=ordered) as eleven:
 weighed = Integral(p[u] * f[u](z) * p[v] * f[v](z) / marginal(z), z, nu)
 four.step(Eq(weighed, E(a(u, z) * a(v, z), z, law)), given=possible, line=53)
 with four.chain(overlap(u, v), given=possible) as twelve:
-    twelve.eq(all_pairs, line=57, repair="Sum the left side over the pairs u < v, double it, and average the right.")
+    twelve.eq(
+        all_pairs,
+        line=57,
+        repair="Sum the left side over the pairs u < v, double it, and average the right.",
+        repaired=Eq(2 * Sum(overlap(u, v), (v, u + 1, C), (u, 1, C - 1)), E(all_pairs, z, law)),
+    )
     twelve.eq(inner + 2 * with_last, line=59)
 obvious = four.step(
     1 - a(C, z) <= overlap(u, v),

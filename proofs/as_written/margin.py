@@ -50,7 +50,12 @@ claim = Theorem(
     repair="Ask for Λ ≥ 0, and state the claim for the scores w·x instead of their signs.",
 )
 with claim.chain(R) as proof:
-    proof.eq(1 / m * E(sup(dot(w, v), w, ball)), line=71, repair="Let the class consist of the scores w·x.")
+    proof.eq(
+        1 / m * E(sup(dot(w, v), w, ball)),
+        line=71,
+        repair="Let the class consist of the scores w·x.",
+        repaired=Eq(E(1 / m * sup(Sum(dot(w, x[i]) * s[i], i), w, ball)), 1 / m * E(sup(dot(w, v), w, ball))),
+    )
     proof.le(1 / m * E(sup(norm(w) * norm(v), w, ball)), line=72)
     proof.eq(Lam / m * E(sqrt(norm(v) ** 2)), line=73)
     proof.le(Lam / m * sqrt(E(norm(v) ** 2)), line=74)

@@ -44,7 +44,12 @@ logarithms = Theorem(
     say="Line 53 repeats this. A finite divergence needs p > 0 almost surely under Q, so that is a hypothesis.",
 )
 with logarithms.chain(log(E(f(x), x, P))) as c:
-    c.eq(log(E(reweighted, x, Q)), line=43, repair="Write ≥, which holds for f ≥ 0 and is enough.")
+    c.eq(
+        log(E(reweighted, x, Q)),
+        line=43,
+        repair="Write ≥, which holds for f ≥ 0 and is enough.",
+        repaired=log(E(f(x), x, P)) >= log(E(reweighted, x, Q)),
+    )
     c.ge(E(log(reweighted), x, Q), by=jensen, line=43)
     c.eq(E(log(f(x)), x, Q) - divergence, line=43)
 
@@ -89,12 +94,14 @@ tail = bound.step(
     by=hoeffding,
     line=79,
     repair="Fix h, and take the probability over the sample.",
+    repaired=Pr(gap(h) >= t) <= exp(-2 * n * t**2),
 )
 squared = bound.step(
     Pr(gap(h) ** 2 >= t**2) <= exp(-2 * n * t**2),
     line=81,
     say="The tail of line 79 in the form that line 81 needs: over the sample, and for the square.",
     repair="Double the right side, or work with the positive part of Δ.",
+    repaired=Pr(Max(gap(h), 0) ** 2 >= t**2) <= exp(-2 * n * t**2),
 )
 layers = bound.step(E(exp(c * gap(h) ** 2)) <= Integral(Pr(exp(c * gap(h) ** 2) >= u), (u, 0, oo)), line=83)
 moment = bound.step(
