@@ -157,9 +157,14 @@ class Judgement:
         return scope, claim, [each.outcome for each in steps]
 
     def _gather(self, step: Judged) -> None:
+        kept = self.context.fixed.union(step.link.claim.free, *(each.free for each in step.scope.hypotheses))
         for use in self._uses(step.link):
             scope, claim, outcomes = self._earlier(step, use)
-            step.results[self.context.result(scope, claim)] = outcomes
+            result = self.context.result(scope, claim)
+            if result != claim and claim.free <= kept and set(scope.hypotheses) <= set(self.context.within(step.scope)):
+                # At the same index or point, which is nearly always what is meant.
+                step.results[instantiated(Instance(use), (), claim, kept)] = outcomes
+            step.results[result] = outcomes
         for outline in step.link.theorems:
             self.lemmas.append(lemma := self._lemma(outline))
             premises = lemma.context.within(lemma.context.statement)
@@ -168,7 +173,6 @@ class Judgement:
             step.results[generalised(outline.statement, unmet, self.context.fixed)] = [lemma.outcome]
             step.results[generalised(outline.statement, premises, frozenset())] = [lemma.outcome]
             step.names.append(outline.title)
-        kept = self.context.fixed.union(step.link.claim.free, *(each.free for each in step.scope.hypotheses))
         for instance in step.link.instances:
             try:
                 premises, conclusion, outcomes = self._source(step, instance)

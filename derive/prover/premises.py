@@ -13,10 +13,19 @@ from derive.terms.term import Term, Var, variable_for
 from . import entry
 from .entry import Proof
 
+_GLANCE = 0.04
+
 
 def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None, *, effort: float = 1.0) -> Proof | None:
     """Try the routine moves with the rule `by`, and then with every rule. `effort` scales the search."""
-    return prove_from(goal, _others(givens), conclusions(givens, effort)[0], by, effort)
+    others, facts = _others(givens), conclusions(givens, effort)[0]
+    # The instances that the author chose are often enough, and further ones would only drown z3.
+    particular = [given for given in others if given.op != "forall"]
+    if facts and len(particular) < len(others):
+        proof = prove_from(goal, particular, facts, by, _GLANCE)
+        if proof and (by is None or by in proof.rules):
+            return proof
+    return prove_from(goal, others, facts, by, effort)
 
 
 def _others(givens: Sequence[Term]) -> list[Term]:

@@ -30,6 +30,16 @@ def _moved(term: Term, sequences: frozenset[Term], old: Term, new: Term) -> Term
     return rebuild(term, [_moved(arg, sequences, old, new) for arg in term.args])
 
 
+def differences(context: Context, goal: Term) -> Batches:
+    """A summand that is written as F(t) - F(t + 1) or its opposite, for any F."""
+    t = context.fresh(INT)
+    for leaf in context.open_leaves(goal):
+        if leaf.op == "sum" and (body := leaf.args[2](t)).op == "sub" and t in body.free:
+            for earlier, later in (body.args, body.args[::-1]):
+                if same((function := abstract(t, earlier))(t + 1), later):
+                    yield [context.credit("telescoping", context.apply("sum_telescopes", *leaf.args[:2], function))]
+
+
 @strategy
 def potential(context: Context, goal: Term) -> Batches:
     """What the goal says of the first entry of a recurrence is a potential: spread its drop over the steps."""
