@@ -12,6 +12,7 @@ from derive import (
     Product,
     Sum,
     almost_surely,
+    between,
     distribution,
     draw,
     event,
@@ -43,6 +44,7 @@ w, S, T = draw("w", P), sample("S", D, count=n), sample("T", D, count=n - 1)
 f, s, g, h = function("f", S), point("s", S), function("g", Z), function("h", Z, count=n)
 A, B = event("A", Z, count=n), event("B", S, count=m)
 signs, fewer = rademacher("r", count=n), rademacher("q", count=n - 1)
+numbers = sample("X", distribution("R", count=n), count=n)
 F, fair = function("F", signs), rademacher("e")
 
 count = Sum(Piecewise((2, A[i](z)), (0, True)), i)
@@ -144,6 +146,7 @@ FINITE = {
     ),
     "independent factors": (Product(h[i](S[i]), i), [integrable(h[i](z), z, D[i])], [integrable(h[i](z), z, P)]),
     "an independent sum": (exp(2 * Sum(h[i](S[i]), i)), [surely(h[i](z) <= u[i])], [surely(h[i](z) >= u[i])]),
+    "a range for each": (numbers[1] ** 2, [between(u[i], numbers[i], v[i])], [u[i] <= numbers[i]]),
     "bounded above": (exp(g(w) * a), [g(w) <= b, a > 1], [g(w) <= b, a < 1]),
     "a maximum": (exp(3 * Max(h[i](w), over=i)), [integrable(exp(3 * h[i](w)))], [integrable(exp(h[i](w)))]),
     "exponential moments": (h[1](w), [moments], [for_all(a, integrable(exp(a * h[i](w))), a > 0)]),
