@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from itertools import count, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -27,7 +24,7 @@ __all__ = ["check", "explain", "notes", "prove", "prove_batch", "theorems"]
 FilePath: TypeAlias = "str | os.PathLike[str]"
 Target: TypeAlias = "str | os.PathLike[str] | Theorem"
 TIMEOUT = 30.0
-FORMATS = ("tex", "pdf")
+FORMATS = ("tex", "pdf", "slides", "fragment", "html")
 _WORKED_DIGITS = 10
 
 
@@ -136,27 +133,27 @@ def notes(
     root: FilePath | None = None,
     jobs: int | None = None,
     timeout: float = TIMEOUT,
+    student: bool = False,
+    templates: FilePath | None = None,
+    force: bool = False,
 ) -> list[Path]:
     """Check the targets and write notes on each file into `folder`. Returns the paths written.
 
-    The LaTeX is always written; the format "pdf" compiles it too.
+    The format "pdf" compiles the notes, and the slides if there are any. `library` adds one set of notes on all the
+    bundled files. `student` leaves the errata out. `templates` is a folder whose templates replace the bundled ones.
+    `force` replaces files that derive did not write, or that were edited since.
     """
-    from .output.escaping import without_glyph
-    from .output.files import write_files, write_pdfs
-    from .output.notes import notes_latex
+    from .output.publishing import Order, publish
+    from .output.templating import check_folder
 
-    formats = [formats] if isinstance(formats, str) else formats
+    formats = [formats] if isinstance(formats, str) else list(formats)
     if unknown := [name for name in formats if name not in FORMATS]:
         raise DeriveError(f"unknown format {unknown[0]!r}: choose from {', '.join(FORMATS)}")
+    if (own := None if templates is None else Path(templates)) is not None:
+        check_folder(own)
     documents, report = _check_all(targets, as_written, library, _Reading(given, macros, root), jobs, timeout)
-    sources = {}
-    for name, file, document in zip_longest(_file_names(report.files), report.files, documents):
-        worked = tuple(map(_with_example, file.theorems, document.theorems)) if document else file.theorems
-        sources[name] = notes_latex(replace(file, theorems=worked))
-        if missing := without_glyph(sources[name]):
-            warnings.warn(f"{name}: pdflatex has no glyph for {' '.join(missing)}; code points stand in", stacklevel=2)
-    written = write_files(Path(folder), {name: source.encode() for name, source in sources.items()})
-    return written + write_pdfs(written) if "pdf" in formats else written
+    files = _for_notes(report, documents, not student, jobs, timeout)
+    return publish(files, Order(Path(folder), formats, library, student, own, force, jobs))
 
 
 @dataclass(frozen=True, slots=True)
@@ -284,14 +281,29 @@ def _with_example(report: TheoremReport, theorem: Theorem) -> TheoremReport:
     return replace(report, example=quantity.worked(values, _WORKED_DIGITS))
 
 
-def _file_names(files: Sequence[FileReport]) -> list[str]:
-    """Different for every file, even on a disk that ignores case."""
-    names: list[str] = []
-    for file in files:
-        stem = file.name or Path(file.path).stem
-        stem += "-as-written" if file.as_written and not re.search("as.written$", stem) else ""
-        stem += "-notes" if file.document else ""  # so that they can lie beside the document
-        taken = {name.lower() for name in names}
-        candidates = (f"{stem}{f'-{k}' if k > 1 else ''}.tex" for k in count(1))
-        names.append(next(name for name in candidates if name.lower() not in taken))
-    return names
+def _for_notes(
+    report: Report, documents: Sequence[Document], errata: bool, jobs: int | None, timeout: float
+) -> list[FileReport]:
+    """The report's files, with what only notes show: worked numbers, curves and proved repairs."""
+    from .checker.pool import Pool
+
+    files = list(report.files)
+    for k, document in enumerate(documents):
+        files[k] = replace(files[k], theorems=tuple(map(_with_curve, files[k].theorems, document.theorems)))
+    faulty = [k for k in range(len(documents)) if any(each.severity == "error" for each in files[k].findings)]
+    if errata and faulty:
+        from .checker.amendments import amended
+
+        with Pool(jobs, timeout) as pool:
+            for k in faulty:
+                files[k] = amended(files[k], documents[k], pool)
+    return files
+
+
+def _with_curve(report: TheoremReport, theorem: Theorem) -> TheoremReport:
+    from . import checker
+    from .numerics.sweeping import sweep
+
+    if not theorem.example:
+        return report
+    return replace(_with_example(report, theorem), curve=sweep(*_bound(theorem), checker.bound(theorem).bounded))

@@ -172,8 +172,11 @@ def explain(name: str, as_written: bool, as_json: bool, timeout: float) -> None:
     "formats",
     type=click.Choice(api.FORMATS),
     multiple=True,
-    help="A PDF comes with its .tex.  [default: tex]",
+    help="Repeat it for several. pdf compiles the notes, and the slides if you ask for them.  [default: tex]",
 )
+@click.option("--student", is_flag=True, help="Leave out the errata and the editor's remarks.")
+@click.option("--templates", metavar="DIR", help="A folder of Jinja templates that replace the bundled ones.")
+@click.option("--force", is_flag=True, help="Replace files that derive did not write, or that were edited since.")
 @_as_written
 @_all
 @_givens
@@ -186,6 +189,9 @@ def notes(
     targets: tuple[str, ...],
     folder: str,
     formats: tuple[str, ...],
+    student: bool,
+    templates: str | None,
+    force: bool,
     as_written: bool,
     library: bool,
     givens: tuple[str, ...],
@@ -195,7 +201,7 @@ def notes(
     jobs: int | None,
     timeout: float,
 ) -> None:
-    """Check, then write LaTeX notes with each step's reason and verdict.
+    """Check, then write notes or slides with each step's reason and verdict.
 
     Targets are those of `derive check`. The exit code is 0 once the notes are written, whatever they flag.
     """
@@ -204,6 +210,9 @@ def notes(
             *targets,
             folder=folder,
             formats=formats,
+            student=student,
+            templates=templates,
+            force=force,
             as_written=as_written,
             library=library,
             given=givens,

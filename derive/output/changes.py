@@ -70,6 +70,8 @@ class _Parser:
 
     def atom(self) -> _Atom:
         start, token = self.tokens[-1].start(), self.take()
+        if token in ("^", "_", "'", "}", "&") or re.match(r"\\(right\b|end\{|(no)?limits)", token):
+            raise IndexError  # no symbol starts so
         if token == "{" or re.match(r"\\(left\b|begin\{)", token):
             inside = self.row()
             self.take()

@@ -22,8 +22,8 @@ class Erratum:
 
 
 def errata(file: FileReport) -> list[Erratum]:
-    """Every finding but an editor's remarks, in the order of the report."""
-    found = [finding for finding in file.findings if not finding.by_editor]
+    """The findings, in the order of the report. A sound step that rests on a false one is no erratum."""
+    found = [finding for finding in file.findings if not finding.by_editor and finding.code != "rests-on"]
     return [_erratum(number, finding, file) for number, finding in enumerate(found, 1)]
 
 
@@ -37,10 +37,15 @@ def _erratum(number: int, finding: Finding, file: FileReport) -> Erratum:
     says = finding.formula
     if theorem and not file.document:
         says = step.formula if step else theorem.statement
-    suggested = (finding.repair or "").startswith(_SUGGESTION)
-    repair, suggestion = (None, (finding.repair or "")[len(_SUGGESTION) :]) if suggested else (finding.repair, None)
+    words = finding.repair and suggested(finding.repair)
+    repair, suggestion = (words, None) if words == finding.repair else (None, words)
     fate = survival(theorem) if theorem and not file.document and finding.severity != "note" else None
     return Erratum(number, finding, theorem, step, says, repair, suggestion, fate)
+
+
+def suggested(repair: str) -> str:
+    """An editor's own words, without the label that a report gives them."""
+    return repair.removeprefix(_SUGGESTION)
 
 
 def survival(theorem: TheoremReport) -> str:

@@ -1,10 +1,10 @@
 r"""Plain text as LaTeX that pdflatex sets as it was typed.
 
-The result is ASCII and needs only amsmath and amssymb. Greek, accents and mathematical signs become
-commands. A character that the standard fonts lack is shown by its code point, so it is never lost.
+Greek, accents and mathematical signs become commands, and Chinese is left readable for lualatex. Any other
+character that the standard fonts lack is shown by its code point, so it is never lost.
 
-    >>> print(escape("5% of δ₁, 泛"))
-    5\% of \ensuremath{\delta}\textsubscript{1}, \unicode{6CDB}
+    >>> print(escape("5% of δ₁, 泛化, ж"))
+    5\% of \ensuremath{\delta}\textsubscript{1}, \hanzi{泛化}, \unicode{0436}
 """
 
 from __future__ import annotations
@@ -72,7 +72,8 @@ _ACCENTS = {
     "\u20d7": (None, "vec"),
 }
 _ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BOLD": "mathbf"}
-_CLUSTER = re.compile(".[\u0300-\u036f\u20d7]*", re.DOTALL)
+_HANZI = "[\u3001-\u3029\u3041-\u3096\u30a1-\u30ff\u3400-\u9fff\uff01-\uff5e]+"  # with kana and punctuation
+_CLUSTER = re.compile(_HANZI + "|.[\u0300-\u036f\u20d7]*", re.DOTALL)
 
 
 def escape(text: str) -> str:
@@ -93,13 +94,23 @@ def ascii_math(latex: str) -> str:
     return "".join(map(replace, _CLUSTER.findall(" ".join(unicodedata.normalize("NFC", latex).split()))))
 
 
+def symbols(text: str) -> str:
+    """A formula in plain text, such as "0 < δ₁ ≤ 1", for LaTeX's mathematics."""
+    text = re.sub("[₀-₉]+", lambda digits: "_{" + unicodedata.normalize("NFKC", digits[0]) + "}", text)
+    text = re.sub("[²³]+", lambda digits: "{}^{" + unicodedata.normalize("NFKC", digits[0]) + "}", text)
+    spelt = "".join(char if char.isascii() else _MATH.get(char, ascii_math(char)) + "\0" for char in text)
+    return re.sub(r"\0(?=[A-Za-z])", " ", spelt).replace("\0", "")
+
+
 def without_glyph(latex: str) -> list[str]:
     """The characters that `latex` shows by their code points."""
     return [chr(int(code, 16)) for code in dict.fromkeys(re.findall(r"\\unicode\{([0-9A-F]+)\}", latex))]
 
 
 def _cluster(cluster: str) -> str:
-    """One character with its combining marks."""
+    """One character with its combining marks, or a run of Chinese."""
+    if re.match(_HANZI, cluster):
+        return rf"\hanzi{{{cluster}}}"
     if len(cluster) == 1 and (known := _character(cluster)):
         return known
     base, *marks = list(unicodedata.normalize("NFD", cluster))

@@ -7,80 +7,133 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from ..errors import DeriveError
+from .seals import sealed, state
 
-TEX_PACKAGES = "latexmk lmodern texlive-latex-recommended texlive-latex-extra texlive-fonts-recommended"
-_LATEXMK = ("latexmk", "-norc", "-pdf", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode")
-_SECONDS = 300
-_OURS = re.compile(rb"\A% Written by derive|/Creator ?\(Written by derive\)")
+TEX_PACKAGES = (
+    "latexmk lmodern texlive-latex-recommended texlive-latex-extra texlive-fonts-recommended texlive-pictures"
+)
+CHINESE_PACKAGES = "texlive-luatex texlive-lang-chinese"
+_LATEXMK = ("latexmk", "-norc", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode")
+_SECONDS = 900
+_REFUSALS = {"edited": "this was edited after derive wrote it", "foreign": "derive did not write this"}
 
 
 def has_tex() -> bool:
     return bool(shutil.which("latexmk") and shutil.which("pdflatex"))
 
 
-def write_files(folder: Path, contents: Mapping[str, bytes]) -> list[Path]:
-    """Nothing is replaced until all has been written."""
+def check_replaceable(folder: Path, names: Iterable[str], *, force: bool = False) -> list[Path]:
+    """Refuse what must not be replaced. Returns the files that need a backup, as they may have been edited."""
+    unsure = []
     with _writing(folder):
-        for name in contents:
+        for path in (folder / name for name in names):
+            if not os.path.lexists(path):
+                continue
+            if not path.is_file() and not (force and path.is_symlink()):
+                raise DeriveError("derive did not write this, and it is not a file: choose another folder", str(path))
             # Notes on paper.py must not replace the author's paper.tex or paper.pdf.
-            if (path := folder / name).is_dir() or (path.exists() and not _OURS.search(path.read_bytes())):
-                raise DeriveError("derive did not write this and will not replace it: choose another folder", str(path))
+            found = state(path.read_bytes()) if path.is_file() else "foreign"
+            if found in _REFUSALS and not force:
+                raise DeriveError(f"{_REFUSALS[found]}: choose another folder, or replace it with --force", str(path))
+            unsure += [path] if found == "unsealed" else []
+    return unsure
+
+
+def write_files(folder: Path, contents: Mapping[str, bytes], *, force: bool = False) -> list[Path]:
+    """Nothing is replaced until all has been written."""
+    unsure = check_replaceable(folder, contents, force=force)
+    with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".derive-", dir=folder) as scratch:
             for name, content in contents.items():
-                Path(scratch, name).write_bytes(content)
+                with open(Path(scratch, name), "wb") as stream:
+                    stream.write(sealed(name, content))
+                    stream.flush()
+                    os.fsync(stream.fileno())
+            for path in unsure:
+                _back_up(path)
             for name in contents:
                 os.replace(Path(scratch, name), folder / name)
     return [folder / name for name in contents]
 
 
-def write_pdfs(sources: list[Path]) -> list[Path]:
-    """Compile each .tex file, all of one folder, to a PDF beside it."""
+def _back_up(path: Path) -> None:
+    names = (path.with_name(f"{path.name}.bak{k if k > 1 else ''}") for k in count(1))
+    backup = shutil.copy2(path, next(name for name in names if not os.path.lexists(name)))
+    warnings.warn(f"{path} came from an earlier derive and may have been edited; it is kept as {backup}", stacklevel=2)
+
+
+def write_pdfs(
+    sources: Sequence[Path], *, force: bool = False, jobs: int | None = None, inputs: Path | None = None
+) -> list[Path]:
+    """Compile each .tex file, all of one folder, to a PDF beside it. One that fails does not cost the others."""
     if not has_tex():
         raise DeriveError(
             "the LaTeX files are written, but a PDF needs latexmk and pdflatex. Install TeX Live or MacTeX "
             f"(on Debian or Ubuntu: apt-get install {TEX_PACKAGES})",
             str(sources[0].parent),
         )
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        pdfs = list(pool.map(lambda source: compile_latex(source)[0], sources))
-    return write_files(
-        sources[0].parent, {f"{source.stem}.pdf": pdf for source, pdf in zip(sources, pdfs, strict=True)}
-    )
+    with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
+        runs = {f"{source.stem}.pdf": pool.submit(compile_latex, source, inputs) for source in sources}
+    done = {name: run.result() for name, run in runs.items() if not run.exception()}
+    written = write_files(sources[0].parent, {name: pdf for name, (pdf, _) in done.items()}, force=force)
+    for name, (_, log) in done.items():
+        if codes := dict.fromkeys(re.findall(r"derive Warning: no glyph for U\+([0-9A-F]+)", log)):
+            lacking = " ".join(chr(int(code, 16)) for code in codes)
+            needs = f"lualatex and the Fandol fonts (on Debian or Ubuntu: apt-get install {CHINESE_PACKAGES})"
+            warnings.warn(f"{name}: no glyph for {lacking}; code points stand in. Chinese needs {needs}", stacklevel=2)
+    for run in runs.values():
+        run.result()
+    return written
 
 
-def compile_latex(source: Path) -> tuple[bytes, str]:
-    """The PDF and the log."""
+def _engine(latex: bytes) -> str:
+    """Debian has the program lualatex even without the package that loads its fonts."""
+    if b"% !TeX program = lualatex" not in latex[:400] or not (shutil.which("lualatex") and shutil.which("kpsewhich")):
+        return "pdflatex"
+    found = subprocess.run(["kpsewhich", "luaotfload.sty"], stdin=subprocess.DEVNULL, capture_output=True)
+    return "pdflatex" if found.returncode else "lualatex"
+
+
+def compile_latex(source: Path, inputs: Path | None = None) -> tuple[bytes, str]:
+    """The PDF and the log. TeX looks in the folder `inputs` too, for the packages and pictures of a template."""
+    variables = {**os.environ, "max_print_line": "1000"}
+    if inputs:
+        variables["TEXINPUTS"] = os.pathsep.join([".", str(inputs.resolve()), os.environ.get("TEXINPUTS", "")])
     with tempfile.TemporaryDirectory(prefix="derive-") as scratch:
         # Under a fixed name, since TeX reads some characters of a file's name as commands.
         job = Path(shutil.copy(source, Path(scratch, "notes.tex")))
+        engine = _engine(job.read_bytes())
+        command = [*_LATEXMK, "-pdf" if engine == "pdflatex" else "-lualatex", job.name]
         try:
             done = subprocess.run(
-                [*_LATEXMK, job.name], cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
+                command, cwd=scratch, env=variables, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
             )
         except subprocess.TimeoutExpired:
-            raise DeriveError(f"pdflatex did not finish in {_SECONDS} seconds", str(source)) from None
-        log_file = job.with_suffix(".log")
+            raise DeriveError(f"{engine} did not finish in {_SECONDS} seconds", str(source)) from None
+        log_file, pdf = job.with_suffix(".log"), job.with_suffix(".pdf")
         log = (log_file.read_bytes() if log_file.exists() else done.stderr).decode(errors="replace")
         # A missing glyph is no error to TeX, but the page would lack a symbol.
-        if done.returncode or "\nMissing character" in log:
-            raise _tex_error(log, source)
-        return job.with_suffix(".pdf").read_bytes(), log
+        if done.returncode or "\nMissing character" in log or not pdf.exists():
+            raise _tex_error(engine, log, source)
+        return pdf.read_bytes(), log
 
 
-def _tex_error(log: str, source: Path) -> DeriveError:
-    cause = re.search(r"^(?:! |(?=Missing character))(.*)(\n.*)?", log, re.MULTILINE)
+def _tex_error(engine: str, log: str, source: Path) -> DeriveError:
+    cause = re.search(r"^(?:! |(?=Missing character|No pages of output))(.*)(\n.*)?", log, re.MULTILINE)
     line = re.search(r"^l\.(\d+)", log, re.MULTILINE)
     message = " ".join((cause[0].removeprefix("! ") if cause else log[-200:]).split())
     if re.search(r"\.(sty|cls|def|fd)' not found", message):
         message += f" (on Debian or Ubuntu: apt-get install {TEX_PACKAGES})"
-    return DeriveError(f"pdflatex failed: {message}", str(source), int(line[1]) if line else None)
+    return DeriveError(f"{engine} failed: {message}", str(source), int(line[1]) if line else None)
 
 
 @contextmanager

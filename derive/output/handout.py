@@ -24,7 +24,7 @@ class Handout:
         return wording.heading(self.files[0]) if len(self.files) == 1 else "Lecture notes"
 
     def errata(self, file: FileReport) -> list[Erratum]:
-        return [] if self.student else errata(file)
+        return [] if self.student else self._errata[id(file)]
 
     def remarks(self, file: FileReport) -> list[Finding]:
         """What an editor wrote, as opposed to what the checker found."""
@@ -40,6 +40,10 @@ class Handout:
             if found := [theorem for each in files for theorem in each.theorems if theorem.name == title]:
                 return found[0] if len(found) == 1 else None
         return None
+
+    @cached_property
+    def _errata(self) -> dict[int, list[Erratum]]:
+        return {id(file): errata(file) for file in self.files}
 
     @cached_property
     def _labels(self) -> dict[int, str]:
@@ -79,6 +83,11 @@ def chains(steps: Sequence[StepReport], same_hypotheses: bool = True) -> Iterato
 def _continues(last: StepReport, step: StepReport) -> bool:
     linked = step.chain is not None and step.left is not None and step.left == last.right
     return linked and step.chain == last.chain
+
+
+def is_linked(chain: Sequence[StepReport]) -> bool:
+    """Whether it is shown as one left side and several right sides."""
+    return len(chain) > 1 and None not in (chain[0].left, chain[0].relation, chain[0].right)
 
 
 def worth_showing(steps: Sequence[StepReport], findings: Sequence[Finding], section: TheoremReport) -> list[StepReport]:

@@ -1,53 +1,97 @@
-"""Lecture notes in LaTeX, through the templates of `derive.templates`.
+"""Notes, fragments and slides in LaTeX, through the templates of `derive.templates`.
 
-Whatever a template prints is escaped as text, unless it passed through a filter that returns `Latex`.
+Whatever a template prints is escaped as text, unless a macro or a filter returned it as `Latex`.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import ROUND_CEILING, Context, Decimal
+from collections.abc import Sequence
 from functools import cache, partial
-from pathlib import PurePath
-from typing import TYPE_CHECKING
+from itertools import groupby
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any
 
-from ..report import FileReport, Finding, Formula, StepReport, TheoremReport, Value
-from . import wording
-from .breaking import pieces
-from .escaping import ascii_math, escape
-from .vetting import is_harmless
+from ..report import FileReport, Formula, StepReport, TheoremReport
+from . import slides, theorems, typesetting, wording
+from .errata import Erratum, suggested
+from .escaping import escape
+from .handout import Handout, chains, is_linked, worth_showing
+from .prose import rounded_up, sentences
+from .templating import environment, render
+from .typesetting import Compared, Latex
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_DIGITS_IN_PROSE = 3
-_LONGEST = 600  # characters of a formula that is shown as its source
-_SYMBOL = re.compile(r"(?<!\S)\\\S*[^\s.,;:]")
-_WORD = re.compile(r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!(log|exp|sup|inf|max|min|sin|cos) )[a-z]")
+_MEANINGS = {
+    "proved": "proved, for all values",
+    "refuted": "false, by a counterexample",
+    "open": "open: neither proved nor refuted",
+    "assumed": "cited, not checked",
+    "unread": "unread",
+}
 
 
-class Latex(str):
-    """Text that is LaTeX already."""
-
-
-def notes_latex(file: FileReport) -> str:
+def notes_latex(notes: Handout | FileReport) -> str:
     """A whole document, which needs no other file."""
-    names = {theorem.name for theorem in file.theorems}
-    general = [finding for finding in file.findings if finding.theorem not in names]
-    template = "document.tex.j2" if file.document else "notes.tex.j2"
-    return _environment(file.document).get_template(template).render(file=file, general=general)
+    handout = notes if isinstance(notes, Handout) else Handout((notes,))
+    return _latex("document.tex.j2" if handout.files[0].document else "notes.tex.j2", handout, _references(handout))
+
+
+def slides_latex(handout: Handout) -> str:
+    return _latex("slides.tex.j2", handout, {})
+
+
+def fragment_latex(handout: Handout) -> str:
+    r"""Sections to `\input` into a document whose preamble has `preamble_latex`. It adds no bibliography."""
+    return _latex("fragment.tex.j2", handout, {})
+
+
+def preamble_latex(templates: Path | None) -> str:
+    """It serves every fragment, whichever run wrote it."""
+    return render(_templates(templates, False), "macros.tex.j2", figures=True, chinese=True)
+
+
+def _latex(name: str, handout: Handout, references: dict[str, str]) -> str:
+    templates = _templates(handout.templates, any(file.document for file in handout.files))
+    figures = any(theorem.curve for file in handout.files for theorem in file.theorems)
+    text = partial(render, templates, name, handout=handout, references=references, figures=figures)
+    latex = text(chinese=False)
+    if r"\hanzi{" in latex:
+        latex = "% !TeX program = lualatex\n" + text(chinese=True)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<![\\ ]) +\n", "\n", latex)).lstrip("\n")
+
+
+def _references(handout: Handout) -> dict[str, str]:
+    """The key of each source and cited result, in order of appearance."""
+    cited = []
+    for file in (file for file in handout.files if not file.document):
+        steps = (step for theorem in file.theorems for step in theorem.steps)
+        cited += [file.source, *(step.by for step in steps if step.verdict == "assumed")]
+    return {text: f"ref{k}" for k, text in enumerate(dict.fromkeys(filter(None, cited)), 1)}
+
+
+def _templates(folder: Path | None, vetted: bool) -> Environment:
+    return _bundled(vetted) if folder is None else _environment(folder, vetted)
 
 
 @cache
-def _environment(vetted: bool) -> Environment:
+def _bundled(vetted: bool) -> Environment:
+    return _environment(None, vetted)
+
+
+def _environment(folder: Path | None, vetted: bool) -> Environment:
     """With `vetted`, formulas may be someone's own LaTeX, which TeX must not be left to run."""
-    from importlib.resources import files
+    from jinja2.runtime import BlockReference, Context, Macro
 
-    from jinja2 import Environment, FunctionLoader, StrictUndefined
+    class LatexContext(Context):
+        def call(self, function: Any, /, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+            result = super().call(function, *args, **options)
+            return Latex(result) if isinstance(function, Macro | BlockReference) else result
 
-    environment = Environment(
-        loader=FunctionLoader(lambda name: files("derive.templates").joinpath(name).read_text(encoding="utf-8")),
+    templates = environment(
+        folder,
         # Jinja's usual braces are TeX's too.
         variable_start_string="<<",
         variable_end_string=">>",
@@ -55,109 +99,86 @@ def _environment(vetted: bool) -> Environment:
         block_end_string="%>",
         comment_start_string="<#",
         comment_end_string="#>",
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        undefined=StrictUndefined,
         finalize=lambda value: value if isinstance(value, Latex) else escape(str(value)),
     )
-    environment.filters.update(
+    templates.context_class = LatexContext
+    templates.filters.update(
         latex=Latex,
-        math=partial(_math, vetted=vetted),
-        fitted=partial(_fitted, vetted=vetted),
-        side=_side,
-        number=_number,
-        rounded_up=_rounded_up,
-        sentences=_sentences,
-        typeset=partial(_typeset, vetted=vetted),
-        worth_showing=_worth_showing,
-        chains=_chains,
-        about=_about,
+        math=partial(typesetting.math, vetted=vetted),
+        inline=partial(typesetting.inline, vetted=vetted),
+        prose=partial(typesetting.prose, vetted=vetted),
+        number=typesetting.number,
+        quotes=typesetting.quotes,
+        against=Compared,
+        side=lambda value: wording.side(value.latex) + value.latex,
+        rounded_up=rounded_up,
+        sentences=sentences,
+        suggested=suggested,
+        worth_showing=worth_showing,
+        chains=chains,
+        heading=theorems.heading,
+        notation=theorems.notation,
+        worked=theorems.worked,
+        axes=theorems.axes,
+        frames=slides.frames,
+        legend=_legend,
+        by_theorem=_by_theorem,
+        on_step=_on_step,
+        highlighted=_highlighted,
+        cause=_cause,
+        novel=_novel,
+        rule=lambda title: title.removeprefix("the "),
+        reference=lambda text: sentences(re.sub(r"^(After|Encodes|Following) ", "", text)),
+        step_numbers=_step_numbers,
         file_name=lambda path: PurePath(path).name,
     )
-    environment.globals["wording"] = wording
-    return environment
+    templates.tests.update(linked=is_linked, crowded=slides.is_crowded, wordy=_is_wordy)
+    templates.globals["wording"] = wording
+    return templates
 
 
-def _math(formula: Formula, *, vetted: bool) -> Latex:
-    if vetted and not is_harmless(formula.latex):
-        return Latex(rf"\text{{\tiny {escape(formula.latex)}}}")
-    return Latex(ascii_math(formula.latex))
+def _legend(handout: Handout) -> list[tuple[str, str]]:
+    """The marks that these notes use."""
+    used = {item.verdict for file in handout.files for each in file.theorems for item in each.steps}
+    used |= {each.verdict for file in handout.files if not file.document for each in file.theorems}
+    meanings = _MEANINGS | ({"assumed": "assumed or defined"} if handout.files[0].document else {})
+    return [(verdict, meaning) for verdict, meaning in meanings.items() if verdict in used]
 
 
-def _fitted(*parts: Formula | str, limit: int = 44, vetted: bool) -> Latex:
-    """The parts as one formula, which is broken or shrunk to the width of its line."""
-    source = " ".join(part if isinstance(part, str) else part.latex for part in parts)
-    if vetted and not is_harmless(source):
-        words = re.findall(r" ?\\?[^ \\]{0,20}", source if len(source) <= _LONGEST else source[:_LONGEST] + "…")
-        return Latex(r"{\ttfamily\footnotesize " + r"\allowbreak{}".join(map(escape, filter(None, words))) + "}")
-    latex = ascii_math(source)
-    return Latex("%\n    ".join(rf"\fit{{{piece}}}" for piece in pieces(latex, limit)))
+def _by_theorem(errata: Sequence[Erratum]) -> list[tuple[TheoremReport | None, list[Erratum]]]:
+    runs = [list(run) for _, run in groupby(errata, key=lambda item: id(item.theorem))]
+    return [(run[0].theorem, run) for run in runs]
 
 
-def _side(value: Formula) -> str:
-    return wording.side(value.latex) + value.latex
+def _on_step(errata: Sequence[Erratum], step: StepReport) -> list[str]:
+    return [f"E{item.number}" for item in errata if item.step is step]
 
 
-def _number(decimal: str) -> Latex:
-    return Latex(re.sub(r"[eE]\+?(-?\d+)$", r" \\times 10^{\1}", decimal))
+def _highlighted(item: Erratum) -> tuple[Formula | Compared | None, Formula | Compared | None]:
+    """What the source says and its repair, each against the other. With no repair, one side against the other."""
+    says, repaired, step = item.says, item.finding.repaired, item.step
+    if says and repaired:
+        return Compared(says, repaired), Compared(repaired, says)
+    if says and step and step.left and step.relation and step.right and "what changed" in item.finding.message:
+        return Compared(says, Formula(f"{step.left.latex} {step.relation.latex} {step.left.latex}", "")), repaired
+    return says, repaired
 
 
-def _rounded_up(value: Value) -> str:
-    """A short number that is still an upper bound."""
-    rounded = Context(_DIGITS_IN_PROSE, ROUND_CEILING, Emin=-(10**17), Emax=10**17).plus(Decimal(value.upper))
-    return format(rounded, "f" if -6 <= rounded.adjusted() < 9 else "e")
+def _cause(item: Erratum) -> str:
+    """The message, less the name of what its heading has just named."""
+    subject = rf"step {item.finding.step}|{re.escape(item.finding.theorem or '')}"
+    return re.sub(rf"^({subject}) is ", "this is ", item.finding.message) if item.says else item.finding.message
 
 
-def _sentences(text: str) -> str:
-    """Each line with a full stop, and a capital unless it opens with a symbol, whose case matters."""
-    lines = [_WORD.sub(lambda word: word[0].upper(), line.strip()) for line in text.splitlines() if line.strip()]
-    return " ".join(line if line.endswith((".", "?", "!", "。")) else line + "." for line in lines)
+def _novel(formulas: Sequence[Formula], old: Sequence[Formula]) -> list[Formula | Compared]:
+    return [formula if formula in old else Compared(formula, Formula("", "")) for formula in formulas]
 
 
-def _typeset(text: str, formulas: Iterable[Formula | None], *, vetted: bool) -> Latex:
-    """Text in which the formulas that it quotes are set as mathematics. A lone letter may be a word, and stays."""
-    known = {formula.text: formula for formula in formulas if formula and not formula.text.isalpha()}
-    if vetted:  # messages about a document name its symbols as they were typed
-        known |= {name: Formula(name, name) for name in _SYMBOL.findall(text) if is_harmless(name)}
-    if not known:
-        return Latex(escape(text))
-    quoted = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-    parts = re.split(rf"(?<!\S)({quoted})(?=[.,;:]?(?:\s|$))", text)
-    return Latex(
-        "".join(_fitted(known[part], vetted=vetted) if k % 2 else escape(part) for k, part in enumerate(parts))
-    )
+def _step_numbers(text: str) -> str:
+    """ "steps 3–4" as the page numbers them. A step of another theorem keeps its words."""
+    match = re.fullmatch(r"steps? (\d+)(?:–(\d+))?(?: \(source line \d+\))?", text)
+    return "–".join(f"({number})" for number in match.groups() if number) if match else text
 
 
-def _worth_showing(
-    steps: Sequence[StepReport], findings: Sequence[Finding], section: TheoremReport
-) -> list[StepReport]:
-    """Displays, and of the relations within sentences those that were settled or flagged."""
-    flagged = {finding.step for finding in findings if finding.theorem == section.name}
-    return [step for step in steps if step.display or step.verdict in ("proved", "refuted") or step.number in flagged]
-
-
-def _chains(steps: Sequence[StepReport], same_hypotheses: bool = True) -> Iterator[list[StepReport]]:
-    """Runs of steps of which each starts where the one before ended, under the same hypotheses."""
-    run: list[StepReport] = []
-    for step in steps:
-        if run and not (_continues(run[-1], step) and (step.given == run[-1].given or not same_hypotheses)):
-            yield run
-            run = []
-        run.append(step)
-    if run:
-        yield run
-
-
-def _continues(last: StepReport, step: StepReport) -> bool:
-    linked = step.chain is not None and step.left is not None and step.left == last.right
-    return linked and step.chain == last.chain
-
-
-def _about(
-    findings: Sequence[Finding], theorem: TheoremReport, steps: Sequence[StepReport] | None = None
-) -> list[Finding]:
-    """The findings on `steps`, or else those on the theorem as a whole."""
-    own = [finding for finding in findings if finding.theorem == theorem.name]
-    numbers = {step.number for step in (theorem.steps if steps is None else steps)}
-    return [finding for finding in own if (finding.step in numbers) == (steps is not None)]
+def _is_wordy(item: Formula | Compared) -> bool:
+    return r"\text{" in (item.formula if isinstance(item, Compared) else item).latex

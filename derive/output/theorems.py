@@ -1,0 +1,80 @@
+"""How a theorem is laid out on a page: its heading, which definitions go where, its numbers and its axes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ..report import Assignment, Curve, FileReport, Formula, TheoremReport, WorkedNumber
+from .typesetting import Latex, math, number
+
+_LABELLED = re.compile(r"(Theorem|Lemma|Proposition|Corollary|Claim)( [A-Z]?\.?\d|$)")
+_SYMBOL = re.compile(r"\\[A-Za-z]+|[^\W\d_]")
+_DRESS = re.compile(r"\\(math[a-z]+|operatorname|text|(wide)?(hat|tilde)|bar|overline|vec|boldsymbol)")
+
+
+@dataclass(frozen=True, slots=True)
+class Notation:
+    stated: list[Assignment]  # what the statement needs
+    in_proof: list[Assignment]
+    recalled: list[Assignment]  # what an earlier theorem of the file has defined
+
+
+def heading(theorem: TheoremReport, file: FileReport) -> str:
+    """A title such as "Theorem 3" is the source's, and must not pass for a number of these notes."""
+    is_borrowed = file.source and not file.document and _LABELLED.match(theorem.name)
+    return f"The source's {theorem.name}" if is_borrowed else theorem.name
+
+
+def notation(theorem: TheoremReport, file: FileReport | None = None) -> Notation:
+    """Without `file`, nothing counts as defined already."""
+    current: dict[Formula, Formula] = {}
+    for earlier in file.theorems if file else ():
+        if earlier is theorem:
+            break
+        current |= {item.name: item.value for item in earlier.definitions}
+    # A definition is put off until the proof only if its letter is nowhere to be seen before.
+    seen = _symbols(theorem.statement, *theorem.given, *theorem.conditions)
+    needed: list[Assignment] = []
+    while more := [item for item in theorem.definitions if item not in needed and _letter(item.name) <= seen]:
+        needed += more
+        seen |= _symbols(*(item.value for item in more))
+    new = [item for item in theorem.definitions if current.get(item.name) != item.value]
+    return Notation(
+        [item for item in new if item in needed],
+        [item for item in new if item not in needed],
+        [item for item in theorem.definitions if item not in new],
+    )
+
+
+def _symbols(*formulas: Formula) -> set[str]:
+    return {symbol for formula in formulas for symbol in _SYMBOL.findall(formula.latex)}
+
+
+def _letter(name: Formula) -> set[str]:
+    return set([symbol for symbol in _SYMBOL.findall(name.latex) if not _DRESS.fullmatch(symbol)][:1])
+
+
+def worked(example: WorkedNumber) -> Latex:
+    """Formula = substituted = value, without a stage that repeats the one before."""
+    stages = list(dict.fromkeys([example.formula.latex, example.substituted.latex]))
+    value = example.value
+    if value.value == "nan" or (stages[-1] == value.value and value.lower == value.upper):
+        return math(" = ".join(stages), ".")
+    return math(" = ".join(stages), "=" if value.lower == value.upper else r"\approx", number(value.value), ".")
+
+
+def axes(curve: Curve) -> Latex:
+    """Options of pgfplots. Values that span more than a factor of 30 go on a logarithmic axis."""
+    values = [Decimal(value.value) for _, value in curve.points]
+    options = ["xmode=log" if curve.logarithmic else _plain_ticks("x", [Decimal(at) for at, _ in curve.points])]
+    options += ["ymode=log" if 0 < 30 * min(values) < max(values) else _plain_ticks("y", values)]
+    return Latex(", ".join(options))
+
+
+def _plain_ticks(axis: str, values: Sequence[Decimal]) -> str:
+    size = max(map(abs, values)).adjusted()
+    style = "fixed, /pgf/number format/precision=6" if -4 <= size <= 5 else "sci"
+    return f"{axis}ticklabel style={{/pgf/number format/{style}}}" + (f", {axis}min=0" if min(values) >= 0 else "")
