@@ -26,45 +26,52 @@ def margin(w, z):
 
 error = let("L_D", Pr(margin(w, z) <= 0), w)
 L_ramp = let("L_S", Sum(ramp(margin(w, S[i])), i) / m, w)
-R_hat = let(r"\hat R_S", E(sup(Sum(sigma[i] * ramp(margin(w, S[i])), i) / m, w, ball), sigma))
+R_hat = let(r"\hat R_{#1}", E(sup(Sum(sigma[i] * ramp(margin(w, S[i])), i) / m, w, ball), sigma), S)
+R = let("R_m", E(R_hat(S)))
 confidence = sqrt(log(1 / delta) / (2 * m))
-slack = 2 * r * Lam / (rho * sqrt(m)) + confidence
 data = [norm(x(z)) <= r, Eq(abs(y(z)), 1)]
+
+
+def guarantee(training_loss):
+    return for_all(w, error(w) <= training_loss + 2 * r * Lam / (rho * sqrt(m)) + confidence, ball)
+
 
 bound = Theorem(
     "The margin bound",
     name="margin-bound",
     main=True,
     given=data,
-    shows=with_probability(1 - delta, for_all(w, error(w) <= L_ramp(w) + slack, ball)),
+    shows=with_probability(1 - delta, guarantee(L_ramp(w))),
     example={"m": 10000, "delta": 0.05, "Lambda": 2, "r": 1, "rho": 0.5, "L_S": 0.02},
     say="The margin ρ and the radius Λ are fixed before the sample is drawn. The weights w may be chosen afterwards.",
 )
-with bound.chain(R_hat, given=[norm(x(S[i])) <= r, Eq(abs(y(S[i])), 1)]) as each:
-    each.eq(E(sup(Sum(sigma[i] * ramp(margin(w, S[i])), i), w, ball), sigma) / m)
+with bound.chain(R_hat(S), given=[norm(x(S[i])) <= r, Eq(abs(y(S[i])), 1)]) as each:
+    each.eq(E(sup(Sum(sigma[i] * ramp(margin(w, S[i])), i), w, ball), sigma) / m, by=linearity)
     each.le(r * Lam / (rho * sqrt(m)), using=library("ramp-rademacher").at(x=lambda i: x(S[i]), y=lambda i: y(S[i])))
-complexity = bound.step(E(R_hat) <= r * Lam / (rho * sqrt(m)), using=each)
-good = for_all(w, E(ramp(margin(w, z))) - L_ramp(w) <= 2 * E(R_hat) + confidence, ball)
-likely = bound.step(
-    with_probability(1 - delta, good),
-    using=library("rademacher-bound").at(H=w, F=lambda w: norm(w) <= Lam, ell=lambda w, z: ramp(margin(w, z))),
-)
-with bound.chain(error(w), given=[good, ball]) as c:
-    c.le(E(ramp(margin(w, z))), by=monotonicity, say="The ramp is 1 wherever w errs.")
-    c.le(L_ramp(w) + 2 * E(R_hat) + confidence)
-    c.le(L_ramp(w) + slack, using=complexity)
-bound.qed(using=[likely, c])
+small = bound.step(R <= r * Lam / (rho * sqrt(m)), by=monotonicity, using=each, say="Almost every sample is such.")
+above = bound.step(error(w) <= E(ramp(margin(w, z))), by=monotonicity, say="The ramp is 1 wherever w errs.")
+with bound.chain(Pr(guarantee(L_ramp(w)))) as c:
+    c.ge(
+        Pr(for_all(w, E(ramp(margin(w, z))) - L_ramp(w) <= 2 * R + confidence, ball)),
+        by=monotonicity,
+        using=[small, above],
+    )
+    c.ge(
+        1 - delta,
+        using=library("rademacher-bound").at(H=w, F=lambda w: norm(w) <= Lam, ell=lambda w, z: ramp(margin(w, z))),
+        say="The ramp loss lies between 0 and 1.",
+    )
 
 short = let(r"L_S^\rho", Sum(Piecewise((1, margin(w, S[i]) < rho), (0, True)), i) / m, w)
 counted = Theorem(
     "The margin bound, by counting",
     name="margin-bound-counting",
     given=data,
-    shows=with_probability(1 - delta, for_all(w, error(w) <= short(w) + slack, ball)),
+    shows=with_probability(1 - delta, guarantee(short(w))),
     example={"m": 10000, "delta": 0.05, "Lambda": 2, "r": 1, "rho": 0.5, "L_S_rho": 0.05},
     say="The test error is at most the share of training examples with margin below ρ, and the same two terms.",
 )
 below = counted.step(L_ramp(w) <= short(w), by=monotonicity, say="The ramp is at most 1, and vanishes from ρ on.")
-with counted.chain(Pr(for_all(w, error(w) <= short(w) + slack, ball))) as c:
-    c.ge(Pr(for_all(w, error(w) <= L_ramp(w) + slack, ball)), by=monotonicity, using=below)
+with counted.chain(Pr(guarantee(short(w)))) as c:
+    c.ge(Pr(guarantee(L_ramp(w))), by=monotonicity, using=below)
     c.ge(1 - delta, using=bound)
