@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from derive.terms.build import add, mul
-from derive.terms.term import Num, Term
+from derive.terms.term import Term
 
 Rational = int | Fraction
 Monomial = tuple[int, ...]  # the shapes of its atoms, sorted, with repeats for powers
@@ -86,4 +86,4 @@ class Polynomial:
         return number, _factors(tuple(common.elements())), rest.scaled(1 / number)
 
     def term(self) -> Term:
-        return add(*(mul(*atoms) if c == 1 else mul(Num(c), *atoms) for c, atoms in self))
+        return add(*(mul(*atoms) if c == 1 else mul(c, *atoms) for c, atoms in self))

@@ -23,7 +23,12 @@ from .normal import normal
 
 # z3 counts its work, so a verdict does not depend on the machine's speed.
 _WORK = 30_000
+# Most questions have a model, which nlsat finds soonest. At high degrees it can stall without counting.
+_GLANCE = "(check-sat-using (then (! simplify :elim_and true) tseitin-cnf-core nlsat))"
+_GLANCED_DEGREE = 10
 _lock = Lock()  # there is one solver, and a core must belong to the question just asked
+# Each question has a scope of its own, which costs a quarter of a reset. It closes the scope before it.
+_AFRESH = "(reset)(set-option :produce-unsat-cores true)(push)"
 
 
 class _Problem:
@@ -44,9 +49,7 @@ class _Problem:
     def _compound(self, term: Term) -> str | None:
         op, args = term.op, term.args
         if isinstance(term, Num):
-            # Python refuses to print an int of more than 4300 digits.
-            size = f"(/ {Decimal(abs(term.value.numerator)):f}.0 {Decimal(term.value.denominator):f}.0)"
-            return size if term.value >= 0 else f"(- {size})"
+            return _numeral(term)
         if op in ("true", "false"):
             return op
         if op == "mul":
@@ -54,7 +57,7 @@ class _Problem:
             numbers = [self.write(arg) for arg in args if isinstance(arg, Num)]
             if len(atoms) > 1:
                 atoms = [self.products.setdefault(" ".join(atoms), f"m{len(self.products)}")]
-            return f"(* {' '.join(numbers + atoms)} 1.0)"
+            return f"(* {' '.join(numbers + atoms)})" if len(numbers + atoms) > 1 else (numbers + atoms)[0]
         if op == "le" and args[0].sort == INT == args[1].sort:
             left, right = map(self.write, args)
             self.gaps.append(f"(or (<= {left} {right}) (>= {left} (+ {right} 1.0)))")
@@ -127,6 +130,14 @@ class _Problem:
 
 
 @lru_cache(maxsize=10_000)
+def _numeral(number: Num) -> str:
+    # Python refuses to print an int of more than 4300 digits.
+    top, bottom = (f"{Decimal(abs(part)):f}.0" for part in number.value.as_integer_ratio())
+    size = top if bottom == "1.0" else f"(/ {top} {bottom})"
+    return size if number.value >= 0 else f"(- {size})"
+
+
+@lru_cache(maxsize=10_000)
 def _cancelled(quotient: Term) -> Term:
     return normal(quotient * quotient.args[1])
 
@@ -140,7 +151,9 @@ def _equality(left: Term, right: Term) -> Term:
 def _z3() -> tuple[Any, Any]:
     import z3
 
-    return z3, z3.Context()
+    context = z3.Context()
+    z3.Z3_eval_smtlib2_string(context.ref(), _AFRESH)
+    return z3, context
 
 
 def _run(script: str) -> list[str]:
@@ -162,17 +175,26 @@ def _core(props: tuple[Term, ...], effort: int) -> tuple[int, ...] | str:
     problem.add_congruences()
     named = "".join(f"(assert (! {formula} :named f{k}))" for k, formula in enumerate(formulas))
     unnamed = "".join(f"(assert {formula})" for formula in formulas)
+    degree = max((len(atoms.split()) for atoms in problem.products if effort), default=1)
 
-    def solve(*, linear: bool, integers: bool, tactic: str | None, work: int) -> list[str]:
-        options = f"(reset)(set-option :produce-unsat-cores {str(not tactic).lower()})(set-option :rlimit {work})"
-        question = f"{unnamed}(check-sat-using {tactic})" if tactic else f"{named}(check-sat-using smt)"
-        with _lock:
-            answer = _run(options + problem.script(linear=linear, integers=integers) + question)
-            return [*answer, "with", *_run("(get-unsat-core)")] if answer == ["unsat"] and not tactic else answer
+    def solve(question: str, work: int, *, linear: bool = False) -> list[str]:
+        script = problem.script(linear=linear, integers=True)
+        return _run(f"(pop)(push)(set-option :rlimit {work}){script}{question}")
 
-    answer = solve(linear=not effort, integers=True, tactic=None, work=_WORK * max(effort, 1))
-    if answer[0] == "unknown" and effort:
-        answer = solve(linear=False, integers=False, tactic="qfnra-nlsat", work=4 * _WORK * effort)
+    with _lock:
+        if 1 < degree <= _GLANCED_DEGREE and solve(unnamed + _GLANCE, 2 * _WORK) == ["sat"]:
+            return "sat"
+        answer = solve(f"{named}(check-sat)", _WORK * max(effort, 1), linear=True)
+        if answer == ["unknown"]:
+            _run(_AFRESH)  # a solver that was cut short is not asked again
+        if answer == ["unknown"] or (degree > 1 and answer != ["unsat"]):
+            answer = solve(f"{named}(check-sat-using smt)", _WORK * max(effort, 1), linear=not effort)
+        if answer == ["unsat"]:
+            answer = [*answer, "with", *_run("(get-unsat-core)")]
+        elif answer == ["unknown"] and effort:
+            options = f"(reset)(set-option :produce-unsat-cores false)(set-option :rlimit {4 * _WORK * effort})"
+            script = problem.script(linear=False, integers=False)
+            answer = _run(f"{options}{script}{unnamed}(check-sat-using qfnra-nlsat){_AFRESH}")
     if answer[0] != "unsat":
         return answer[0]
     if len(answer) <= 2 or "unknown" in answer:  # no core, or an empty one, which cannot be right

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import count
+from operator import is_
 from typing import Any, NoReturn
 from zlib import crc32
 
@@ -41,11 +42,13 @@ class Term:
     rank: int  # a hash that is the same in every process, so that searches repeat
 
     def _fill(self, tag: str, op: str, args: tuple[Term, ...], sort: Sort, loose: int = 0) -> None:
-        free = _NO_VARIABLES
+        free, shapes, ranks = _NO_VARIABLES, [], []
         for arg in args:
             if not isinstance(arg, Term):
                 raise SortError(f"{arg!r} is not a term")
             loose |= arg.loose
+            shapes.append(arg.shape)
+            ranks.append(arg.rank)
             if not arg.free <= free:
                 free = free | arg.free if free else arg.free
         _set(self, "op", op)
@@ -53,8 +56,8 @@ class Term:
         _set(self, "sort", sort)
         _set(self, "free", free)
         _set(self, "loose", loose)
-        _set(self, "shape", _shapes.setdefault((tag, *[a.shape for a in args]), next(_serial)))
-        _set(self, "rank", hash((crc32(tag.encode()), *[a.rank for a in args])))
+        _set(self, "shape", _shapes.setdefault((tag, *shapes), next(_serial)))
+        _set(self, "rank", hash((crc32(tag.encode()), *ranks)))
 
     def __init_subclass__(cls) -> None:
         if cls.__module__ != __name__:  # the kernel believes `==`, `free` and `sort`
@@ -133,6 +136,7 @@ class Term:
 
 
 Like = Term | int | Fraction
+_Test, _Leaf = Callable[[Term, int], object], Callable[[Any, int], Term]
 
 
 class Var(Term):
@@ -198,9 +202,10 @@ class Op(Term):
     def __init__(self, op: str, args: Iterable[Term]) -> None:
         if op not in OPERATORS:
             raise SortError(f"unknown operator {op!r}")
-        binds = OPERATORS[op].binds
-        args = tuple(_eta_long(a) if k in binds else _eta_short(a) for k, a in enumerate(args))
-        sort = result_sort(op, tuple(a.sort for a in args))
+        binds, args = OPERATORS[op].binds, tuple(args)
+        if binds or Lam in map(type, args):
+            args = tuple([_eta_long(a) if k in binds else _eta_short(a) for k, a in enumerate(args)])
+        sort = result_sort(op, tuple([a.sort for a in args]))
         if op == "pow" and args[0].sort == INT == args[1].sort and isinstance(args[1], Num) and args[1].value >= 0:
             sort = INT
         self._fill(f"o{op}", op, args, sort)
@@ -291,7 +296,7 @@ def _require_sort(term: Term, index: int, sort: Sort) -> None:
     _checked[term.shape, index] = sort
 
 
-_number = lru_cache(maxsize=1024, typed=True)(Num)
+_number, _bound = lru_cache(maxsize=1024, typed=True)(Num), lru_cache(maxsize=1024, typed=True)(Bound)
 
 
 def as_term(value: Like) -> Term:
@@ -300,8 +305,7 @@ def as_term(value: Like) -> Term:
 
 def rebuild(term: Term, args: Iterable[Term]) -> Term:
     """The same node over other subterms."""
-    args = tuple(args)
-    if all(new is old for new, old in zip(args, term.args, strict=True)):
+    if len(args := tuple(args)) == len(term.args) and all(map(is_, args, term.args)):
         return term
     if isinstance(term, Lam):
         return Lam(term.hint, term.domain, args[0])
@@ -312,22 +316,18 @@ def rebuild(term: Term, args: Iterable[Term]) -> Term:
     return Op(term.op, args)
 
 
-def _map_leaves(term: Term, touched: Callable[[Term, int], object], leaf: Callable[[Any, int], Term]) -> Term:
+def _map_leaves(term: Term, touched: _Test, leaf: _Leaf) -> Term:
     """Replace the leaves that are `touched`; both callbacks get the number of binders above."""
-    done: dict[tuple[int, int], Term] = {}
+    return _walk(term, 0, touched, leaf, {}) if touched(term, 0) else term
 
-    def walk(node: Term, depth: int) -> Term:
-        if not touched(node, depth):
-            return node
-        if not node.args:
-            return leaf(node, depth)
-        key = id(node), depth
-        if key not in done:
-            inner = depth + isinstance(node, Lam)
-            done[key] = rebuild(node, [walk(arg, inner) for arg in node.args])
-        return done[key]
 
-    return walk(term, 0)
+def _walk(node: Term, depth: int, touched: _Test, leaf: _Leaf, done: dict[tuple[int, int], Term]) -> Term:
+    if not node.args:
+        return leaf(node, depth)
+    if (key := (id(node), depth)) not in done:
+        inner = depth + isinstance(node, Lam)
+        done[key] = rebuild(node, [_walk(a, inner, touched, leaf, done) if touched(a, inner) else a for a in node.args])
+    return done[key]
 
 
 def _is_loose(term: Term, depth: int) -> int:
@@ -340,7 +340,7 @@ def shift(term: Term, by: int) -> Term:
         return term
     if by < 0 and term.loose % (1 << -by):
         raise SortError("a bound variable would escape its binder")
-    return _map_leaves(term, _is_loose, lambda bound, _: Bound(bound.index + by, bound.sort))
+    return _map_leaves(term, _is_loose, lambda bound, _: _bound(bound.index + by, bound.sort))
 
 
 def _apply(function: Term, argument: Term) -> Term:
@@ -350,7 +350,7 @@ def _apply(function: Term, argument: Term) -> Term:
         raise SortError(f"a function of {function.domain} cannot take an argument of sort {argument.sort}")
 
     def leaf(bound: Bound, depth: int) -> Term:
-        return Bound(bound.index - 1, bound.sort) if bound.index > depth else shift(argument, depth)
+        return _bound(bound.index - 1, bound.sort) if bound.index > depth else shift(argument, depth)
 
     return _map_leaves(function.args[0], _is_loose, leaf)
 
@@ -375,7 +375,7 @@ def abstract(variable: Var, body: Like, hint: str | None = None) -> Lam:
     """The function that takes `variable` to `body`."""
 
     def leaf(node: Term, depth: int) -> Term:
-        return Bound(node.index + 1 if isinstance(node, Bound) else depth, node.sort)
+        return _bound(node.index + 1 if isinstance(node, Bound) else depth, node.sort)
 
     inner = _map_leaves(as_term(body), lambda node, depth: variable in node.free or node.loose >> depth, leaf)
     return Lam(hint or variable.name, variable.sort, inner)
@@ -393,7 +393,8 @@ def substitute(term: Term, values: Mapping[Var, Like]) -> Term:
     for variable, value in terms.items():
         if not fits(value.sort, variable.sort):
             raise SortError(f"{variable.name} has sort {variable.sort}, not {value.sort}")
-    return _map_leaves(term, lambda node, _: not node.free.isdisjoint(terms), lambda v, depth: shift(terms[v], depth))
+    keys = frozenset(terms)  # a set keeps the hashes of its members
+    return _map_leaves(term, lambda node, _: not node.free.isdisjoint(keys), lambda v, depth: shift(terms[v], depth))
 
 
 def substitute_spaces(term: Term, spaces: Mapping[Space, Sort]) -> Term:
