@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DERIVE := $(BIN)/derive
+# pip compiles what it copies, but not an editable install, and Python may be set to keep no bytecode.
+COMPILE := $(BIN)/python -m compileall -q derive proofs
 # Without TeX the notes are still written, as LaTeX.
 FORMAT := $(if $(and $(shell command -v latexmk),$(shell command -v pdflatex)),pdf,tex)
 
@@ -40,8 +42,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/dev-installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(COMPILE)
 	@touch $@ .venv/installed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -11,6 +12,8 @@ from importlib import import_module
 from math import ceil
 
 GRACE = 5  # seconds past the limit at which a worker ends itself, in case its parent has died
+# Searches fill caches and leave few cycles, yet by default the collector takes an eighth of their time.
+_COLLECTING = (30_000, 30, 10)
 
 
 def _alarm(seconds: int) -> None:
@@ -23,9 +26,11 @@ def serve(preload: list[str]) -> None:
     os.dup2(2, 1)  # a stray print must not garble a reply
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     sys.setrecursionlimit(10_000)
+    gc.set_threshold(*_COLLECTING)
     for module in preload:
         with suppress(Exception):  # the call that needs it will say what is wrong
             import_module(module)
+    gc.freeze()
     reply = pickle.dumps("ready")
     with suppress(EOFError, BrokenPipeError):
         while True:
