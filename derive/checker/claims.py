@@ -33,6 +33,7 @@ class Question:
     givens: tuple[Term, ...]
     premises: tuple[Premise, ...] = ()  # the givens, as a report shows them
     cited: tuple[tuple[Term, str], ...] = ()  # the givens that are unproved theorems, and what they are
+    trusted: tuple[str, ...] = ()  # the theorems by which it was rewritten as it was read
 
 
 def read(claim: str, givens: Sequence[str]) -> Question:
@@ -43,7 +44,7 @@ def read(claim: str, givens: Sequence[str]) -> Question:
         Premise(formula(each.term), each.origin, each in found.stated) for each in (*found.stated, *found.added)
     ]
     cited = tuple((each.term, each.origin) for each in found.added if each.cited)
-    return Question(found.goal, found.givens, tuple(premises), cited)
+    return Question(found.goal, found.givens, tuple(premises), cited, found.trusted)
 
 
 class Attempt:
@@ -77,11 +78,14 @@ def answer_text(claim: str, givens: Sequence[str]) -> tuple[Answer, Question | N
 def answer(question: Question) -> tuple[Answer, Question | None]:
     start = time.perf_counter()
     found = _decide(question)
+    if found.verdict in ("proved", "refuted"):
+        found = replace(found, assumes=(*found.assumes, *question.trusted))
     shown = replace(found, claim=formula(question.goal), given=question.premises)
     return replace(shown, seconds=time.perf_counter() - start), question
 
 
 def _decide(question: Question) -> Answer:
+    from ..reader import too_large
     from ..refuter import find_undefined, refute
 
     goal, givens = question.goal, question.givens
@@ -92,6 +96,8 @@ def _decide(question: Question) -> Answer:
         witness = find_undefined(goal, givens, effort=refuting) if attempt.owing else None
         if witness := witness or refute(goal, givens, effort=refuting):
             return _refuted(witness)
+        if limit := too_large(goal, *givens):  # only the first, quick round is worth trying
+            return Answer("unread", message=limit)
     if attempt.owing:
         owed = attempt.owing[0]
         message = f"{text(owed.culprit)} may be undefined: it needs {text(owed.condition)}"

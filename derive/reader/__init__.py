@@ -10,8 +10,9 @@ r"""LaTeX and plain typing in, terms out. Nothing is evaluated, and what could b
 
 from .claims import Claim, Given, read_claim, read_formula
 from .links import Link, Reading, read_link, symbols_of
+from .magnitudes import too_large
 from .notices import Notice
-from .source import NotationError, ReadError
+from .source import NotationError, ReadError, SizeError
 
 __all__ = [
     "Claim",
@@ -21,8 +22,10 @@ __all__ = [
     "Notice",
     "ReadError",
     "Reading",
+    "SizeError",
     "read_claim",
     "read_formula",
     "read_link",
     "symbols_of",
+    "too_large",
 ]

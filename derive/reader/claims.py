@@ -18,12 +18,13 @@ from .checks import check_names, check_size
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
 from .finiteness import may_assume
 from .givens import Givens
+from .magnitudes import MAX_MONOMIALS, is_too_long
 from .operators import law_condition
 from .parser import parse
 from .propositions import almost_surely, reads_coordinates_only
 from .scope import Scope
 from .shapes import Shapes
-from .source import ReadError, Span
+from .source import ReadError, SizeError, Span
 from .special import GAMMA
 from .symbols import Symbols, size_letters
 from .syntax import TOO_DEEP, Node, rewritten, walk
@@ -45,6 +46,7 @@ class Claim:
     goal: Term
     stated: tuple[Given, ...] = ()  # a declaration that only gives a sort leaves no given
     added: tuple[Given, ...] = ()
+    trusted: tuple[str, ...] = ()  # theorems by which it was rewritten as it was read: any verdict rests on them
 
     @property
     def givens(self) -> tuple[Term, ...]:
@@ -112,6 +114,10 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
     reading = Givens(scope, claim, given, goal)
     stated = {check_size(term, clause.span): clause.span.source.strip() for clause, term in reading.closed()}
     stated.pop(b.TRUE, None)
+    for term, source in {goal: claim.span.source, **stated}.items():
+        if is_too_long(term):
+            limit = f"a product may have at most {MAX_MONOMIALS:,} terms when it is multiplied out"
+            raise SizeError(limit, next((c.span for c in given if c.span.source.strip() == source), claim.span))
     for node in scope.unsized:
         node.span.refuse("nothing shows the size of this; give it in a subscript")
     known = {b.TRUE, *(part for term in stated for part in b.conjuncts(term))}
@@ -127,7 +133,7 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
         if not known.issuperset(b.conjuncts(term)):
             added.append(Given(term, reason, term in scope.cited))
             known.update(b.conjuncts(term))
-    return Claim(goal, tuple(Given(*item) for item in stated.items()), tuple(added))
+    return Claim(goal, tuple(Given(*item) for item in stated.items()), tuple(added), tuple(scope.trusted))
 
 
 def _taken_as_defined(goal: Term, stated: list[Term], known: set[Term]) -> Iterator[tuple[Term, str]]:

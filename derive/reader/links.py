@@ -22,11 +22,12 @@ from .chance import Chance
 from .claims import MAX_GIVENS, Claim, elaborate, shallow
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations
 from .leniency import Record, doubt, guess, leniently
+from .magnitudes import too_large
 from .notices import Notice, notices
 from .parameters import with_parameters
 from .parser import RAISED, Parser, parse
 from .shapes import NUMBER, Shapes, is_bold, respelled
-from .source import NotationError, ReadError, Span
+from .source import NotationError, ReadError, SizeError, Span
 from .special import GAMMA
 from .substitution import Definition, Expander
 from .syntax import Node, names, walk
@@ -98,7 +99,7 @@ def read_link(link: str, givens: Sequence[str] = (), definitions: Sequence[str] 
                     found.append(_Attempt(link, givens, definitions, record).result())
             except ReadError as error:
                 # Shapes that were guessed prove nothing against the author.
-                is_unsure = isinstance(error, NotationError) and (record.guessed or record.asked)
+                is_unsure = type(error) is NotationError and (record.guessed or record.asked)
                 errors.append(ReadError(error.reason, error.span) if is_unsure else error)
             except SortError:
                 errors.append(ReadError("the parts of this formula do not fit together", Span(link, 0, len(link))))
@@ -198,6 +199,11 @@ class _Attempt:
         link, given = chance.trees[0], chance.trees[1 : len(given) + 1]
         _check_integrals(link)
         claim = elaborate(link, given, [*implied, *chance.found])
+        if limit := too_large(claim.goal):
+            raise SizeError(limit, link.span)
+        for each in claim.stated:
+            if limit := too_large(each.term):
+                raise SizeError(limit, next((c.span for c in given if c.span.source.strip() == each.origin), link.span))
         related = symbols.union(*(_plain(names(tree)) for tree in [written, *given]))
         for source in self.skipped:
             if symbols_of(source) & related:

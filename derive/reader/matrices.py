@@ -107,6 +107,7 @@ def cancel(scope: Scope, factors: list[Value | None]) -> None:
             is_whole = len(parts) == len(run) and all(a.columns == z.rows for a, z in pairwise(parts))
             if is_whole and reduce(lambda z, a: _composed(a, z), parts[::-1]).entries == inverted[factor.entries]:
                 factors[k], factors[run.start : run.stop] = identity(factor.rows), [None] * len(run)
+                scope.trusted["a matrix cancels the inverse beside it"] = None
                 break
 
 

@@ -9,7 +9,7 @@ from itertools import combinations
 from ..terms import build as b
 from ..terms import definitions as d
 from ..terms.domain import defined
-from ..terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
+from ..terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort, is_number
 from ..terms.term import Op, Term, Var, abstract, lam, variable_for
 from . import derivatives, matrices
 from .checks import check_size
@@ -19,9 +19,23 @@ from .leniency import is_lenient
 from .operators import infinite, over_outcomes
 from .scope import Scope, meaning
 from .sets import elements
+from .shapes import is_bold
+from .source import NotationError, PlainNotationError
 from .special import unknown
-from .syntax import Node
-from .values import AMBIENT, OUTCOME, Matrix, Value, Vector, as_matrix, as_number, as_vector, entries_of, shaped_like
+from .syntax import Node, walk
+from .values import (
+    AMBIENT,
+    OUTCOME,
+    Matrix,
+    Value,
+    Vector,
+    as_matrix,
+    as_number,
+    as_vector,
+    described,
+    entries_of,
+    shaped_like,
+)
 
 _ORDER = {"<=": "le", "<": "lt", ">=": "ge", ">": "gt", "=": "eq", "!=": "ne"}
 _SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge"}
@@ -85,7 +99,24 @@ def _link(scope: Scope, left: Node, sign: str, right: Node) -> Term:
         return equal if sign == "=" else ~equal
     if isinstance(x, Term) and isinstance(x.sort, Measure) and sign in ("=", "!="):
         return Op(_ORDER[sign], (x, distribution(scope, right)))
+    for array, number, place, other in ((x, y, left, right), (y, x, right, left)):
+        # Beside a letter or a numeral, the order may be meant entry by entry.
+        if not isinstance(array, Term) and isinstance(number, Term) and _is_computed(number, other):
+            error = PlainNotationError if _is_bold(place) else NotationError
+            raise error(f"one side is {described(array)}, but the other is a number", place.span)
     return Op(_ORDER[sign], (as_number(x, left), as_number(y, right)))
+
+
+def _is_computed(number: Term, node: Node) -> bool:
+    """Whether it is surely a number, and no mere bound on each entry."""
+    return is_number(number.sort) and any(part.kind in ("range", "norm") for part, _ in walk(node))
+
+
+def _is_bold(node: Node) -> bool:
+    """Whether one of its terms is an array by its type alone."""
+    if node.kind in ("terms", "group") or (node.kind, node.text) == ("mean", "Expect"):
+        return any(map(_is_bold, node.args))
+    return node.kind == "symbol" and is_bold(node.text)
 
 
 @meaning("member")

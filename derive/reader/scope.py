@@ -38,6 +38,7 @@ class Scope:
     sizes: dict[Var, tuple[Term, ...]] = field(default_factory=dict)  # of the vectors and matrices
     facts: dict[Term, str] = field(default_factory=dict)  # the givens that notation brings with it, and why
     cited: set[Term] = field(default_factory=set)  # those of them that are theorems, taken on trust
+    trusted: dict[str, None] = field(default_factory=dict)  # theorems by which a formula was rewritten as it was read
     inverses: dict[Term, Var] = field(default_factory=dict)
     opaque: dict[Hashable, Key] = field(default_factory=dict)
     implied: dict[Hashable, int] = field(default_factory=dict)  # numbers the identities that have no stated size

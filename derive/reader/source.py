@@ -51,3 +51,13 @@ class NotationError(ReadError):
     """A formula whose shapes do not fit together."""
 
     code = "shape-mismatch"
+
+
+class PlainNotationError(NotationError):
+    """One that stands whatever was guessed of the other symbols."""
+
+
+class SizeError(ReadError):
+    """A formula that stands for more than can be computed with."""
+
+    code = "size-limit"

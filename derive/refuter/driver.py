@@ -42,6 +42,16 @@ def find_model(givens: Sequence[Term], *, effort: float = 1.0) -> Witness | None
     return _answer(questions.for_consistency(givens), effort)
 
 
+def fail_alike(goal: Term, givens: Sequence[Term], others: Sequence[Term], *, effort: float = 1.0) -> list[bool]:
+    """Whether each of the `others` is false in one counterexample to the goal. It spares a search for each."""
+    question = questions.for_falsity(goal, givens)
+    with _lock, precision(96), n.scratch():
+        if not question.claims or (find := _hunt(question, Shapes(question), effort)) is None:
+            return [False] * len(others)
+        shape, values = find[0].shape, find[0].values(find[1])
+        return [confirm(questions.for_falsity(other, givens), shape, values) for other in others]
+
+
 def _answer(question: Question, effort: float) -> Witness | None:
     if not 0 < effort < float("inf"):
         raise ValueError("the effort must be a positive number")

@@ -111,6 +111,8 @@ def _from_sympy(region: Region, term: Term, x: Term, *, discrete: bool) -> Term 
     nested = any(inner in nodes(call.args[0]) for call in live for inner in live)
     if size(term) > (_LARGEST // 2 if irregular else _LARGEST) or (irregular and nested):
         return None
+    if any(isinstance(k := call.args[-1], Num) and abs(k.value) > _LARGEST for call in live if call.op == "pow"):
+        return None  # it would multiply the power out
     import sympy
     from sympy.concrete.gosper import gosper_term
 
