@@ -37,6 +37,7 @@ from derive.checker.tasks import QUICK
 from derive.prover import prove
 from derive.refuter import refute
 from derive.terms.domain import obligations
+from derive.terms.printing import text
 
 n, d = integers("n d", min=1)
 (i, j), u, L = indices("i j", 1, n), sequence("u", count=n), positives("L")
@@ -108,6 +109,12 @@ def test_a_subset_has_members_but_need_not_be_everything():
     assert all(prove(owed.condition, question.givens) for owed in obligations(question.goal))
     assert proof(sup(k(h), h, G(h)) <= 1, capped)
     assert is_refuted(k(h) <= 1, capped)
+
+
+def test_a_subset_is_printed_as_a_set():
+    question = question_of(sup(k(h), h, G(h)) <= 1, [])
+    assert text(question.goal) == "sup_{h ∈ G} k(h) ≤ 1"
+    assert "G is not empty" in map(text, question.givens)
 
 
 def test_memberships_and_events_join_as_relations():

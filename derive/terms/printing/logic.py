@@ -7,7 +7,7 @@ from ..definitions import is_probability
 from ..sorts import INT, Measure
 from ..term import Term, Var
 from .layout import Level, Piece
-from .printer import Printer, notation
+from .printer import Printer, is_membership, notation
 
 _RELATIONS = {"eq": "=", "ne": r"\ne", "le": r"\le", "lt": "<", "ge": r"\ge", "gt": ">", "abs_continuous": r"\ll"}
 _PHRASES = {
@@ -70,6 +70,8 @@ def _implication(p: Printer, term: Term) -> Piece:
 
 def introduces(guard: Term, x: Var) -> bool:
     r"""Whether the guard alone shows which variable it binds, as `1 \le i \le n` and `\|w\| \le B` do."""
+    if is_membership(guard):
+        return guard.args[1] == x
     if guard.op == "and" and len(guard.args) == 2 and _continues(*guard.args):
         return guard.args[0].args[1] == x
     if guard.op not in _RELATIONS or guard.op == "eq":
@@ -120,6 +122,8 @@ def _universal(p: Printer, term: Term) -> Piece:
 def _existential(p: Printer, term: Term) -> Piece:
     p, x = p.bind(term.args[0])
     body = term.args[0](x)
+    if is_membership(body) and body.args[1] == x and x not in body.args[0].free:
+        return Piece(p.fill(r"#1 \text{ is not empty}", p.at(body.args[0])), Level.RELATION)
     if isinstance(x.sort, Measure) and is_probability(x) in conjuncts(body):
         rest = conj(*(part for part in conjuncts(body) if part != is_probability(x)))
         whole = p.fill(r"\text{there is a distribution } #1", p.at(x))

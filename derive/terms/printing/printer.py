@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..sorts import INT, REAL, Fun, Space
+from ..sorts import INT, PROP, REAL, Fun, Space
 from ..term import App, Lam, Named, Num, Term, Var, spine, subterms, variable_for
 from .layout import Latex, Level, Piece
 from .names import alternatives, outline, plain_name, typeset
@@ -129,6 +129,10 @@ class Printer:
 
     def _application(self, term: Term) -> Piece:
         """Integer arguments are subscripts, and the others go in parentheses."""
+        if is_membership(term) and term.args[1] not in self.hidden:
+            return Piece(
+                self.fill(r"#1 \in #2", *(self.at(part, Level.SUM) for part in term.args[::-1])), Level.RELATION
+            )
         head, arguments = spine(term)
         piece, sort = self.raised(self.show(head), Level.POWER), head.sort
         if isinstance(head, Var) and "^{(#)}" in head.name and isinstance(sort, Fun) and sort.domain == INT:
@@ -151,6 +155,13 @@ class Printer:
                 shown = (self.vector(a) if a.sort == Fun(INT, REAL) else self.show(a) for a in run)
                 piece = Piece(piece.text + self.parens(", ".join(part.text for part in shown)))
         return piece
+
+
+def is_membership(term: Term) -> bool:
+    """A predicate on points that is named by a capital is read as a set."""
+    head = spine(term)[0]
+    is_set = isinstance(head, Var) and plain_name(head)[:1].isupper()
+    return is_set and isinstance(term, App) and term.sort == PROP and term.args[1].sort != INT
 
 
 def _only_an_argument(term: Term, point: Var) -> bool:
