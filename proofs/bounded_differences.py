@@ -16,16 +16,14 @@ S, T = sample("S", D, count=n), sample("T", D, count=n - 1)
 f, s = function("f", S), point("s", S)
 mu, V = let(r"\mu", E(f(S))), let("V", Sum(c[i] ** 2, i))
 stable = abs(f(replaced(s, i, z)) - f(s)) <= c[i]
+x = point("x", T)
 
 
-def last(s, z):
-    return f(replaced(s, n, z))
+def last(x, z):
+    return f(replaced(x, n, z))
 
 
-def g(s):
-    return E(last(s, z), z, D[n])
-
-
+g, low = let("g", E(last(x, z), z, D[n]), x), let("a", inf(last(x, y), y), x)
 centred, cap = E(exp(lam * (f(S) - mu))), exp(lam**2 * V / 8)
 moment = Theorem(
     "Bounded differences are sub-Gaussian",
@@ -33,23 +31,22 @@ moment = Theorem(
     given=[stable],
     shows=centred <= cap,
     example={"lambda": 1, "V": 1},
-    say="Changing coordinate i moves f by at most its constant, and V adds up the squares of these constants.",
+    say="Putting z in place i of a sample s moves f by at most a constant, and V adds up the squared constants.",
 )
 empty = moment.step(Eq(Sum(c[i], i), 0) & Eq(V, 0), given=Eq(n, 0))
 base = moment.step(centred <= cap, given=Eq(n, 0), using=empty, say="A function of no variables is constant.")
-with moment.chain(abs(g(replaced(s, i, y)) - g(s)), given=i < n) as inherited:
-    inherited.eq(abs(E(f(replaced(replaced(s, n, z), i, y)), z, D[n]) - g(s)), by="conditioning")
+with moment.chain(abs(g(replaced(x, i, y)) - g(x)), given=i < n) as inherited:
+    inherited.eq(abs(E(f(replaced(replaced(x, n, z), i, y)), z, D[n]) - g(x)), by="replacement")
     inherited.le(c[i], by=monotonicity, say="So the average over the last variable has the same bounded differences.")
-low = let("a", inf(last(s, y), y), s)
-with moment.chain(last(s, z) - last(s, y), given=n >= 1) as moved:
-    moved.eq(last(replaced(s, n, y), z) - last(s, y), by="conditioning")
+with moment.chain(last(x, z) - last(x, y), given=n >= 1) as moved:
+    moved.eq(last(replaced(x, n, y), z) - last(x, y), by="replacement")
     moved.le(c[n], say="As the last variable runs, f stays in an interval of this length.")
-ranged = moment.step(between(low(s), last(s, z), low(s) + c[n]), given=n >= 1, using=moved)
+ranged = moment.step(between(low(x), last(x, z), low(x) + c[n]), given=n >= 1, using=moved)
 one = moment.step(
-    E(exp(lam * (last(s, z) - g(s))), z, D[n]) <= exp(lam**2 * c[n] ** 2 / 8),
+    E(exp(lam * (last(x, z) - g(x))), z, D[n]) <= exp(lam**2 * c[n] ** 2 / 8),
     given=n >= 1,
-    using=[ranged, library("hoeffding-lemma").at(P=D[n], X=lambda x: last(s, x), a=low(s), b=low(s) + c[n])],
-    say="With the other variables fixed, this is Hoeffding's lemma.",
+    using=[ranged, library("hoeffding-lemma").at(P=D[n], X=lambda z: last(x, z), a=low(x), b=low(x) + c[n])],
+    say="With the other variables fixed, this is Hoeffding'x lemma.",
 )
 tower = moment.step(Eq(mu, E(g(T))), given=n >= 1, by="conditioning")
 with moment.chain(centred, given=n >= 1) as peel:

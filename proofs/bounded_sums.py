@@ -75,7 +75,7 @@ S = sample("S", D, count=n)
 Xs, low, high = function("X", Omega, count=n), *sequence("a b", count=n)
 mean = let(r"\mu_{#1}", E(Xs[i](z), z, D[i]), i)
 V = let("V", Sum((high[i] - low[i]) ** 2, i))
-ranges = [between(low[i], Xs[i](S[i]), high[i]), V > 0]
+ranges = [almost_surely(between(low[i], Xs[i](z), high[i]), z, D[i]), V > 0]
 
 
 def excess(s):

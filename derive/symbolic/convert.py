@@ -27,7 +27,7 @@ from .symbols import declaration, latex_name
 
 Scope = Mapping[Expression, Shaped]
 RELATIONS = {"==": "eq", "!=": "ne", "<=": "le", "<": "lt", ">=": "ge", ">": "gt"}
-REPLACED = r"{#1}^{#2 \to #3}"  # how a sequence is printed with one entry replaced
+REPLACED = r"#1[#2 \mapsto #3]"  # how a sequence is printed with one entry replaced
 _OF_NUMBERS = {*FUNCTIONS, "abs", "sign", "floor", "ceil", "max", "min", "cosh", "sinh", "tanh"}
 _OF_INTEGERS = {"factorial", "binomial"}
 _CONNECTIVES = {"and", "or", "not", "implies"}

@@ -80,14 +80,14 @@ CASES = {
     ),
     "drawing again": ("conditioning", redrawn(D[1]), [], redrawn(D[n]), []),
     "either order": (
-        "conditioning",
+        "replacement",
         Eq(changed((i, y), (j, z)), changed((j, z), (i, y))),
         [i < j],
         None,
         [i <= j],
     ),
     "the last value": (
-        "conditioning",
+        "replacement",
         Eq(changed((i, y), (i, z)), f(replaced(s, i, z))),
         [],
         Eq(changed((i, y), (i, z)), f(replaced(s, i, y))),

@@ -54,4 +54,4 @@ def two_replacements(context: Context, goal: Term) -> Batches:
                 fact = context.apply("replaced_again", f, sample, i, y, z)
             else:
                 fact = context.apply("replaced_in_turn", f, sample, i, y, j, z)
-            yield [context.credit("conditioning", fact)]
+            yield [context.credit("replacement", fact)]
