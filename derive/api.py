@@ -67,22 +67,28 @@ def check(
     return _check_all(targets, as_written, library, _Reading(given, macros, root), jobs, timeout)[1]
 
 
-def prove(claim: object, given: object = (), *, repair: bool = True, timeout: float = TIMEOUT) -> Answer:
+def prove(
+    claim: object, given: object = (), *, theorem: str | None = None, repair: bool = True, timeout: float = TIMEOUT
+) -> Answer:
     """Prove or refute one claim. It and its givens are all LaTeX strings, or all SymPy relations.
 
-    For a false claim, `repair` looks for the nearest true one. That search has a `timeout` of its own.
+    `theorem` names a bundled theorem to try first. For a false claim, `repair` looks for the nearest true one.
+    That search has a `timeout` of its own.
     """
     from .checker import batches, claims
+    from .checker.loading import require_bundled
     from .checker.pool import Pool
 
     givens = list(given) if isinstance(given, list | tuple) else [given]
     if any(isinstance(each, str) != isinstance(claim, str) for each in givens):
         raise DeriveError("the claim and its givens must all be LaTeX strings, or all be SymPy relations")
+    by = None if theorem is None else require_bundled(theorem)
     with Pool(1, timeout, batches.PRELOAD) as pool:
         if isinstance(claim, str):
-            answer = batches.ask(pool, claims.answer_text, claim, givens, repairs=repair)
+            answer = batches.ask(pool, claims.answer_text, claim, givens, by, repairs=repair)
         else:
-            answer = batches.ask(pool, claims.answer, batches.question_of(claim, givens), repairs=repair)
+            question = replace(batches.question_of(claim, givens), by=by)
+            answer = batches.ask(pool, claims.answer, question, repairs=repair)
     if answer.verdict == "unread":
         raise DeriveError(answer.message or "the claim cannot be read")
     return answer

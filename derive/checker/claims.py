@@ -7,7 +7,7 @@ easy proof and an easy counterexample are both far cheaper than a search that fa
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from ..terms.build import FALSE
 from ..terms.domain import Obligation, obligations
 from ..terms.printing import text
 from ..terms.term import Term
+from .appeals import appeal
 from .formulas import formula
 from .tasks import Proved, proof
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 # The effort of the prover and of the refuter in each round.
 _ROUNDS = ((0.1, 0.15), (0.6, 1.0), (2.0, 3.0))
+Search = Callable[[Term, Sequence[Term], str | None, float], Proved | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Question:
     premises: tuple[Premise, ...] = ()  # the givens, as a report shows them
     cited: tuple[tuple[Term, str], ...] = ()  # the givens that are unproved theorems, and what they are
     trusted: tuple[str, ...] = ()  # the theorems by which it was rewritten as it was read
+    by: str | None = None  # a bundled theorem to try first
 
 
 def read(claim: str, givens: Sequence[str]) -> Question:
@@ -55,24 +58,24 @@ class Attempt:
         self.owing: list[Obligation] = obligations(question.goal)
         self.proofs: list[Proved] = []
 
-    def advance(self, effort: float) -> bool:
+    def advance(self, effort: float, search: Search = proof, by: str | None = None) -> bool:
         """Whether the claim is now proved. Its own proof is the last of `proofs`."""
         while self.owing:
             if (found := proof(self.owing[0].condition, self.givens, None, effort)) is None:
                 return False
             self.proofs.append(found)
             self.givens.append(self.owing.pop(0).condition)
-        found = proof(self.goal, self.givens, None, effort)
+        found = search(self.goal, self.givens, by, effort)
         self.proofs += [found] if found else []
         return found is not None
 
 
-def answer_text(claim: str, givens: Sequence[str]) -> tuple[Answer, Question | None]:
+def answer_text(claim: str, givens: Sequence[str], by: str | None = None) -> tuple[Answer, Question | None]:
     try:
         question = read(claim, givens)
     except DeriveError as error:
         return Answer("unread", message=str(error)), None
-    return answer(question)
+    return answer(replace(question, by=by))
 
 
 def answer(question: Question) -> tuple[Answer, Question | None]:
@@ -90,8 +93,10 @@ def _decide(question: Question) -> Answer:
 
     goal, givens = question.goal, question.givens
     attempt = Attempt(question)
-    for proving, refuting in _ROUNDS:
-        if attempt.advance(proving):
+    for count, (proving, refuting) in enumerate(_ROUNDS):
+        # A theorem that is named comes first. Others wait until the quick round has failed.
+        appeals = count == (0 if question.by else 1)
+        if (appeals and attempt.advance(1.0, appeal, question.by)) or attempt.advance(proving):
             return _contradiction(question) or _proved(question, attempt.proofs)
         witness = find_undefined(goal, givens, effort=refuting) if attempt.owing else None
         if witness := witness or refute(goal, givens, effort=refuting):

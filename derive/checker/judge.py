@@ -9,7 +9,7 @@ hide a counterexample.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..errors import DeriveError
@@ -18,7 +18,7 @@ from ..terms.domain import Obligation
 from ..terms.printing import text
 from ..terms.term import Term
 from .context import Context, Debts, Scope, generalised, with_domains
-from .instances import instantiated, require_descent, require_unfixed
+from .instances import instantiated, recognised, require_descent, require_unfixed
 from .outline import Instance, Link, Outline, Place, Use
 from .solver import Pending, Problem, Solver, distinct
 from .tasks import Proved
@@ -70,10 +70,20 @@ class Judged:
     outcome: Outcome
     results: dict[Term, list[Outcome]] = field(default_factory=dict)  # what it may use
     names: list[str] = field(default_factory=list)
+    reason: tuple[Term, str] | None = None  # the instance of the theorem named after by=, and its title
 
     @property
     def link(self) -> Link:
         return self.debts.link
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lemma:
+    """A theorem, as another sees it: these premises imply its statement, if the outcome says so."""
+
+    outline: Outline
+    premises: tuple[Term, ...]
+    outcome: Outcome
 
 
 def _waits(step: Judged) -> bool:
@@ -81,11 +91,11 @@ def _waits(step: Judged) -> bool:
 
 
 class Judgement:
-    """Runs the check of one theorem. `lemma` gives the judgement of another, waiting for it if need be."""
+    """Runs the check of one theorem. `lemma` says how another stands, waiting for it if need be."""
 
-    def __init__(self, outline: Outline, solver: Solver, lemma: Callable[[Outline], Judgement], audit: bool) -> None:
+    def __init__(self, outline: Outline, solver: Solver, lemma: Callable[[Outline], Lemma], audit: bool) -> None:
         self.outline, self._solver, self._lemma, self._audit = outline, solver, lemma, audit
-        self.lemmas: list[Judgement] = []
+        self.lemmas: list[Lemma] = []
         self._require_consistency()
         self.context = context = Context(outline, solver)
 
@@ -112,6 +122,7 @@ class Judgement:
             self.closing.outcome.needs = [step.outcome for step in reached]
             self._take_debts(self.closing)
         self.outcome = self._conclude()
+        self.as_lemma = Lemma(outline, context.within(context.statement), self.outcome)
 
     def _require_consistency(self) -> None:
         outline = self.outline
@@ -167,7 +178,7 @@ class Judgement:
             step.results[result] = outcomes
         for outline in step.link.theorems:
             self.lemmas.append(lemma := self._lemma(outline))
-            premises = lemma.context.within(lemma.context.statement)
+            premises = lemma.premises
             # First its instance at our variables of the same names, which is nearly always what is meant.
             unmet = [premise for premise in premises if premise not in self.context.givens]
             step.results[generalised(outline.statement, unmet, self.context.fixed)] = [lemma.outcome]
@@ -178,7 +189,12 @@ class Judgement:
                 premises, conclusion, outcomes = self._source(step, instance)
             except DeriveError as error:
                 raise error if error.path else step.link.place.error(error.message) from None
-            step.results[instantiated(instance, premises, conclusion, kept)] = outcomes
+            if instance.is_reason:
+                guess, _ = recognised(premises, conclusion, step.link.claim, self.context.within(step.scope))
+                step.reason = instantiated(guess, premises, conclusion, kept), outcomes[0].label
+                step.results[step.reason[0]] = outcomes
+            else:
+                step.results[instantiated(instance, premises, conclusion, kept)] = outcomes
         step.names[:] = dict.fromkeys(step.names)
 
     def _source(self, step: Judged, instance: Instance) -> tuple[tuple[Term, ...], Term, list[Outcome]]:
@@ -195,7 +211,7 @@ class Judgement:
             return context.within(context.statement), self.outline.statement, [self._hypothesis]
         self.lemmas.append(lemma := self._lemma(source))
         step.names.append(source.title)
-        return lemma.context.within(lemma.context.statement), source.statement, [lemma.outcome]
+        return lemma.premises, source.statement, [lemma.outcome]
 
     # Proofs
 
@@ -215,6 +231,9 @@ class Judgement:
             step.outcome.troubles += pending.trouble()
             return False
         known = self.context.within(step.scope)
+        if step.reason and not step.outcome.proofs:
+            instance, title = step.reason
+            proof = replace(proof, reason=title) if instance in proof.hyps else replace(proof, instead_of=title)
         step.outcome.proofs.append(proof)
         for result, outcomes in step.results.items():
             if result in proof.hyps and result not in known:

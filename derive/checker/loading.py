@@ -19,12 +19,16 @@ if TYPE_CHECKING:
     from .theorem import Document, Theorem
 
 
-def _shelf(as_written: bool) -> dict[str, Path]:
+def folder() -> Path:
     spec = find_spec("derive.proofs")
     if spec is None or spec.origin is None:
         raise DeriveError("this installation lacks the bundled proofs")
-    folder = Path(spec.origin).parent / ("as_written" if as_written else "")
-    return {path.stem.replace("_", "-"): path for path in sorted(folder.glob("[!_]*.py"))}
+    return Path(spec.origin).parent
+
+
+def _shelf(as_written: bool) -> dict[str, Path]:
+    paths = (folder() / ("as_written" if as_written else "")).glob("[!_]*.py")
+    return {path.stem.replace("_", "-"): path for path in sorted(paths)}
 
 
 def bundled() -> tuple[str, ...]:
@@ -42,9 +46,18 @@ def library(name: str) -> Theorem:
     from .places import located
 
     with located():
-        if not isinstance(name, str) or (file := _homes().get(name)) is None:
-            raise DeriveError(f"the library has no theorem called {name!r}; {_hint(str(name), list(_homes()))}")
+        file = _homes()[require_bundled(name)]
         return next(theorem for theorem in _bundled(_shelf(False)[file]).theorems if theorem.name == name)
+
+
+def require_bundled(name: object) -> str:
+    if not isinstance(name, str) or not is_bundled(name):
+        raise DeriveError(f"the library has no theorem called {name!r}; {_hint(str(name), list(_homes()))}")
+    return name
+
+
+def is_bundled(name: str) -> bool:
+    return name in _homes()
 
 
 @cache

@@ -36,6 +36,7 @@ class Instance:
     values: tuple[tuple[Var, Term], ...] = ()
     spaces: tuple[tuple[Space, Sort], ...] = ()
     guards: tuple[Term, ...] = ()  # what the declarations say of the variables in the values
+    is_reason: bool = False  # it was named after by=, so the values are still to be found
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..errors import DeriveError
+from .loading import is_bundled
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +20,20 @@ def key_of(by: object) -> str:
     from ..prover import RULES
 
     if not isinstance(by, str) or by not in RULES:
-        raise DeriveError(f"by must be a rule, such as jensen, not {by!r}; the keys are {', '.join(sorted(RULES))}")
+        raise DeriveError(
+            f"by must be a rule, such as jensen, not {by!r}; the keys are {', '.join(sorted(RULES))}. "
+            "It may also be a theorem from `derive list`"
+        )
     return by
+
+
+def names_theorem(by: object) -> bool:
+    """A rule and a bundled theorem that share a name are one fact, and the rule reaches further."""
+    if not (isinstance(by, str) and is_bundled(by)):
+        return False
+    from ..prover import RULES
+
+    return by not in RULES
 
 
 arithmetic = Reason("arithmetic")

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,8 @@ from ..errors import DeriveError
 from ..report import FileReport, Finding, Report, TheoremReport
 from . import tasks
 from .bounds import bound
-from .judge import Judgement
+from .judge import Judgement, Lemma, Outcome
+from .loading import folder, is_bundled
 from .outline import Outline
 from .pool import TIMEOUT, Pool
 from .reporting import findings, suggestion, theorem_report
@@ -31,6 +33,8 @@ class Judge:
     def __init__(self, solver: Solver, audit: bool = False) -> None:
         self._solver, self._audit = solver, audit
         self._started: dict[Outline, Future[Judgement]] = {}
+        self._wanted: frozenset[Outline] = frozenset()
+        self._recalled: dict[Outline, Lemma | None] = {}
         self._lock = threading.Lock()
 
     def start(self, outline: Outline) -> Future[Judgement]:
@@ -43,13 +47,38 @@ class Judge:
     def __call__(self, outline: Outline) -> Judgement:
         return self.start(outline).result()
 
+    def lemma(self, outline: Outline) -> Lemma:
+        """A bundled theorem that is only used, and is not itself being checked, comes from the index."""
+        with self._lock:
+            if outline not in self._wanted and outline not in self._recalled:
+                self._recalled[outline] = _recalled(outline)
+        return self._recalled.get(outline) or self(outline).as_lemma
+
+    def want(self, outlines: Iterable[Outline]) -> None:
+        self._wanted = frozenset(outlines := list(outlines))
+        for outline in outlines:
+            self.start(outline)
+
     def _run(self, outline: Outline) -> None:
         try:
-            self._started[outline].set_result(Judgement(outline, self._solver, self, self._audit))
+            self._started[outline].set_result(Judgement(outline, self._solver, self.lemma, self._audit))
         except RecursionError:
             self._started[outline].set_exception(outline.place.error("a formula is nested too deeply"))
         except BaseException as error:
             self._started[outline].set_exception(error)
+
+
+def _recalled(outline: Outline) -> Lemma | None:
+    if not is_bundled(outline.name) or Path(outline.place.path).parent != folder():
+        return None
+    from .library import recall
+
+    if (entry := recall(outline.name)) is None or not entry.covers(outline.givens, outline.statement):
+        return None
+    beneath = tasks.Proved(axioms=frozenset(entry.axioms), lemmas=frozenset(entry.lemmas))
+    return Lemma(
+        outline, entry.premises, Outcome(outline.title, None, "proved", [beneath], conditions=entry.conditions)
+    )
 
 
 def _documents(items: Iterable[Document | Theorem]) -> list[Document]:
@@ -90,8 +119,7 @@ def check(
         solver = Solver(workers.submit)
         judge = Judge(solver, audit)
         try:
-            for outline in outlines.values():
-                judge.start(outline)
+            judge.want(outlines[theorem] for document in documents for theorem in document.theorems)
             return Report(tuple(_file(d, (judge(outlines[t]) for t in d.theorems), progress) for d in documents))
         finally:
             solver.stop()
@@ -132,8 +160,9 @@ def problems(theorem: Theorem, live: bool = False) -> list[Problem]:
 
     solver = Solver(answer)
 
-    def judged(outline: Outline) -> Judgement:
-        return Judgement(outline, solver, judged, audit=False)
+    @cache
+    def judged(outline: Outline) -> Lemma:
+        return Judgement(outline, solver, judged, audit=False).as_lemma
 
     judged(theorem.outline())
     own = (problem for problem in solver.problems if problem.label.startswith(f"{theorem.name}: "))

@@ -30,15 +30,16 @@ from ..terms.term import Term, Var
 from .document import Document as Document
 from .document import check_types, register
 from .formulas import formula
+from .loading import library
 from .outline import Instance, Link, Outline, Passage, Place, Use, compose
 from .places import located
 from .pool import TIMEOUT
-from .reasons import Reason, key_of
+from .reasons import Reason, key_of, names_theorem
 from .sketch import sketch
 
 
 class Options(TypedDict, total=False):
-    by: Reason | str  # the rule, or its key: a hint, and a claim that is checked
+    by: Reason | Theorem | str  # a rule or a theorem, or its name: a hint, and a claim that is checked
     using: object  # earlier steps, chains or theorems: one, or a list
     cited: str  # where it is proved; it is then assumed, unless it has a counterexample
     say: str  # a sentence for the notes
@@ -313,7 +314,8 @@ class Theorem(_Result):
         by, cited, say = options.get("by"), options.get("cited"), options.get("say")
         line, repair = options.get("line"), options.get("repair")
         check_types(cited=(cited, str), say=(say, str), line=(line, int), repair=(repair, str))
-        key = None if by is None else key_of(by)
+        by = library(str(by)) if names_theorem(by) else by
+        key = None if by is None or isinstance(by, Theorem) else key_of(by)
         if cited and (by or options.get("using")):
             raise DeriveError("a cited step is not proved here, so it takes neither by= nor using=")
         uses: list[Use] = []
@@ -331,12 +333,16 @@ class Theorem(_Result):
                     instances.append(replace(self._instance("that step", self, terms, values), source=use))
                 continue
             if source is not self or values is None:
-                if self in source._beneath():
-                    raise DeriveError(f"circular reasoning: {source.title} rests on the theorem being proved")
                 lemmas.append((source, None if values is None else len(instances)))
             if values is not None:
                 instances.append(self._instance(source.title, source, [*source.givens, source.statement], values))
         repaired = self.vocabulary.claim(expression(options["repaired"])) if "repaired" in options else None
+        if isinstance(by, Theorem):
+            lemmas.append((by, len(instances)))
+            instances.append(Instance(None, is_reason=True))
+        for lemma, _ in lemmas:
+            if self in lemma._beneath():
+                raise DeriveError(f"circular reasoning: {lemma.title} rests on the theorem being proved")
         return Link(claim, place, key, tuple(uses), (), cited, say, line, repair, tuple(instances), repaired), lemmas
 
     def _use(self, item: object) -> Use:

@@ -103,6 +103,7 @@ def check(
 @click.argument("claim", required=False)
 @_givens
 @click.option("--batch", metavar="FILE", help="Answer each line of a JSON Lines file; - is standard input.")
+@click.option("--theorem", metavar="NAME", help="Try this bundled theorem first.")
 @click.option("--show", "reading", is_flag=True, help="Show how the givens were read, and the lemmas used.")
 @click.option("--no-repair", is_flag=True, help="Do not look for the true claim nearest to a false one.")
 @_json
@@ -112,6 +113,7 @@ def prove(
     claim: str | None,
     givens: tuple[str, ...],
     batch: str | None,
+    theorem: str | None,
     reading: bool,
     no_repair: bool,
     as_json: bool,
@@ -124,12 +126,12 @@ def prove(
         derive prove '\\log x \\le x - 1' --given 'x > 0'
     """
     _refuse_options(claim or "")
-    if (claim is None) == (batch is None) or (batch is not None and givens):
+    if (claim is None) == (batch is None) or (batch is not None and (givens or theorem)):
         raise click.UsageError("give a CLAIM with its --given options, or else --batch FILE")
     out, verdicts = sys.stdout, []
     with working():
         if batch is None:
-            found: Iterable[Answer] = [api.prove(claim, givens, repair=not no_repair, timeout=timeout)]
+            found: Iterable[Answer] = [api.prove(claim, givens, theorem=theorem, repair=not no_repair, timeout=timeout)]
         else:
             found = api.prove_batch(batch, repair=not no_repair, jobs=jobs, timeout=timeout)
         for answer in found:

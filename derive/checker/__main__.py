@@ -1,0 +1,51 @@
+"""`python -m derive.checker` checks every bundled theorem, and writes the index of those that are proved."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+
+from . import library
+from .judge import Judgement
+from .loading import bundled, load
+from .outline import Outline
+from .pool import Pool
+from .reporting import theorem_report
+from .run import Judge
+from .solver import Solver
+from .theorem import Theorem
+
+
+def judgements(timeout: float = 600.0) -> list[Judgement]:
+    """Of every bundled theorem. None is taken from the index."""
+    known: dict[Theorem, Outline] = {}
+    outlines = [theorem.outline(known) for name in bundled() for theorem in load(name)[0].theorems]
+    with Pool(timeout=timeout) as pool:
+        judge = Judge(Solver(pool.submit))
+        judge.want(outlines)
+        return [judge(outline) for outline in outlines]
+
+
+def entries(found: Iterable[Judgement]) -> list[library.Entry]:
+    proved = ((j, theorem_report(j)) for j in found if j.outcome.verdict == "proved" and not j.outcome.citations)
+    return [
+        library.Entry(
+            j.outline.name, r.name, j.as_lemma.premises, j.outline.statement, j.outcome.conditions, r.axioms, r.lemmas
+        )
+        for j, r in proved
+    ]
+
+
+def main() -> int:
+    proved = entries(found := judgements())
+    draft = library.path().with_suffix(".draft")
+    draft.write_text(library.written(proved), encoding="utf-8")
+    draft.replace(library.path())
+    for name in sorted({judgement.outline.name for judgement in found} - {entry.name for entry in proved}):
+        print(f"{name} is not proved outright", file=sys.stderr)
+    print(f"{len(proved)} of {len(found)} theorems in {library.path()}")
+    return int(len(proved) < len(found))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
