@@ -37,7 +37,7 @@ def instantiated(instance: Instance, premises: Iterable[Term], conclusion: Term,
 def recognised(
     premises: Sequence[Term], conclusion: Term, goal: Term, givens: Sequence[Term]
 ) -> tuple[Instance, int | None]:
-    """The instance that seems to be meant, and how many parts do not fit it; None if the goal is about another thing."""
+    """The instance that seems to be meant, and how many parts do not fit it: None if the subject is another."""
     guess, misfit = recognise(premises, conclusion, goal, givens)
     return Instance(None, tuple(guess.values.items()), tuple(guess.spaces.items())), misfit
 
