@@ -1,12 +1,14 @@
 """Classic ways to prove something false. Each is refused, beside a sound twin that is proved."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 import derive
+from derive.checker.claims import Question, answer
 from derive.kernel import arithmetic, assume
-from derive.prover import prove
+from derive.prover import library, prove
 from derive.prover.library import instance
 from derive.terms import definitions as d
 from derive.terms.build import (
@@ -19,6 +21,8 @@ from derive.terms.build import (
     implies,
     indicator,
     integrable,
+    maxof,
+    prod,
     sum_,
     sup,
 )
@@ -57,6 +61,15 @@ steps = abstract(i, a(i) - a(i + 1))
 area = d.integral_between(s, y, abstract(x, x**2))
 jensen = phi(mean(f(z))) <= mean(phi(f(z))), [laws[0], integrable(P, f), integrable(P, abstract(z, phi(f(z))))]
 nonnegative = forall(Q, implies(laws[1], d.kl(Q, P) >= 0))
+
+j, k = Var("j", INT), Var("k", Fun(Z, REAL))
+additive = eq(mean(f(z) + k(z)), mean(f(z)) + mean(k(z))), [laws[0], integrable(P, f)]
+pair = Var("K", fun(Z, Z, REAL))
+exchanged = eq(mean(d.expect(Q, pair(z))), d.expect(Q, abstract(h, mean(pair(z, h)))))
+together = prod(1, n, abstract(i, exp(g(i, z))))
+factors = eq(mean(together), prod(1, n, abstract(i, mean(exp(g(i, z))))))
+trials = [laws[0], n >= 1, each(integrable(P, abstract(z, exp(g(i, z))))), integrable(P, abstract(z, together))]
+pairwise = each(d.in_range(1, n, abstract(j, implies(d.ne(i, j), d.independent(P, g(i), g(j))))))
 
 # The false goal and its givens, and then the twin's.
 HOLES = {
@@ -105,6 +118,33 @@ HOLES = {
         (eq(s * s, x), [eq(s, sqrt(x)), x >= 0]),
     ),
     "the facts of a logarithm, outside its domain": ((eq(exp(log(x)), x), []), (eq(exp(log(x)), x), [x > 0])),
+    "a bound variable that a given mentions too": (
+        (forall(x, x > 0), [x > 0]),
+        (forall(y, x + y**2 > 0), [x > 0]),
+    ),
+    "a witness that depends on what is bound after it": (
+        (d.exists_(y, forall(x, y > x)), []),
+        (forall(x, d.exists_(y, y > x)), []),
+    ),
+    "a count of the terms of an empty sum": (
+        (eq(sum_(1, n, abstract(i, x)), n * x), []),
+        (eq(sum_(1, n, abstract(i, x)), n * x), [n >= 0]),
+    ),
+    "the maximum over an empty range": (
+        (maxof(1, n, a) <= -1, [each(a(i) <= -1)]),
+        (maxof(1, n, a) <= -1, [each(a(i) <= -1), n >= 1]),
+    ),
+    "cancelling a divisor that may be zero": ((eq(x * y / y, x), []), (eq(x * y / y, x), [d.ne(y, 0)])),
+    "a real taken for an integer": ((x >= 1, [x > 0]), (n >= 1, [n > 0])),
+    "a mean that is split without integrability": (additive, (additive[0], [*additive[1], integrable(P, k)])),
+    "means that are exchanged without integrability": (
+        (exchanged, laws),
+        (exchanged, [*laws, forall([z, h], between(0, pair(z, h), 1))]),
+    ),
+    "pairwise independence taken for mutual": (
+        (factors, [*trials, pairwise]),
+        (factors, [*trials, d.mutually_independent(P, n, g)]),
+    ),
     "integer division": ((eq(n / 2, 0), [eq(n, 1)]), (eq(n / 2, Fraction(1, 2)), [eq(n, 1)])),
     "a range taken for all integers": ((FALSE, [each(falls), n >= 2]), (a(2) <= a(1) - 1, [each(falls), n >= 2])),
     "a given used beyond its range": ((a(n + 1) >= 0, [each(falls), n >= 1]), (a(n) >= 0, [each(falls), n >= 1])),
@@ -135,6 +175,24 @@ def test_an_integral_is_monotone_only_if_its_limits_are_in_order():
 
     assert follows(s <= y).hyps == {s <= y}
     assert follows() is None and prove(area >= 0) is None
+
+
+def test_a_claim_that_holds_only_by_a_junk_value_is_not_proved():
+    assert prove(eq(0 * (1 / x), 0))
+    assert answer(Question(eq(0 * (1 / x), 0), ()))[0].verdict == "refuted"
+    assert answer(Question(eq(0 * (1 / x), 0), (x > 0,)))[0].verdict == "proved"
+
+
+def test_the_proof_of_a_lemma_sees_neither_itself_nor_later_lemmas(monkeypatch):
+    def proof_of_log_one_from(name):
+        lemma = replace(library.sources()["log_one"], prove=lambda: instance(name))
+        monkeypatch.setitem(library.SOURCES, "log_one", lemma)
+        return library.proved("log_one")
+
+    assert "exp_zero" in proof_of_log_one_from("exp_zero").lemmas
+    for name in ("log_one", "cos_right_angle"):
+        with pytest.raises(library.UnavailableError):
+            proof_of_log_one_from(name)
 
 
 def test_a_cited_step_is_refuted_if_it_is_false():

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from small_models import Model
 
 import derive
 from derive import kernel
@@ -37,16 +38,18 @@ from derive.kernel import (
     smt,
     specialize,
 )
-from derive.terms.build import FALSE, TRUE, between, eq, floor, forall, implies, integral, sum_
+from derive.terms.build import FALSE, TRUE, between, eq, floor, forall, implies, integral, ite, sum_
 from derive.terms.definitions import exists_
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.operators import A
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Measure, SortError
-from derive.terms.term import Bound, Num, Var, abstract
+from derive.terms.term import Bound, Named, Num, Var, abstract
 
 x, y, i, j, n = Var("x", REAL), Var("y", REAL), Var("i", INT), Var("j", INT), Var("n", INT)
 p, q, a, f, mu = Var("p", PROP), Var("q", PROP), Var("a", VECTOR), Var("f", Fun(REAL, REAL)), Var("mu", Measure(REAL))
 u, v, ONE, LOOSE = Var("u", A), Var("v", A), Num(1), Bound(0, REAL)
+nu = Var("nu", Measure(REAL))
+b, size = Var("b", VECTOR), Var("size", Fun(VECTOR, REAL))
 SOME = exists_(x, x > 0)
 FORGED = SimpleNamespace(prop=FALSE, hyps=frozenset(), parents=(), sources=frozenset())
 
@@ -68,7 +71,12 @@ def whole(k):
 # For each rule: a use, the fact that it gives as (hypotheses, proposition), and misuses.
 RULES = {
     "assume": (lambda: assume(p), ({p}, p), lambda: assume(x), lambda: assume(LOOSE > 0), lambda: assume(True)),
-    "cite": (lambda: cite("folklore", p), (set(), p), lambda: cite("folklore", x)),
+    "cite": (
+        lambda: cite("folklore", p),
+        (set(), p),
+        lambda: cite("folklore", x),
+        lambda: cite("folklore", SimpleNamespace(sort=PROP, loose=0)),
+    ),
     "label": (lambda: label("name", assume(p)), ({p}, p), lambda: label("name", FORGED)),
     "restate": (
         lambda: restate(assume(x < y), y - x > 0),
@@ -110,6 +118,7 @@ RULES = {
         lambda: exhibit(SOME, -ONE, true(ONE > 0)),
         lambda: exhibit(forall(x, x > 0), ONE, true(ONE > 0)),
         lambda: exhibit(exists_(i, eq(2 * i, 1)), ONE / 2, true(TRUE)),
+        lambda: exhibit(exists_(x, eq(x, x)), LOOSE, true(TRUE)),
     ),
     "choose": (
         lambda: choose(assume(exists_(x, f(x) > 0)), y, exhibit(SOME, f(y), assume(f(y) > 0))),
@@ -141,6 +150,9 @@ RULES = {
         lambda: true(x >= 1, x > 0),
         lambda: true(eq(f(x), f(y)), x <= y),
         lambda: true(eq(x, y), eq(f(x), f(y))),
+        lambda: true(eq(x, x + 1)),
+        lambda: true(eq(integral(mu, f), integral(nu, f))),
+        lambda: true(eq(integral(mu, f), integral(nu, f)), eq(mu, nu) | p),
         lambda: arithmetic(p, [FORGED]),
     ),
     "compare_coefficients": (
@@ -228,6 +240,21 @@ def total(index, low, high, body):
         (x * y / y, x * (y / y), x),
         (sqrt(x) ** 2, x ** Fraction(1, 2) * sqrt(x), x),
         (x**-1 * x**2, x * x / x, x),
+        (1 / x**-2, x * x, ONE),
+        (1 / x ** Fraction(3, 2), (x ** Fraction(3, 2)) ** -1, 1 / x),
+        (x ** Fraction(3, 2), x ** (ONE + Fraction(1, 2)), x**3),
+        (x ** Fraction(3, 2), x ** (ONE + Fraction(1, 2)), sqrt(x)),
+        (
+            total(i, 1, n, Named("row", abstract(i, total(j, 0, n, a(i + j))))(i)),
+            total(i, 1, n, total(j, 0, n, a(i + j))),
+            total(i, 1, n, total(j, 0, n, a(j + j))),
+        ),
+        (  # the free i is no index
+            total(j, 1, 2, total(n, 1, 3, a(i + j + n))),
+            total(n, 1, 3, total(j, 1, 2, a(i + j + n))),
+            total(j, 1, 2, total(n, 1, 3, a(j + j + n))),
+        ),
+        (size(Named("v", ite(p, a, b))), ite(p, size(a), size(b)), size(a)),
         (total(i, 1, n, x), x * total(i, 1, n, 1), n * x),
         (total(i, 1, n, total(j, 0, n, a(i - j))), total(j, 0, n, total(i, 1, n, a(i - j))), total(i, 1, n, a(0))),
         (
@@ -253,12 +280,19 @@ def test_linear_arithmetic_knows_that_integers_are_apart():
     assert same(floor(i * j + 1), i * j + 1) and not same(floor(i / 2), i / 2)
 
 
+@pytest.mark.parametrize("term", [1 / x, x**2, ite(x > 0, 5, 0), ite((x > 0) & (x < 9), 0, 5), ite(x < 2, 0, 5)])
+def test_an_enclosure_holds_throughout_its_box(term):
+    fact = enclosure(term, {x: (Fraction(-1), Fraction(2))})
+    assert (fact is None) == (term == 1 / x)
+    assert fact is None or all(Model(values={x: Fraction(k, 2)})(fact.prop) for k in range(-2, 5))
+
+
 def test_arithmetic_reads_numbers_of_any_length():
     huge = Num(2) ** 20_000
     assert true(x > 1, x > huge) and not true(x > huge + 1, x > huge)
 
 
-@pytest.mark.parametrize("output", ["", "unknown", "sat", '(error "line 1")\nunsat'])
+@pytest.mark.parametrize("output", ["", "unknown", "sat", '(error "line 1")\nunsat', "unsat (error)"])
 def test_only_a_clean_unsat_is_believed(monkeypatch, output):
     solver = SimpleNamespace(Z3_eval_smtlib2_string=lambda *_: output, Z3Exception=OSError)
     monkeypatch.setattr(smt, "_z3", lambda: (solver, SimpleNamespace(ref=lambda: None)))

@@ -3,11 +3,12 @@
 import pytest
 
 from derive.kernel import arithmetic, assume, compare_coefficients
-from derive.terms.build import conjuncts, sum_
+from derive.terms.build import conjuncts, max_, sum_
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import Var, abstract, variable_for
 
 i, j, n, a, b = Var("i", INT), Var("j", INT), Var("n", INT), Var("a", VECTOR), Var("b", VECTOR)
+PEAK = max_(i, a(i))
 
 
 def total(body, low=1, high=n):
@@ -40,6 +41,9 @@ def agree(left, right):
             total(a(i) * b(i)) + 2 * below(a(i) * b(j)),
         ),
         (below(a(j)), total((n - i) * a(i)), total((n - i - 1) * a(i))),
+        (total(PEAK, 1, 2 * n), total(PEAK) + total(PEAK, n + 1, 2 * n), total(PEAK) + total(PEAK, n, 2 * n)),
+        (total(a(i) ** a(i + 1)), total(a(i - 1) ** a(i), 2, n + 1), total(a(i) ** a(i + 2))),
+        (total(sum_(1, 2 * i, a)), total(sum_(0, 2 * i - 1, abstract(j, a(j + 1)))), total(sum_(1, 3 * i, a))),
         (total(i), total(i, 0), total(i, 2)),
     ],
 )

@@ -28,15 +28,17 @@ from derive.terms.printing import text
 ROOT = Path(__file__).resolve().parents[2]
 PROVING, REFUTING = 0.012, 0.002  # enough for most of these statements, and a failing search spends all it is given
 PRELOAD = ("soak", "derive.prover", "z3")
-BLOCK = 4000  # statements for each worker, before a fresh one takes over with empty tables
+BLOCK = 2500  # statements for each worker, before a fresh one takes over with empty tables
 VERDICTS = ("proved", "refuted", "open", "late", "crashed", "both")
 _theorems = cache(bundled_statements)
 
 
 def trial(seed, theorem, effort):
     """Runs in a worker."""
-    gc.freeze()  # the tables of terms only grow, and scanning them again is a quarter of the cost
-    start, found = time.process_time(), statement(seed, theorem)
+    start = time.process_time()
+    gc.collect()
+    gc.freeze()  # the tables of terms only grow, so there is no need to scan them again
+    found = statement(seed, theorem)
     goal, givens, owed = found.goal, found.givens, kind_of(seed) == "definedness"
     proved = proof(defined(goal) if owed else goal, givens, None, PROVING * effort)
     witness = (find_undefined if owed else refute)(goal, givens, effort=REFUTING * effort)
