@@ -1,5 +1,7 @@
 """The Kullback-Leibler divergence: its sign, its variational formula, and Pinsker's inequality."""
 
+from sympy import Le
+
 from derive import *
 
 Document(
@@ -18,7 +20,7 @@ gibbs = Theorem(
     "Gibbs' inequality",
     name="kl-nonnegative",
     given=[finite_kl(Q, P)],
-    shows=0 <= KL(Q, P),
+    shows=Le(0, KL(Q, P), evaluate=False),
     example={"Q": Bernoulli(0.75), "P": Bernoulli(0.5)},
     say="No distribution is closer to P than P itself. Here r is the density of Q with respect to P.",
 )

@@ -8,7 +8,7 @@ Document(
     "Finite and countable classes",
     source="After Shalev-Shwartz and Ben-David, Understanding Machine Learning (2014), and "
     "Blumer, Ehrenfeucht, Haussler and Warmuth, Occam's razor (1987).",
-    say="The hypotheses are numbered, and ℓ_j is the loss of the j-th. Each gets a share of the failure probability δ.",
+    say="The hypotheses are numbered, and each gets a share of the failure probability δ.",
 )
 
 Z = space("Z")

@@ -45,7 +45,9 @@ with square.chain(E(exp(c * gap(h) ** 2))) as route:
         say="The moment generating function of G, read from right to left, makes the exponent linear in the gap.",
     )
     route.eq(E(E(exp(sqrt(2 * c) * G * gap(h)), S), G), by=exchange)
-    route.le(E(exp(c * G**2 / (4 * n))), using=linear, say="For each value of G, take λ = √(2c) G.")
+    route.le(
+        E(exp(c * G**2 / (4 * n))), using=linear, say="For each value of G, the exponent is a multiple of the gap."
+    )
     route.eq(K, by="expectation", say="This is a Gaussian integral, which converges since c < 2n.")
 
 M = let("M", E(exp(c * gap(h) ** 2), h, P), S)
