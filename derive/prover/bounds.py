@@ -126,8 +126,8 @@ def _by_hypothesis(context: Context, term: Term, varying: Varying, size: Term) -
         return None
     context = about(context, size <= 1)
     facts = [fact for fact in connected(context.facts, size <= 1, far=False) if not fact.prop.free.isdisjoint(varying)]
-    if not facts and isinstance(term, Var):  # a letter whose bounds are entries of a sequence
-        facts = [fact for fact in context.facts if fact.prop.op in ("le", "lt") and term in fact.prop.args]
+    if isinstance(term, Var):  # the bounds of a letter may be entries of a sequence
+        facts += [fact for fact in context.facts if fact.prop.op in ("le", "lt") and term in fact.prop.args]
     if not facts and (isinstance(term, App | Var) or term.op == "norm"):
         return None
     constants = unique(constant for fact in facts for constant in _constants(conclusion_of(fact.prop), varying))
