@@ -46,7 +46,7 @@ one = moment.step(
     E(exp(lam * (last(x, z) - g(x))), z, D[n]) <= exp(lam**2 * c[n] ** 2 / 8),
     given=n >= 1,
     using=[ranged, library("hoeffding-lemma").at(P=D[n], X=lambda z: last(x, z), a=low(x), b=low(x) + c[n])],
-    say="With the other variables fixed, this is Hoeffding'x lemma.",
+    say="With the other variables fixed, this is Hoeffding's lemma.",
 )
 tower = moment.step(Eq(mu, E(g(T))), given=n >= 1, by="conditioning")
 with moment.chain(centred, given=n >= 1) as peel:

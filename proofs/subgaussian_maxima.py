@@ -21,7 +21,7 @@ maximal = Theorem(
     given=[for_all(lam, E(exp(lam * X[i](w))) <= exp(lam**2 * sigma**2 / 2))],
     shows=E(top) <= sigma * sqrt(2 * log(n)),
     example={"n": 1000, "sigma": 1},
-    say="The variables may depend on each other in any way. For independent normal ones the constant is sharp.",
+    say="The variables may depend on each other in any way. For many independent normal ones it is nearly sharp.",
 )
 with maximal.chain(exp(eta * E(top))) as soft:
     soft.le(E(exp(eta * top)), by=jensen)

@@ -9,9 +9,11 @@ from derive import (
     Theorem,
     between,
     distribution,
+    event,
     function,
     indices,
     integers,
+    integrable,
     point,
     replaced,
     sample,
@@ -53,6 +55,8 @@ def test_a_hypothesis_about_a_replaced_coordinate_is_about_every_sample_index_an
         E(E(f(replaced(T, n, z)), z, D[n])),
         Pr(there_is(i, g(S[i]) > 0)),
         there_is(z, g(z) > 0, g(z) < 1),
+        integrable(f(S) ** 2),
+        Pr(event("A", Z, count=n)[1](S[1])),
     ],
 )
 def test_formulas_come_back_as_they_were(formula):
@@ -73,6 +77,7 @@ def test_there_is_keeps_the_range_of_its_index():
         (lambda: f(replaced(S, i, 1)), "a point of Z belongs here"),
         (lambda: f(replaced(S, 0, z)), "subscripts from 1"),
         (lambda: replaced(z, i, z), "a sample or a sequence belongs here"),
+        (lambda: integrable(f(S) + g(T[1])), "several random symbols"),
         (lambda: sample("U", c, count=n), "a sequence of distributions belongs here"),
         (lambda: distribution("P", Z, count=n, depends_on=S), "not both"),
     ],
