@@ -136,7 +136,7 @@ class Terms:
 
 
 def as_printed(term):
-    """The term without what print does not show: how a product or a sum associates, and where its sign is."""
+    """The term without what print does not show: how a product or a sum associates, where its sign is, a factor 1."""
     if isinstance(term, Lam):
         x = fresh("bound", term.domain, term.free)
         return abstract(x, as_printed(term(x)))
@@ -152,8 +152,8 @@ def as_printed(term):
         return args[0].args[0]
     if term.op == "sub":
         return as_printed(args[0] + -args[1])
-    if term.op == "add" and args[0].op == "add":
-        return b.add(*args[0].args, *args[1:])
+    if term.op == "add":
+        return b.add(*(part for arg in args for part in (arg.args if arg.op == "add" else [arg])))
     if term.op == "mul" and any(arg.op == "div" for arg in args):  # in a slashed fraction, a b/c is also (a b)/c
         k = next(k for k, arg in enumerate(args) if arg.op == "div")
         return as_printed(b.mul(*args[:k], args[k].args[0], *args[k + 1 :]) / args[k].args[1])
@@ -163,7 +163,7 @@ def as_printed(term):
     if term.op == "div":
         return args[0] / b.mul(*sorted(_factors(args[1]), key=hash))
     if term.op == "mul":
-        return b.mul(*(factor for arg in args for factor in _factors(arg)))
+        return b.mul(*(factor for arg in args for factor in _factors(arg) if factor != b.ONE))
     return rebuild(term, args)
 
 

@@ -66,7 +66,7 @@ def test_formulas_come_back_as_they_were(formula):
 
 
 def test_there_is_keeps_the_range_of_its_index():
-    assert text(Converter().claim(there_is(i, c[i] > 0))) == "∃ i ∈ ℤ : 1 ≤ i ≤ n and c_i > 0"
+    assert text(Converter().claim(there_is(i, c[i] > 0))) == "∃ i ∈ {1, …, n} : c_i > 0"
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,25 @@ CASES = [
     (b.deriv(g, x + 1), "g'(x + 1)", "g'(x + 1)"),
     (b.deriv(lam("t", REAL, lambda t: t**2), x), r"\frac{d}{dx} x^2", "d/dx x²"),
     (d.integral_from(0, lam("t", REAL, lambda t: t + x)), r"\int_{0}^{\infty} (t + x) \, dt", "∫_0^∞ (t + x) dt"),
+    (total / n, r"\frac{1}{n} \sum_{i=1}^{n} a_i", "(∑_{i=1}^n a_i)/n"),
+    (log(total / n), r"\log\left(\frac{1}{n} \sum_{i=1}^{n} a_i\right)", "log((∑_{i=1}^n a_i)/n)"),
+    (total / total, r"\frac{\sum_{i=1}^{n} a_i}{\sum_{i=1}^{n} a_i}", "(∑_{i=1}^n a_i)/(∑_{i=1}^n a_i)"),
+    (exp(-x / sqrt(y)), r"\exp\left(-\frac{x}{\sqrt{y}}\right)", "exp(-x/√y)"),
+    (log(g(x)) + log(g(x)) * y, r"\log g(x) + \log(g(x)) y", "log(g(x)) + log(g(x)) y"),
+    (x + (y + z) + (x - y), "x + y + z + (x - y)", "x + y + z + (x - y)"),
+    (abs(x) * abs(y), r"|x| \, |y|", "|x| |y|"),
+    (Named("#1^+", x, (x - y,)), "(x - y)^+", "(x - y)^+"),
+    (lam("k", INT, lambda k: 2 * a(k) - w(k)), "2 a - w", "2a - w"),
+    (
+        b.forall(i, b.implies(b.between(1, i, n) & (a(i) > 0), w(i) > 0)),
+        r"w_i > 0 \text{ for all } 1 \le i \le n \text{ with } a_i > 0",
+        "w_i > 0 for all 1 ≤ i ≤ n with a_i > 0",
+    ),
+    (
+        d.exists_(i, b.between(1, i, n) & (a(i) > 0)),
+        r"\exists i \in \{1, \dots, n\} : a_i > 0",
+        "∃ i ∈ {1, …, n} : a_i > 0",
+    ),
     (Var("50% & {", REAL), r"\text{50\% \& \{}", "50% & {"),
 ]
 

@@ -11,7 +11,7 @@ from .printer import Printer, notation
 
 @notation("sum", "prod", "series")
 def _sum(p: Printer, term: Term) -> Piece:
-    inner, i = p.bind(term.args[-1])
+    inner, i = p.bind(term.args[-1], *term.args)
     high = p.fill(r"\infty") if term.op == "series" else p.small(term.args[1])
     sign = r"\prod" if term.op == "prod" else r"\sum"
     head = p.fill(sign + "_{#1=#2}^{#3}", inner.at(i), p.small(term.args[0]), high)
@@ -21,14 +21,14 @@ def _sum(p: Printer, term: Term) -> Piece:
 @notation("maxof", "minof")
 def _extremum(p: Printer, term: Term) -> Piece:
     low, high, body = term.args
-    inner, i = p.bind(body)
+    inner, i = p.bind(body, low, high)
     return p.prefix(p.fill(f"\\{term.op[:3]}_#1", inner.small(between(low, i, high))), inner.show(body(i)))
 
 
 @notation("sup", "inf", "bounded_above")
 def _supremum(p: Printer, term: Term) -> Piece:
     guard, body = term.args
-    inner, x = p.bind(body)
+    inner, x = p.bind(body, guard)
     head = p.fill(r"\inf_#1" if term.op == "inf" else r"\sup_#1", ranging(inner.script, x, guard(x), ":"))
     piece = p.prefix(head, inner.show(body(x)))
     return Piece(p.fill(r"#1 < \infty", piece.text), Level.RELATION) if term.op == "bounded_above" else piece
@@ -58,9 +58,7 @@ def _derivative(p: Printer, function: Term, point: Term) -> Piece:
     head = p.fill(r"\frac{#1}{d#2}" if p.style.stacks else "#1/d#2", top, bottom)
     if in_place:
         return p.prefix(head, p.show(function(point)))
-    whole = p.prefix(head, inner.show(body)).text
-    whole = rf"\left. {whole} \right|" if p.style.stacks else f"({whole})|"
-    return Piece(p.fill("#1_{#2=#3}", whole, name, p.small(point)), Level.POWER)
+    return p.evaluated(p.prefix(head, inner.show(body)).text, f"{name}={p.small(point)}")
 
 
 @notation("deriv", "has_deriv", "differentiable")

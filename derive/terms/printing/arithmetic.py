@@ -7,13 +7,14 @@ from fractions import Fraction
 
 from ..build import ONE, ZERO
 from ..functions import FUNCTIONS
-from ..term import App, Num, Term, Var, subterms
+from ..term import App, Named, Num, Term, Var, subterms
 from .layout import Level, Piece
-from .printer import Printer, notation
+from .printer import Printer, notation, visible
 
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
 _NAMES = {"cosh": r"\cosh", "sinh": r"\sinh", "tanh": r"\tanh", "sign": r"\operatorname{sign}"}
 _FITS_IN_EXPONENT = {"", "add", "sub", "neg", "mul", "div", "pow", "abs", "pi"}
+_LARGE = {"sum", "series", "prod", "sup", "inf", "maxof", "minof", "integral", "integral_between", "integral_from"}
 
 
 def _digits(number: int) -> str:
@@ -69,6 +70,8 @@ def _sum(p: Printer, term: Term) -> Piece:
         piece = p.show(arg)
         if term.op == "add" and piece.level == Level.SIGNED:
             whole += f" - {piece.text[1:]}"
+        elif term.op == "add" == arg.op and not piece.text.startswith("-"):
+            whole += f" + {piece.text}"
         else:
             whole += f" {'+' if term.op == 'add' else '-'} {p.raised(piece, Level.PRODUCT).text}"
     return Piece(whole, Level.SUM)
@@ -81,9 +84,13 @@ def _negation(p: Printer, term: Term) -> Piece:
 
 @notation("mul")
 def _product(p: Printer, term: Term) -> Piece:
-    whole = p.raised(p.show(term.args[0]), Level.SIGNED)
-    for arg in term.args[1:]:
-        left, right = whole.shut or whole.text, p.raised(p.show(arg), Level.PRODUCT)
+    return _factors(p, *map(p.show, term.args))
+
+
+def _factors(p: Printer, first: Piece, *others: Piece) -> Piece:
+    whole = p.raised(first, Level.SIGNED)
+    for factor in others:
+        left, right = whole.shut or whole.text, p.raised(factor, Level.PRODUCT)
         level = Level.SIGNED if left.startswith("-") else Level.PRODUCT
         whole = Piece(p.style.beside(left, right.text), level, right.shut and p.style.beside(left, right.shut))
     return whole
@@ -91,7 +98,14 @@ def _product(p: Printer, term: Term) -> Piece:
 
 @notation("div")
 def _quotient(p: Printer, term: Term) -> Piece:
-    return _fraction(p, *map(p.show, term.args))
+    top, bottom = term.args
+    if p.style.stacks and not p.in_script and top.op in {*_LARGE, "expect"} and _is_large(top) > _is_large(bottom):
+        return _factors(p, _fraction(p, Piece("1"), p.show(bottom)), p.show(top))  # an average: 1/n, then the sum
+    return _fraction(p, p.show(top), p.show(bottom))
+
+
+def _is_large(term: Term) -> bool:
+    return any(node.op in _LARGE for node in visible(term))
 
 
 @notation("pow")
@@ -119,17 +133,34 @@ def _function(p: Printer, term: Term) -> Piece:
     if term.op == "exp" and "e" not in p.taken:
         if argument == ONE:
             return Piece("e")
-        nodes = list(subterms(argument))
-        if not p.in_script and len(nodes) <= 12 and all(node.op in _FITS_IN_EXPONENT for node in nodes):
+        if not p.in_script and _fits_in_exponent(list((visible if p.style.stacks else subterms)(argument))):
             return Piece(p.style.power("e", p.script.at(argument)), Level.POWER)
     name = _NAMES.get(term.op) or FUNCTIONS[term.op].latex
     shown = p.show(argument)
+    if term.op == "exp" and p.style.stacks and not p.in_script and shown.text.startswith(r"\frac{-"):
+        top, bottom = map(p.show, argument.args) if argument.op == "div" else (shown, shown)
+        if top.level == Level.SIGNED:
+            shown = _negated(p, _fraction(p, Piece(top.text[1:]), bottom))
     called = p.fill(name) + p.parens(shown.text)
-    simple = isinstance(argument, Var | Num | App) and shown.level == Level.ATOM and "(" not in shown.text
-    stacked = argument.op == "div" and shown.text.startswith(r"\frac")
-    if term.op not in ("exp", "sign") and (simple or stacked):
+    if term.op not in ("exp", "sign") and _needs_no_brackets(p, argument, shown):
         return Piece(f"{p.fill(name)} {shown.text}", Level.PRODUCT, called)
     return Piece(called, Level.POWER)
+
+
+def _fits_in_exponent(nodes: list[Term]) -> bool:
+    """A fraction that is a factor would need brackets there."""
+    factors = (factor for node in nodes if node.op == "mul" for factor in node.args[:-1])
+    return len(nodes) <= 12 and {node.op for node in nodes} <= _FITS_IN_EXPONENT and all(f.op != "div" for f in factors)
+
+
+def _needs_no_brackets(p: Printer, argument: Term, shown: Piece) -> bool:
+    r"""As in `\log x`, `\log f(x)`, `\log \frac{1}{\delta}` and `\log \mathbb{E}[X]`."""
+    if not p.style.stacks:
+        return isinstance(argument, Var | Num | App) and shown.level == Level.ATOM and "(" not in shown.text
+    if isinstance(argument, Var | Num | App | Named):
+        return shown.level == Level.ATOM and not shown.text.startswith(("(", r"\left"))
+    is_stacked = argument.op == "div" and shown.text.startswith(r"\frac") and shown.level == Level.POWER
+    return is_stacked or argument.op in ("expect", "prob")
 
 
 @notation("factorial")

@@ -32,6 +32,7 @@ class Piece:
 class Latex:
     stacks = True  # whether fractions and cases can take several lines
     _TALL = re.compile(r"\\(frac|sum|prod|int|binom|begin|left|bigotimes|sup|inf|max|min|lim)(?![a-z])|\^\{[^}]*\^")
+    _BLURS_A_BAR = re.compile(r"\||^(-|\\(log|exp|sin|cos|tan))")  # TeX takes a plain bar for an operand
 
     def fill(self, template: str, *arguments: str) -> str:
         """The template, which is LaTeX, with the printed `arguments` in the place of #1, #2, ..."""
@@ -47,7 +48,7 @@ class Latex:
         return re.sub(r"([_^]|\\[A-Za-z]+|)(?<!\\)#(\d)", place, template)
 
     def fence(self, left: str, inner: str, right: str) -> str:
-        if self._TALL.search(inner) or (left[-1] == "|" and "|" in inner):
+        if self._TALL.search(inner) or (left[-1] == "|" and self._BLURS_A_BAR.search(inner)):
             left, right = r"\left" + left, r"\right" + right
         return f"{left} {inner} {right}" if left[-1].isalpha() else left + inner + right
 
@@ -61,7 +62,7 @@ class Latex:
         """Two factors."""
         if right[0].isdigit() or (right.startswith(r"\frac") and re.search(r"(^|[ -])[\d.]+$", left)):
             return rf"{left} \cdot {right}"
-        if right.startswith((r"\mathbb", r"\mathrm", r"\mathbf")):
+        if right.startswith((r"\mathbb", r"\mathrm", r"\mathbf")) or (left[-1] == "|" and "|" in right[:2]):
             return rf"{left} \, {right}"
         return f"{left} {right}"
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ..build import TRUE, conj, conjuncts
+from collections.abc import Sequence
+
+from ..build import TRUE, between, conj, conjuncts
 from ..definitions import is_probability
 from ..sorts import INT, Measure
 from ..term import Term, Var
@@ -80,6 +82,12 @@ def introduces(guard: Term, x: Var) -> bool:
     return (left.args[-1] if left.op in ("abs", "norm") else left) == x
 
 
+def _range(parts: Sequence[Term], x: Var) -> Term | None:
+    """The first one or two of these conditions, if they show which variable is bound, and that it is an integer."""
+    starts = [conj(*parts[:2])] if x.sort == INT else [conj(*parts[:2]), *parts[:1]]
+    return next((start for start in starts if introduces(start, x) and (x.sort != INT or start.op == "and")), None)
+
+
 def _variable(p: Printer, x: Var) -> str:
     return p.fill(r"#1 \in \mathbb{Z}", p.at(x)) if x.sort == INT else p.at(x)
 
@@ -97,6 +105,9 @@ def ranging(p: Printer, x: Var, guard: Term, link: str) -> str:
         return _variable(p, x)
     if introduces(guard, x) and (x.sort != INT or guard.op == "and"):
         return p.at(guard)
+    if link != ":" and (start := _range(parts, x)) is not None:
+        rest = conj(*parts[len(conjuncts(start)) :])
+        return p.fill(f"#1 {link} #2", p.at(start), p.at(rest, Level.OR))
     return p.fill(f"#1 {link} #2", _variable(p, x), p.at(guard, Level.OR))
 
 
@@ -128,5 +139,10 @@ def _existential(p: Printer, term: Term) -> Piece:
         rest = conj(*(part for part in conjuncts(body) if part != is_probability(x)))
         whole = p.fill(r"\text{there is a distribution } #1", p.at(x))
         return Piece(whole if rest == TRUE else p.fill(r"#1 \text{ with } #2", whole, p.at(rest)), Level.QUANTIFIER)
+    name, parts = _variable(p, x), conjuncts(body)
+    if x.sort == INT and len(parts) > 2 and (start := _range(parts, x)) is not None:
+        low, high = start.args[0].args[0], start.args[1].args[1]
+        if start == between(low, x, high) and low.sort == INT == high.sort and x not in low.free | high.free:
+            name, body = p.fill(r"#1 \in \{#2, \dots, #3\}", *map(p.at, (x, low, high))), conj(*parts[2:])
     shown = p.at(body, Level.QUANTIFIER if body.op == "exists" else Level.IMPLICATION)
-    return Piece(p.fill(r"\exists #1 : #2", _variable(p, x), shown), Level.QUANTIFIER)
+    return Piece(p.fill(r"\exists #1 : #2", name, shown), Level.QUANTIFIER)

@@ -7,10 +7,10 @@ and the coordinate of a vector.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from ..sorts import INT, PROP, REAL, Fun, Space
+from ..sorts import INT, PROP, VECTOR, Fun, Space, is_number
 from ..term import App, Lam, Named, Num, Term, Var, spine, subterms, variable_for
 from .layout import Latex, Level, Piece
 from .names import alternatives, outline, plain_name, typeset
@@ -34,21 +34,22 @@ class Printer:
     taken: frozenset[str]  # plain names that a binder must not reuse
     hidden: frozenset[Var] = frozenset()
     in_script: bool = False
+    renamed: tuple[tuple[Var, str], ...] = ()  # bound variables that could not keep the author's name, with that name
 
     @staticmethod
     def of(term: Term, style: Latex) -> Printer:
-        labels = {node.label for node in subterms(term) if isinstance(node, Named)}
-        return Printer(style, frozenset(map(plain_name, labels | {variable.name for variable in term.free})))
+        return Printer(style, _names(term))
 
     def show(self, term: Term) -> Piece:
         if isinstance(term, Var):
             return self._label(term.name.replace("^{(#)}", r"^{(\cdot)}"))
         if isinstance(term, Named):
-            inner = self.script if "_" in term.label or "^" in term.label else self
-            return self._label(term.label, *(inner.at(arg) for arg in term.shown))
+            return self._named(term)
         if isinstance(term, App):
             return self._application(term)
         if isinstance(term, Lam):
+            if term.domain == INT and is_number(term.args[0].sort) and (whole := self._linear(term)):
+                return whole
             inner, x = self.bind(term)
             return Piece(self.fill(r"#1 \mapsto #2", inner.at(x), inner.at(term(x))), Level.QUANTIFIER)
         if isinstance(term, Num):
@@ -89,12 +90,20 @@ class Printer:
         shown = self.script.at(term)
         return shown if self.style.stacks else re.sub(r" ([-+]) ", r"\1", shown)
 
-    def bind(self, function: Term, hint: str | None = None) -> tuple[Printer, Var]:
-        """A variable to open `function` with, and the printer for its scope."""
+    def bind(self, function: Term, *beside: Term) -> tuple[Printer, Var]:
+        """A variable to open `function` with, and the printer for its scope. `beside` is the rest of the binder."""
         opened = variable_for(function)
-        hint = hint or (function.hint if isinstance(function, Lam) else opened.name)
+        hint = function.hint if isinstance(function, Lam) else opened.name
         name = next(n for n in alternatives(hint) if plain_name(n) not in self.taken and plain_name(n) != "e")
-        return replace(self, taken=self.taken | {plain_name(name)}), Var(name, opened.sort)
+        renamed = self.renamed
+        if name != hint:
+            # A definition mentions the variable by the author's name. So that name stays, if it captures nothing.
+            is_implied = any(opened in _implied(node) for node in visible(function(opened)))
+            if is_implied and plain_name(hint) not in {"e"}.union(*map(_names, (function, *beside))):
+                name = hint
+            else:
+                renamed += ((Var(name, opened.sort), hint),)
+        return replace(self, taken=self.taken | {plain_name(name)}, renamed=renamed), Var(name, opened.sort)
 
     def hide(self, function: Term) -> tuple[Printer, Var]:
         variable = Var(f"\0hidden{len(self.hidden)}", variable_for(function).sort)
@@ -115,11 +124,29 @@ class Printer:
     def vector(self, term: Term) -> Piece:
         if not isinstance(term, Lam):
             return self.show(term)
-        inner, k = self.hide(term)
-        if term(k) == Num(0) or _is_linear(term(k), k):
-            return inner.show(term(k))
+        if whole := self._linear(term):
+            return whole
         inner, k = self.bind(term)
         return Piece(self.fill("#1_#2", self.parens(inner.at(term(k))), inner.at(k)))
+
+    def _linear(self, vector: Lam) -> Piece | None:
+        inner, k = self.hide(vector)
+        return inner.show(vector(k)) if vector(k) == Num(0) or _is_linear(vector(k), k) else None
+
+    def evaluated(self, body: str, where: str) -> Piece:
+        """`body` with a bar after it, and `where` beneath that."""
+        whole = rf"\left. {body} \right|" if self.style.stacks else f"({body})|"
+        return Piece(self.fill("#1_{#2}", whole, where), Level.POWER)
+
+    def _named(self, term: Named) -> Piece:
+        inner = self.script if "_" in term.label or "^" in term.label else self
+        bare = re.findall(r"(?<![_^])#(\d)", outline(term.label))  # places that no bracket or script closes off
+        shown = (
+            inner.at(arg, Level.ATOM if str(k) in bare else Level.QUANTIFIER) for k, arg in enumerate(term.shown, 1)
+        )
+        piece = self._label(term.label, *shown)
+        moved = [f"{self._label(name).text}={self.at(x)}" for x, name in self.renamed if x in _implied(term)]
+        return self.evaluated(piece.text, ",".join(moved)) if moved else piece
 
     def _label(self, label: str, *arguments: str) -> Piece:
         source = typeset(label)
@@ -152,7 +179,7 @@ class Printer:
                 base = self.parens(piece.text) if "_" in outline(piece.text) else piece.text
                 piece = Piece(self.fill("#1_#2", base, ",".join(map(self.small, run))), piece.level)
             else:
-                shown = (self.vector(a) if a.sort == Fun(INT, REAL) else self.show(a) for a in run)
+                shown = (self.vector(a) if a.sort == VECTOR else self.show(a) for a in run)
                 piece = Piece(piece.text + self.parens(", ".join(part.text for part in shown)))
         return piece
 
@@ -162,6 +189,23 @@ def is_membership(term: Term) -> bool:
     head = spine(term)[0]
     is_set = isinstance(head, Var) and plain_name(head)[:1].isupper()
     return is_set and isinstance(term, App) and term.sort == PROP and term.args[1].sort != INT
+
+
+def visible(term: Term) -> Iterator[Term]:
+    """The subterms that are printed, which those inside a definition are not."""
+    yield term
+    for arg in term.shown if isinstance(term, Named) else term.args:
+        yield from visible(arg)
+
+
+def _implied(term: Term) -> frozenset[Var]:
+    """The variables that a name depends on without showing them."""
+    return term.value.free.difference(*(arg.free for arg in term.shown)) if isinstance(term, Named) else frozenset()
+
+
+def _names(term: Term) -> frozenset[str]:
+    labels = {node.label for node in subterms(term) if isinstance(node, Named)}
+    return frozenset(map(plain_name, labels | {variable.name for variable in term.free}))
 
 
 def _only_an_argument(term: Term, point: Var) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..build import COUNTING, LEBESGUE, between, integral
-from ..definitions import over
+from ..definitions import expect, over
 from ..term import Term
 from . import analysis
 from .layout import Level, Piece
@@ -23,12 +23,13 @@ _LAWS = {
     "bernoulli": r"\mathrm{Bernoulli}",
     "normal": r"\mathcal{N}",
 }
+_DISTRIBUTIONS = {"product", "rademacher", "bernoulli", "normal"}
 
 
 def _drawn(p: Printer, measure: Term, *functions: Term) -> tuple[Printer, list[Term], str]:
     r"""The functions at a point drawn from the measure, and `x \sim D`, which is empty for a hidden point."""
     hidden = p.sample(measure, *functions)
-    inner, x = hidden or p.bind(functions[0])
+    inner, x = hidden or p.bind(*functions, measure)
     draw = "" if hidden else p.fill(r"#1 \sim #2", inner.at(x), p.script.at(measure, Level.SUM))
     return inner, [function(x) for function in functions], draw
 
@@ -69,7 +70,8 @@ def _integrable(p: Printer, term: Term) -> Piece:
     measure, function = term.args
     if hidden := p.sample(measure, function):
         return Piece(p.fill(r"#1 \text{ is integrable}", hidden[0].at(function(hidden[1]), Level.SUM)), Level.RELATION)
-    total = integral(measure, over(function, lambda x: abs(function(x))))
+    size = over(function, lambda x: abs(function(x)))
+    total = expect(measure, size) if measure.op in _DISTRIBUTIONS else integral(measure, size)
     return Piece(p.fill(r"#1 < \infty", p.at(total)), Level.RELATION)
 
 
