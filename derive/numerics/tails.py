@@ -1,220 +1,48 @@
-"""How an expression behaves for all x beyond some point: its values, its integral and its sum out there.
-
-For x >= start the expression is written as a sum of terms
-
-    c exp(e0 x^2 + e1 x log x + e2 x + e3 log x + e4 log log x)
-
-with intervals for c and the e's: at each x, some choice from the intervals gives the true value. From
-`NEAREST` on, each of the five scales is positive and grows faster than the next, in ratio, which is all
-that the bounds below use.
-"""
+"""The asymptotic bounds of `enclosures.asymptotics`, for a term. They hold only where it is defined."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cache, reduce
-
-from flint import arb
-
 from ..enclosures import reals
-from ..enclosures.reals import LINE, ONE, ZERO, Real, Unsure
-from ..terms import definitions as d
-from ..terms.build import PI, ite, max_
-from ..terms.functions import exp, log
+from ..enclosures.asymptotics import NEAREST, Asymptotics, Monomial, Series, varying
+from ..enclosures.reals import ONE, ZERO, Real, Unsure
+from ..terms.build import max_
+from ..terms.functions import exp
 from ..terms.sorts import INT
-from ..terms.term import Num, Term
+from ..terms.term import Op, Term
 from .curves import Curve
 from .functions import special, special_call
 
-NEAREST = 16
-_LINEAR, _POWER, _LOG = 2, 3, 4
-_MOST_TERMS = 12
-_HALF = Real.of(Fraction(1, 2))
-Exponents = tuple[Real, ...]
+__all__ = ["NEAREST", "Tail", "integral", "total"]
 
 
-def _exponents(power: int = 0, log: int = 0) -> Exponents:
-    return (ZERO, ZERO, ZERO, Real.of(power), Real.of(log))
-
-
-_FLAT = _exponents()
-_SCALES = (_exponents(2), _exponents(1, 1), _exponents(1), _exponents(0, 1))  # all but log log x, as terms
-
-
-@dataclass(frozen=True, slots=True)
-class Monomial:
-    factor: Real
-    exponents: Exponents = _FLAT
-    steady: bool = True  # the choice from the intervals is the same at every x
-
-    def __mul__(self, other: Monomial) -> Monomial:
-        exponents = tuple(a + b for a, b in zip(self.exponents, other.exponents, strict=True))
-        return Monomial(self.factor * other.factor, exponents, self.steady and other.steady)
-
-    def __pow__(self, p: Real) -> Monomial:
-        return Monomial(self.factor**p, tuple(e * p for e in self.exponents), self.steady)
-
-    def over(self, exponents: Exponents) -> Monomial:
-        return self * Monomial(ONE, tuple(-e for e in exponents))
-
-    @property
-    def trend(self) -> int | None:
-        """1 if the exponential tends to infinity, -1 if to 0, and 0 if it is 1."""
-        present = [e for e in self.exponents if e.integer != 0]
-        if not present:
-            return 0
-        if present[0].lo > 0 and all(reals.is_finite(e.lo) for e in present):
-            return 1
-        return -1 if present[0].hi < 0 and all(reals.is_finite(e.hi) for e in present) else None
-
-    @property
-    def sign(self) -> int:
-        return 1 if self.factor.lo > 0 else -1 if self.factor.hi < 0 else 0
-
-
-Series = list[Monomial]
-
-
-def _same(a: Exponents, b: Exponents) -> bool:
-    return all(reals.equal(x, y) for x, y in zip(a, b, strict=True))
-
-
-def _is_exact(terms: Series) -> bool:
-    return all(e.is_exact for term in terms for e in term.exponents)
-
-
-def _varying(factor: Real) -> Series:
-    return [Monomial(factor, steady=False)]
-
-
-def _exp(x: Real) -> Real:
-    return reals.apply("exp", x)
-
-
-class Tail:
+class Tail(Asymptotics):
     def __init__(self, curve: Curve, start: int) -> None:
-        assert start >= NEAREST
-        self.x, self.constant = curve.x, curve.constant
-        r = Real.of(start)
-        log_r = reals.apply("log", r)
-        self.scales = (r * r, r * log_r, r, log_r, reals.apply("log", log_r))
-        self.of: Callable[[Term], Series] = cache(self._expand)
+        super().__init__(curve.x, start)
+        self.curve = curve
 
-    def _rate(self, exponents: Exponents) -> tuple[int, Real]:
-        """A scale, and an interval r such that the exponent is r times that scale."""
-        k = next((k for k, e in enumerate(exponents) if e.integer != 0), _LOG)
-        rest = (e * reals.hull(ZERO, self.scales[j] / self.scales[k]) for j, e in enumerate(exponents) if j > k)
-        return k, sum(rest, exponents[k])
+    def moves(self, node: Term) -> bool:
+        return self.x in node.free
 
-    def values(self, terms: Iterable[Monomial]) -> Real:
-        total = ZERO
-        for term in terms:
-            k, rate = self._rate(term.exponents)
-            total += term.factor * _exp(rate * Real(self.scales[k].lo, LINE.hi))
-        return total
+    def constant(self, node: Term) -> Real:
+        return self.curve.constant(node)
 
-    def _tidy(self, terms: Iterable[Monomial]) -> Series:
-        merged: Series = []
-        for term in terms:
-            k = next((k for k, other in enumerate(merged) if _same(term.exponents, other.exponents)), None)
-            if k is None:
-                merged.append(term)
-            else:
-                merged[k] = Monomial(merged[k].factor + term.factor, term.exponents, merged[k].steady and term.steady)
-        merged = [term for term in merged if term.factor.integer != 0]
-        merged.sort(key=lambda term: [-float(arb(e.hi)) for e in term.exponents])
-        return (
-            merged if len(merged) <= _MOST_TERMS else [*merged[: _MOST_TERMS - 1], self.lump(merged[_MOST_TERMS - 1 :])]
-        )
+    def build(self, op: str, *args: Term) -> Term:
+        return Op(op, args)
 
-    def lump(self, terms: Series) -> Monomial:
-        """One term for the whole sum, on the scale of the first."""
-        if len(terms) < 2:
-            return terms[0] if terms else Monomial(ZERO)
-        factor = terms[0].factor + self.values(term.over(terms[0].exponents) for term in terms[1:])
-        return Monomial(factor, terms[0].exponents, False)
-
-    def _times(self, a: Series, b: Series) -> Series:
-        if not all(_is_exact(terms) for terms in (a, b)):
-            # Terms with inexact exponents cannot be told to share a scale, so they are kept as one.
-            a, b = ([self.lump(terms)] if terms and _is_exact(terms) else terms for terms in (a, b))
-        return self._tidy(s * t for s in a for t in b)
-
-    def _split(self, terms: Series) -> tuple[Monomial, Series, Real]:
-        """The sum as t (1 + small): t, small, and the values of 1 + s small for s in [0, 1]."""
-        if not terms or not terms[0].sign:
-            raise Unsure
-        small = [term * terms[0] ** -ONE for term in terms[1:]]
-        near = ONE + reals.hull(ZERO, self.values(small))
-        if not near.lo > 0:
-            raise Unsure
-        return terms[0], small, near
-
-    def _power(self, terms: Series, p: Real) -> Series:
-        if (k := p.integer) is not None and 0 <= k <= 4:
-            return reduce(self._times, [terms] * k, [Monomial(ONE)])
-        if not terms:
-            raise Unsure
-        if not terms[0].sign and p.lo > 0:
-            return [self.lump(terms) ** p]
-        lead, small, near = self._split(terms)
-        rest = self._times(self._times(small, small), _varying(p * (p - ONE) * _HALF * near ** (p - ONE - ONE)))
-        return self._times([lead**p], [Monomial(ONE), *self._times(small, [Monomial(p)]), *rest])
-
-    def _log(self, terms: Series) -> Series:
-        lead, small, near = self._split(terms)
-        parts = [Monomial(e, scale, lead.steady) for e, scale in zip(lead.exponents, _SCALES, strict=False)]
-        # log log x is at most its ratio to sqrt(log x) at 16, times sqrt(log x); and that ratio is below 1.
-        parts.append(Monomial(lead.exponents[_LOG] * reals.hull(ZERO, ONE), (*_FLAT[:_LOG], _HALF), False))
-        rest = self._times(self._times(small, small), _varying(-_HALF / near ** Real.of(2)))
-        return self._tidy([Monomial(reals.apply("log", lead.factor), steady=lead.steady), *parts, *small, *rest])
-
-    def _exponential(self, terms: Series) -> Series:
-        lead, small = Monomial(ONE), []
-        for term in terms:
-            if term.trend == 0:
-                lead *= Monomial(_exp(term.factor), steady=term.steady)
-            elif term.trend == -1:
-                small.append(term)
-            else:
-                k = next((k for k, scale in enumerate(_SCALES) if term.over(scale).trend in (0, 1)), _POWER)
-                ratio = term.over(_SCALES[k])
-                exponents = (*_FLAT[:k], self.values([ratio]), *_FLAT[k + 1 :])
-                lead *= Monomial(ONE, exponents, term.steady and ratio.trend == 0)
-        rest = self._times(self._times(small, small), _varying(_HALF * _exp(reals.hull(ZERO, self.values(small)))))
-        return self._times([lead], [Monomial(ONE), *small, *rest])
-
-    def _factorial(self, k: Term) -> Series:
-        """Stirling's formula, with Robbins' bounds on its remainder."""
-        if not self.values(self.of(k)).lo >= 1:
-            raise Unsure
-        stirling = self.of((k + Fraction(1, 2)) * log(k) - k + log(PI * 2) / 2)
-        rest = self._times(self.of(k**-1), _varying(reals.hull(Real.of(Fraction(1, 13)), Real.of(Fraction(1, 12)))))
-        return self._exponential(self._tidy([*stirling, *rest]))
-
-    def sign(self, node: Term) -> int | None:
-        terms = self.of(node)
-        return (self.lump(terms).sign or None) if terms else 0
+    def has_power(self, exponent: Term) -> bool:
+        return exponent.sort == INT
 
     def truth(self, p: Term) -> bool | None:
-        if p.op == "not":
-            return None if (answer := self.truth(p.args[0])) is None else not answer
-        if p.op in ("and", "or"):
-            answers, settles = {self.truth(arg) for arg in p.args}, p.op == "or"
-            return settles if settles in answers else None if None in answers else not settles
-        if p.op not in ("le", "lt", "eq"):
+        if p.op not in ("not", "and", "or", "le", "lt", "eq"):
             raise Unsure
-        sign = self.sign(p.args[1] - p.args[0])
-        return None if sign is None else {"le": sign >= 0, "lt": sign > 0, "eq": sign == 0}[p.op]
+        return super().truth(p)
 
     def _special(self, name: str, y: Term) -> Series:
         if name == "gamma":
             return self._factorial(y - 1)
         if name == "erf":
             return self._tidy([Monomial(ONE), *self._times(self._special("erfc", y), [Monomial(-ONE)])])
-        values, fraction = self.values(self.of(y)), _varying(reals.hull(ZERO, ONE))
+        values, fraction = self.values(self.of(y)), varying(reals.hull(ZERO, ONE))
         if name == "erfc" and values.lo >= 0:  # there erfc y <= exp(-y^2)
             return self._times(self.of(exp(-(y**2))), fraction)
         if name == "erfc":
@@ -223,10 +51,8 @@ class Tail:
 
     def _expand(self, node: Term) -> Series:
         op, args = node.op, node.args
-        if self.x not in node.free:
-            return self._tidy([Monomial(self.constant(node))])
-        if node == self.x:
-            return [Monomial(ONE, _exponents(1))]
+        if not self.moves(node):
+            return super()._expand(node)
         if call := special_call(node):
             return self._special(call[0], call[1][0])
         if op == "add":
@@ -237,82 +63,12 @@ class Tail:
             return self.of(args[0] * (-1 if op == "neg" else args[1] ** -1))
         if op == "min":
             return self.of(-max_(*(-arg for arg in args)))
-        if op == "mul":
-            return reduce(self._times, map(self.of, args))
-        if op == "ite" and (answer := self.truth(args[0])) is not None:
-            return self.of(args[1 if answer else 2])
-        if op == "max":
-            return self.of(ite(args[0] <= (rest := max_(*args[1:])), rest, args[0]))
-        if op == "abs":
-            lump = self.lump(self.of(args[0]))
-            return self.of(args[0] * lump.sign) if lump.sign else self._tidy([replace(lump, factor=abs(lump.factor))])
-        if op in ("sqrt", "pow") and not (op == "pow" and self.x in args[1].free):
-            return self._power(self.of(args[0]), _HALF if op == "sqrt" else self.constant(args[1]))
-        if op == "pow":
-            return self._moving_power(*args)
-        if op in ("exp", "log"):
-            return self._exponential(self.of(args[0])) if op == "exp" else self._log(self.of(args[0]))
-        if op == "factorial":
-            return self._factorial(args[0])
-        if op == "binomial" and self.truth((Num(0) <= args[1]) & (args[1] <= args[0])):
-            return self.of(d.factorial(args[0]) / d.factorial(args[1]) / d.factorial(args[0] - args[1]))
-        if op == "floor":
-            return self._tidy([*self.of(args[0]), *_varying(reals.hull(ZERO, -ONE))])
-        if op in ("sin", "cos") and all(term.trend == -1 for term in self.of(args[0])):
-            y = self.of(args[0])
-            slope = reals.apply("cos", reals.hull(ZERO, self.values(y)))
-            square = self._times(y, y)
-            if op == "sin":
-                return self._tidy([*y, *self._times(self._times(square, y), _varying(-slope / Real.of(6)))])
-            return self._tidy([Monomial(ONE), *self._times(square, _varying(-slope * _HALF))])
-        if op in ("sin", "cos"):
-            return _varying(reals.hull(-ONE, ONE))
-        if op == "ite":
-            return _varying(reals.hull(*(self.values(self.of(branch)) for branch in args[1:])))
-        raise Unsure
-
-    def _moving_power(self, base: Term, exponent: Term) -> Series:
-        if base == Num(0) and self.sign(exponent) == 1:
-            return []
-        if self.sign(base) == 1:
-            return self.of(exp(exponent * log(base)))
-        if self.sign(base) == -1 and exponent.sort == INT:
-            return self._times(self.of((-base) ** exponent), _varying(reals.hull(-ONE, ONE)))
-        raise Unsure
-
-    def integral(self, term: Monomial) -> Real:
-        """The integral of a term from the start on. Raises `Unsure` unless it converges absolutely."""
-        k, rate = self._rate(term.exponents)
-        power, log = term.exponents[_POWER], term.exponents[_LOG]
-        if k == _POWER and power.integer == -1 and log.hi < -1:
-            k, rate = _LOG, log
-        if k >= _POWER and (k == _POWER or power.integer == -1) and rate.hi < -1:
-            return term.factor * _exp((rate + ONE) * self.scales[k]) / -(rate + ONE)
-        if k == _LINEAR and rate.hi < 0:
-            return term.factor * _exp(rate * self.scales[k]) / -rate
-        if k < _LINEAR and rate.hi < 0:  # the scale is at least its value at the start, times x/start
-            top = Real(rate.hi, rate.hi) * self.scales[k]
-            return term.factor * reals.hull(ZERO, _exp(top) * self.scales[_LINEAR] / -top)
-        raise Unsure
+        return super()._expand(node)
 
 
 def integral(curve: Curve, start: int) -> Real | None:
-    """The integral from `start` on, if it surely converges absolutely."""
-    try:
-        tail = Tail(curve, start)
-        total = sum(map(tail.integral, tail.of(curve.body)), ZERO)
-    except Unsure:
-        return None
-    return total if total.is_bounded else None
+    return Tail(curve, start).integral(curve.body)
 
 
 def total(curve: Curve, start: int) -> Real | None:
-    """The sum from `start` on, if it surely converges absolutely. Integrals enclose it: the bounds decrease."""
-    try:
-        tail, result = Tail(curve, start), ZERO
-        for term in tail.of(curve.body):
-            shape = replace(term, factor=ONE)
-            result += term.factor * (tail.integral(shape) + reals.hull(ZERO, tail.values([shape])))
-    except Unsure:
-        return None
-    return result if result.is_bounded else None
+    return Tail(curve, start).total(curve.body)

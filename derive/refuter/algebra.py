@@ -11,7 +11,7 @@ from .nodes import FALSE, ONE, TRUE, ZERO, Node
 
 Expansion = dict[tuple[Node, int], Node]  # (r, k) -> c stands for the sum of all c x^k exp(r x)
 
-_BUILDERS: dict[str, Callable[..., Node]] = {
+BUILDERS: dict[str, Callable[..., Node]] = {
     "mul": n.mul,
     "pow": n.power,
     "abs": abs,
@@ -35,7 +35,7 @@ def rebuild(node: Node, visit: Callable[[Node], Node]) -> Node:
     args = tuple(map(visit, node.args))
     if op in FUNCTIONS:
         return n.apply(op, *args)
-    return _BUILDERS[op](*args) if op in _BUILDERS else n.make(op, args, node.data, node.bound)
+    return BUILDERS[op](*args) if op in BUILDERS else n.make(op, args, node.data, node.bound)
 
 
 def substitution(values: Mapping[Node, Node]) -> Callable[[Node], Node]:

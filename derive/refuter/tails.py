@@ -1,274 +1,55 @@
-"""How an expression behaves for all x beyond some point: its values, its integral and its sum out there.
-
-For x >= start the expression is written as a sum of terms
-
-    c exp(e0 x^2 + e1 x log x + e2 x + e3 log x + e4 log log x)
-
-with intervals for c and the e's: at each x, some choice from the intervals gives the true value. From
-`NEAREST` on, each of the five scales is positive and grows faster than the next, in ratio, which is all
-that the bounds below use.
-"""
+"""The asymptotic bounds of `enclosures.asymptotics`, for a graph: its limit, and whether it grows or diverges."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache, reduce
 
 from derive.enclosures import reals
-from derive.enclosures.reals import LINE, ONE, ZERO, Real, Unsure
+from derive.enclosures.asymptotics import NEAREST, Asymptotics, Monomial, Series, exponents_of
+from derive.enclosures.reals import ZERO, Real, Unsure
 
 from . import nodes as n
-from .exact import Evaluation, roughly
+from .algebra import BUILDERS
+from .exact import Evaluation
 from .nodes import Node
 from .work import meter
 
-NEAREST = 16
-_LINEAR, _POWER, _LOG = 2, 3, 4
-_MOST_TERMS = 12
-_HALF = Real.of(Fraction(1, 2))
-Exponents = tuple[Real, ...]
+__all__ = ["NEAREST", "diverges", "grows", "integral", "limit", "sign", "total", "values"]
 
 
-def _exponents(power: int = 0, log: int = 0) -> Exponents:
-    return (ZERO, ZERO, ZERO, Real.of(power), Real.of(log))
-
-
-_FLAT = _exponents()
-_SCALES = (_exponents(2), _exponents(1, 1), _exponents(1), _exponents(0, 1))  # all but log log x, as terms
-
-
-@dataclass(frozen=True, slots=True)
-class Term:
-    factor: Real
-    exponents: Exponents = _FLAT
-    steady: bool = True  # the choice from the intervals is the same at every x
-
-    def __mul__(self, other: Term) -> Term:
-        meter.spend(25)
-        exponents = tuple(a + b for a, b in zip(self.exponents, other.exponents, strict=True))
-        return Term(self.factor * other.factor, exponents, self.steady and other.steady)
-
-    def __pow__(self, p: Real) -> Term:
-        return Term(self.factor**p, tuple(e * p for e in self.exponents), self.steady)
-
-    def over(self, exponents: Exponents) -> Term:
-        return self * Term(ONE, tuple(-e for e in exponents))
-
-    @property
-    def trend(self) -> int | None:
-        """1 if the exponential tends to infinity, -1 if to 0, and 0 if it is 1."""
-        present = [e for e in self.exponents if e.integer != 0]
-        if not present:
-            return 0
-        if present[0].lo > 0 and all(reals.is_finite(e.lo) for e in present):
-            return 1
-        return -1 if present[0].hi < 0 and all(reals.is_finite(e.hi) for e in present) else None
-
-    @property
-    def sign(self) -> int:
-        return 1 if self.factor.lo > 0 else -1 if self.factor.hi < 0 else 0
-
-
-Series = list[Term]
-
-
-def _same(a: Exponents, b: Exponents) -> bool:
-    return all(reals.equal(x, y) for x, y in zip(a, b, strict=True))
-
-
-def _varying(factor: Real) -> Series:
-    return [Term(factor, steady=False)]
-
-
-def _exp(x: Real) -> Real:
-    return reals.apply("exp", x)
-
-
-class Tail:
+class Tail(Asymptotics):
     def __init__(self, x: Node, start: Fraction | int) -> None:
-        assert start >= NEAREST
-        self.x, self.constants = x, Evaluation()
-        r = Real.of(start)
-        log = reals.apply("log", r)
-        self.scales = (r * r, r * log, r, log, reals.apply("log", log))
-        self.of: Callable[[Node], Series] = cache(self._expand)
+        super().__init__(x, start)
+        self.constants = Evaluation()
 
-    def _rate(self, exponents: Exponents) -> tuple[int, Real]:
-        """A scale, and an interval r such that the exponent is r times that scale."""
-        k = next((k for k, e in enumerate(exponents) if e.integer != 0), _LOG)
-        rest = (e * reals.hull(ZERO, self.scales[j] / self.scales[k]) for j, e in enumerate(exponents) if j > k)
-        return k, sum(rest, exponents[k])
+    def moves(self, node: Node) -> bool:
+        return bool(node.mask)
 
-    def values(self, terms: Iterable[Term]) -> Real:
-        total = ZERO
-        for term in terms:
-            meter.spend(80)
-            k, rate = self._rate(term.exponents)
-            total += term.factor * _exp(rate * Real(self.scales[k].lo, LINE.hi))
-        return total
+    def constant(self, node: Node) -> Real:
+        return self.constants.number(node)
 
-    def _tidy(self, terms: Iterable[Term]) -> Series:
-        merged: Series = []
-        for term in terms:
-            meter.spend(5 * len(merged))
-            k = next((k for k, other in enumerate(merged) if _same(term.exponents, other.exponents)), None)
-            if k is None:
-                merged.append(term)
-            else:
-                merged[k] = Term(merged[k].factor + term.factor, term.exponents, merged[k].steady and term.steady)
-        merged = [term for term in merged if term.factor.integer != 0]
-        merged.sort(key=lambda term: [-roughly(e.hi) for e in term.exponents])
-        return (
-            merged if len(merged) <= _MOST_TERMS else [*merged[: _MOST_TERMS - 1], self.lump(merged[_MOST_TERMS - 1 :])]
-        )
+    def build(self, op: str, *args: Node) -> Node:
+        if op in ("exp", "log"):
+            return n.apply(op, *args)
+        return n.PI if op == "pi" else BUILDERS[op](*args)
 
-    def lump(self, terms: Series) -> Term:
-        """One term for the whole sum, on the scale of the first."""
-        if len(terms) < 2:
-            return terms[0] if terms else Term(ZERO)
-        factor = terms[0].factor + self.values(term.over(terms[0].exponents) for term in terms[1:])
-        return Term(factor, terms[0].exponents, False)
+    def has_power(self, exponent: Node) -> bool:
+        return True  # if not in earnest, then the junk value
 
-    def _times(self, a: Series, b: Series) -> Series:
-        return self._tidy(s * t for s in a for t in b)
-
-    def _split(self, terms: Series) -> tuple[Term, Series, Real]:
-        """The sum as t (1 + small): t, small, and the values of 1 + s small for s in [0, 1]."""
-        if not terms or not terms[0].sign:
-            raise Unsure
-        small = [term * terms[0] ** -ONE for term in terms[1:]]
-        near = ONE + reals.hull(ZERO, self.values(small))
-        if not near.lo > 0:
-            raise Unsure
-        return terms[0], small, near
-
-    def _power(self, terms: Series, p: Real) -> Series:
-        if (k := p.integer) is not None and 0 <= k <= 4:
-            return reduce(self._times, [terms] * k, [Term(ONE)])
-        if not terms:
-            raise Unsure
-        if not terms[0].sign and p.lo > 0:
-            return [self.lump(terms) ** p]
-        lead, small, near = self._split(terms)
-        rest = self._times(self._times(small, small), _varying(p * (p - ONE) * _HALF * near ** (p - ONE - ONE)))
-        return self._times([lead**p], [Term(ONE), *self._times(small, [Term(p)]), *rest])
-
-    def _log(self, terms: Series) -> Series:
-        lead, small, near = self._split(terms)
-        parts = [Term(e, scale, lead.steady) for e, scale in zip(lead.exponents, _SCALES, strict=False)]
-        # log log x is at most its ratio to sqrt(log x) at 16, times sqrt(log x); and that ratio is below 1.
-        parts.append(Term(lead.exponents[_LOG] * reals.hull(ZERO, ONE), (*_FLAT[:_LOG], _HALF), False))
-        rest = self._times(self._times(small, small), _varying(-_HALF / near ** Real.of(2)))
-        return self._tidy([Term(reals.apply("log", lead.factor), steady=lead.steady), *parts, *small, *rest])
-
-    def _exponential(self, terms: Series) -> Series:
-        lead, small = Term(ONE), []
-        for term in terms:
-            if term.trend == 0:
-                lead *= Term(_exp(term.factor), steady=term.steady)
-            elif term.trend == -1:
-                small.append(term)
-            else:
-                k = next((k for k, scale in enumerate(_SCALES) if term.over(scale).trend in (0, 1)), _POWER)
-                ratio = term.over(_SCALES[k])
-                exponents = (*_FLAT[:k], self.values([ratio]), *_FLAT[k + 1 :])
-                lead *= Term(ONE, exponents, term.steady and ratio.trend == 0)
-        rest = self._times(self._times(small, small), _varying(_HALF * _exp(reals.hull(ZERO, self.values(small)))))
-        correction = [Term(ONE), *small, *rest]
-        # Terms with inexact exponents cannot be told to share a scale, so keep them as one.
-        return self._times([lead], correction if all(e.is_exact for e in lead.exponents) else [self.lump(correction)])
-
-    def _factorial(self, k: Node) -> Series:
-        """Stirling's formula, with Robbins' bounds on its remainder."""
-        if not self.values(self.of(k)).lo >= 1:
-            raise Unsure
-        stirling = self.of((k + Fraction(1, 2)) * n.apply("log", k) - k + n.apply("log", n.PI * 2) / 2)
-        rest = self._times(self.of(k**-1), _varying(reals.hull(Real.of(Fraction(1, 13)), Real.of(Fraction(1, 12)))))
-        return self._exponential(self._tidy([*stirling, *rest]))
-
-    def sign(self, node: Node) -> int | None:
-        terms = self.of(node)
-        return (self.lump(terms).sign or None) if terms else 0
+    def spend(self, units: int) -> None:
+        meter.spend(units)
 
     def truth(self, p: Node) -> bool | None:
-        if not p.mask:
-            return self.constants.truth(p)
-        if p.op in ("and", "or"):
-            answers, settles = {self.truth(arg) for arg in p.args}, p.op == "or"
-            return settles if settles in answers else None if None in answers else not settles
-        if p.op not in n.COMPARISONS or (sign := self.sign(p.args[1] - p.args[0])) is None:
-            return None
-        return {"le": sign >= 0, "lt": sign > 0, "eq": sign == 0, "ne": sign != 0}[p.op]
+        return super().truth(p) if p.mask else self.constants.truth(p)
 
     def _expand(self, node: Node) -> Series:
-        op, args = node.op, node.args
-        if not node.mask:
-            return self._tidy([Term(self.constants.number(node))])
-        if node is self.x:
-            return [Term(ONE, _exponents(1))]
-        if op == "add":
-            constant, terms = n.linear(node)
-            scaled = (replace(t, factor=t.factor * Real.of(c)) for part, c in terms for t in self.of(part))
-            return self._tidy([Term(Real.of(constant)), *scaled])
-        if op == "mul":
-            return reduce(self._times, map(self.of, args))
-        if op == "ite" and (answer := self.truth(args[0])) is not None:
-            return self.of(args[1 if answer else 2])
-        if op == "max":
-            return self.of(n.ite(n.le(args[0], rest := n.maximum(*args[1:])), rest, args[0]))
-        if op == "abs":
-            lump = self.lump(self.of(args[0]))
-            return self.of(args[0] * lump.sign) if lump.sign else self._tidy([replace(lump, factor=abs(lump.factor))])
-        if op in ("sqrt", "pow") and not (op == "pow" and args[1].mask):
-            return self._power(self.of(args[0]), _HALF if op == "sqrt" else self.constants.number(args[1]))
-        if op == "pow":
-            return self._moving_power(*args)
-        if op in ("exp", "log"):
-            return self._exponential(self.of(args[0])) if op == "exp" else self._log(self.of(args[0]))
-        if op == "factorial":
-            return self._factorial(args[0])
-        if op == "binomial" and self.truth(n.all_of((n.le(n.ZERO, args[1]), n.le(args[1], args[0])))):
-            return self.of(n.factorial(args[0]) / n.factorial(args[1]) / n.factorial(args[0] - args[1]))
-        if op == "floor":
-            return self._tidy([*self.of(args[0]), *_varying(reals.hull(ZERO, -ONE))])
-        if op in ("sin", "cos") and all(term.trend == -1 for term in self.of(args[0])):
-            y = self.of(args[0])
-            slope = reals.apply("cos", reals.hull(ZERO, self.values(y)))
-            square = self._times(y, y)
-            if op == "sin":
-                return self._tidy([*y, *self._times(self._times(square, y), _varying(-slope / Real.of(6)))])
-            return self._tidy([Term(ONE), *self._times(square, _varying(-slope * _HALF))])
-        if op in ("sin", "cos"):
-            return _varying(reals.hull(-ONE, ONE))
-        if op == "ite":
-            return _varying(reals.hull(*(self.values(self.of(branch)) for branch in args[1:])))
-        raise Unsure
-
-    def _moving_power(self, base: Node, exponent: Node) -> Series:
-        if base is n.ZERO and self.sign(exponent):
-            return []
-        if self.sign(base) == 1:
-            return self.of(n.apply("exp", exponent * n.apply("log", base)))
-        if self.sign(base) == -1:
-            return self._times(self.of((-base) ** exponent), _varying(reals.hull(-ONE, ONE)))
-        raise Unsure
-
-    def integral(self, term: Term) -> Real:
-        """The integral of a term from the start on. Raises `Unsure` unless it converges absolutely."""
-        k, rate = self._rate(term.exponents)
-        power, log = term.exponents[_POWER], term.exponents[_LOG]
-        if k == _POWER and power.integer == -1 and log.hi < -1:
-            k, rate = _LOG, log
-        if k >= _POWER and (k == _POWER or power.integer == -1) and rate.hi < -1:
-            return term.factor * _exp((rate + ONE) * self.scales[k]) / -(rate + ONE)
-        if k == _LINEAR and rate.hi < 0:
-            return term.factor * _exp(rate * self.scales[k]) / -rate
-        if k < _LINEAR and rate.hi < 0:  # the scale is at least its value at the start, times x/start
-            top = Real(rate.hi, rate.hi) * self.scales[k]
-            return term.factor * reals.hull(ZERO, _exp(top) * self.scales[_LINEAR] / -top)
-        raise Unsure
+        if node.op != "add" or not node.mask:
+            return super()._expand(node)
+        constant, terms = n.linear(node)
+        scaled = (replace(t, factor=t.factor * Real.of(c)) for part, c in terms for t in self.of(part))
+        return self._tidy([Monomial(Real.of(constant)), *scaled])
 
 
 def _attempt(node: Node, x: Node, start: Fraction | int) -> tuple[Tail, Series] | None:
@@ -293,30 +74,16 @@ def values(node: Node, x: Node, start: Fraction | int) -> Real | None:
 
 
 def integral(node: Node, x: Node, start: Fraction | int) -> Real | None:
-    """The integral from `start` on, if it surely converges absolutely."""
-    try:
-        tail = Tail(x, start)
-        total = sum(map(tail.integral, tail.of(node)), ZERO)
-    except Unsure:
-        return None
-    return total if total.is_bounded else None
+    return Tail(x, start).integral(node)
 
 
 def total(node: Node, x: Node, start: int) -> Real | None:
-    """The sum from `start` on, if it surely converges absolutely. Integrals enclose it: the bounds decrease."""
-    try:
-        tail, result = Tail(x, start), ZERO
-        for term in tail.of(node):
-            shape = replace(term, factor=ONE)
-            result += term.factor * (tail.integral(shape) + reals.hull(ZERO, tail.values([shape])))
-    except Unsure:
-        return None
-    return result if result.is_bounded else None
+    return Tail(x, start).total(node)
 
 
 def diverges(node: Node, x: Node) -> bool:
     """Whether the node keeps one sign and is at least a multiple of 1/(x log x), so that sums and integrals diverge."""
-    leads = (tail.lump(terms).over(_exponents(-1, -1)) for tail, terms in _eventually(node, x))
+    leads = (tail.lump(terms).over(exponents_of(-1, -1)) for tail, terms in _eventually(node, x))
     return any(lead.sign and lead.trend in (0, 1) for lead in leads)
 
 
