@@ -223,6 +223,13 @@ def arithmetic(goal: Term, facts: Sequence[Fact] = (), effort: int = 1) -> Fact 
     return _infer("arithmetic", goal, *(premises[k] for k in core if k < len(premises)))
 
 
+def forget() -> None:
+    """Start z3 anew. It reuses memory even after a reset, so its cores and its work depend on earlier questions."""
+    with _lock:
+        _z3.cache_clear()
+        _core.cache_clear()
+
+
 def gave_up(goal: Term, facts: Sequence[Fact], effort: int = 1) -> bool:
     """Whether z3 left the question open, so that more effort might settle it."""
     return _core(_question(goal, facts)[0], effort) == "unknown"

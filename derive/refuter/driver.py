@@ -72,14 +72,14 @@ def _answer(question: Question, effort: float) -> Witness | None:
 
 def _hunt(question: Question, shapes: Shapes, effort: float) -> Find | None:
     """A glance at every shape, since plain values make the best witnesses; then the rest of the work goes deep."""
-    work, start = _WORK * effort, meter.spent
+    work, meter.spent = _WORK * effort, 0  # deadlines are floats: how they round must not depend on earlier searches
     searches: list[Search] = []
     for search in _searches(question, shapes, effort):
         if (found := search.glance(work * _GLANCE)) is not None:
             smaller = [other for other in searches if _is_smaller(other.shape, search.shape)]
             return _dig(smaller, work * _SECOND_LOOK, use_solver=False) or (search, found)
         searches.append(search)
-    return _dig(searches, max(start + work - meter.spent, work / 2), use_solver=True)
+    return _dig(searches, max(work - meter.spent, work / 2), use_solver=True)
 
 
 def _searches(question: Question, shapes: Shapes, effort: float) -> Iterator[Search]:

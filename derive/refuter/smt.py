@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
+from threading import Event, Thread
 from typing import Any
 
 from derive.enclosures.reals import Unsure, fraction
@@ -16,7 +19,7 @@ from .nodes import Node
 from .work import meter
 
 _RESOURCE_LIMIT = 150_000
-_BACKSTOP_MS = 1500  # the resource limit does not bound every routine of z3
+_BACKSTOP = 1.5  # seconds of CPU time: the resource limit does not bound every routine of z3
 _PLAIN = ("num", "var", "cell", "add", "mul", "abs", "max", "ite", "sqrt", "floor", "true", "false", "and", "or", "not")
 
 
@@ -31,6 +34,26 @@ def is_algebraic(*roots: Node, within: int) -> bool:
     return all(_is_plain(node) for node in walk(*roots, within=within))
 
 
+@contextmanager
+def _backstop(interrupt: Callable[[], None]) -> Iterator[Event]:
+    """z3's own timeout reads the wall clock, so on a busy machine it would lose witnesses that an idle one finds."""
+    deadline, done, late = time.process_time() + _BACKSTOP, Event(), Event()
+
+    def watch() -> None:
+        while not done.wait(max(deadline - time.process_time(), 0.02)):
+            if time.process_time() >= deadline:
+                late.set()
+                interrupt()
+
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield late
+    finally:
+        done.set()
+        watcher.join()
+
+
 def solve(p: Node, unknowns: Sequence[Node], evaluation: Evaluation | None = None) -> list[Fraction] | bool | None:
     """False if nothing satisfies `p`; a candidate for the unknowns, which must still be checked; or None."""
     import z3
@@ -38,11 +61,13 @@ def solve(p: Node, unknowns: Sequence[Node], evaluation: Evaluation | None = Non
     context = z3.Context()
     translation = _Translation(z3, context, evaluation or Evaluation())
     solver = z3.Solver(ctx=context)
-    solver.set("rlimit", _RESOURCE_LIMIT, "timeout", _BACKSTOP_MS)
+    solver.set("rlimit", _RESOURCE_LIMIT)
     solver.add(translation.of(p))
     variables = [translation.of(x) for x in unknowns]
     solver.add(*translation.facts)
-    answer = solver.check()
+    with _backstop(context.interrupt) as late:
+        answer = solver.check()
+    answer = z3.unknown if late.is_set() else answer  # an interrupted context may refuse to give its model
     meter.spend(120_000 if answer == z3.unknown else 8_000)
     if answer != z3.sat:
         return False if answer == z3.unsat else None

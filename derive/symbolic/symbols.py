@@ -46,7 +46,7 @@ def declaration(symbol: Expression) -> Declaration:
 
 def typical_value(unknown: Expression) -> Expression | None:
     """A symbol with the assumptions that SymPy's `Function` or `IndexedBase` makes of its values, if it makes any."""
-    known = dict(unknown.default_assumptions if isinstance(unknown, type) else unknown.assumptions0)
+    known = dict(unknown.assumptions0 if isinstance(unknown, sympy.IndexedBase) else unknown.default_assumptions)
     if not (known := {name: value for name, value in known.items() if value is not None}):
         return None
     kept = {name: True for name in (*_SIGNS, "integer", "even", "odd") if known.get(name)}
