@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from .errors import *  # noqa: F403
     from .symbolic.declare import *  # noqa: F403
     from .symbolic.notation import *  # noqa: F403
+    from .watching import *  # noqa: F403
 
 _EXPORTS = {
     ".api": "check explain notes prove prove_batch theorems",
     ".computing": "compare evaluate solve tightness",
+    ".watching": "watch",
     ".errors": "DeriveError",
     ".checker.theorem": "Document Theorem",
     ".checker.loading": "library",

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from .checker.workers import TIMEOUT as TIMEOUT
+from .checker.workers import Progress
 from .errors import DeriveError
 from .report import Answer, FileReport, Finding, Report, TheoremReport
+from .running import Run
 
 if TYPE_CHECKING:
     from .checker import Document, Theorem
@@ -23,9 +26,9 @@ __all__ = ["check", "explain", "notes", "prove", "prove_batch", "theorems"]
 
 FilePath: TypeAlias = "str | os.PathLike[str]"
 Target: TypeAlias = "str | os.PathLike[str] | Theorem"
-TIMEOUT = 30.0
 FORMATS = ("tex", "pdf", "slides", "fragment", "html")
 _WORKED_DIGITS = 10
+_MOST_AT_ONCE = 16  # documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +61,17 @@ def check(
     root: FilePath | None = None,
     jobs: int | None = None,
     timeout: float = TIMEOUT,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """Check documents, folders of them, proof files, bundled names and `Theorem` objects; with none, the sources.
 
     `library` adds every bundled file. `timeout` is in seconds, for one step. For documents, `given` adds hypotheses,
-    `macros` names files of definitions, and `root` is the folder that includes may not leave.
+    `macros` names files of definitions, and `root` is the folder that includes may not leave. `scheduler` is the
+    address of a Dask cluster to run on. `progress` is told how many questions are answered, and how many were asked.
     """
-    return _check_all(targets, as_written, library, _Reading(given, macros, root), jobs, timeout)[1]
+    run = Run(jobs, timeout, scheduler, progress)
+    return _check_all(targets, as_written, library, _Reading(given, macros, root), run)[1]
 
 
 def prove(
@@ -95,31 +102,31 @@ def prove(
 
 
 def prove_batch(
-    path: str | os.PathLike[str], *, repair: bool = True, jobs: int | None = None, timeout: float = TIMEOUT
-) -> Iterator[Answer]:
+    path: str | os.PathLike[str],
+    *,
+    repair: bool = True,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    scheduler: str | None = None,
+) -> Generator[Answer, None, None]:
     """Answer each line of a JSON Lines file ("-" is standard input), in order. A bad line is `unread`."""
     from .checker import batches
-    from .checker.pool import Pool
-    from .reader.documents.files import utf8_lines
 
-    with ExitStack() as stack:
-        try:
-            lines = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
-        except OSError as error:
-            raise DeriveError(f"cannot read it: {error.strerror}", os.fspath(path)) from None
-        pool = stack.enter_context(Pool(jobs, timeout, batches.PRELOAD))
-        answers = batches.answer_lines(utf8_lines(lines), pool, repairs=repair)
-        if (first := next(answers, None)) is None:
-            raise DeriveError("there is no claim in it", os.fspath(path))
-        yield first
-        yield from answers
+    lines = batches.lines_of(path)
+    with Run(jobs, timeout, scheduler).workers(batches.PRELOAD) as pool:
+        answers = batches.answer_lines(lines, pool, repairs=repair)
+        with closing(answers):
+            if (first := next(answers, None)) is None:
+                raise DeriveError("there is no claim in it", os.fspath(path))
+            yield first
+            yield from answers
 
 
 def explain(name: Target, *, as_written: bool = False, timeout: float = TIMEOUT) -> TheoremReport:
     """One theorem, checked, with what lies beneath it. The name of a file means its main theorem."""
     from .prover import title_of
 
-    [document], report = _check(lambda: _documents([_theorem(name, as_written)]), None, timeout)
+    [document], report = _check(lambda: _documents([_theorem(name, as_written)]), Run(None, timeout))
     theorem = _with_example(report.files[0].theorems[0], document.main)
     titles = []
     for key in (*theorem.lemmas, *theorem.axioms):
@@ -157,7 +164,7 @@ def notes(
         raise DeriveError(f"unknown format {unknown[0]!r}: choose from {', '.join(FORMATS)}")
     if (own := None if templates is None else Path(templates)) is not None:
         check_folder(own)
-    documents, report = _check_all(targets, as_written, library, _Reading(given, macros, root), jobs, timeout)
+    documents, report = _check_all(targets, as_written, library, _Reading(given, macros, root), Run(jobs, timeout))
     files = _for_notes(report, documents, not student, jobs, timeout)
     return publish(files, Order(Path(folder), formats, library, student, own, force, jobs))
 
@@ -178,7 +185,7 @@ class _Reading:
 
 
 def _check_all(
-    targets: Sequence[Target], as_written: bool, library: bool, reading: _Reading, jobs: int | None, timeout: float
+    targets: Sequence[Target], as_written: bool, library: bool, reading: _Reading, run: Run
 ) -> tuple[list[Document], Report]:
     """The proof files, and a report on them followed by the documents."""
     paths = [path for target in targets if (path := _document_path(target))]
@@ -190,8 +197,8 @@ def _check_all(
     proofs: list[Document] = []
     report = Report()
     if others or library or not paths:
-        proofs, report = _check(lambda: _documents(others, as_written, library), jobs, timeout)
-    return proofs, Report((*report.files, *(_check_documents(paths, reading, jobs, timeout) if paths else ())))
+        proofs, report = _check(lambda: _documents(others, as_written, library), run)
+    return proofs, Report((*report.files, *(_check_documents(paths, reading, run) if paths else ())))
 
 
 def _document_path(target: Target) -> Path | None:
@@ -206,9 +213,8 @@ def _document_path(target: Target) -> Path | None:
     return None if target in bundled() else Path(target)
 
 
-def _check_documents(paths: Sequence[Path], reading: _Reading, jobs: int | None, timeout: float) -> list[FileReport]:
+def _check_documents(paths: Sequence[Path], reading: _Reading, run: Run) -> list[FileReport]:
     from .checker.documents import PRELOAD, check_document
-    from .checker.pool import Pool
 
     def report(document: Written | DeriveError) -> FileReport:
         path = document.path or ""
@@ -222,18 +228,23 @@ def _check_documents(paths: Sequence[Path], reading: _Reading, jobs: int | None,
         lack = "none of its formulas states a relation" if document.formulas else "this file has no mathematics"
         return replace(file, findings=(Finding(1, 1, "note", "no-mathematics", f"nothing to check: {lack}"),))
 
-    with Pool(jobs, timeout, PRELOAD) as pool:
+    with run.workers(PRELOAD) as pool:
         found = {os.path.realpath(each.path or ""): each for path in paths for each in reading.read(path)}
         if len(found) == 1 and isinstance(error := next(iter(found.values())), DeriveError):
             raise error
-        return [report(document) for document in found.values()]
+        # One short document cannot keep many workers busy.
+        threads = ThreadPoolExecutor(min(pool.jobs, _MOST_AT_ONCE))
+        try:
+            return list(threads.map(report, found.values()))
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
 
 
-def _check(load: Callable[[], list[Document]], jobs: int | None, timeout: float) -> tuple[list[Document], Report]:
+def _check(load: Callable[[], list[Document]], run: Run) -> tuple[list[Document], Report]:
     from . import checker
 
     # The workers start while the proof files load.
-    with checker.Pool(jobs, timeout) as pool:
+    with run.workers() as pool:
         documents = load()
         return documents, checker.check(documents, pool=pool)
 

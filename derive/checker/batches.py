@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import os
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from queue import Queue
+from threading import Thread
+from typing import BinaryIO
 
 from ..errors import DeriveError
 from ..report import Answer, Premise
@@ -15,14 +19,14 @@ from ..terms.domain import obligations
 from . import claims
 from .claims import Question
 from .formulas import formula
-from .pool import Pool, WorkerLost
 from .repairs import repair
+from .workers import WorkerLost, Workers
 
 PRELOAD = ("derive.reader", "derive.prover", "derive.refuter", "derive.checker.repairs", "z3")
-_AHEAD = 16  # claims read for each worker before the first is answered
+_AHEAD = 500  # claims read ahead for each worker, so that one slow claim does not leave the others idle
 
 
-def ask(pool: Pool, task: Callable[..., tuple[Answer, Question | None]], *args: object, repairs: bool) -> Answer:
+def ask(pool: Workers, task: Callable[..., tuple[Answer, Question | None]], *args: object, repairs: bool) -> Answer:
     try:
         answer, question = pool.submit(task, *args).result()
     except WorkerLost as error:
@@ -62,31 +66,61 @@ def _no_constant(name: str) -> object:
     raise ValueError(f"{name} is not a JSON value")
 
 
-def _line(pool: Pool, number: int, line: bytes, repairs: bool) -> Answer:
+def _line(pool: Workers, number: int, line: bytes, repairs: bool) -> Answer:
     row = None
     try:
         row = json.loads(line.decode("utf-8-sig"), parse_constant=_no_constant)
-        answer = ask(pool, claims.answer_text, *_fields(row), repairs=repairs)
+        fields = _fields(row)
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         answer = Answer("unread", message=f"this is not JSON: {cause}")
     except DeriveError as error:
         answer = Answer("unread", message=str(error))
+    else:
+        answer = ask(pool, claims.answer_text, *fields, repairs=repairs)
     if answer.verdict == "unread":
         answer = replace(answer, message=f"line {number}: {answer.message}")
     return replace(answer, id=row.get("id") if isinstance(row, dict) else None)
 
 
-def answer_lines(lines: Iterable[bytes], pool: Pool, *, repairs: bool) -> Iterator[Answer]:
-    """An answer for each line that is not blank, in order, each as soon as it is known."""
-    waiting: deque[Future[Answer]] = deque()
-    threads = ThreadPoolExecutor(pool.jobs)
+def lines_of(path: str | os.PathLike[str]) -> Iterator[bytes]:
+    """The file is opened now, and closed by whoever reads it: closing it under a waiting reader would hang."""
+    from ..reader.documents.files import utf8_lines
+
+    def read(stream: BinaryIO) -> Iterator[bytes]:
+        with stream:
+            yield from utf8_lines(stream)
+
+    if path == "-" and sys.stdin is not sys.__stdin__:
+        return utf8_lines(sys.stdin.buffer)
     try:
-        for number, line in enumerate(lines, 1):
-            if line.removeprefix(b"\xef\xbb\xbf").strip():
-                waiting.append(threads.submit(_line, pool, number, line, repairs))
-            while waiting and (waiting[0].done() or len(waiting) >= _AHEAD * pool.jobs):
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+        return read(open(0, "rb", closefd=False) if path == "-" else open(path, "rb"))
+    except OSError as error:
+        raise DeriveError(f"cannot read it: {error.strerror}", os.fspath(path)) from None
+
+
+def answer_lines(lines: Iterable[bytes], pool: Workers, *, repairs: bool) -> Generator[Answer, None, None]:
+    """An answer for each line that is not blank, in order, each as soon as it is known."""
+    waiting: Queue[Future[Answer] | Exception | None] = Queue(_AHEAD * pool.jobs)
+    threads = ThreadPoolExecutor(2 * pool.jobs)
+
+    def read() -> None:
+        """In a thread, so that a pipe with no more to say yet does not hold back the answers."""
+        try:
+            for number, line in enumerate(lines, 1):
+                if line.removeprefix(b"\xef\xbb\xbf").strip():
+                    waiting.put(threads.submit(_line, pool, number, line, repairs))
+            waiting.put(None)
+        except Exception as error:
+            waiting.put(error)
+
+    Thread(target=read, daemon=True).start()
+    try:
+        while (item := waiting.get()) is not None:
+            if isinstance(item, Exception):
+                raise item
+            yield item.result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
+        while not waiting.empty():  # the reader may be waiting for room, and ends at its next line
+            waiting.get()

@@ -19,33 +19,33 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
-from ..errors import DeriveError
+from .workers import TIMEOUT as TIMEOUT
+from .workers import T, Workers
+from .workers import WorkerLost as WorkerLost
 
-T = TypeVar("T")
-TIMEOUT = 30.0
-_PRELOAD = ("derive.checker.tasks", "derive.prover")
-_START = "import sys; sys.path[:] = {path!r}; from derive.checker.worker import serve; serve({preload!r})"
+PRELOAD = ("derive.checker.tasks", "derive.prover")
+# The parent decides what Ctrl-C means.
+_START = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = {path!r}; "
+    "from derive.checker.worker import serve; serve({preload!r})"
+)
 
 
-class WorkerLost(Exception):
-    """A call gave no result: it ran out of time, raised an error, or took its process down."""
+class _Died(WorkerLost):
+    """The process ended before its time. It may have been killed from outside, so the call gets a second one."""
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Pool:
-    """`jobs` workers, which start at once. `timeout` is the limit for one call, and leaves out start-up."""
+class Pool(Workers):
+    """`jobs` workers on this machine, which start at once."""
 
-    def __init__(self, jobs: int | None = None, timeout: float = TIMEOUT, preload: Iterable[str] = _PRELOAD) -> None:
-        if jobs is not None and jobs < 1:
-            raise DeriveError(f"the number of jobs must be at least 1, not {jobs}")
-        if not 0 < timeout <= 10**6:
-            raise DeriveError(f"the timeout must be a positive number of seconds, up to a million, not {timeout}")
-        self.jobs, self.timeout = jobs or min(_cores(), 8), timeout
+    def __init__(self, jobs: int | None = None, timeout: float = TIMEOUT, preload: Iterable[str] = PRELOAD) -> None:
+        super().__init__(min(_cores(), 8) if jobs is None else jobs, timeout)
         self._command = [sys.executable, "-c", _START.format(path=list(map(str, sys.path)), preload=list(preload))]
         self._calls: SimpleQueue[tuple[Future[Any], bytes] | None] = SimpleQueue()
         self._processes: set[subprocess.Popen[bytes]] = set()
@@ -54,14 +54,7 @@ class Pool:
         for thread in self._threads:
             thread.start()
 
-    def __enter__(self) -> Pool:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def submit(self, function: Callable[..., T], *args: object) -> Future[T]:
-        """Call a module-level function in a worker. The future's `result()` may raise `WorkerLost`."""
         future: Future[T] = Future()
         call = pickle.dumps((function, args))
         with self._lock:
@@ -90,13 +83,17 @@ class Pool:
             future, call = item
             if not future.set_running_or_notify_cancel():
                 continue
-            try:
-                if process is None or process.poll() is not None:
-                    self._stop(process)
-                    process = self._start()
-                future.set_result(self._ask(process, call))
-            except WorkerLost as error:
-                future.set_exception(error)
+            for is_last in (False, True):
+                try:
+                    if process is None or process.poll() is not None:
+                        self._stop(process)
+                        process = self._start()
+                    future.set_result(self._ask(process, call))
+                except WorkerLost as error:
+                    if isinstance(error, _Died) and not is_last:
+                        continue
+                    future.set_exception(WorkerLost(*error.args))
+                break
         self._stop(process)
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -112,7 +109,7 @@ class Pool:
             pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self._stop(process)
-            raise WorkerLost("could not start") from None
+            raise _Died("could not start") from None
         return process
 
     def _stop(self, process: subprocess.Popen[bytes] | None) -> None:
@@ -136,16 +133,21 @@ class Pool:
         try:
             pickle.dump((call, self.timeout), process.stdin)
             process.stdin.flush()
-            succeeded, result = pickle.load(process.stdout)
+            succeeded, result, is_spent = pickle.load(process.stdout)
         except Exception:
             process.kill()
             process.wait()
-            raise WorkerLost(f"ran past the limit of {self.timeout:g} s" if late.is_set() else "crashed") from None
+            raise (
+                WorkerLost(f"ran past the limit of {self.timeout:g} s") if late.is_set() else _Died("crashed")
+            ) from None
         finally:
             timer.cancel()
             timer.join()
             if late.is_set():
                 process.wait()  # so that the next call sees that it is gone
+        if is_spent:
+            process.kill()
+            process.wait()
         if not succeeded:
             raise WorkerLost(f"failed with {result}")
         return result

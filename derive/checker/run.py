@@ -20,6 +20,7 @@ from .outline import Outline
 from .pool import TIMEOUT, Pool
 from .reporting import findings, suggestion, theorem_report
 from .solver import Problem, Solver
+from .workers import Workers
 
 if TYPE_CHECKING:
     from .theorem import Document, Theorem
@@ -104,7 +105,7 @@ def check(
     *,
     jobs: int | None = None,
     timeout: float = TIMEOUT,
-    pool: Pool | None = None,
+    pool: Workers | None = None,
     progress: Callable[[TheoremReport], None] | None = None,
     audit: bool = False,
 ) -> Report:

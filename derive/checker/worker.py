@@ -9,9 +9,11 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
+from itertools import count
 from math import ceil
 
 GRACE = 5  # seconds past the limit at which a worker ends itself, in case its parent has died
+_MOST_BYTES, _MOST_CALLS = 350 * 2**20, 2000
 # Searches fill caches and leave few cycles, yet by default the collector takes an eighth of their time.
 _COLLECTING = (30_000, 30, 10)
 
@@ -21,10 +23,18 @@ def _alarm(seconds: int) -> None:
         signal.alarm(min(seconds, 10**8))
 
 
+def _is_spent(calls: int) -> bool:
+    """Tables of terms only grow, so a long batch needs a fresh process now and then."""
+    try:
+        with open("/proc/self/statm", "rb") as status:
+            return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") > _MOST_BYTES
+    except OSError:
+        return calls >= _MOST_CALLS
+
+
 def serve(preload: list[str]) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not garble a reply
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     sys.setrecursionlimit(10_000)
     gc.set_threshold(*_COLLECTING)
     for module in preload:
@@ -33,15 +43,15 @@ def serve(preload: list[str]) -> None:
     gc.freeze()
     reply = pickle.dumps("ready")
     with suppress(EOFError, BrokenPipeError):
-        while True:
+        for calls in count(1):
             replies.write(reply)
             replies.flush()
             call, limit = pickle.load(sys.stdin.buffer)
             _alarm(ceil(limit) + GRACE)
             try:
                 function, args = pickle.loads(call)
-                reply = pickle.dumps((True, function(*args)))
+                reply = pickle.dumps((True, function(*args), _is_spent(calls)))
             except Exception as error:
-                reply = pickle.dumps((False, f"{type(error).__name__}: {error}"))
+                reply = pickle.dumps((False, f"{type(error).__name__}: {error}", _is_spent(calls)))
             _alarm(0)
     os._exit(0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import signal
 import sys
 
 import click
@@ -47,4 +48,6 @@ def main() -> None:
         # Formulas are Unicode, and a terminal that lacks a symbol must not end the run.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Ending by an exception stops the workers too.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     derive(prog_name="derive")

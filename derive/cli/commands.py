@@ -6,14 +6,18 @@ import json
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from dataclasses import asdict
+from typing import Any
 
 import click
 
 from .. import api
+from ..errors import DeriveError
 from ..output import answers, data, terminal
-from ..report import Answer
+from ..report import Answer, Report
 from .console import echo_json, paint, status, status_for, status_of, working
+from .progress import Bar, count_lines
 
 _targets = click.argument("targets", nargs=-1, metavar="[TARGET]...")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on standard output.")
@@ -23,6 +27,7 @@ _jobs = click.option("--jobs", "-j", type=int, metavar="N", help="Worker process
 _timeout = click.option(
     "--timeout", type=float, default=api.TIMEOUT, show_default=True, metavar="SECONDS", help="The limit for one step."
 )
+_scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 _givens = click.option("--given", "givens", multiple=True, metavar="H", help="A hypothesis. Repeat it for several.")
 _macros = click.option("--macros", multiple=True, metavar="FILE", help="Take a document's macros from this file too.")
 _root = click.option("--root", metavar="DIR", help="The folder that a document's includes and macros must lie in.")
@@ -53,6 +58,8 @@ def list_theorems(as_written: bool, as_json: bool) -> None:
 @_root
 @_json
 @click.option("--sarif", "as_sarif", is_flag=True, help="Print SARIF alone on standard output, for code review.")
+@click.option("--watch", is_flag=True, help="Check what has changed after each save, until Ctrl-C.")
+@_scheduler
 @_jobs
 @_timeout
 def check(
@@ -66,6 +73,8 @@ def check(
     root: str | None,
     as_json: bool,
     as_sarif: bool,
+    watch: bool,
+    scheduler: str | None,
     jobs: int | None,
     timeout: float,
 ) -> None:
@@ -76,25 +85,34 @@ def check(
     """
     if as_json and as_sarif:
         raise click.UsageError("choose one of --json and --sarif")
-    with working():
-        report = api.check(
-            *targets,
-            as_written=as_written,
-            library=library,
-            given=givens,
-            macros=macros,
-            root=root,
-            jobs=jobs,
-            timeout=timeout,
-        )
-    if as_json:
-        echo_json(data.report_data(report))
-    elif as_sarif:
-        from ..output.sarif import sarif_data
+    if watch and library:
+        raise click.UsageError("--watch takes files and folders, not --all")
 
-        echo_json(sarif_data(report, strict=strict))
-    else:
-        click.echo(terminal.report_text(report, steps=steps, strict=strict, paint=paint))
+    def shown(report: Report, indent: int | None) -> str:
+        if as_sarif:
+            from ..output.sarif import sarif_data
+
+            return json.dumps(sarif_data(report, strict=strict), indent=indent)
+        if as_json:
+            return json.dumps(data.report_data(report), indent=indent)
+        return terminal.report_text(report, steps=steps, strict=strict, paint=paint)
+
+    out, bar = sys.stdout, Bar("questions")
+    options: dict[str, Any] = {"as_written": as_written, "given": givens, "macros": macros, "root": root}
+    options |= {"jobs": jobs, "timeout": timeout, "scheduler": scheduler, "progress": bar if bar.is_shown else None}
+    with working(), closing(bar), ExitStack() as stack:
+        if watch:
+            from ..watching import watch as watching
+
+            for outcome in stack.enter_context(closing(watching(*targets, **options))):
+                bar.close()
+                if isinstance(outcome, DeriveError):
+                    click.echo(f"{paint('error', 'error')}: {outcome}", err=True)
+                else:
+                    bar.echo(shown(outcome, None), out)
+                click.echo(paint("Waiting for a change. Ctrl-C ends it.\n", "aside"), err=True)
+        report = api.check(*targets, library=library, **options)
+    click.echo(shown(report, 2))
     sys.exit(status(report, strict))
 
 
@@ -107,6 +125,7 @@ def check(
 @click.option("--show", "reading", is_flag=True, help="Show how the givens were read, and the lemmas used.")
 @click.option("--no-repair", is_flag=True, help="Do not look for the true claim nearest to a false one.")
 @_json
+@_scheduler
 @click.option("--jobs", type=int, metavar="N", help="Worker processes.  [default: one for each core]")
 @_timeout
 def prove(
@@ -117,6 +136,7 @@ def prove(
     reading: bool,
     no_repair: bool,
     as_json: bool,
+    scheduler: str | None,
     jobs: int | None,
     timeout: float,
 ) -> None:
@@ -128,12 +148,17 @@ def prove(
     _refuse_options(claim or "")
     if (claim is None) == (batch is None) or (batch is not None and (givens or theorem)):
         raise click.UsageError("give a CLAIM with its --given options, or else --batch FILE")
-    out, verdicts = sys.stdout, []
-    with working():
+    if scheduler and batch is None:
+        raise click.UsageError("--scheduler is for --batch")
+    out, verdicts, bar = sys.stdout, [], Bar("claims")
+    total = count_lines(batch) if batch and bar.is_shown else None
+    with working(), closing(bar), ExitStack() as stack:
         if batch is None:
             found: Iterable[Answer] = [api.prove(claim, givens, theorem=theorem, repair=not no_repair, timeout=timeout)]
         else:
-            found = api.prove_batch(batch, repair=not no_repair, jobs=jobs, timeout=timeout)
+            stream = api.prove_batch(batch, repair=not no_repair, jobs=jobs, timeout=timeout, scheduler=scheduler)
+            found = stack.enter_context(closing(stream))
+            bar(0, total)
         for answer in found:
             verdicts.append(answer.verdict)
             shown = (
@@ -141,7 +166,9 @@ def prove(
                 if as_json
                 else answers.answer_text(answer, paint, reading=reading)
             )
-            click.echo(shown, file=out)
+            bar.echo(shown, out)
+            if batch is not None:
+                bar(len(verdicts), total)
     if batch is not None and not as_json:
         click.echo(paint(answers.tally(verdicts), "title"))
     sys.exit(status_for(verdicts))

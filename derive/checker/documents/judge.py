@@ -15,7 +15,7 @@ from itertools import count, takewhile
 from ...reader.prose import Doubt, Weight
 from ...reader.prose.names import squeezed, subjects
 from ...report import Verdict
-from ..pool import Pool, WorkerLost
+from ..workers import WorkerLost, Workers
 from .scope import Step
 from .selection import Equation, pinned, randomised
 from .trial import ROUNDS, Outcome, Task, examine
@@ -48,7 +48,7 @@ def _is_false(outcome: Outcome) -> bool:
 
 
 class Judge:
-    def __init__(self, steps: Sequence[Step], pool: Pool) -> None:
+    def __init__(self, steps: Sequence[Step], pool: Workers) -> None:
         self.steps, self.pool = steps, pool
         self._judgements: list[Future[Judgement]] = []
 

@@ -9,7 +9,7 @@ from ...reader.documents.pieces import Document, Problem
 from ...reader.documents.text import Span
 from ...reader.prose import read_passages
 from ...report import Excerpt, FileReport, Finding, Formula, StepReport, TheoremReport, Verdict
-from ..pool import Pool
+from ..workers import Workers
 from .judge import Judge, Judgement
 from .scope import Scope, Step
 from .variables import escapes
@@ -17,7 +17,7 @@ from .variables import escapes
 PRELOAD = ("derive.reader", "derive.prover", "derive.refuter", "derive.checker.documents.trial", "z3")
 
 
-def check_document(document: Document, pool: Pool) -> FileReport:
+def check_document(document: Document, pool: Workers) -> FileReport:
     scope = Scope(document.title).read(read_passages(document))
     judgements = Judge(scope.steps, pool).run()
     grouped: dict[int, list[StepReport]] = {}

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from contextvars import ContextVar
 from itertools import chain
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from .limits import FILE_BYTES
 from .text import File
 
 KINDS = {".tex": "tex", ".ltx": "tex", ".md": "md", ".markdown": "md", ".qmd": "md", ".rmd": "md", ".txt": "txt"}
+# While it is set, it gains each file that is read.
+opened: ContextVar[set[Path]] = ContextVar("opened")
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -70,6 +73,7 @@ def normalised(contents: str) -> str:
 
 
 def read_file(path: Path) -> File:
+    opened.get(set()).add(path)
     try:
         if path.exists() and not path.is_file():  # reading a pipe would wait for ever
             raise DeriveError("this is not a regular file", str(path))

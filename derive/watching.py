@@ -1,0 +1,106 @@
+"""Checking again whenever a file is saved. The workers stay, and only questions that have changed go to them."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from .api import TIMEOUT, FilePath, _check_all, _Reading
+from .checker.workers import Progress
+from .errors import DeriveError
+from .reader.documents.files import documents_in, opened
+from .report import Report
+from .running import Run
+
+__all__ = ["watch"]
+
+_PAUSE = 0.02
+Stamp = tuple[int, int, int] | None
+
+
+def watch(
+    *targets: FilePath,
+    as_written: bool = False,
+    given: str | Sequence[str] = (),
+    macros: FilePath | Sequence[FilePath] = (),
+    root: FilePath | None = None,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Generator[Report | DeriveError, None, None]:
+    """What `check` gives, now and after each change to a target or to a file that it reads. It never ends by itself.
+
+    A file that cannot be used as it stands gives its error, and the watch goes on.
+    """
+    named = [path for target in targets if (path := _file_of(os.fspath(target)))]
+    if not named:
+        raise DeriveError("there is nothing to watch: name a file or a folder that exists")
+    reading, modules = _Reading(given, macros, root), set(sys.modules)
+    read: set[Path] = set()
+    with closing(Run(jobs, timeout, scheduler, progress, keeps=True)) as run:
+        while True:
+            # Stamps are taken first, so that a save during the check is not missed.
+            stamps = _stamps(named, read)
+            token = opened.set(read)
+            try:
+                outcome: Report | DeriveError = _check_all(targets, as_written, False, reading, run)[1]
+            except DeriveError as error:
+                if error.path in (None, scheduler):  # no edit would mend it
+                    raise
+                outcome = error
+                read.add(Path(error.path or ""))
+            finally:
+                opened.reset(token)
+            read |= _forget_neighbours(named, modules)
+            stamps = _stamps(named, read) | stamps
+            yield outcome
+            _wait(named, read, stamps)
+
+
+def _file_of(target: str) -> Path | None:
+    return next((Path(each) for each in (target, target.rpartition(":")[0]) if each and os.path.exists(each)), None)
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size, found.st_ino
+
+
+def _stamps(named: Sequence[Path], read: Iterable[Path]) -> dict[Path, Stamp]:
+    paths = [each for path in named for each in (documents_in(path) if path.is_dir() else [path])]
+    return {path: stamp for path in [*paths, *read] if (stamp := _stamp(path))}
+
+
+def _wait(named: Sequence[Path], read: set[Path], stamps: dict[Path, Stamp]) -> None:
+    """Until the files have changed, and then stopped changing: an editor saves in several steps."""
+    last = stamps
+    while True:
+        start = time.perf_counter()
+        now = _stamps(named, read)
+        if now != stamps and now == last:
+            return
+        last = now
+        time.sleep(max(_PAUSE, 10 * (time.perf_counter() - start)))
+
+
+def _forget_neighbours(named: Sequence[Path], known: set[str]) -> set[Path]:
+    """The modules that a proof file has imported from beside it. They are run again next time."""
+    folders = {path.resolve().parent for path in named if path.suffix.lower() == ".py"}
+    found = set()
+    for name in set(sys.modules) - known:
+        file = getattr(sys.modules[name], "__file__", None)
+        top = name.partition(".")[0]
+        homes = [folder / each for folder in folders for each in (top, f"{top}.py")]
+        if file and top != "derive" and any(map(Path(file).is_relative_to, homes)):
+            found.add(Path(file))
+            # Python's cache goes by whole seconds, and could hide a quick edit.
+            Path(getattr(sys.modules.pop(name), "__cached__", None) or f"{file}c").unlink(missing_ok=True)
+    return found

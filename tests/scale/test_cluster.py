@@ -1,0 +1,96 @@
+"""--scheduler, on a cluster of two workers that listens on loopback alone."""
+
+import json
+import os
+import signal
+import socket
+import time
+from dataclasses import replace
+
+import pytest
+from distributed import LocalCluster
+from processes import FALSE, TRUE, eventually, line, started, workers_of
+
+import derive
+from derive.checker import WorkerLost, cluster
+from derive.checker.cluster import Cluster
+
+
+def local(workers, **options):
+    return LocalCluster(
+        n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", **options
+    )
+
+
+@pytest.fixture(scope="module")
+def address():
+    with local(2) as running:
+        yield running.scheduler_address
+
+
+def test_a_batch_gives_the_same_answers(address, tmp_path):
+    batch = tmp_path / "claims.jsonl"
+    claims = [TRUE, FALSE, r"\log(1 + x^2) \le x^2", r"\frac{1}{x} \ne 0", r"\frac{"]
+    batch.write_text("".join(map(line, claims, range(5))) + "not JSON\n")
+    here, there = (
+        [replace(answer, seconds=0) for answer in derive.prove_batch(batch, scheduler=where, timeout=120)]
+        for where in (None, address)
+    )
+    assert here == there
+    assert [answer.verdict for answer in there] == ["proved", "refuted", "proved", "refuted", "unread", "unread"]
+
+
+def test_a_check_gives_the_same_report(address, tmp_path):
+    (tmp_path / "a.md").write_text("We have $$(a+b)^2 = a^2 + 2ab + b^2 = a^2 + ab + b^2.$$\n")
+    here, there = (derive.check("ramp-lipschitz", tmp_path, scheduler=where, timeout=120) for where in (None, address))
+    assert here == there
+    assert [step.verdict for file in there.files for step in file.theorems[0].steps] == ["proved", "proved", "refuted"]
+
+
+def test_the_time_limit_is_hard(address):
+    with Cluster(address, 1, 2, ()) as workers:
+        with pytest.raises(WorkerLost, match="ran past the limit of 2 s"):
+            workers.submit(time.sleep, 600).result()
+        assert workers.submit(pow, 2, 5).result() == 32
+
+
+def test_a_call_outlives_a_dask_worker(address, tmp_path):
+    mark = tmp_path / "first"
+    code = (
+        f"import os\nif not os.path.exists({str(mark)!r}): open({str(mark)!r}, 'w').close(); os.kill(os.getppid(), 9)"
+    )
+    with Cluster(address, None, 120, ()) as workers:
+        assert workers.submit(exec, f"{code}; os._exit(1)", {}).result() is None
+    assert mark.exists()
+
+
+def test_an_interrupt_leaves_no_process_on_the_cluster(address):
+    with started("prove", "--batch", "-", "--json", "--scheduler", address) as process:
+        process.stdin.write(line(TRUE, 1))
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["verdict"] == "proved"
+        assert workers_of(os.getpid())
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (130, "")
+    eventually(lambda: not workers_of(os.getpid()))
+
+
+def test_another_version_is_refused(address, monkeypatch):
+    monkeypatch.setattr(cluster, "fingerprint", lambda: "another")
+    with pytest.raises(derive.DeriveError, match="another version of derive"):
+        Cluster(address, None, 30, ())
+
+
+def test_a_scheduler_that_does_not_answer_is_bad_input(monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE", 1)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        with pytest.raises(derive.DeriveError, match="cannot reach a Dask scheduler"):
+            derive.check("margin", scheduler=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+
+
+def test_a_cluster_that_goes_away_ends_the_run():
+    with local(1) as running:
+        workers = Cluster(running.scheduler_address, None, 30, ())
+    with workers, pytest.raises(derive.DeriveError, match="the cluster was lost"):
+        workers.submit(pow, 2, 5).result()
