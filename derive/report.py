@@ -164,6 +164,7 @@ class TheoremReport(Displayed):
     titles: tuple[tuple[str, str], ...] = ()  # the title of each lemma and axiom, by its name
     curve: Curve | None = None  # in notes
     repaired: TheoremReport | None = None  # in notes on a source as written: its counterpart in the repaired file
+    integers: tuple[Formula, ...] = ()  # in notes: those of its variables that are whole numbers
 
 
 @dataclass(frozen=True, slots=True)

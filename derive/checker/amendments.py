@@ -17,6 +17,7 @@ from . import tasks
 from .claims import Question
 from .context import with_domains
 from .formulas import formula
+from .illustrations import with_integers
 from .loading import load
 from .outline import Link, Outline, Passage
 from .pool import Pool, WorkerLost
@@ -37,7 +38,10 @@ def amended(file: FileReport, document: Document, pool: Pool) -> FileReport:
     pairs = [_counterpart(each, sound) if each.title in faulty else None for each in document.theorems]
     wanted = list(dict.fromkeys(filter(None, pairs)))
     reports = dict(zip(wanted, (t for each in check(wanted, pool=pool).files for t in each.theorems), strict=True))
-    theorems = (replace(old, repaired=new and reports[new]) for old, new in zip(file.theorems, pairs, strict=True))
+    theorems = (
+        replace(old, repaired=new and with_integers(reports[new], new))
+        for old, new in zip(file.theorems, pairs, strict=True)
+    )
     return replace(file, theorems=tuple(theorems))
 
 

@@ -17,9 +17,7 @@ from pathlib import Path
 from ..errors import DeriveError
 from .seals import sealed, state
 
-TEX_PACKAGES = (
-    "latexmk lmodern texlive-latex-recommended texlive-latex-extra texlive-fonts-recommended texlive-pictures"
-)
+TEX_PACKAGES = "latexmk lmodern texlive-latex-extra texlive-fonts-recommended texlive-pictures"
 CHINESE_PACKAGES = "texlive-luatex texlive-lang-chinese"
 _LATEXMK = ("latexmk", "-norc", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode")
 _SECONDS = 900

@@ -119,6 +119,7 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         heading=theorems.heading,
         notation=theorems.notation,
         worked=theorems.worked,
+        merged=theorems.merged,
         axes=theorems.axes,
         frames=slides.frames,
         legend=_legend,
@@ -129,10 +130,11 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         novel=_novel,
         rule=lambda title: title.removeprefix("the "),
         reference=lambda text: sentences(re.sub(r"^(After|Encodes|Following) ", "", text)),
+        in_order=_in_order,
         step_numbers=_step_numbers,
         file_name=lambda path: PurePath(path).name,
     )
-    templates.tests.update(linked=is_linked, crowded=slides.is_crowded, wordy=_is_wordy)
+    templates.tests.update(linked=is_linked, wide=theorems.is_wide, crowded=slides.is_crowded, wordy=_is_wordy)
     templates.globals["wording"] = wording
     return templates
 
@@ -159,26 +161,35 @@ def _highlighted(item: Erratum) -> tuple[Formula | Compared | None, Formula | Co
     says, repaired, step = item.says, item.finding.repaired, item.step
     if says and repaired:
         return Compared(says, repaired), Compared(repaired, says)
-    if says and step and step.left and step.relation and step.right and "what changed" in item.finding.message:
-        return Compared(says, Formula(f"{step.left.latex} {step.relation.latex} {step.left.latex}", "")), repaired
+    if step and says == step.formula and "what changed" in item.finding.message:
+        return theorems.against_left(step), repaired
     return says, repaired
 
 
 def _cause(item: Erratum) -> str:
-    """The message, less the name of what its heading has just named."""
-    subject = rf"step {item.finding.step}|{re.escape(item.finding.theorem or '')}"
-    return re.sub(rf"^({subject}) is ", "this is ", item.finding.message) if item.says else item.finding.message
+    """The message, less what its heading has just named and what its repair is about to."""
+    message, subject = item.finding.message, rf"step {item.finding.step}|{re.escape(item.finding.theorem or '')}"
+    if item.repair and (condition := item.finding.formula) and condition.text in item.repair:
+        message = message.removesuffix(f"; missing hypothesis: {condition.text}")
+    return re.sub(rf"^({subject}) is ", "this is ", message) if item.says else message
 
 
 def _novel(formulas: Sequence[Formula], old: Sequence[Formula]) -> list[Formula | Compared]:
-    return [formula if formula in old else Compared(formula, Formula("", "")) for formula in formulas]
+    return [formula if formula in old else typesetting.added(formula) for formula in formulas]
 
 
-def _step_numbers(text: str) -> str:
-    """ "steps 3–4" as the page numbers them. A step of another theorem keeps its words."""
-    match = re.fullmatch(r"steps? (\d+)(?:–(\d+))?(?: \(source line \d+\))?", text)
-    return "–".join(f"({number})" for number in match.groups() if number) if match else text
+def _step_numbers(text: str, word: str = "") -> str:
+    """Steps as the page numbers them, after `word`: (3)–(4). A step of another theorem keeps its words."""
+    steps = r"(?:^|(?<=[:,] ))steps? (\d+)(?:–(\d+))?(?: \(source line \d+\))?(?=[,;]|$)"
+    return re.sub(steps, lambda match: word + "–".join(f"({number})" for number in match.groups() if number), text)
+
+
+def _in_order(results: Sequence[str]) -> list[str]:
+    """Steps by their numbers, and then theorems. One that is used twice is named once."""
+    numbers = {result: re.match(r"steps? (\d+)", result) for result in results}
+    return sorted(numbers, key=lambda result: (0, int(match[1])) if (match := numbers[result]) else (1, 0))
 
 
 def _is_wordy(item: Formula | Compared) -> bool:
-    return r"\text{" in (item.formula if isinstance(item, Compared) else item).latex
+    """Whether a comma after it could be taken for part of it."""
+    return bool(re.search(r"\\text\{ (for|and) ", (item.formula if isinstance(item, Compared) else item).latex))

@@ -20,7 +20,7 @@ def rounded_up(value: Value, digits: int = 3) -> str:
 def sentences(text: str) -> str:
     """Each line with a full stop, and a capital unless it opens with a symbol, whose case matters."""
     lines = [_WORD.sub(lambda word: word[0].upper(), line.strip()) for line in text.splitlines() if line.strip()]
-    return " ".join(line if line.endswith((".", "?", "!", "。", "！", "？")) else line + "." for line in lines)
+    return " ".join(line if line.endswith((".", "?", "!", "。", "！", "？", "》")) else line + "." for line in lines)
 
 
 def quoted(text: str, formulas: Iterable[Formula | None]) -> list[str | Formula]:

@@ -60,10 +60,8 @@ def publish(files: Sequence[FileReport], order: Order) -> list[Path]:
             texts[stem + end] = write(Handout(members, order.student, order.templates))
             whole += [stem + end] if "pdf" in wanted and form in ("tex", "slides") else []
     for name, text in texts.items():
-        if name.endswith(".tex") and (missing := without_glyph(text)):
-            warnings.warn(
-                f"{name}: the fonts have no glyph for {' '.join(missing)}; code points stand in", stacklevel=3
-            )
+        if name.endswith(".tex") and (missing := " ".join(without_glyph(text))):
+            warnings.warn(f"{name}: the fonts have no glyph for {missing}; code points stand in", stacklevel=3)
 
     check_replaceable(order.folder, (name.removesuffix(".tex") + ".pdf" for name in whole), force=order.force)
     contents = {name: text.encode(errors="replace") for name, text in texts.items()}

@@ -8,15 +8,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from math import ceil
 
 from ..report import Assignment, FileReport, Formula, StepReport, TheoremReport
 from .breaking import width
 from .handout import chains, is_linked, worth_showing
-from .theorems import notation
+from .theorems import against_left, is_wide, notation
 from .typesetting import Compared
 
-_ROOM = 15.0
+_ROOM = 16.0
 _COLUMN, _LINE, _REASON = 52, 95, 24  # characters in the column of formulas, in a line of prose, and of a reason
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|sup|max|min|inf)(?![a-z])")
 
@@ -46,35 +47,45 @@ def frames(theorem: TheoremReport, file: FileReport) -> list[Frame]:
     steps = worth_showing(theorem.steps, file.findings, theorem) if file.document else theorem.steps
     found = [Frame(notation(theorem).in_proof)]
     used = _definitions(found[0].definitions)
+    before = None
     for chain in chains(steps, same_hypotheses=not file.document):
         linked = is_linked(chain)
         heights = [_step(step, linked, file.document) for step in chain]
         for k, step in enumerate(chain):
             # A chain that a slide of its own would hold is not begun at the foot of another.
-            wanted = _start(step, linked) + sum(heights) if k == 0 else _ROOM + 1
-            wanted = wanted if wanted <= _ROOM else heights[k] + (_start(step, linked) if k == 0 else 0)
+            wanted = _start(step, chain) + sum(heights) if k == 0 else _ROOM + 1
+            wanted = wanted if wanted <= _ROOM else heights[k] + (_start(step, chain) if k == 0 else 0)
             if used and used + wanted > _ROOM:
                 found.append(Frame())
                 used = 0
             runs = found[-1].runs
             if k == 0 or not runs:
                 runs.append(Run(chain))
-                used += _start(step, linked)
+                used += _start(step, chain)
             overlay = 1 + sum(len(run.lines) for run in runs)
-            runs[-1].lines.append(Line(step, overlay, _shown(step, linked)))
-            used += heights[k]
+            runs[-1].lines.append(Line(step, overlay, _shown(step, linked, before)))
+            used, before = used + heights[k], step
     return found if steps else []
 
 
-def _shown(step: StepReport, linked: bool) -> Formula | Compared:
-    return Compared(step.right, step.left) if linked and step.left and step.right else step.formula
+def _shown(step: StepReport, linked: bool, before: StepReport | None) -> Formula | Compared:
+    """A link is compared with the line above. A step on its own is, with its left side or the last step, if alike."""
+    if linked and step.left and step.right:
+        return Compared(step.right, step.left)
+    if step.left and step.relation and step.right and _alike(step.left, step.right):
+        return against_left(step)
+    return Compared(step.formula, before.formula) if before and _alike(before.formula, step.formula) else step.formula
+
+
+def _alike(a: Formula, b: Formula) -> bool:
+    return SequenceMatcher(None, a.text, b.text, autojunk=False).ratio() > 0.55
 
 
 def is_crowded(theorem: TheoremReport) -> bool:
     """Whether the definitions need a slide before that of the statement."""
     items = notation(theorem).stated
     words = _prose(theorem.say) + _prose(" ".join(theorem.assumes)) + _given(theorem.given)
-    return bool(items) and _definitions(items) + words + _formula(theorem.statement, 70) + 4 > _ROOM + 1
+    return bool(items) and _definitions(items) + words + _formula(theorem.statement, 70) + 3 > _ROOM + 1
 
 
 def _formula(formula: Formula, room: int = _COLUMN) -> float:
@@ -91,11 +102,13 @@ def _given(formulas: Sequence[Formula]) -> float:
 
 
 def _definitions(items: Sequence[Assignment]) -> float:
-    return sum(_formula(item.value, 60) for item in items) + bool(items)
+    """Short ones share a line."""
+    lines = ceil(sum(width(item.name.latex + item.value.latex) + 7 for item in items) / 70)
+    return lines * max((_formula(item.value, 1000) for item in items), default=0) + 1.5 * bool(items)
 
 
-def _start(step: StepReport, linked: bool) -> float:
-    lead = _formula(step.left, 70) if linked and step.left and width(step.left.latex) > 14 else 0
+def _start(step: StepReport, chain: Sequence[StepReport]) -> float:
+    lead = _formula(step.left, 70) if is_wide(chain) and is_linked(chain) and step.left else 0
     return lead + _given(step.given)
 
 

@@ -51,7 +51,7 @@ def environment(folder: Path | None, **options: Any) -> Environment:
 
 def render(templates: Environment, name: str, /, **values: object) -> str:
     """A fault in a user's template is bad input, and is reported at its line. One in ours is a bug."""
-    from jinja2 import TemplateNotFound
+    from jinja2 import TemplateNotFound, TemplateSyntaxError
 
     try:
         return templates.get_template(name).render(**values)
@@ -59,10 +59,13 @@ def render(templates: Environment, name: str, /, **values: object) -> str:
         raise
     except Exception as error:
         frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, TemplateSyntaxError):
+            frames.append((error.filename or error.name or "", error.lineno))
         own = [place for place in frames if place[0].endswith(".j2") and Path(place[0]).parent != _bundled()]
         if not own and not _is_replaced(templates):
             raise
         cause = f"there is no template {error.name}" if isinstance(error, TemplateNotFound) else str(error)
+        cause = cause or type(error).__name__
         raise DeriveError(f"the template failed: {cause.splitlines()[0]}", *(own[-1] if own else (name,))) from None
 
 

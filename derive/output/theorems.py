@@ -7,12 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ..report import Assignment, Curve, FileReport, Formula, TheoremReport, WorkedNumber
-from .typesetting import Latex, math, number
+from ..report import Assignment, Curve, FileReport, Formula, StepReport, TheoremReport, WorkedNumber
+from .breaking import width
+from .typesetting import Compared, Latex, math, number
 
 _LABELLED = re.compile(r"(Theorem|Lemma|Proposition|Corollary|Claim)( [A-Z]?\.?\d|$)")
 _SYMBOL = re.compile(r"\\[A-Za-z]+|[^\W\d_]")
 _DRESS = re.compile(r"\\(math[a-z]+|operatorname|text|(wide)?(hat|tilde)|bar|overline|vec|boldsymbol)")
+
+_NAME = r"(\\?[A-Za-z]+(?:_\w|_\{\w+\})?)"
+_BOUNDS = re.compile(rf"{_NAME} (>|\\ge) (-?\d+)\n\1 ((?:<|\\le) \\?\w+)")
+_LAWS = re.compile(rf"{_NAME} \\text\{{ is a distribution\}}\n{_NAME} \\text\{{ is a distribution\}}")
+_AT_MOST = r"\le"
+_COLUMN = 60  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +62,36 @@ def _symbols(*formulas: Formula) -> set[str]:
 
 def _letter(name: Formula) -> set[str]:
     return set([symbol for symbol in _SYMBOL.findall(name.latex) if not _DRESS.fullmatch(symbol)][:1])
+
+
+def merged(given: Sequence[Formula]) -> list[Formula]:
+    """Neighbouring hypotheses as an author joins them: "0 < δ ≤ 1", and "P and Q are distributions"."""
+    found: list[Formula] = []
+    for formula in given:
+        pair = f"{found[-1].latex}\n{formula.latex}" if found else ""
+        if match := _BOUNDS.fullmatch(pair):
+            x, sign, low, rest = match.groups()
+            latex = f"{low} {'<' if sign == '>' else _AT_MOST} {x} {rest}"
+        elif match := _LAWS.fullmatch(pair):
+            latex = rf"{match[1]} \text{{ and }} {match[2]} \text{{ are distributions}}"
+        else:
+            found.append(formula)
+            continue
+        found[-1] = Formula(latex, f"{found[-1].text}; {formula.text}")
+    return found
+
+
+def is_wide(chain: Sequence[StepReport]) -> bool:
+    """Whether the right sides need the room that the left side would take."""
+    rights = [width(step.right.latex) for step in chain if step.right]
+    return bool(rights and chain[0].left and width(chain[0].left.latex) + max(rights) > _COLUMN)
+
+
+def against_left(step: StepReport) -> Formula | Compared:
+    """The step, with what its right side has and its left side lacks highlighted."""
+    if not (step.left and step.relation):
+        return step.formula
+    return Compared(step.formula, Formula(f"{step.left.latex} {step.relation.latex} {step.left.latex}", ""))
 
 
 def worked(example: WorkedNumber) -> Latex:

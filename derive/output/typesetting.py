@@ -51,6 +51,7 @@ def math(*parts: Part, limit: int = 44, vetted: bool = False) -> Latex:
         words = re.findall(r" ?\\?[^ \\]{0,20}", source if len(source) <= _LONGEST else source[:_LONGEST] + "…")
         return Latex(r"\brk".join(rf"\text{{\ttfamily\footnotesize{{}}{escape(word)}}}" for word in words if word))
     latex = re.sub(r"(?<!\\) ([.,])$", r"\1", ascii_math(" ".join(map(_source, parts))))
+    latex = re.sub(r"(?<=\\end\{cases\})[.,]$", "", latex)  # it would float beside the middle row
     return Latex("\n      \\brk ".join(_highlighted(pieces(latex, limit))))
 
 
@@ -87,12 +88,17 @@ def quotes(text: str) -> str:
     return text
 
 
-def prose(text: str, formulas: Iterable[Formula | None] = (), *, vetted: bool = False) -> Latex:
-    """Text in which the formulas that it quotes, and plain ones such as "n ≥ 2", are set as mathematics."""
+def added(formula: Formula) -> Compared:
+    """All of it is highlighted."""
+    return Compared(formula, Formula("", ""))
+
+
+def prose(text: str, formulas: Iterable[Formula | None] = (), *, new: bool = False, vetted: bool = False) -> Latex:
+    """Text in which plain formulas such as "n ≥ 2" are mathematics, and so are `formulas`: highlighted, if `new`."""
     known = list(formulas)
     if vetted:  # messages about a document name its symbols as they were typed
         known += [Formula(name, name) for name in _COMMAND.findall(text) if is_harmless(name)]
-    parts = quoted(text, known)
+    parts = [added(part) if new and isinstance(part, Formula) else part for part in quoted(text, known)]
     return Latex("".join(_words(part) if isinstance(part, str) else inline(part, vetted=vetted) for part in parts))
 
 
@@ -100,8 +106,9 @@ def _words(text: str) -> str:
     parts, start = [], 0
     text = quotes(text)
     for match in _IN_PROSE.finditer(text):
-        # A number alone is text, and so are "a", "(b)" and "I".
-        if not re.fullmatch(r"[aAI]|\([a-z]\)|[-\d.,/() ]+", match[0]) and len(match[0]) <= 2 * _SHORT:
+        # A number alone is text, and so are "a", "(b)" and "I", unless a verb follows.
+        is_text = re.fullmatch(r"[aAI]|\([a-z]\)|[-\d.,/() ]+", match[0]) and text[match.end() :][:4] != " is "
+        if not is_text and len(match[0]) <= 2 * _SHORT:
             parts += [escape(text[start : match.start()]), f"${symbols(match[0])}$"]
             start = match.end()
     return "".join([*parts, escape(text[start:])])

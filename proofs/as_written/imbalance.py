@@ -41,7 +41,6 @@ coverage = three.step(
     using=[tail, inversion],
     line=25,
     repair="Put δ₁/2 for δ₁ in the radius.",
-    repaired=with_probability(1 - delta, abs(population - mean) <= sqrt(log(delta / 2) / (-2 * N) * zeta**2)),
 )
 three.qed(using=coverage, line=27)
 

@@ -101,7 +101,6 @@ squared = bound.step(
     line=81,
     say="The tail of line 79 in the form that line 81 needs: over the sample, and for the square.",
     repair="Double the right side, or work with the positive part of Δ.",
-    repaired=Pr(Max(gap(h), 0) ** 2 >= t**2) <= exp(-2 * n * t**2),
 )
 layers = bound.step(E(exp(c * gap(h) ** 2)) <= Integral(Pr(exp(c * gap(h) ** 2) >= u), (u, 0, oo)), line=83)
 moment = bound.step(
