@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _LOGIC = {r"\implies", r"\Rightarrow", r"\iff", r"\land", r"\wedge", r"\lor", r"\vee"}
-_RELATIONS = {":=", "=", "<", ">", *r"\le \leq \leqslant \ge \geq \geqslant \ne \neq \approx \equiv".split()}
+_RELATIONS = {":=", "=", "<", ">", *_TOKEN.findall(r"\le\leq\leqslant\ge\geq\geqslant\ne\neq\approx\equiv")}
 _SIGNS = {"+", "-"}
 _PRODUCTS = {r"\cdot", r"\times"}
 _SPACES = {r"\quad", r"\qquad", r"\;", r"\ "}
@@ -62,7 +62,7 @@ def groups(latex: str, limit: int = 44, *, phantoms: bool = False) -> Group:
 
     With `phantoms`, a bracket that is cut keeps its exact height, at the price of longer LaTeX.
     """
-    return _written(_cut(_TOKEN.findall(latex), limit, phantoms), is_first=True)
+    return _written(_cut(_TOKEN.findall(latex), limit, phantoms), is_first=True, is_last=True)
 
 
 def width(latex: str) -> float:
@@ -88,13 +88,15 @@ class _Run:
         return _Run(tokens + self.tokens, self.parts and [self.parts[0].after(tokens), *self.parts[1:]])
 
 
-def _written(run: _Run, is_first: bool) -> Group:
+def _written(run: _Run, is_first: bool, is_last: bool) -> Group:
     if run.parts:
-        return [_written(part, is_first and not k) for k, part in enumerate(run.parts)]
-    # The empty group keeps the spacing of an operator that has lost its left side.
+        return [
+            _written(part, is_first and not k, is_last and part is run.parts[-1]) for k, part in enumerate(run.parts)
+        ]
+    # The empty group keeps the spacing of an operator that has lost its left side, or a comma its right.
     first = next((token for token in run.tokens if token.strip() and not token.startswith(r"\changed")), "")
     text = ("{} " if first in _INFIX and not is_first else "") + "".join(run.tokens).strip()
-    return text + " " if text.endswith("\\") else text
+    return text + " " * text.endswith("\\") + "{}" * (text.endswith(",") and not is_last)
 
 
 def _nesting(token: str) -> int:

@@ -69,7 +69,7 @@ class _Setter:
         latex = _tinted(latex + _OFF * self._is_on)
         markup = _converter().convert_with_local_state(latex, displaystyle=self._display)
         markup = markup.replace('<math display="block"', '<math displaystyle="true"', 1)
-        markup = _NO_DELIMITER.sub("", markup)
+        markup = _NO_DELIMITER.sub('<mo lspace="0" rspace="0">\u2063</mo>', markup)
         return markup.replace(f'style="color:#{_TINT};"', 'class="changed"')
 
 

@@ -8,15 +8,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cache, partial
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from ..report import Formula
-from . import wording
+from . import theorems, typesetting, wording
 from .breaking import width
-from .handout import Handout, about, chains, worth_showing
+from .errata import suggested
+from .handout import Handout, chains, is_linked, worth_showing
 from .mathml import highlighted, mathml, source
 from .plot import plot
 from .prose import quoted, rounded_up, sentences
@@ -53,16 +54,20 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         typeset=partial(_typeset, vetted=vetted),
         width=lambda formula: width(formula.latex),
         side=lambda value: wording.side(value.latex) + value.latex,
-        number=lambda decimal: re.sub(r"[eE]\+?(-?\d+)$", r" \\times 10^{\1}", decimal),
+        number=typesetting.number,
+        quotes=typesetting.quotes,
+        suggested=suggested,
+        heading=theorems.heading,
+        notation=theorems.notation,
+        merged=theorems.merged,
         rounded_up=rounded_up,
         sentences=sentences,
         worth_showing=worth_showing,
         chains=chains,
-        about=about,
         plot=plot,
-        file_name=lambda path: PurePath(path).name,
     )
-    templates.globals["wording"] = wording
+    templates.tests["linked"] = is_linked
+    templates.globals.update(wording=wording, Formula=Formula)
     return templates
 
 

@@ -43,3 +43,24 @@ def test_a_sign_stays_with_its_number():
 
 def test_a_quantifier_is_a_better_place_to_cut_than_a_relation():
     assert pieces(r"a + b \le c \text{ for all } c", limit=12) == [r"a + b \le c", r"\text{ for all } c"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "first"),
+    [
+        (r"(a + b + c) (d + e) - f", "(a + b + c) (d + e)"),
+        (r"|a + b + c + d| + |e - f|", "|a + b + c + d|"),
+        (r"\mathbb{P}(a + b \le c + d) \ge 1 - e", r"\mathbb{P}(a + b \le c + d)"),
+    ],
+)
+def test_a_cut_outside_brackets_comes_first(latex, first):
+    assert pieces(latex, limit=18)[0] == first
+
+
+def test_only_the_bracket_that_is_too_wide_is_opened():
+    whole = "".join(pieces(rf"\left(\frac{{1}}{{n}}\right)\left({SUM}\right)"))
+    assert whole.startswith(r"\left(\frac{1}{n}\right)\biggl(")
+
+
+def test_a_short_left_side_is_not_left_alone():
+    assert pieces(rf"R \le {SUM}")[0].startswith(r"R \le x_{0}")
