@@ -48,6 +48,8 @@ def serve(preload: list[str]) -> None:
             replies.flush()
             call, limit = pickle.load(sys.stdin.buffer)
             _alarm(ceil(limit) + GRACE)
+            if smt := sys.modules.get("derive.kernel.smt"):
+                smt.forget()  # so that no answer depends on earlier calls
             try:
                 function, args = pickle.loads(call)
                 reply = pickle.dumps((True, function(*args), _is_spent(calls)))
