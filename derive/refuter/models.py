@@ -9,18 +9,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from derive.enclosures import enclose
 from derive.terms.sorts import INT, PROP, REAL, Fun, Measure, Sort, Space
-from derive.terms.term import Var
+from derive.terms.term import Term, Var
 
 from . import laws
 from . import nodes as n
 from .laws import Value, select
 from .nodes import ONE, ZERO, Node
 from .work import OutOfReach
+
+_WIDEST = 3
 
 
 class Curve(NamedTuple):
@@ -46,6 +50,12 @@ class Shape:
     coupling: int = 0  # how random variables of one law depend on each other: see `outcomes.py`
     surely: bool = True  # search only among models in which what holds almost surely holds at null atoms too
     tied: int | None = None  # the entries from this index on share one cell, which makes large sizes cheap
+    lengths: tuple[Term, ...] = ()  # the dimensions of the vectors and the sizes of the samples
+
+    def width(self) -> int:
+        """How many entries of a vector or a sample an unknown function may read. Past its end there are none."""
+        values = (enclose(length, {x: Fraction(size) for x, size in self.sizes.items()}, 64) for length in self.lengths)
+        return min(max(min((int(value.lower) if value else 1 for value in values), default=1), 1), _WIDEST)
 
 
 class Cell(NamedTuple):
@@ -86,6 +96,7 @@ class Unknowns:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.structured: frozenset[Sort] = frozenset()
+        self._width = cache(shape.width)
 
     def cell(self, cell: Cell, sort: Sort) -> Node:
         raise NotImplementedError
@@ -109,8 +120,7 @@ class Unknowns:
         if sort == REAL:
             return replace(place, reals=(*place.reals, argument))
         if isinstance(sort, Fun) and sort.domain == INT:
-            sizes = [size for size in self.shape.sizes.values() if size > 0] or [1]
-            for i in range(min(min(sizes) if sort.codomain == REAL else max(sizes), 3)):
+            for i in range(self._width()):
                 place = self.extended(place, argument(n.num(i + 1)), sort.codomain)
             return place
         if sort == INT or isinstance(sort, Space):

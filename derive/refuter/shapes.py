@@ -22,6 +22,7 @@ _EDGES = (1, 0, 2, -1, 3, 4, 5)  # where terms tend to be undefined
 _LARGE = ((16, 2), (7, None), (40, 2), (14, None), (120, 2))  # each with the index from which entries are tied
 _ATOMS = (1, 2, 3, 4)
 _SIZED = ("sum", "prod", "maxof", "minof", "dot", "norm", "vector_eq", "product", "mutually_independent")
+_OF_A_LENGTH = ("dot", "norm", "vector_eq")
 _LARGEST_LITERAL = 200
 
 
@@ -53,6 +54,9 @@ class Shapes:
         self.scalar = all(is_number(x.sort) for x in variables)
         self._about_sizes = [p for p in question.required if p.free and p.free <= set(self.integers)]
         self._admitted: dict[tuple[Term, tuple[int, ...]], bool] = {}
+        # A sample less its last draw is no reason to read less of the whole.
+        lengths = (p for p in self.parts if p.op in _OF_A_LENGTH or (p.op == "product" and p.args[0].op != "sub"))
+        self._lengths = tuple(dict.fromkeys(part.args[0] for part in lengths if not part.args[0].loose))
         counted = (arg for part in self.parts if part.op in _SIZED or isinstance(part, App) for arg in part.args)
         self._reach = max(
             (int(a.value) for a in counted if isinstance(a, Num) and a.sort == INT and a.value <= 64), default=1
@@ -77,7 +81,7 @@ class Shapes:
     def _shape(self, choice: Sequence[Any]) -> Shape:
         sizes = dict(zip(self.integers, choice, strict=False))
         atoms = dict(zip(self.spaces, choice[len(sizes) :], strict=False))
-        return Shape(sizes, atoms, max((self._reach, *sizes.values())) + 2, *choice[-2:])
+        return Shape(sizes, atoms, max((self._reach, *sizes.values())) + 2, *choice[-2:], lengths=self._lengths)
 
     def _axes(self) -> list[Sequence[Any]]:
         return [*map(self._options, self.integers), *[_ATOMS] * len(self.spaces), self.curves, self.couplings]

@@ -239,3 +239,19 @@ def test_means_over_many_coins_agree_with_enumeration(seed):
     mean = d.expect(d.iid(count, d.bernoulli(p)), lam("s", VECTOR, body))
     assert refute(d.ne(mean, expected), []) is not None
     assert refute(eq(mean, expected), []) is None
+
+
+def test_a_function_of_a_vector_reads_its_coordinates_and_no_more():
+    b, size = Var("b", VECTOR), Var("size", Fun(VECTOR, REAL))
+    for length in (2, dim, dim + 1):
+        givens = [n >= 3, dim >= 1, d.norm(length, a) >= 0, d.in_range(1, length, lambda i: eq(a(i), b(i)))]
+        assert refute(size(a) <= size(b), givens, effort=QUICK) is None
+    assert refute(size(a) <= size(b), [n >= 3, eq(a(1), b(1))], effort=QUICK) is None
+    assert refute(size(a) <= size(b), [d.norm(2, a) >= 0, eq(a(1), b(1))], effort=QUICK)
+
+
+def test_a_function_of_a_sample_reads_no_draw_past_its_end():
+    s, r, score = Var("s", Fun(INT, Z)), Var("r", Fun(INT, Z)), Var("score", Fun(Fun(INT, Z), REAL))
+    givens = [n >= 2, dim >= 1, d.is_probability(d.iid(dim, D))]
+    assert refute(score(s) <= score(r), [*givens, d.in_range(1, dim, lambda i: eq(s(i), r(i)))], effort=QUICK) is None
+    assert refute(score(s) <= score(r), [*givens, eq(s(1), r(1))])
