@@ -27,7 +27,6 @@ __all__ = ["check", "explain", "notes", "prove", "prove_batch", "theorems"]
 FilePath: TypeAlias = "str | os.PathLike[str]"
 Target: TypeAlias = "str | os.PathLike[str] | Theorem"
 FORMATS = ("tex", "pdf", "slides", "fragment", "html")
-_WORKED_DIGITS = 10
 _MOST_AT_ONCE = 16  # documents
 
 
@@ -124,10 +123,11 @@ def prove_batch(
 
 def explain(name: Target, *, as_written: bool = False, timeout: float = TIMEOUT) -> TheoremReport:
     """One theorem, checked, with what lies beneath it. The name of a file means its main theorem."""
+    from .checker.illustrations import with_example
     from .prover import title_of
 
     [document], report = _check(lambda: _documents([_theorem(name, as_written)]), Run(None, timeout))
-    theorem = _with_example(report.files[0].theorems[0], document.main)
+    theorem = with_example(report.files[0].theorems[0], document.main)
     titles = []
     for key in (*theorem.lemmas, *theorem.axioms):
         with suppress(KeyError):  # an earlier theorem of the file is no library lemma
@@ -283,30 +283,21 @@ def _supported(target: str | os.PathLike[str]) -> str:
 
 
 def _bound(theorem: Theorem) -> tuple[Quantity, Mapping[str, Term]]:
-    from . import checker
-    from .numerics import Quantity
+    from .checker.illustrations import quantity
 
-    bound = checker.bound(theorem)
-    givens = tuple(dict.fromkeys([*bound.givens, *theorem.givens]))
-    return Quantity(bound.term, bound.names, givens, theorem.path, theorem.line), bound.example
-
-
-def _with_example(report: TheoremReport, theorem: Theorem) -> TheoremReport:
-    if not theorem.example:
-        return report
-    quantity, values = _bound(theorem)
-    return replace(report, example=quantity.worked(values, _WORKED_DIGITS))
+    return quantity(theorem)
 
 
 def _for_notes(
     report: Report, documents: Sequence[Document], errata: bool, jobs: int | None, timeout: float
 ) -> list[FileReport]:
     """The report's files, with what only notes show: worked numbers, curves and proved repairs."""
+    from .checker.illustrations import illustrated
     from .checker.pool import Pool
 
     files = list(report.files)
     for k, document in enumerate(documents):
-        files[k] = replace(files[k], theorems=tuple(map(_with_curve, files[k].theorems, document.theorems)))
+        files[k] = replace(files[k], theorems=tuple(map(illustrated, files[k].theorems, document.theorems)))
     faulty = [k for k in range(len(documents)) if any(each.severity == "error" for each in files[k].findings)]
     if errata and faulty:
         from .checker.amendments import amended
@@ -315,12 +306,3 @@ def _for_notes(
             for k in faulty:
                 files[k] = amended(files[k], documents[k], pool)
     return files
-
-
-def _with_curve(report: TheoremReport, theorem: Theorem) -> TheoremReport:
-    from . import checker
-    from .numerics.sweeping import sweep
-
-    if not theorem.example:
-        return report
-    return replace(_with_example(report, theorem), curve=sweep(*_bound(theorem), checker.bound(theorem).bounded))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-TOOLS = {"tex": ("latexmk", "pdflatex", "pdftotext"), "browser": ("chromium",)}
+TOOLS = {"tex": ("latexmk", "pdflatex", "lualatex", "pdftotext"), "browser": ("chromium",)}
 
 
 def pytest_runtest_setup(item):

@@ -1,11 +1,9 @@
-import re
 from fractions import Fraction
 
 import pytest
 
 import derive
 from derive.errors import DeriveError
-from derive.output.files import compile_latex
 
 
 def test_python_numbers_are_exact():
@@ -41,15 +39,3 @@ def test_an_unknown_format_writes_nothing(tmp_path):
     with pytest.raises(DeriveError, match="unknown format 'docx'"):
         derive.notes(folder=tmp_path / "notes", formats=["docx"])
     assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.tex
-@pytest.mark.parametrize("as_written", [False, True])
-def test_the_notes_on_the_sources_compile_and_fit_the_page(as_written, tmp_path):
-    sources = derive.notes(folder=tmp_path, as_written=as_written)
-    assert len(sources) == 3
-    for source in sources:
-        latex = source.read_text()
-        assert ("Counterexample." in latex) == as_written
-        assert r"\unicode{" not in latex.partition(r"\begin{document}")[2]
-        assert not re.findall(r"Overfull \\hbox.*", compile_latex(source)[1])

@@ -172,6 +172,6 @@ def test_a_broken_file_leaves_no_notes_at_all(proof, tmp_path):
 
 
 def test_a_character_without_a_glyph_is_reported(proof):
-    result = run("notes", proof('x**2 >= 0, say="泛化"'), "-o", "out")
+    result = run("notes", proof('x**2 >= 0, say="泛化 жд"'), "-o", "out")
     assert result.exit_code == 0
-    assert "no glyph for 泛 化" in result.stderr
+    assert "no glyph for ж д;" in result.stderr
