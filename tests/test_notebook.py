@@ -40,6 +40,7 @@ def test_the_tutorial_runs_and_shows_what_it_says(tmp_path, monkeypatch):
         "✓proved The lower tail.*Hoeffding",
         "✓proved.*1−δ",
         "^'922'$",
+        r"^\[('notebook.tex', )?'notebook.html'\]$",
     ]
     outputs = [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
     for [output], pattern in zip(outputs, expected, strict=True):

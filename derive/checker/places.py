@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,12 +26,18 @@ def running_module() -> str | None:
     return next((frame.f_code.co_filename for frame in _frames() if frame.f_code.co_name == "<module>"), None)
 
 
+def source_name(frame: FrameType) -> str:
+    """The cells of a notebook count as one file, since their own names are hashes."""
+    path = frame.f_code.co_filename
+    return "notebook" if re.search(r"[/\\]ipykernel_\d+[/\\]\d+\.py$|^<ipython-input-", path) else path
+
+
 @contextmanager
 def located() -> Iterator[Place]:
     """The caller's place. An error raised inside is given that place."""
     frame = next(_frames())
     _, end_line, _, _ = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
-    place = Place(frame.f_code.co_filename, frame.f_lineno, max(end_line or 0, frame.f_lineno))
+    place = Place(source_name(frame), frame.f_lineno, max(end_line or 0, frame.f_lineno))
     try:
         yield place
     except DeriveError as error:

@@ -28,6 +28,8 @@ def _why_open(outcome: Outcome) -> str | None:
 def _side_conditions(step: Judged, judgement: Judgement) -> Iterator[SideCondition]:
     added, debts = judgement.context.added, step.debts
     for owed in debts.owed:
+        if owed.culprit.op == "product" and owed.condition in debts.proofs:
+            continue  # that its factors are distributions; that the product is one is shown
         # It is shown without its guards if it holds without them.
         holds_alone = owed.core is not None and (owed.core in debts.proofs or owed.core in added)
         condition = owed.core if owed.core is not None and holds_alone else owed.condition

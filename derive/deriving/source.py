@@ -14,6 +14,7 @@ from ..checker.certify import Certifier, NotDerived
 from ..checker.derived import Derived
 from ..checker.document import unregistered
 from ..checker.outline import Link, Passage, Place, Use
+from ..checker.places import source_name
 from ..errors import DeriveError
 from ..reader import ReadError, read_claim
 from ..reader.finiteness import may_assume
@@ -32,7 +33,7 @@ def _caller() -> Place:
         frame = frame.f_back
     if frame.f_globals.get("__name__", "").startswith("derive.cli"):
         return Place("<command>", 1, 1)
-    return Place(frame.f_code.co_filename, frame.f_lineno, frame.f_lineno)
+    return Place(source_name(frame), frame.f_lineno, frame.f_lineno)
 
 
 def at(term: Term, variable: Var, value: Term) -> Term:
