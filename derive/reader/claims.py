@@ -52,6 +52,11 @@ class Claim:
     def givens(self) -> tuple[Term, ...]:
         return tuple(given.term for given in self.stated + self.added)
 
+    @property
+    def hypotheses(self) -> tuple[Term, ...]:
+        """The givens that a counterexample must be seen to meet: a cited theorem holds in any case."""
+        return tuple(given.term for given in self.stated + self.added if not given.cited)
+
 
 def read_formula(source: str, functions: Sequence[str] = ()) -> Term:
     """An expression that stands for a number. The names in `functions` are unknown functions."""

@@ -83,7 +83,7 @@ def _digits(term: Term) -> float:
             return abs(y * log10(abs(x)))
         case "factorial", [float(n)]:
             return _factorial_digits(n)
-        case "binomial", [float(n), float(k)] if 0 < (k := min(k, n - k)):
+        case "binomial", [float(n), float(k)] if (k := min(k, n - k)) > 0:
             return k * log10(n / k)
     return 0
 

@@ -85,11 +85,15 @@ def conjunction(parts: list[Node]) -> Node:
 
 def walk(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Node, frozenset[str]]]:
     """Every node, with the names that are bound at it. A binder's own variable is not visited."""
-    yield node, bound
-    start = SCOPE_STARTS.get(node.kind)
-    for k, arg in enumerate(node.args):
-        if start is None or k > 0:
-            yield from walk(arg, bound if start is None or k < start else bound | {node.args[0].text})
+    waiting = [(node, bound)]
+    while waiting:
+        node, bound = waiting.pop()
+        yield node, bound
+        if (start := SCOPE_STARTS.get(node.kind)) is not None:
+            inner = bound | {node.args[0].text}
+            waiting += [(node.args[k], bound if k < start else inner) for k in range(len(node.args) - 1, 0, -1)]
+        elif node.args:
+            waiting += [(arg, bound) for arg in node.args[::-1]]
 
 
 def letters(node: Node) -> set[str]:

@@ -7,25 +7,27 @@ proved may be a condition, so a counterexample must meet it; one that is an erro
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 
 from ...reader.prose import Doubt, Weight
+from ...reader.prose.formulas import EQUALS
 from ...reader.prose.names import squeezed, subjects
 from ...report import Verdict
 from ..workers import WorkerLost, Workers
+from .effort import BRISK, IN_EARNEST, SHORT, THOROUGH, Effort
+from .questions import Outcome, Task
 from .scope import Step
 from .selection import Equation, pinned, randomised
-from .trial import ROUNDS, Outcome, Task, examine
+from .trial import examine
 
-_PREMISES = 6
 _CHECKED = ("=", ":=", "=:", r"\equiv", "<", ">", r"\le", r"\ge", r"\ne", r"\in", "")
+_MAY_SLIP = re.compile(r"\\(?:sum|prod|max|min|sup|inf)|R\}\^|matrix|vector|\^\{?\d+\^")
 # Letters that have a meaning by custom, which authors do not always state.
 _CUSTOMARY = re.compile(r"\\(?:bar|overline|hat|widehat|tilde|mu|sigma|rho|Sigma|Phi)(?![a-z])|\*|\\star")
-_IN_EARNEST = ((0.0, 3.0), (2.0, 0.0))
-_PROVING, _REFUTING = ((0.4, 0.0),), tuple((0.0, effort) for _, effort in ROUNDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +49,25 @@ def _is_false(outcome: Outcome) -> bool:
     return outcome.status == "false" and all(doubt.weight < Weight.DECISIVE for doubt in outcome.doubts)
 
 
+def _is_checked(step: Step) -> bool:
+    link = step.assertion.link
+    is_claimed = step.assertion.role in ("claim", "reason") and not step.is_definition and not step.assertion.forced
+    return is_claimed and link.problem is None and link.relation in _CHECKED
+
+
 class Judge:
-    def __init__(self, steps: Sequence[Step], pool: Workers) -> None:
+    def __init__(self, steps: Sequence[Step], pool: Workers, *, thorough: bool = False) -> None:
         self.steps, self.pool = steps, pool
+        is_short = sum(map(_is_checked, steps)) <= SHORT
+        self._effort = THOROUGH if thorough or is_short else BRISK
+        self._asked: dict[Task, Future[Outcome]] = {}
+        self._lock = threading.Lock()
+        self._redefining = [k for k, step in enumerate(steps) if step.redefines is not None]
         self._judgements: list[Future[Judgement]] = []
 
     def run(self) -> list[Judgement]:
         """A step waits only for earlier ones, which have started before it, so the threads cannot deadlock."""
-        threads = ThreadPoolExecutor(4 * self.pool.jobs)
+        threads = ThreadPoolExecutor(16 * self.pool.jobs)
         try:
             for number in range(len(self.steps)):
                 self._judgements.append(threads.submit(self._judge, number))
@@ -63,50 +76,61 @@ class Judge:
             threads.shutdown(wait=False, cancel_futures=True)
 
     def _ask(self, task: Task) -> Outcome:
+        with self._lock:
+            if task not in self._asked:
+                self._asked[task] = self.pool.submit(examine, task)
         try:
-            return self.pool.submit(examine, task).result()
+            return self._asked[task].result()
         except WorkerLost as error:
-            if task.weigh and task.edits:  # the search for a repair must not cost the verdict
-                return self._ask(replace(task, edits=False))
+            if task.aim == "weigh" and task.against < Weight.DECISIVE:  # seeking a slip must not cost the verdict
+                return self._ask(replace(task, against=Weight.DECISIVE))
             return Outcome("open", f"the search {error}")
 
     def _judge(self, number: int) -> Judgement:
         step = self.steps[number]
         assertion, context = step.assertion, step.context
-        if assertion.role in ("hypothesis", "ignored"):
-            return Judgement(
-                "assumed", message="a hypothesis or a definition" if assertion.role != "ignored" else "ignored"
-            )
+        if assertion.role == "ignored":
+            return Judgement("assumed", message="ignored")
+        if assertion.role == "hypothesis":
+            return Judgement("assumed", self._proofread(step), "a hypothesis or a definition")
         if (problem := assertion.link.problem) is not None:
             return Judgement("unread", message=problem.message)
         if assertion.link.relation not in _CHECKED:
             return Judgement("unread", message=f"{assertion.link.relation} is not an exact relation between numbers")
         if step.is_definition:
-            return Judgement("assumed", message="taken as a definition")
+            return Judgement("assumed", self._proofread(step), "taken as a definition")
         if any(squeezed(each.text) == squeezed(assertion.latex) for each in context.definitions):
             return Judgement("assumed", message="it repeats a definition")
-        latex, random = randomised(assertion.latex, context.givens)
-        givens = [each.text if each.explicit else pinned(each.text, context.fixed) for each in context.givens]
-        task = Task(
-            latex,
-            (*givens, *random),
-            tuple(each.text for each in context.definitions),
-            tuple(each.text for each in context.distant),
-        )
+        # A chain is judged where all of it is defined.
+        before = takewhile(lambda k: k >= 0 and self.steps[k].chain == step.chain, count(number - 1, -1))
+        implied = sorted({sign for k in before for sign in self._judgements[k].result().outcome.implied})
+        task = self._task(step, implied)
         alone = self._ask(task)
-        if assertion.forced and alone.status == "open":  # the author has asked for this one
-            alone = self._ask(replace(task, rounds=_IN_EARNEST))
         if alone.status == "unread":
             return Judgement("unread", alone, alone.message)
         if alone.status == "true":
             return Judgement("proved", alone, alone.message)
-        # A chain is judged where all of it is defined.
-        before = takewhile(lambda k: k >= 0 and self.steps[k].chain == step.chain, count(number - 1, -1))
-        if implied := sorted({sign for k in before for sign in self._judgements[k].result().outcome.implied}):
-            task = replace(task, givens=(*task.givens, *implied))
-            if (alone := self._ask(task)).status == "true":
-                return Judgement("proved", alone, alone.message)
         return self._in_sequence(number, task, alone)
+
+    def _effort_for(self, step: Step) -> Effort:
+        return IN_EARNEST if step.assertion.forced else self._effort
+
+    def _task(self, step: Step, implied: Sequence[str] = ()) -> Task:
+        context, effort = step.context, self._effort_for(step)
+        latex, random = randomised(step.assertion.latex, context.givens)
+        givens = [each.text if each.explicit else pinned(each.text, context.fixed) for each in context.givens]
+        definitions, distant = (tuple(each.text for each in kind) for kind in (context.definitions, context.distant))
+        return Task(latex, (*givens, *random, *implied), definitions, distant, effort.alone, effort.aside)
+
+    def _proofread(self, step: Step) -> Outcome:
+        """A definition cannot be false, but its shapes may not fit, or a variable may have left its sum."""
+        if step.assertion.link.relation not in EQUALS or step.assertion.link.problem is not None:
+            return Outcome("open")
+        task = replace(self._task(step), rounds=())
+        if not _MAY_SLIP.search(" ".join([task.latex, *task.givens])):
+            return Outcome("open")
+        # Its left side may have a name for any index, as in a_i = \max_i b_i.
+        return Outcome("open", notices=tuple(each for each in self._ask(task).notices if each[0] != "free-and-bound"))
 
     def _of(self, equation: Equation) -> list[Judgement]:
         return [self._judgements[k].result() for k in equation.steps]
@@ -125,6 +149,7 @@ class Judge:
 
     def _in_sequence(self, number: int, task: Task, alone: Outcome) -> Judgement:
         step = self.steps[number]
+        effort = self._effort_for(step)
         wrong, usable = [], []
         for equation in step.context.equations:
             found = self._of(equation)
@@ -140,7 +165,7 @@ class Judge:
         premises = self._likeliest(step, conditions if alone.status == "false" else usable)
         if premises:
             wider, texts = self._with(task, step, premises)
-            outcome = self._ask(replace(wider, rounds=_PROVING))
+            outcome = self._ask(replace(wider, rounds=effort.in_sequence, aim="prove"))
             if outcome.status == "true":
                 used = [texts[origin] for origin, _ in outcome.used if origin in texts]
                 unproved = sorted({line for each in used for line in self._unproved(each)})
@@ -151,7 +176,7 @@ class Judge:
             return Judgement("open", alone, alone.message)
         if premises := self._likeliest(step, [each for each in wrong if each.chain != step.chain]):
             wider, texts = self._with(task, step, premises)
-            outcome = self._ask(replace(wider, rounds=_PROVING))
+            outcome = self._ask(replace(wider, rounds=effort.in_sequence, aim="prove"))
             if outcome.status == "true" and (lines := [texts[text].line for text, _ in outcome.used if text in texts]):
                 return Judgement("open", alone, f"it carries on from line {lines[0]}, which is false", suspect=True)
         return self._weigh(number, task, alone, conditions, wrong)
@@ -175,22 +200,30 @@ class Judge:
                 not subjects(equation.latex) <= letters,
             )
 
-        return sorted(equations, key=rank)[:_PREMISES]
+        def is_likely(equation: Equation) -> bool:
+            is_uncited, _, has_other_side, has_other_symbols = rank(equation)
+            if equation.chain == step.chain and not self._unproved(equation):
+                return False
+            return not (is_uncited and has_other_side and has_other_symbols)
+
+        effort = self._effort_for(step)
+        return sorted(filter(is_likely, equations) if effort is BRISK else equations, key=rank)[: effort.premises]
 
     def _weigh(
         self, number: int, task: Task, alone: Outcome, conditions: list[Equation], wrong: list[Equation]
     ) -> Judgement:
         step = self.steps[number]
-        rounds = (*_REFUTING, _IN_EARNEST[0]) if step.assertion.forced else _REFUTING
         doubts = [*self._doubts(number, alone, wrong), *alone.doubts]
         outcome = alone
         if all(doubt.weight < Weight.DECISIVE for doubt in doubts):
             binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].is_condition]
             binding = [each for each in binding if not _is_about_more(each, step, binding)]
-            outcome = self._ask(replace(self._with(task, step, binding)[0], rounds=rounds, weigh=True))
+            against = max((doubt.weight for doubt in doubts), default=Weight.NONE)
+            task = replace(task, rounds=self._effort_for(step).refuting, aim="weigh", against=against)
+            outcome = self._ask(self._with(task, step, binding)[0])
             if binding and not _is_false(outcome):
                 doubts.append(Doubt(f"it may rely on line {binding[0].line}", Weight.STRONG))
-                outcome = self._ask(replace(task, rounds=rounds, weigh=True))
+                outcome = self._ask(replace(task, against=Weight.STRONG))
             if outcome.status != "false":
                 doubts.append(Doubt(str(outcome.message), Weight.DECISIVE))
                 outcome = alone
@@ -223,7 +256,8 @@ class Judge:
         for each in context.distant:
             weight = Weight.DECISIVE if each.kind == "definition" else Weight.FAIR
             yield Doubt(f"{each.text} is from another part, at line {each.span.line}", weight)
-        for k, other in enumerate(self.steps[:number]):
+        for k in takewhile(number.__gt__, self._redefining):
+            other = self.steps[k]
             if other.redefines in context.definitions and self._judgements[k].result().verdict != "proved":
                 line = other.assertion.link.sign.line
                 yield Doubt(f"line {line} may define a symbol anew", Weight.DECISIVE)

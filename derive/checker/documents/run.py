@@ -17,9 +17,9 @@ from .variables import escapes
 PRELOAD = ("derive.reader", "derive.prover", "derive.refuter", "derive.checker.documents.trial", "z3")
 
 
-def check_document(document: Document, pool: Workers) -> FileReport:
+def check_document(document: Document, pool: Workers, *, thorough: bool = False) -> FileReport:
     scope = Scope(document.title).read(read_passages(document))
-    judgements = Judge(scope.steps, pool).run()
+    judgements = Judge(scope.steps, pool, thorough=thorough).run()
     grouped: dict[int, list[StepReport]] = {}
     findings = [_warning(problem) for problem in scope.problems]
     warned: set[tuple[int, str]] = set()
@@ -61,8 +61,12 @@ def _part(title: str, line: int, steps: Sequence[StepReport]) -> TheoremReport:
     """A part with a false step has a broken proof, which does not make its theorem false."""
     verdicts = {step.verdict for step in steps}
     verdict: Verdict = "open" if verdicts - {"proved", "assumed"} else "proved" if "proved" in verdicts else "assumed"
-    assumes = dict.fromkeys(given.text for step in steps if step.verdict == "proved" for given in step.given)
+    assumes = dict.fromkeys(said for step in steps if step.verdict == "proved" for said in _assumed(step))
     return TheoremReport(title, line, Formula(title, title), verdict, steps=tuple(steps), assumes=tuple(assumes))
+
+
+def _assumed(step: StepReport) -> list[str]:
+    return [*(given.text for given in step.given), *step.cites]
 
 
 def _step(step: Step, judgement: Judgement, number: int) -> StepReport:
@@ -87,7 +91,7 @@ def _step(step: Step, judgement: Judgement, number: int) -> StepReport:
         using=tuple(f"line {line}" for line in judgement.using),
         rests_on=tuple(f"line {line}" for line in judgement.rests_on),
         message=judgement.message,
-        cites=outcome.cites,
+        cites=outcome.cites if is_decided else (),
         excerpt=_excerpt(link.span),
         display=step.assertion.display,
     )

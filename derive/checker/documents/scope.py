@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from ...reader.documents.pieces import Begin, End, Heading, Problem
 from ...reader.prose import Assertion, Doubt, Hypothesis, Passage, Weight
+from ...reader.prose.formulas import EQUALS
 from ...reader.prose.names import subjects, symbols
 from .selection import Context, Equation, head, select
 
@@ -220,7 +221,7 @@ class Scope:
         """Add the step. The result is the equations that must go at the end of the sentence."""
         frames, frame, number = self._frames, self._frames[-1], len(self.steps)
         self._chains += assertion.opens
-        if assertion.role in ("hypothesis", "ignored"):
+        if assertion.role == "ignored" or (assertion.role == "hypothesis" and assertion.link.relation not in EQUALS):
             self.steps.append(Step(assertion, Context(), frame.part, self._chains))
             return []
         context = select(
@@ -233,6 +234,9 @@ class Scope:
             frozenset().union(*(frame.fixed for frame in frames)),
         )
         step = Step(assertion, context, frame.part, self._chains)
+        if assertion.role == "hypothesis":
+            self.steps.append(step)
+            return []
         if (definition := assertion.defines) is not None:
             own = head(definition)
             said = [each.text for each in context.givens if each.kind == "given"] + [e.latex for e in context.equations]

@@ -7,86 +7,89 @@ or a limit it means x² = x or a_0 = 0, which happens. A weakened inequality say
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 
+from ...reader import Claim
 from ...reader.prose import Weight
 from ...report import Repair
 from ...terms import build as b
 from ...terms.domain import obligations
 from ...terms.printing import text
-from ...terms.sorts import is_number
-from ...terms.term import App, Named, Num, Op, Term, Var, rebuild, strip_names, substitute, subterms
+from ...terms.sorts import INT, is_number
+from ...terms.term import App, Named, Num, Op, Term, Var, rebuild, strip_names, subterms
 from ..edits import Edit, neighbours, places
 from ..formulas import formula
-from ..tasks import proof
+from .asking import is_false, is_true
+from .effort import GLANCE
+from .questions import Slip
 
 _MOST_EDITS, _MOST_PROOFS = 150, 4
 _REVERSED = {"le": "ge", "ge": "le", "lt": "ge", "gt": "le"}
 _WRAPPERS = ("sign", "abs", "sqrt", "log", "exp")
+_SQUARED = ("norm", "expect", "sub", "abs", "sin", "cos", "tanh", "cosh", "sinh", "log")
 _Change = Callable[[Term], Iterator[Term]]
 
 
-@dataclass(frozen=True, slots=True)
-class Slip:
-    weight: Weight = Weight.NONE
-    repair: Repair | None = None  # only one that is proved
+def find_slip(claim: Claim, refuting: float, effort: float, against: Weight) -> Slip:
+    """The goal was refuted with the effort `refuting`. A sign lighter than `against` is not looked for."""
+    from ...refuter import find_undefined
 
-
-def _holds(goal: Term, givens: tuple[Term, ...], effort: float) -> bool:
-    return proof(goal, [*givens, *(owed.condition for owed in obligations(goal))], None, effort) is not None
-
-
-def find_slip(goal: Term, givens: tuple[Term, ...], point: Mapping[Var, Fraction], effort: float) -> Slip:
-    """The goal was refuted at `point`, with this `effort`. Most edits fail there too, which is quick to see."""
-    from ...refuter import find_undefined, refute
-
-    best, proofs = Slip(), 0
-    is_equation = goal.op not in _REVERSED
+    goal, givens, best, proofs = claim.goal, claim.hypotheses, Slip(), 0
     owed = {each.condition for each in obligations(goal)}
-    is_costly = any(part.op.startswith("integral_") or part.op in ("series", "limit") for part in subterms(goal))
-    seen = {goal}
-    values = {x: Num(value) for x, value in point.items()}
-    there = [substitute(given, values) for given in givens]
-    for edit, weight in islice(_edits(goal), _MOST_EDITS // 5 if is_costly else _MOST_EDITS):
-        if edit.goal in seen or (weight <= best.weight and best.repair):
-            continue
-        seen.add(edit.goal)
-        if refute(substitute(edit.goal, values), there, effort=effort / 4) or refute(
-            edit.goal, givens, effort=2 * effort
-        ):
+    for edit, weight in _survivors(goal, givens, refuting, against):
+        if (weight <= best.weight and best.repair) or is_false(edit.goal, givens, refuting):
             continue
         is_new = not owed.issuperset(each.condition for each in obligations(edit.goal))
-        if is_new and find_undefined(edit.goal, (*givens, *owed), effort=effort):
+        if is_new and find_undefined(edit.goal, (*givens, *owed), effort=refuting):
             continue
-        if _is_trivial(edit.goal):
-            weight = Weight(weight - 1)
-        if _holds(edit.goal, givens, 0.5):
+        if is_true(edit.goal, claim.givens, 2 * effort):
             best = Slip(max(weight, best.weight), Repair(edit.message, formula(edit.goal)))
-        elif is_equation and weight - 1 > best.weight:
+        elif is_false(edit.goal, givens, 2 * max(refuting, 0.15)):
+            continue
+        elif goal.op not in _REVERSED and weight - 1 > best.weight:
             best = Slip(Weight(weight - 1), best.repair)
         if best.weight >= Weight.FAIR or (proofs := proofs + 1) == _MOST_PROOFS:
             break
     is_computed = goal.op == "eq" and not any(isinstance(side, Var | Named) for side in goal.args)  # not a new value
-    if best.weight < Weight.STRONG and is_computed and _holds(~goal, givens, 0.1):
-        return Slip(Weight.STRONG, best.repair)  # it holds for no values at all
-    return best if best.repair else Slip(best.weight, _weaker(goal, givens, effort))
+    may_never_hold = best.weight < Weight.STRONG and is_computed and not is_false(~goal, givens, GLANCE[1])
+    if may_never_hold and is_true(~goal, claim.givens, effort / 2):
+        return Slip(Weight.STRONG, best.repair)
+    return best if best.repair or best.weight < against else Slip(best.weight, _weaker(goal, givens, refuting, effort))
 
 
-def _weaker(goal: Term, givens: tuple[Term, ...], effort: float) -> Repair | None:
+def _survivors(goal: Term, givens: tuple[Term, ...], effort: float, against: Weight) -> list[tuple[Edit, Weight]]:
+    """Most edits fail where the goal does, which is quick to see."""
+    from ...refuter import fail_alike
+
+    is_costly = any(part.op.startswith("integral_") or part.op in ("series", "limit") for part in subterms(goal))
+    edits: dict[Term, tuple[Edit, Weight]] = {}
+    for edit, weight in islice(_edits(goal, givens), _MOST_EDITS // 5 if is_costly else _MOST_EDITS):
+        edits.setdefault(edit.goal, (edit, Weight(weight - _is_trivial(edit.goal))))
+    edits = {new: (edit, weight) for new, (edit, weight) in edits.items() if new != goal and weight >= against}
+    failing = fail_alike(goal, givens, list(edits), effort=effort) if edits else []
+    survivors = [each for each, fails in zip(edits.values(), failing, strict=True) if not fails]
+
+    def order(edit: Edit, weight: Weight) -> tuple[bool, int, bool]:
+        """The right side is what was just derived, so it is the likeliest place, and a definition the least."""
+        return not set(_names(goal)).issuperset(_names(edit.goal)), -weight, edit.goal.args[:-1] != goal.args[:-1]
+
+    return sorted(survivors, key=lambda each: order(*each))
+
+
+def _weaker(goal: Term, givens: tuple[Term, ...], refuting: float, effort: float) -> Repair | None:
     """A repair that is no sign of a slip: one more hypothesis, or another relation."""
-    from ...refuter import find_model, refute
+    from ...refuter import find_model
 
     edits = (edit for edit in neighbours(goal) if edit.given is not None or edit.goal.op != goal.op)
     for edit in islice(edits, 16):
         more = givens if edit.given is None else (*givens, edit.given)
-        if edit.given in givens or refute(edit.goal, more, effort=effort):
+        if edit.given in givens or is_false(edit.goal, more, refuting):
             continue
         given = edit.given
         inside = more if given is None else (*givens, Op({"le": "lt", "ge": "gt"}.get(given.op, given.op), given.args))
-        if find_model(inside, effort=effort) and _holds(edit.goal, more, 0.3):
+        if find_model(inside, effort=refuting) and is_true(edit.goal, more, effort):
             return Repair(edit.message, formula(edit.goal), None if given is None else formula(given))
     return None
 
@@ -95,34 +98,77 @@ def _is_trivial(goal: Term) -> bool:
     return len(goal.args) > 1 and strip_names(goal.args[-2]) == strip_names(goal.args[-1])
 
 
-def _edits(goal: Term) -> Iterator[tuple[Edit, Weight]]:
+def _edits(goal: Term, givens: tuple[Term, ...]) -> Iterator[tuple[Edit, Weight]]:
     if goal.op in _REVERSED:
         yield Edit("true in the other direction", Op(_REVERSED[goal.op], goal.args)), Weight.STRONG
     strong, fair = (Weight.SLIGHT, Weight.SLIGHT) if goal.op in _REVERSED else (Weight.STRONG, Weight.FAIR)
     if goal.op == "eq" and is_number(goal.args[0].sort):
         yield Edit("true with the opposite sign on the right", b.eq(goal.args[0], -goal.args[1])), strong
+    letters = [x for x in subterms(goal) if isinstance(x, Var) and is_number(x.sort)]
     changes: tuple[tuple[_Change, Weight], ...] = (
         (_signs, strong),
         (_numbers, strong),
+        (_spurious, fair),
         (_powers, fair),
         (_limits, fair),
         (_inversions, strong),
         (_factors, fair),
         (_unwrapped, fair),
+        (partial(_scaled, [x for x in letters if x.sort == INT]), fair),
+        (partial(_mistaken, letters), fair),
     )
-    for change, weight in changes[:4] if goal.op in _REVERSED else changes:
+    for change, weight in changes[:5] if goal.op in _REVERSED else changes:
+        if change is _factors or (change is _limits and goal.op in _REVERSED):
+            yield from _multiples(goal, letters, strong, fair)
         for old, new, whole in places(goal, change, goal.free):
-            yield Edit(f"true with {text(new)} for {text(old)}", whole), weight
+            # Nearly any bound holds once a sign on its other side is changed.
+            if not (change is _signs and goal.op in _REVERSED and whole.args[0] != goal.args[0]):
+                yield _redefined(goal, whole, givens) or Edit(_described(old, new), whole), weight
+
+
+def _multiples(goal: Term, letters: list[Var], strong: Weight, fair: Weight) -> Iterator[tuple[Edit, Weight]]:
     if goal.op in ("eq", *_REVERSED) and is_number(goal.args[0].sort):
         left, right = goal.args
-        letters = [x for x in subterms(goal) if isinstance(x, Var) and is_number(x.sort)]
         for factor in (Num(2), *letters):
-            weight = strong if isinstance(factor, Num) else fair
-            yield Edit(f"true with a factor {text(factor)} on the right", Op(goal.op, (left, factor * right))), weight
-            yield (
-                Edit(f"true with the right side divided by {text(factor)}", Op(goal.op, (left, right / factor))),
-                weight,
-            )
+            weight, shown = strong if isinstance(factor, Num) else fair, text(factor)
+            yield Edit(f"true with a factor {shown} on the right", Op(goal.op, (left, factor * right))), weight
+            yield Edit(f"true with the right side divided by {shown}", Op(goal.op, (left, right / factor))), weight
+
+
+def _names(*terms: Term) -> list[Named]:
+    return [part for term in terms for part in subterms(term) if isinstance(part, Named) and not part.shown]
+
+
+def _redefined(goal: Term, edited: Term, givens: tuple[Term, ...]) -> Edit | None:
+    """An edit within a defined name is an edit of its definition, and so is made wherever the name stands."""
+    before = _names(goal)
+    for new in reversed([name for name in _names(edited) if name not in before and not name.loose]):
+        olds = [name for name in before if name.label == new.label]
+        if len(olds) == 1 and olds[0] not in _names(*givens):
+            return Edit(f"true with {text(new)} defined as {text(new.value)}", _replaced(goal, olds[0], new))
+    return None
+
+
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    return new if term == old else rebuild(term, [_replaced(arg, old, new) for arg in term.args]) if term.args else term
+
+
+def _described(old: Term, new: Term) -> str:
+    before, after = list(_summands(old)), list(_summands(new))
+    flipped = [term for sign, term in before if (sign, term) not in after and (-sign, term) in after]
+    if 0 < len(flipped) <= 2 and len(before) == len(after) > 1:
+        return f"true with the opposite sign on {' and on '.join(map(text, flipped))}"
+    if old.op == new.op in ("add", "sub") and len(old.args) == len(new.args):
+        (first, *others) = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] != pair[1]]
+        old, new = (old, new) if others or isinstance(first[0], Num) else first
+    return f"true with {text(new)} for {text(old)}"
+
+
+def _summands(term: Term, sign: int = 1) -> Iterator[tuple[int, Term]]:
+    if term.op not in ("add", "sub"):
+        yield sign, term
+    for k, arg in enumerate(term.args if term.op in ("add", "sub") else ()):
+        yield from _summands(arg, -sign if term.op == "sub" and k else sign)
 
 
 def _with(term: Term, position: int, value: Term) -> Term:
@@ -150,10 +196,17 @@ def _numbers(term: Term) -> Iterator[Term]:
                     yield b.mul(*term.args[:k], *term.args[k + 1 :])
                 elif not value and (term.op == "add" or (term.op == "sub" and k)):
                     yield b.add(*term.args[:k], *term.args[k + 1 :])
-                elif value:
+                elif value and (term.op != "div" or value.denominator == 1 or arg.value.denominator > 1):
                     yield _with(term, k, Num(value))
-        elif term.op != "mul" and not (arg.op == "mul" and isinstance(arg.args[0], Num)):
+        elif term.op != "mul" and not _has_factor(arg):
             yield _with(term, k, 2 * arg)
+
+
+def _has_factor(term: Term) -> bool:
+    """Whether it has a numeral that can be doubled or halved in place."""
+    if term.op == "div":
+        return isinstance(bottom := term.args[1], Num) and bottom.value % 2 == 0
+    return term.op == "mul" and isinstance(term.args[0], Num)
 
 
 def _powers(term: Term) -> Iterator[Term]:
@@ -167,7 +220,7 @@ def _powers(term: Term) -> Iterator[Term]:
             yield from (base ** (exponent + 1), base ** (exponent - 1))
     elif term.op in ("mul", "div", "add", "sub", "eq"):
         for k, arg in enumerate(term.args):
-            if is_number(arg.sort) and (isinstance(arg, Var | App | Named) or arg.op in ("norm", "expect", "sub")):
+            if is_number(arg.sort) and (isinstance(arg, Var | App | Named) or arg.op in _SQUARED):
                 yield _with(term, k, arg**2)
     elif term.op == "sum" and term.args[2].args[0].op not in ("pow", "sum"):
         yield _with(term, 2, rebuild(term.args[2], [term.args[2].args[0] ** 2]))
@@ -206,10 +259,24 @@ def _factors(term: Term) -> Iterator[Term]:
         yield b.mul(*term.args[:k], *term.args[k + 1 :])
 
 
+def _spurious(term: Term) -> Iterator[Term]:
+    if term.op == "sum" and not term.args[2].args[0].loose & 1:
+        yield term.args[2](1)
+
+
+def _scaled(sizes: list[Var], term: Term) -> Iterator[Term]:
+    """A term that was summed n times, or averaged."""
+    for k, arg in enumerate(term.args if term.op in ("add", "sub") else ()):
+        yield from (_with(term, k, value) for n in sizes if arg.sort != INT for value in (n * arg, arg / n))
+
+
+def _mistaken(letters: list[Var], term: Term) -> Iterator[Term]:
+    if term in letters:
+        yield from (x for x in letters if x != term and x.sort == term.sort)
+
+
 def _unwrapped(term: Term) -> Iterator[Term]:
     if term.op in _WRAPPERS:
         yield term.args[0]
-    elif term.op == "sum" and not term.args[2].args[0].loose & 1:
-        yield term.args[2](1)
     elif term.op in ("sin", "cos"):
         yield Op("cos" if term.op == "sin" else "sin", term.args)

@@ -23,7 +23,7 @@ _PROPERTIES = (
     (r"(?<!with )(?<!and )(?:the )?digamma function|(?:the )?gamma function", ""),
     (
         r"(?:with |has |have |of |and )?finite (?:(?:mean|variance|expectation|(?:first"
-        r"|second) moments?)(?: and (?=[mvs]))?)+",
+        r"|second) moments?)(?! ⟦)(?: and (?=[mvs]))?)+",
         "",
     ),
     (r"(?:symmetric,? (?:and )?)?positive[ -]semi-?definite|psd", r"@ \text{ positive semidefinite}"),
@@ -60,8 +60,11 @@ _PROPERTIES = (
     (rf"exponential(?:ly)?[a-z ]* with rate (?:parameter )?{_F}", r"@ \sim \mathrm{Exp}(#1)"),
     (r"zero[ -]mean|mean[ -]zero|cent(?:ere|re)d(?= random)", r"@ \text{ random};\mathbb{E}[@] = 0"),
     (r"unit variance|variance one", r"@ \text{ random};\mathrm{Var}(@) = 1"),
-    (rf"(?:common |the same )?(?:mean|expectation|expected value) {_F}", r"@ \text{ random};\mathbb{E}[@] = #1"),
-    (rf"(?:common |the same )?variance {_F}", r"@ \text{ random};\mathrm{Var}(@) = #1"),
+    (
+        rf"(?:common |the same |finite )?(?:mean|expectation|expected value) {_F}",
+        r"@ \text{ random};\mathbb{E}[@] = #1",
+    ),
+    (rf"(?:common |the same |finite )?variance {_F}", r"@ \text{ random};\mathrm{Var}(@) = #1"),
     (rf"standard deviation {_F}", r"@ \text{ random};\mathrm{Var}(@) = (#1)^2;#1 \ge 0"),
     (rf"(?:(?:taking |takes? )?values|bounded|supported|lies?|lying) (?:in|on) {_F}", r"@ \in #1"),
     (r"random (?:variables?|vectors?)|r\.v\.s?|(?<=is )random|(?<=are )random", r"@ \text{ random}"),

@@ -17,6 +17,7 @@ from .sentences import SLOT, Sentence, sentences
 from .statements import Assertion, Doubt, Hypothesis, Passage, Weight
 
 _MEAN = re.compile(r"\b(?:averages?|means?)\b")
+_PROPERTY = re.compile(r" ?(?:is|be) (invertible|positive (?:semi)?definite)(?=[,.:;]| and (?!⟦|symm|diag)| then|$)")
 _SUM = re.compile(r"\\sum_\{\s*\w\s*=\s*1\s*\}\^\{?([A-Za-z])")
 _BARRED = re.compile(r"\\(?:bar|overline)\s*(?:\{(.+)\}|(\S+))")
 
@@ -195,7 +196,12 @@ class _Reader:
         for k, slot in self.slots.items():
             formula = self.sentence.formulas[k]
             is_described = re.match(r" ?(?:is|are|be|has|have)\b", self.text[slot.end() :])
-            if is_described and not formula.links and not names_in(self.formulas[k]) and self._cue(k).kind != "none":
+            if not is_described or formula.links or names_in(self.formulas[k]) or self._cue(k).kind == "none":
+                continue
+            if (said := _PROPERTY.match(self.text, slot.end())) and self._cue(k).supposes:
+                given = rf"{self.formulas[k]} \text{{ {said[1]}}}"
+                self.passage.hypotheses.append(Hypothesis(given, formula.span, reach=self._cue(k).reach))
+            else:
                 reason = f"what is said of {self.formulas[k]} {place} is unread"
                 self.passage.doubts.append(Doubt(reason, Weight.STRONG, subjects(self.formulas[k])))
 

@@ -1,0 +1,49 @@
+"""What a worker is asked about one link, and what it answers. A question says nothing of where the link stands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ...reader.prose import Doubt, Weight
+from ...report import Counterexample, Formula, Repair
+from .effort import THOROUGH, Round
+
+Shown = tuple[Formula, Formula | None, Formula | None, Formula | None]  # whole, left, sign, right
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    latex: str
+    givens: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()  # those to do without, if the link cannot be read with them
+    rounds: tuple[Round, ...] = THOROUGH.alone
+    aside: float = THOROUGH.aside
+    # "judge" it; only "prove" it; or "weigh" its counterexample: look for what may excuse it, and for a slip.
+    aim: Literal["judge", "prove", "weigh"] = "judge"
+    against: Weight = Weight.NONE  # a sign of a slip that is lighter than this would change nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    weight: Weight = Weight.NONE
+    repair: Repair | None = None  # only one that is proved
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    status: Literal["true", "false", "open", "unread"]
+    message: str | None = None
+    shown: Shown | None = None
+    by: str | None = None
+    used: tuple[tuple[str, Formula | None], ...] = ()  # givens and definitions, by the text that stated them
+    conditions: tuple[Formula, ...] = ()  # for its terms to be defined, and not proved
+    cites: tuple[str, ...] = ()
+    implied: tuple[str, ...] = ()  # the signs that follow from `conditions`, as givens for the rest of its chain
+    counterexample: Counterexample | None = None
+    undefined: tuple[tuple[str, Counterexample], ...] = ()
+    notices: tuple[tuple[str, str], ...] = ()  # code and message
+    doubts: tuple[Doubt, ...] = ()
+    symbols: frozenset[str] = frozenset()  # the free ones, sizes and indices left out
+    slip: Slip = field(default_factory=Slip)

@@ -1,0 +1,71 @@
+"""A link with as much of its context as can be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ...reader import Link, NotationError, ReadError, SizeError, read_link
+from ...reader.prose import Doubt, Weight
+from ...reader.prose.names import name_of, squeezed
+from .questions import Task
+
+_read_link = lru_cache(maxsize=64)(read_link)  # one link gets several questions
+
+
+def murky(task: Task) -> list[str]:
+    """The givens and definitions that cast doubt on a link which has none of its own."""
+    kinds = _kinds(task)
+
+    def is_clear(givens: Sequence[str], definitions: Sequence[str]) -> bool:
+        try:
+            return not any(each.doubts for each in read_link(task.latex, [*kinds, *givens], definitions).readings)
+        except ReadError:
+            return False
+
+    if not is_clear([], []):
+        return []
+    murky = [each for each in task.definitions if not is_clear([], [each])]
+    kept = [each for each in task.definitions if each not in murky]
+    return murky + [given for given in task.givens if given not in kinds and not is_clear([given], kept)]
+
+
+def _kinds(task: Task) -> list[str]:
+    return [given for given in task.givens if re.search(r"\\text\{ |\\mathbb\{R\}|\\sim", given)]
+
+
+def read(task: Task) -> tuple[Link, list[Doubt]]:
+    """The link with as much of its context as can be read, and a doubt for the rest."""
+    every = {*task.givens, *task.definitions}
+    kinds = set(_kinds(task))
+    failure = None
+    for dropped in dict.fromkeys(map(frozenset, ((), task.optional, task.definitions, every - kinds, every))):
+        try:
+            link = _without(task, dropped)
+            if link.skipped:
+                dropped |= {source for source, _ in link.skipped}
+                link = _without(task, dropped)
+        except ReadError as error:
+            if isinstance(error, SizeError) or (isinstance(error, NotationError) and not task.optional):
+                raise
+            failure = failure or error
+            continue
+        weight = Weight.STRONG if failure is None else Weight.DECISIVE
+        return link, [Doubt(f"{source} is unread", weight) for source in sorted(dropped) if _is_needed(source, task)]
+    assert failure is not None
+    raise ReadError(failure.reason, failure.span)
+
+
+def _is_needed(source: str, task: Task) -> bool:
+    """A definition constrains nothing unless its name is used."""
+    if source not in task.definitions:
+        return True
+    name = name_of(source.split(" = ")[0])
+    others = squeezed(" ".join(each for each in (task.latex, *task.givens, *task.definitions) if each != source))
+    return name is None or all(part in others for part in re.split(r"(?=[_^])", name.key))
+
+
+def _without(task: Task, dropped: frozenset[str]) -> Link:
+    kept = (tuple(each for each in kind if each not in dropped) for kind in (task.givens, task.definitions))
+    return _read_link(task.latex, *kept)
