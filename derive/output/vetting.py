@@ -36,8 +36,8 @@ _SYMBOLS = (
     )
 )
 _OPERATORS = _commands(
-    """sum prod int iint oint bigcup bigcap log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos
-    arctan max min sup inf lim limsup liminf arg det dim gcd ker deg Pr , ; : ! quad qquad"""
+    """sum prod int iint oint bigcup bigcap bigotimes log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth
+    arcsin arccos arctan max min sup inf lim limsup liminf arg det dim gcd ker deg Pr , ; : ! quad qquad"""
 ) | {"\\ "}
 _FONTS = _commands("mathrm mathbf mathit mathsf mathtt mathcal mathbb mathfrak")
 _ARITY = (
