@@ -7,7 +7,7 @@ Every number is a real, so division never rounds. Only the answer `unsat` is bel
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import combinations
@@ -23,9 +23,10 @@ from .normal import normal
 
 # z3 counts its work, so a verdict does not depend on the machine's speed.
 _WORK = 30_000
-# Most questions have a model, which nlsat finds soonest. At high degrees it can stall without counting.
-_GLANCE = "(check-sat-using (then (! simplify :elim_and true) tseitin-cnf-core nlsat))"
-_GLANCED_DEGREE = 10
+# It settles most questions with products soonest, but at high degrees it can stall without counting.
+_NLSAT = "(check-sat-using (then (! simplify :elim_and true) tseitin-cnf-core nlsat))"
+_DEGREE = 10
+_CROWD = 30  # with more unknowns, a solver that gave up without the products is not shown them
 _lock = Lock()  # there is one solver, and a core must belong to the question just asked
 # Each question has a scope of its own, which costs a quarter of a reset. It closes the scope before it.
 _AFRESH = "(reset)(set-option :produce-unsat-cores true)(push)"
@@ -174,32 +175,42 @@ def _core(props: tuple[Term, ...], effort: int) -> tuple[int, ...] | str:
     formulas = [problem.write(prop) for prop in props]
     problem.add_congruences()
     named = "".join(f"(assert (! {formula} :named f{k}))" for k, formula in enumerate(formulas))
-    unnamed = "".join(f"(assert {formula})" for formula in formulas)
     degree = max((len(atoms.split()) for atoms in problem.products if effort), default=1)
+    work, everything = _WORK * max(effort, 1), tuple(range(len(props)))
 
-    def solve(question: str, work: int, *, linear: bool = False) -> list[str]:
-        script = problem.script(linear=linear, integers=True)
+    def solve(question: str, work: int, *, linear: bool = False, integers: bool = True) -> list[str]:
+        script = problem.script(linear=linear, integers=integers)
         return _run(f"(pop)(push)(set-option :rlimit {work}){script}{question}")
 
+    def asserted(positions: Iterable[int]) -> str:
+        return "".join(f"(assert {formulas[k]})" for k in positions)
+
+    def core() -> tuple[int, ...]:
+        names = _run("(get-unsat-core)")  # an empty core cannot be right
+        return everything if "unknown" in names or not names else tuple(sorted(int(name[1:]) for name in names))
+
     with _lock:
-        if 1 < degree <= _GLANCED_DEGREE and solve(unnamed + _GLANCE, 2 * _WORK) == ["sat"]:
+        first = solve(named + _NLSAT, 2 * work) if 1 < degree <= _DEGREE * effort else None
+        if first == ["sat"]:
             return "sat"
-        answer = solve(f"{named}(check-sat)", _WORK * max(effort, 1), linear=True)
-        if answer == ["unknown"]:
+        suspects = core() if first == ["unsat"] else None
+        if (answer := solve(f"{named}(check-sat)", work, linear=True)) == ["unsat"]:
+            return core()
+        if answer != ["sat"]:
             _run(_AFRESH)  # a solver that was cut short is not asked again
-        if answer == ["unknown"] or (degree > 1 and answer != ["unsat"]):
-            answer = solve(f"{named}(check-sat-using smt)", _WORK * max(effort, 1), linear=not effort)
-        if answer == ["unsat"]:
-            answer = [*answer, "with", *_run("(get-unsat-core)")]
-        elif answer == ["unknown"] and effort:
-            options = f"(reset)(set-option :produce-unsat-cores false)(set-option :rlimit {4 * _WORK * effort})"
-            script = problem.script(linear=False, integers=False)
-            answer = _run(f"{options}{script}{unnamed}(check-sat-using qfnra-nlsat){_AFRESH}")
-    if answer[0] != "unsat":
-        return answer[0]
-    if len(answer) <= 2 or "unknown" in answer:  # no core, or an empty one, which cannot be right
-        return tuple(range(len(props)))
-    return tuple(sorted(int(name[1:]) for name in answer[2:]))
+        elif degree == 1:
+            return "sat"
+        # Of nlsat, neither a core nor reasoning about integers is taken on trust.
+        if suspects and solve(asserted(suspects) + _NLSAT, 2 * work, integers=False) == ["unsat"]:
+            return suspects
+        hopeless = answer != ["sat"] and degree > 1 and len(problem.unknowns) > _CROWD
+        if not hopeless and (answer := solve(f"{named}(check-sat-using smt)", work, linear=not effort)) == ["unsat"]:
+            return core()
+        if answer == ["unknown"] and effort:
+            options = f"(reset)(set-option :produce-unsat-cores false)(set-option :rlimit {4 * work})"
+            script = problem.script(linear=False, integers=False) + asserted(everything)
+            answer = _run(f"{options}{script}(check-sat-using qfnra-nlsat){_AFRESH}")
+    return everything if answer == ["unsat"] else answer[0]
 
 
 def _question(goal: Term, facts: Sequence[Fact]) -> tuple[tuple[Term, ...], list[Fact]]:
