@@ -16,6 +16,7 @@ from ..report import Answer, Premise
 from ..terms.build import FALSE
 from ..terms.domain import Obligation, obligations
 from ..terms.printing import text
+from ..terms.sorts import is_number
 from ..terms.term import Term
 from .appeals import appeal
 from .formulas import formula
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 # The effort of the prover and of the refuter in each round.
 _ROUNDS = ((0.1, 0.15), (0.6, 1.0), (2.0, 3.0))
+# Before them, for a claim about numbers alone: arithmetic, then a few plain values. That settles most.
+_GLANCE = (0.03, 0.02)
 Search = Callable[[Term, Sequence[Term], str | None, float], Proved | None]
 
 
@@ -58,14 +61,14 @@ class Attempt:
         self.owing: list[Obligation] = obligations(question.goal)
         self.proofs: list[Proved] = []
 
-    def advance(self, effort: float, search: Search = proof, by: str | None = None) -> bool:
+    def advance(self, effort: float, search: Search | None = None, by: str | None = None) -> bool:
         """Whether the claim is now proved. Its own proof is the last of `proofs`."""
         while self.owing:
             if (found := proof(self.owing[0].condition, self.givens, None, effort)) is None:
                 return False
             self.proofs.append(found)
             self.givens.append(self.owing.pop(0).condition)
-        found = search(self.goal, self.givens, by, effort)
+        found = (search or proof)(self.goal, self.givens, by, effort)
         self.proofs += [found] if found else []
         return found is not None
 
@@ -93,7 +96,8 @@ def _decide(question: Question) -> Answer:
 
     goal, givens = question.goal, question.givens
     attempt = Attempt(question)
-    for count, (proving, refuting) in enumerate(_ROUNDS):
+    glances = [_GLANCE] if not question.by and all(is_number(x.sort) for x in goal.free) else []
+    for count, (proving, refuting) in enumerate([*glances, *_ROUNDS], -len(glances)):
         # A theorem that is named comes first. Others wait until the quick round has failed.
         appeals = count == (0 if question.by else 1)
         if (appeals and attempt.advance(1.0, appeal, question.by)) or attempt.advance(proving):
@@ -101,7 +105,7 @@ def _decide(question: Question) -> Answer:
         witness = find_undefined(goal, givens, effort=refuting) if attempt.owing else None
         if witness := witness or refute(goal, givens, effort=refuting):
             return _refuted(witness)
-        if limit := too_large(goal, *givens):  # only the first, quick round is worth trying
+        if count == 0 and (limit := too_large(goal, *givens)):  # only the first, quick round is worth trying
             return Answer("unread", message=limit)
     if attempt.owing:
         owed = attempt.owing[0]

@@ -14,6 +14,8 @@ from .matching import instances
 from .saturation import plain_facts, rich_facts
 from .syntax import ARITHMETIC, CONNECTIVES, remembered, surface
 
+_PAIRS = 400  # of unknowns, that cost as much as one small question
+
 
 @remembered
 def unknowns(prop: Term) -> frozenset[Term]:
@@ -118,12 +120,16 @@ def settle(context: Context, goal: Term, *, far: bool = False) -> Fact | None:
 def _ask(context: Context, goal: Term, facts: list[Fact]) -> Fact | None:
     search = context.search
     search.spend()
-    found = arithmetic(goal, facts)
-    if not found and gave_up(goal, facts):
-        search.unsure = True
-        search.spend(3 * search.effort)
-        return arithmetic(goal, facts, 0) or arithmetic(goal, facts, search.effort)
-    return found
+    if found := arithmetic(goal, facts):
+        return found
+    # z3 compares the unknowns in pairs, so the time of a large question grows with the square of their number.
+    weight = len(unknowns(goal).union(*(unknowns(fact.prop) for fact in facts))) ** 2 // _PAIRS
+    search.spend(weight)
+    if not gave_up(goal, facts):
+        return None
+    search.unsure = True
+    search.spend(3 * search.effort + weight)
+    return arithmetic(goal, facts, search.effort)
 
 
 def _conditions(context: Context, facts: list[Fact]) -> list[Fact]:

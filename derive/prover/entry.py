@@ -16,6 +16,7 @@ from .search import search
 from .syntax import LEAVES, plain
 
 _WORK = 600
+_FOR_RULES, _FOR_HARD_QUESTIONS = 0.04, 0.2  # with less effort these would only start, and not finish
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None, *, eff
     for existence in context.stating("exists"):
         scopes.append(scope := context.obtaining(existence))
         context = scope.context
-    for moves, work, strength in _attempts(memory, by):
+    for moves, work, strength in _attempts(memory, by, effort):
         memory.work, memory.effort = int(work * effort), strength
         memory.failed.clear()
         with suppress(ExhaustedError):
@@ -45,12 +46,14 @@ def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None, *, eff
     return None
 
 
-def _attempts(memory: Search, by: str | None) -> Iterator[tuple[tuple[Move, ...], int, int]]:
+def _attempts(memory: Search, by: str | None, effort: float) -> Iterator[tuple[tuple[Move, ...], int, int]]:
     """The rules to try, how many questions to put to z3, and its effort on each."""
-    every = tuple(move for rule in reversed(RULES.values()) for move in rule.moves)
     yield (RULES[by].moves, _WORK, 1) if by else ((), _WORK // 6, 1)
+    if effort < _FOR_RULES:
+        return
+    every = tuple(move for rule in reversed(RULES.values()) for move in rule.moves)
     yield every, _WORK, 1
-    if memory.unsure:
+    if memory.unsure and effort >= _FOR_HARD_QUESTIONS:
         yield every, _WORK, 20
 
 

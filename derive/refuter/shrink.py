@@ -19,6 +19,7 @@ from .work import meter
 _BUDGET = 600_000
 _PLAIN = [Fraction(text) for text in ("0", "1", "1/2", "-1", "2", "1/4", "3/4", "1/3", "2/3", "3", "-1/2", "-2", "4")]
 _PLAIN += [Fraction(text) for text in ("3/2", "5", "1/5", "-3", "10", "1/10", "9/10", "8", "100", "1/100")]
+_PLACES = {value: place for place, value in enumerate(_PLAIN)}
 
 
 def _complexity(value: Node, cell: Node) -> float:
@@ -26,8 +27,8 @@ def _complexity(value: Node, cell: Node) -> float:
         return float("inf")
     if cell.integer:
         return float(2 * min(abs(value.data), 10**300) + (value.data < 0))
-    if value.data in _PLAIN:
-        return _PLAIN.index(value.data)
+    if (place := _PLACES.get(value.data)) is not None:
+        return place
     digits = (part // 10 ** _zeros(part) for part in (abs(value.data.numerator), value.data.denominator))
     size = value.data.numerator.bit_length() + value.data.denominator.bit_length()
     return float(len(_PLAIN) + sum(part.bit_length() for part in digits) + size / 8)
@@ -49,6 +50,9 @@ def _approximation(value: Node) -> Fraction:
 
 
 def _simpler(value: Node, cell: Node) -> Iterator[Node]:
+    now = _complexity(value, cell)
+    if now < len(_PLAIN) and not cell.integer:  # all other numbers count as less plain than these
+        return map(n.num, _PLAIN[: int(now)])
     x = _approximation(value)
     near = [*_PLAIN, *map(Fraction, range(6, 13))]
     exponent = (abs(x.numerator).bit_length() - x.denominator.bit_length()) * 30103 // 100000
@@ -59,17 +63,16 @@ def _simpler(value: Node, cell: Node) -> Iterator[Node]:
         near += [x // unit * unit, (x // unit + 1) * unit]
     options = [n.num(y) for y in dict.fromkeys(near) if y.denominator == 1 or not cell.integer]
     ranked = sorted(options, key=lambda option: _complexity(option, cell))
-    return (option for option in ranked if _complexity(option, cell) < _complexity(value, cell))
+    return (option for option in ranked if _complexity(option, cell) < now)
 
 
 def _pairs(best: Assignment) -> Iterator[Assignment]:
     """Moves of two cells at once, for when neither can move alone."""
+    plain = list(map(n.num, _PLAIN[:8]))
     for a, b in islice(combinations(best, 2), 45):
         now = _complexity(best[a], a) + _complexity(best[b], b)
-        for x, y in product(map(n.num, _PLAIN[:8]), repeat=2):
-            whole = all(type(value.data) is int for value, cell in ((x, a), (y, b)) if cell.integer)
-            if whole and _complexity(x, a) + _complexity(y, b) < now:
-                yield {a: x, b: y}
+        options = ([(x, _complexity(x, c)) for x in plain if type(x.data) is int or not c.integer] for c in (a, b))
+        yield from ({a: x, b: y} for (x, first), (y, second) in product(*options) if first + second < now)
 
 
 def shrink(search: Search, found: Assignment) -> Assignment:

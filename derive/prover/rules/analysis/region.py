@@ -126,7 +126,7 @@ class Region:
                 return found
             if gave_up(goal, facts):
                 self.work.spend(8 * effort)
-                if found := arithmetic(goal, facts, 0) or arithmetic(goal, facts, effort):
+                if found := arithmetic(goal, facts, effort):
                     return found
         return None
 
