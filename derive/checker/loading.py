@@ -9,6 +9,7 @@ import sys
 import traceback
 from contextlib import redirect_stdout
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,7 +29,9 @@ def folder() -> Path:
 
 def _shelf(as_written: bool) -> dict[str, Path]:
     paths = (folder() / ("as_written" if as_written else "")).glob("[!_]*.py")
-    return {path.stem.replace("_", "-"): path for path in sorted(paths)}
+    rank = {name: k for k, name in enumerate(import_module("derive.proofs").CONTENTS)}
+    found = {path.stem.replace("_", "-"): path for path in paths}
+    return dict(sorted(found.items(), key=lambda item: (rank.get(item[0], len(rank)), item[0])))
 
 
 def bundled() -> tuple[str, ...]:
