@@ -13,7 +13,7 @@ looks and never loses a symbol.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -31,7 +31,7 @@ _PRODUCTS = {r"\cdot", r"\times"}
 _SPACES = {r"\quad", r"\qquad", r"\;", r"\ "}
 _INFIX = _LOGIC | _RELATIONS | _SIGNS | _PRODUCTS
 # Where to cut, best place first: before a quantifier, a word or an operator, and after a space.
-_PLACES = (
+_PLACES: tuple[Callable[[str], object], ...] = (
     re.compile(r"\\text\{ for ").match,
     re.compile(r"\\text\{ (and|or|with|if) ").match,
     (_LOGIC | _SPACES).__contains__,

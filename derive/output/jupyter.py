@@ -8,8 +8,7 @@ from ..report import Answer, FileReport, Formula, Report, Sketch, StepReport, Th
 from .answers import answer_text
 from .escaping import ascii_math
 from .handout import Handout, chains
-from .page import html_templates
-from .templating import render
+from .page import html
 from .terminal import explanation_text, report_text
 from .vetting import is_harmless
 
@@ -27,11 +26,9 @@ def bundle(item: object) -> dict[str, str]:
             files = _file(TheoremReport("", item.line, item.formula, item.verdict, steps=(item,)))
             return {"text/html": _html(files, steps=[item]), **_latex(item.formula.latex)}
         case Sketch(theorem, is_whole=True):
-            html = _html(_file(theorem), checked=False, theorem=theorem)
-            return {"text/html": html, **_latex(theorem.statement.latex)}
+            return {"text/html": _html(_file(theorem), False, theorem=theorem), **_latex(theorem.statement.latex)}
         case Sketch(theorem):
-            html = _html(_file(theorem), checked=False, steps=theorem.steps)
-            return {"text/html": html, **_aligned(theorem.steps)}
+            return {"text/html": _html(_file(theorem), False, steps=theorem.steps), **_aligned(theorem.steps)}
         case Answer():
             return {"text/html": _html((), answer=item), "text/plain": answer_text(item, lambda text, _: text)}
         case Formula():
@@ -45,9 +42,8 @@ def _file(theorem: TheoremReport) -> tuple[FileReport]:
 
 def _html(files: Sequence[FileReport], checked: bool = True, **shown: object) -> str:
     handout = Handout(tuple(files))
-    view = {"handout": handout, "file": files[0] if files else None, "errata": [], "checked": checked}
-    templates = html_templates(None, any(file.document for file in files))
-    return render(templates, "cell.html.j2", handout=handout, view=view, **shown)
+    view = {"handout": handout, "file": files[0] if files else None, "errata": (), "checked": checked}
+    return html("cell.html.j2", handout, view=view, **shown)
 
 
 def _latex(latex: str) -> dict[str, str]:

@@ -31,21 +31,19 @@ _SYMBOL = re.compile(r"(?<!\S)\\\S*[^\s.,;:]")
 
 
 def notes_html(handout: Handout) -> str:
-    vetted = any(file.document for file in handout.files)
-    return render(html_templates(handout.templates, vetted), "notes.html.j2", handout=handout)
+    return html("notes.html.j2", handout)
 
 
-def html_templates(folder: Path | None, vetted: bool) -> Environment:
-    """With `vetted`, formulas may be someone's own LaTeX, and only plain mathematics is set as such."""
-    return _bundled(vetted) if folder is None else _environment(folder, vetted)
+def html(template: str, handout: Handout, **values: object) -> str:
+    # A user's templates are read afresh each time, since they may have been edited.
+    make = _environment if handout.templates is None else _environment.__wrapped__
+    templates = make(handout.templates, any(file.document for file in handout.files))
+    return render(templates, template, handout=handout, **values)
 
 
 @cache
-def _bundled(vetted: bool) -> Environment:
-    return _environment(None, vetted)
-
-
 def _environment(folder: Path | None, vetted: bool) -> Environment:
+    """With `vetted`, formulas may be someone's own LaTeX, and only plain mathematics is set as such."""
     templates = environment(folder, autoescape=True)
     templates.filters.update(
         math=partial(_math, vetted=vetted),

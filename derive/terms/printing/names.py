@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 
 from ..term import Var
@@ -32,7 +33,8 @@ _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|#\d|.", re.DOTALL)
 _FAMILIES = (("i", "j", "k", "l"), ("x", "y", "z", "u", "v"), ("t", "s", "r"), ("n", "m"))
 
 
-def to_unicode(source: str, arguments: Sequence[str] = ()) -> str:
+@lru_cache(maxsize=4096)
+def to_unicode(source: str, arguments: tuple[str, ...] = ()) -> str:
     """Simple LaTeX as plain text, with `arguments` in the place of #1, #2, ..."""
     tokens = _TOKEN.findall(source)[::-1]
 
@@ -71,6 +73,7 @@ def to_unicode(source: str, arguments: Sequence[str] = ()) -> str:
     return re.sub(" +", " ", "".join(parts))
 
 
+@lru_cache(maxsize=4096)
 def outline(source: str) -> str:
     """What stands outside all brackets and braces, or "?" if the braces do not match."""
     depth, braces, outside = 0, 0, []
@@ -85,6 +88,7 @@ def outline(source: str) -> str:
     return "?" if braces else "".join(outside)
 
 
+@lru_cache(maxsize=4096)
 def typeset(name: str) -> str:
     r"""A name as valid LaTeX: `delta` and `δ` become `\delta`, and a word is set upright."""
     if outline(name) == "?" or re.search(r"(?<!\\)([%&$]|#(?!\d))|[_^\\]$|[\x00-\x1f]", name):
@@ -110,7 +114,11 @@ def _word(word: str) -> str:
 
 def plain_name(variable: Var | str) -> str:
     r"""The name as it is typed at a shell: `\delta_1` is `delta_1`, and `\hat R_S` is `Rhat_S`."""
-    name = variable if isinstance(variable, str) else variable.name
+    return _plain(variable if isinstance(variable, str) else variable.name)
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
     name = re.sub(rf"\\({_FONTS})(?![A-Za-z])", "", name)
     name = re.sub(rf"\\({'|'.join(ACCENTS)})(?![A-Za-z])[\s{{]*(\\?[A-Za-z]+)", r"\2\1", name)
     name = re.sub(r"\^\{?(\*|\\star|\\ast)", "star", name)
