@@ -59,7 +59,9 @@ def _label(number: Decimal) -> str:
 def plot(curve: Curve) -> Plot:
     with localcontext(_WIDE):
         xs, ys = [Decimal(at) for at, _ in curve.points], [Decimal(value.upper) for _, value in curve.points]
-        across, up = _Axis(xs, curve.logarithmic), _Axis(ys, max(ys) > 50 * min(ys))
+        is_steep, nears_zero = max(ys) > 50 * min(ys), 0 < 2 * min(ys) < max(ys)
+        across = _Axis(xs, curve.logarithmic)
+        up = _Axis([Decimal(0), *ys] if nears_zero and not is_steep else ys, is_steep)
         example = across(Decimal(curve.at)) if min(xs) <= Decimal(curve.at) <= max(xs) else None
         points = [(across(x), up(y)) for x, y in zip(xs, ys, strict=True)]
         return Plot(points, across.ticks(), up.ticks(), example)

@@ -17,7 +17,7 @@ from derive.output.handout import Handout
 from derive.output.mathml import highlighted, mathml
 from derive.output.page import notes_html
 from derive.output.plot import plot
-from derive.report import Curve, Excerpt, FileReport, SideCondition, Value
+from derive.report import Curve, Excerpt, FileReport, SideCondition, StepReport, Value
 
 WORDS = r"""</title><script>alert(1)</script> <img src=x> % & _ # $ \input{a} {{ 7 }} 泛化"""
 LONG = " + ".join(f"x_{{{k}}}" for k in range(40))
@@ -120,6 +120,11 @@ def test_a_documents_own_commands_are_shown_and_not_obeyed():
 )
 def test_no_symbol_is_lost(latex, text):
     assert Page(mathml(latex)).text == text
+
+
+def test_a_step_of_which_nothing_was_read_shows_its_source():
+    step = StepReport(1, 1, 1, formula(""), "unread", excerpt=Excerpt("a.tex", 1, 1, 1, 2, (r"\odd x",)))
+    assert r"\odd x ∅unread" in page(replace(with_theorem(steps=(step,)), document=True)).text
 
 
 def test_a_highlight_runs_on_across_a_break():
