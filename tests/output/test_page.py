@@ -173,7 +173,8 @@ PROBE = """<iframe src="page.html" width="360"></iframe><iframe src="page.html" 
     return {
       conditions: [closed, conditions()],
       overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-      scrolling: all(".line, .formula, p").filter(each => each.scrollWidth > each.clientWidth + 2).map(each => each.className),
+      scrolling: all(".line, .formula, p").filter(each => each.scrollWidth > each.clientWidth + 2)
+        .map(each => each.className),
       stacked: all("mfrac").map(each => box(each.children[0]).bottom <= box(each.children[1]).top),
       signs: all(".sign").slice(0, 2).map(each => box(each).left),
       loaded: page.defaultView.performance.getEntriesByType("resource").length,
