@@ -156,6 +156,7 @@ def notes(
     bundled files. `student` leaves the errata out. `templates` is a folder whose templates replace the bundled ones.
     `force` replaces files that derive did not write, or that were edited since.
     """
+    from .checker import bundled
     from .output.publishing import Order, publish
     from .output.templating import check_folder
 
@@ -166,7 +167,7 @@ def notes(
         check_folder(own)
     documents, report = _check_all(targets, as_written, library, _Reading(given, macros, root), Run(jobs, timeout))
     files = _for_notes(report, documents, not student, jobs, timeout)
-    return publish(files, Order(Path(folder), formats, library, student, own, force, jobs))
+    return publish(files, Order(Path(folder), formats, bundled() if library else (), student, own, force, jobs))
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,7 +37,7 @@ _FORMS: dict[str, tuple[str, Callable[[Handout], str]]] = {
 class Order:
     folder: Path
     formats: Sequence[str] = ("tex",)
-    library: bool = False  # add one set of notes on all the bundled files
+    library: Sequence[str] = ()  # the bundled files that also make one set of notes, in its order
     student: bool = False
     templates: Path | None = None
     force: bool = False
@@ -49,8 +49,8 @@ def publish(files: Sequence[FileReport], order: Order) -> list[Path]:
     wanted = {*order.formats, *(["tex"] if "pdf" in order.formats or not order.formats else [])}
     forms = {form: how for form, how in _FORMS.items() if form in wanted}
     sets: list[tuple[str, tuple[FileReport, ...]]] = [(_stem(file), (file,)) for file in files]
-    if order.library and (bundled := [file for file in files if file.name]):
-        sets.append(("library" + "-as-written" * any(file.as_written for file in bundled), _in_order(bundled)))
+    if bundled := tuple(file for name in order.library for file in files if file.name == name):
+        sets.append(("library" + "-as-written" * any(file.as_written for file in bundled), bundled))
 
     texts = {_PREAMBLE: preamble_latex(order.templates)} if "fragment" in forms else {}
     taken, whole = {_PREAMBLE} if texts else set(), []
@@ -84,20 +84,3 @@ def _unused(stem: str, ends: Sequence[str], taken: set[str]) -> str:
     found = next(each for each in candidates if not any((each + end).lower() in taken for end in ends))
     taken.update((found + end).lower() for end in ends)
     return found
-
-
-def _in_order(files: Sequence[FileReport]) -> tuple[FileReport, ...]:
-    """Each file after those that it uses, as in a course."""
-    homes = {theorem.name: k for k, file in enumerate(files) for theorem in file.theorems if not file.as_written}
-    order: list[int] = []
-
-    def place(k: int, above: frozenset[int]) -> None:
-        if k not in order and k not in above:
-            steps = (step for theorem in files[k].theorems for step in theorem.steps)
-            for title in (title for step in steps for title in (*step.using, step.by) if title in homes):
-                place(homes[title], above | {k})
-            order.append(k)
-
-    for k in range(len(files)):
-        place(k, frozenset())
-    return tuple(files[k] for k in order)
