@@ -308,6 +308,18 @@ def test_without_a_core_every_premise_is_kept(monkeypatch, core):
     assert true(x > 0, p, x > 1).hyps == {p, x > 1}
 
 
+def test_a_core_of_nlsat_is_confirmed(monkeypatch):
+    run, scripts = smt._run, [""]
+
+    def forgetful(script):
+        scripts.append(script)
+        return ["f1"] if script == "(get-unsat-core)" and "nlsat" in scripts[-2] else run(script)
+
+    monkeypatch.setattr(smt, "_run", forgetful)
+    monkeypatch.setattr(smt, "_core", smt._core.__wrapped__)
+    assert true(x**3 > 0, x > 0).hyps == {x > 0}
+
+
 def test_threads_do_not_get_each_others_cores():
     def hypotheses(k):
         givens = [y > k, p, q]
