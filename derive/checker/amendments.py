@@ -39,7 +39,7 @@ def amended(file: FileReport, document: Document, pool: Pool) -> FileReport:
     wanted = list(dict.fromkeys(filter(None, pairs)))
     reports = dict(zip(wanted, (t for each in check(wanted, pool=pool).files for t in each.theorems), strict=True))
     theorems = (
-        replace(old, repaired=new and with_integers(reports[new], new))
+        replace(old, repaired=with_integers(reports[new], new) if new else None)
         for old, new in zip(file.theorems, pairs, strict=True)
     )
     return replace(file, theorems=tuple(theorems))

@@ -6,7 +6,7 @@ that the bounded side does not mention. A plot over any other would show one sid
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -49,7 +49,7 @@ def _ranges(at: Fraction, integer: bool) -> Iterator[tuple[Fraction, Fraction, b
     if integer:
         low = max(Fraction(1), Fraction(10) ** (len(str(at)) - 3))
         yield low, max(low * 10**4 if at >= 100 else Fraction(1000), at), True
-    for factor in (4, 2):
+    for factor in (4, 2, Fraction(4, 3)):
         high = Fraction(round_to(at * factor, 2))
         yield (max(Fraction(1), Fraction(high // 20)) if integer else high / 20), high, False
 
@@ -66,13 +66,20 @@ def _along(quantity: Quantity, values: Mapping[str, Term], name: str, at: Fracti
         places = grid(low, high, _POINTS, logarithmic=logarithmic, integer=x.sort == INT)
         points = tuple(tabulate([*places, at]))
         sizes = [Decimal(value.value).adjusted() for _, value in points if Decimal(value.value)]
-        if len(points) < _FEWEST or len({value.value for _, value in points}) == 1:
+        if len(points) < _FEWEST or not sizes or max(map(abs, sizes)) > 99:
             continue
-        if max(sizes) - min(sizes) <= _DECADES and max(map(abs, sizes)) < 100:
+        if max(sizes) - min(sizes) <= _DECADES and not _is_straight(points):
             marks = [Fraction(10) ** k for k in range(len(str(high)))] if logarithmic else _round(high, x.sort == INT)
             rows = tuple(tabulate([at, *(mark for mark in marks if low <= mark <= high)]))
-            return Curve(Formula(latex(x), text(x)), decimal_text(at, 12), points, rows, logarithmic)
+            if len(rows) > 2:
+                return Curve(Formula(latex(x), text(x)), decimal_text(at, 12), points, rows, logarithmic)
     return None
+
+
+def _is_straight(points: Sequence[tuple[str, Value]]) -> bool:
+    """A line needs no figure."""
+    (x0, y0), *inner, (x1, y1) = ((Decimal(at), Decimal(value.value)) for at, value in points)
+    return all(abs(y0 + (y1 - y0) * (x - x0) / (x1 - x0) - y) <= (abs(y0) + abs(y1)) / 10**4 for x, y in inner)
 
 
 def _round(high: Fraction, integer: bool) -> list[Fraction]:

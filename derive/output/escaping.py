@@ -97,7 +97,8 @@ def ascii_math(latex: str) -> str:
 def symbols(text: str) -> str:
     """A formula in plain text, such as "0 < δ₁ ≤ 1", for LaTeX's mathematics."""
     text = re.sub("[₀-₉]+", lambda digits: "_{" + unicodedata.normalize("NFKC", digits[0]) + "}", text)
-    text = re.sub("[²³]+", lambda digits: "{}^{" + unicodedata.normalize("NFKC", digits[0]) + "}", text)
+    text = re.sub("[²³]+", lambda digits: "^{" + unicodedata.normalize("NFKC", digits[0]) + "}", text)
+    text = re.sub(r"√([^\W_])(?![0-9.])", r"\\sqrt{\1}", text)
     spelt = "".join(char if char.isascii() else _MATH.get(char, ascii_math(char)) + "\0" for char in text)
     return re.sub(r"\0(?=[A-Za-z])", " ", spelt).replace("\0", "")
 
@@ -114,7 +115,7 @@ def _cluster(cluster: str) -> str:
     if len(cluster) == 1 and (known := _character(cluster)):
         return known
     base, *marks = list(unicodedata.normalize("NFD", cluster))
-    in_math = not (base.isascii() and base.isalpha()) or "\u20d7" in marks
+    in_math = not (base.isalpha() and (base.isascii() or base in _TEXT)) or "\u20d7" in marks
     latex = _character(base)
     for mark in marks:
         accent = _ACCENTS.get(mark, (None, None))[in_math]

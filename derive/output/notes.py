@@ -60,7 +60,13 @@ def _latex(name: str, handout: Handout, references: dict[str, str]) -> str:
     latex = text(chinese=False)
     if r"\hanzi{" in latex:
         latex = "% !TeX program = lualatex\n" + text(chinese=True)
+    if _epsilons(handout) == {"epsilon"}:  # in prose, ε is the one that the formulas have
+        latex = latex.replace(r"\varepsilon", r"\epsilon")
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<![\\ ]) +\n", "\n", latex)).lstrip("\n")
+
+
+def _epsilons(handout: Handout) -> set[str]:
+    return set(re.findall(r"\\((?:var)?epsilon)", repr(handout.files)))
 
 
 def _references(handout: Handout) -> dict[str, str]:
@@ -86,7 +92,7 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
     from jinja2.runtime import BlockReference, Context, Macro
 
     class LatexContext(Context):
-        def call(self, function: Any, /, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+        def call(self, function: Any, /, *args: Any, **options: Any) -> Any:
             result = super().call(function, *args, **options)
             return Latex(result) if isinstance(function, Macro | BlockReference) else result
 
@@ -119,6 +125,8 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         heading=theorems.heading,
         notation=theorems.notation,
         worked=theorems.worked,
+        declared=theorems.declared,
+        scope=theorems.scope,
         merged=theorems.merged,
         axes=theorems.axes,
         frames=slides.frames,
@@ -134,7 +142,14 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         step_numbers=_step_numbers,
         file_name=lambda path: PurePath(path).name,
     )
-    templates.tests.update(linked=is_linked, wide=theorems.is_wide, crowded=slides.is_crowded, wordy=_is_wordy)
+    templates.tests.update(
+        informative=theorems.is_informative,
+        lengthy=theorems.is_lengthy,
+        linked=is_linked,
+        wide=theorems.is_wide,
+        crowded=slides.is_crowded,
+        wordy=_is_wordy,
+    )
     templates.globals["wording"] = wording
     return templates
 
@@ -174,7 +189,8 @@ def _cause(item: Erratum) -> str:
     return re.sub(rf"^({subject}) is ", "this is ", message) if item.says else message
 
 
-def _novel(formulas: Sequence[Formula], old: Sequence[Formula]) -> list[Formula | Compared]:
+def _novel(formulas: Sequence[Formula], before: TheoremReport) -> list[Formula | Compared]:
+    old = [*before.integers, *theorems.merged(before.given)]
     return [formula if formula in old else typesetting.added(formula) for formula in formulas]
 
 
@@ -192,4 +208,4 @@ def _in_order(results: Sequence[str]) -> list[str]:
 
 def _is_wordy(item: Formula | Compared) -> bool:
     """Whether a comma after it could be taken for part of it."""
-    return bool(re.search(r"\\text\{ (for|and) ", (item.formula if isinstance(item, Compared) else item).latex))
+    return bool(re.search(r"\\text\{ (for|and|or) ", (item.formula if isinstance(item, Compared) else item).latex))

@@ -11,10 +11,10 @@ from ..report import Formula, Value
 _WORD = re.compile(r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!(log|exp|sup|inf|max|min|sin|cos) )[a-z]")
 
 
-def rounded_up(value: Value, digits: int = 3) -> str:
-    """A short number that is still an upper bound."""
+def rounded_up(value: Value, digits: int = 3, least: int = -6) -> str:
+    """A short number that is still an upper bound. Below the power `least` of ten it has an exponent."""
     rounded = Context(digits, ROUND_CEILING, Emin=-(10**17), Emax=10**17).plus(Decimal(value.upper))
-    return format(rounded, "f" if -6 <= rounded.adjusted() < 9 else "e")
+    return format(rounded, "f" if least <= rounded.adjusted() < 9 else "e")
 
 
 def sentences(text: str) -> str:

@@ -14,7 +14,7 @@ from math import ceil
 from ..report import Assignment, FileReport, Formula, StepReport, TheoremReport
 from .breaking import width
 from .handout import chains, is_linked, worth_showing
-from .theorems import against_left, is_wide, notation
+from .theorems import against_left, is_lengthy, is_wide, notation
 from .typesetting import Compared
 
 _ROOM = 16.0
@@ -64,12 +64,12 @@ def frames(theorem: TheoremReport, file: FileReport) -> list[Frame]:
                 used += _start(step, chain)
             overlay = 1 + sum(len(run.lines) for run in runs)
             runs[-1].lines.append(Line(step, overlay, _shown(step, linked, before)))
-            used, before = used + heights[k], step
+            used, before = used + heights[k], None if linked else step
     return found if steps else []
 
 
 def _shown(step: StepReport, linked: bool, before: StepReport | None) -> Formula | Compared:
-    """A link is compared with the line above. A step on its own is, with its left side or the last step, if alike."""
+    """A link is compared with the line above; a lone step with its left side or the one before, if they are alike."""
     if linked and step.left and step.right:
         return Compared(step.right, step.left)
     if step.left and step.relation and step.right and _alike(step.left, step.right):
@@ -78,13 +78,14 @@ def _shown(step: StepReport, linked: bool, before: StepReport | None) -> Formula
 
 
 def _alike(a: Formula, b: Formula) -> bool:
-    return SequenceMatcher(None, a.text, b.text, autojunk=False).ratio() > 0.55
+    return SequenceMatcher(None, a.text[:400], b.text[:400], autojunk=False).ratio() > 0.65
 
 
 def is_crowded(theorem: TheoremReport) -> bool:
     """Whether the definitions need a slide before that of the statement."""
     items = notation(theorem).stated
     words = _prose(theorem.say) + _prose(" ".join(theorem.assumes)) + _given(theorem.given)
+    words += len(theorem.given) * is_lengthy(theorem.given)
     return bool(items) and _definitions(items) + words + _formula(theorem.statement, 70) + 3 > _ROOM + 1
 
 

@@ -45,7 +45,7 @@ def environment(folder: Path | None, **options: Any) -> Environment:
                     raise DeriveError(f"cannot read this template: {cause}", str(path)) from None
         return None
 
-    layout = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
+    layout: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
     return Environment(loader=FunctionLoader(source), undefined=StrictUndefined, **(layout | options))
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import groupby
 
 from ..report import Assignment, Curve, FileReport, Formula, StepReport, TheoremReport, WorkedNumber
 from .breaking import width
@@ -13,13 +14,14 @@ from .typesetting import Compared, Latex, math, number
 
 _LABELLED = re.compile(r"(Theorem|Lemma|Proposition|Corollary|Claim)( [A-Z]?\.?\d|$)")
 _SYMBOL = re.compile(r"\\[A-Za-z]+|[^\W\d_]")
+_WORDS = re.compile(r"\\text\{[^{}]* [^{}]*\}")
 _DRESS = re.compile(r"\\(math[a-z]+|operatorname|text|(wide)?(hat|tilde)|bar|overline|vec|boldsymbol)")
 
 _NAME = r"(\\?[A-Za-z]+(?:_\w|_\{\w+\})?)"
 _BOUNDS = re.compile(rf"{_NAME} (>|\\ge) (-?\d+)\n\1 ((?:<|\\le) \\?\w+)")
 _LAWS = re.compile(rf"{_NAME} \\text\{{ is a distribution\}}\n{_NAME} \\text\{{ is a distribution\}}")
 _AT_MOST = r"\le"
-_COLUMN = 60  # characters
+_COLUMN = 54  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +59,7 @@ def notation(theorem: TheoremReport, file: FileReport | None = None) -> Notation
 
 
 def _symbols(*formulas: Formula) -> set[str]:
-    return {symbol for formula in formulas for symbol in _SYMBOL.findall(formula.latex)}
+    return {symbol for formula in formulas for symbol in _SYMBOL.findall(_WORDS.sub("", formula.latex))}
 
 
 def _letter(name: Formula) -> set[str]:
@@ -79,6 +81,32 @@ def merged(given: Sequence[Formula]) -> list[Formula]:
             continue
         found[-1] = Formula(latex, f"{found[-1].text}; {formula.text}")
     return found
+
+
+def declared(integers: Sequence[Formula], given: Sequence[Formula]) -> tuple[list[Formula], list[Formula]]:
+    """Each integer with its lower bound, for "let n ≥ 1 be an integer", and the other hypotheses."""
+    bounded = [
+        next((each for each in given if re.fullmatch(re.escape(x.latex) + r" (>|\\ge) -?\d+", each.latex)), x)
+        for x in integers
+    ]
+    return bounded, [each for each in given if each not in bounded]
+
+
+def scope(step: StepReport, steps: Sequence[StepReport]) -> list[StepReport]:
+    """The run of steps around this one that have its own hypotheses, if it has any."""
+    runs = (list(run) for given, run in groupby(steps, key=lambda each: each.given) if given)
+    return next((run for run in runs if any(each is step for each in run)), [])
+
+
+def is_informative(example: WorkedNumber | None) -> bool:
+    """It is not, if the whole bound is one of the inputs."""
+    return example is not None and all(item.name != example.formula for item in example.inputs)
+
+
+def is_lengthy(given: Sequence[Formula | Compared]) -> bool:
+    """Whether hypotheses are better listed than run together."""
+    widths = [width((each.formula if isinstance(each, Compared) else each).latex) for each in given]
+    return len(widths) > 1 and max(widths) > _COLUMN and sum(widths) > 2 * _COLUMN
 
 
 def is_wide(chain: Sequence[StepReport]) -> bool:

@@ -20,12 +20,14 @@ from .vetting import is_harmless
 _LONGEST = 600  # characters of a formula that is shown as its source
 _SHORT = 22  # the width of a formula that TeX can be left to break
 _ON, _OFF = r"\changedon ", r"\changedoff "
+_PHRASE = re.compile(r"\\text\{([ -][a-z][a-z -]*)\}")
 _COMMAND = re.compile(r"(?<!\S)\\\S*[^\s.,;:]")
 _SIGN = "[-−+=<>≤≥≠≈/·×∈≪]"
-_LETTER = r"[A-Za-zΑ-Ωα-ωℓ](?![^\W\d₀-₉²³])[₀-₉²³]*"
-_NUMBER = r"\d+(?:\.\d+)?[²³]?"
+_LETTER = r"[A-Za-zΑ-Ωα-ωℓ](?![^\W\d₀-₉²³])[₀-₉]*[²³]?"
+_NUMBER = r"[0-9]++(?:\.[0-9]++)?[²³]?"
 _OPERAND = rf"[-−±√]?(?:{_LETTER}|{_NUMBER}|\((?:{_LETTER}|{_NUMBER}|{_SIGN}|[ ,])+\)[²³]?)+"
-_IN_PROSE = re.compile(rf"(?<![^\s(])({_OPERAND}(?:(?:{_SIGN}| {_SIGN} ){_OPERAND})*)(?=[.,;:?!)]*(?:\s|$))")
+_PRODUCT = rf"{_OPERAND}(?: (?![aAI] [a-z]{{2}}){_OPERAND})*"
+_IN_PROSE = re.compile(rf"(?<![^\s(])({_OPERAND}(?:(?:{_SIGN}| {_SIGN} ){_PRODUCT})*)(?=[.,;:?!)]*(?:\s|$))")
 
 
 class Latex(str):
@@ -52,7 +54,10 @@ def math(*parts: Part, limit: int = 44, vetted: bool = False) -> Latex:
         return Latex(r"\brk".join(rf"\text{{\ttfamily\footnotesize{{}}{escape(word)}}}" for word in words if word))
     latex = re.sub(r"(?<!\\) ([.,])$", r"\1", ascii_math(" ".join(map(_source, parts))))
     latex = re.sub(r"(?<=\\end\{cases\})[.,]$", "", latex)  # it would float beside the middle row
-    return Latex("\n      \\brk ".join(_highlighted(pieces(latex, limit))))
+    cut = pieces(latex, limit)
+    if "".join(cut).lower().count(r"\bigg") > latex.lower().count(r"\bigg"):
+        cut = pieces(latex, limit * 4 // 3)  # a long line reads better than a break inside brackets
+    return Latex("\n      \\brk ".join(_highlighted(cut)))
 
 
 def _source(part: Part) -> str:
@@ -68,10 +73,17 @@ def _highlighted(cut: Iterable[str]) -> Iterator[str]:
         piece = _ON * on + piece
         on = piece.count(_ON.strip()) > piece.count(_OFF.strip())
         piece = re.sub(r"\\changedon\s*", r"\\changed{", piece + _OFF * on)
-        yield re.sub(r"\\changedoff ?", "}", piece).replace(r"\changed{}", "")
+        yield re.sub(r"\\changedoff(?: (?=[]}).,]))?", "}", piece).replace(r"\changed{}", "")
 
 
 def inline(*parts: Part, vetted: bool = False) -> Latex:
+    """A formula within a sentence. Its words, as in "P is a distribution", join those of the sentence."""
+    if len(parts) == 1 and isinstance(formula := parts[0], Formula) and (not vetted or is_harmless(formula.latex)):
+        for words in _PHRASE.finditer(formula.latex):
+            before, after = formula.latex[: words.start()].strip(), formula.latex[words.end() :].strip()
+            if before and is_harmless(before) and is_harmless(after) and not before.endswith("\\"):
+                rest = inline(Formula(after, "")) if after else ""
+                return Latex(inline(before) + (words[1] if after else words[1].rstrip()) + rest)
     latex = math(*parts, limit=30, vetted=vetted)
     is_short = r"\brk" not in latex and r"\ttfamily" not in latex and 0 < width(latex) <= _SHORT
     return Latex(f"${latex}$" if is_short else rf"\inline{{{latex}}}")
@@ -106,9 +118,10 @@ def _words(text: str) -> str:
     parts, start = [], 0
     text = quotes(text)
     for match in _IN_PROSE.finditer(text):
-        # A number alone is text, and so are "a", "(b)" and "I", unless a verb follows.
-        is_text = re.fullmatch(r"[aAI]|\([a-z]\)|[-\d.,/() ]+", match[0]) and text[match.end() :][:4] != " is "
-        if not is_text and len(match[0]) <= 2 * _SHORT:
+        # A number alone is text, and so are "a", "(b)" and "I", unless no noun can follow.
+        is_text = re.fullmatch(r"[aAI]|\([a-z]\)|[-\d.,/() ]+", match[0])
+        is_symbol = match[0] in "aA" and re.match(r" is |[.,;]$|[,;] ", text[match.end() :])
+        if (is_symbol or not is_text) and len(match[0]) <= 2 * _SHORT:
             parts += [escape(text[start : match.start()]), f"${symbols(match[0])}$"]
             start = match.end()
     return "".join([*parts, escape(text[start:])])

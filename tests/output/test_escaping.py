@@ -20,7 +20,7 @@ def test_text_stays_text(text, latex):
 
 
 def test_a_character_without_a_glyph_is_kept_as_its_code_point():
-    assert without_glyph(escape("泛化 Ж 泛 🙂")) == ["泛", "化", "Ж", "🙂"]
+    assert without_glyph(escape("泛化 Ж 한 Ж 🙂")) == ["Ж", "한", "🙂"]
 
 
 def test_a_formula_keeps_its_commands():

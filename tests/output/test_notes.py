@@ -1,23 +1,23 @@
-import re
-import subprocess
 from dataclasses import replace
 
 import pytest
-from made_reports import BROKEN, FALSE_STEP, FILE, SOUND, WORKED, assign, formula, link
+from made_reports import BROKEN, FALSE_STEP, FILE, REMARK, SOUND, WORKED, assign, formula, link
+from typeset_pages import in_order, pages
 
-from derive.errors import DeriveError
-from derive.output.files import compile_latex, write_files, write_pdfs
-from derive.output.notes import notes_latex
-from derive.report import Value
+from derive.output.errata import survival
+from derive.output.handout import Handout
+from derive.output.notes import fragment_latex, notes_latex, preamble_latex, slides_latex
+from derive.output.theorems import merged, notation
+from derive.output.typesetting import prose
+from derive.report import Curve, Value
+
+POINTS = tuple((str(10**k), Value(*[f"1e-{k}"] * 3, True)) for k in range(4))
+CURVE = Curve(formula("n"), "10", POINTS, POINTS[::3], logarithmic=True)
+HOSTILE = r"[x] 100% of a_b & {c} #1 $5 \input{no} ~^ <script> | --e"
 
 
 def typeset(file, folder):
-    """The text of the pages, after checking that nothing runs off them."""
-    [source] = write_files(folder, {"notes.tex": notes_latex(file).encode()})
-    pdf, log = compile_latex(source)
-    assert not re.findall(r"Overfull \\hbox.*", log)
-    text = subprocess.run(["pdftotext", "-layout", "-", "-"], input=pdf, capture_output=True, check=True).stdout
-    return " ".join(text.decode().split())
+    return " ".join(pages(notes_latex(file), folder))
 
 
 def with_theorem(**fields):
@@ -26,14 +26,110 @@ def with_theorem(**fields):
 
 @pytest.mark.tex
 def test_the_pages_hold_every_part(tmp_path):
-    text = typeset(FILE, tmp_path)
+    user = replace(BROKEN, steps=(BROKEN.steps[0], replace(BROKEN.steps[1], using=(SOUND.name, "step 1"))))
+    text = typeset(replace(FILE, theorems=(replace(SOUND, curve=CURVE, integers=(formula("n"),)), user)), tmp_path)
     parts = [
-        *("Two bounds", "A. Lecturer", "not machine-found", "Hypotheses.", "Definitions.", "Statement", "Proof."),
-        *("Jensen’s inequality", "The root is concave.", "cited", "Assumed, not proved here.", "at most 0.317"),
-        *("0.3162277660", "A broken bound", "Steps.", "false", "No rule applies.", "Error (source line 71)"),
-        *("Counterexample.", "Repair. Double the right side."),
+        *("Two bounds", "A. Lecturer", "Contents", "A sound bound", "Errata", "Write", "Theorem 1", "after [1]"),
+        *("be an integer", "Assumed, not proved here.", "Proof.", "Jensen’s inequality", "The root is concave."),
+        *("cited [2]", "at most 0.317", "0.3162277660", "1000 0.001", "The bound of Theorem 1", "A broken bound"),
+        *("Theorem 2", "not proved", "false; see E1", "from (1),", "Theorem 1", "No rule applies.", "E1. Error"),
+        *("line 71", "Counterexample.", "Repair. Double the right side.", "not machine-found", "A name is misspelt."),
+        *("References", "[2] Hoeffding’s lemma."),
     ]
-    assert re.search(".*".join(map(re.escape, parts)), text), text
+    assert [part for part in parts if part not in text] == []
+    assert in_order(parts, text), text
+
+
+def test_the_student_version_has_no_errata_and_calls_nothing_false_proved():
+    for write in (notes_latex, slides_latex, fragment_latex):
+        full, clean = write(Handout((FILE,))), write(Handout((FILE,), student=True))
+        for words in ("Errata", "Counterexample", "Double the right side", "misspelt", "line~71", "E1"):
+            assert words in full and words not in clean
+        assert r"\step{(1)}{refuted}" in clean
+
+
+def test_an_editors_words_are_set_apart_and_the_change_is_highlighted():
+    edited = replace(FALSE_STEP, repair="Editor's suggestion (not machine-found): halve the left")
+    body = notes_latex(replace(FILE, findings=(edited, REMARK))).partition(r"\begin{document}")[2]
+    apart = [part.partition(r"\end{editor}")[0] for part in body.split(r"\begin{editor}")[1:]]
+    assert ["Halve the left" in part for part in apart] == [True, False]
+    assert "misspelt" in apart[1] and "Counterexample" not in "".join(apart)
+    assert r"a \le \changed{2} b" in body
+
+
+def test_whether_a_theorem_survives():
+    assert "false" in survival(replace(BROKEN, verdict="refuted", repaired=SOUND))
+    assert "no counterexample" in survival(BROKEN) == survival(replace(BROKEN, repaired=BROKEN))
+    assert "repaired statement" in survival(replace(BROKEN, repaired=SOUND))
+    assert "survives" in survival(replace(BROKEN, repaired=replace(SOUND, statement=BROKEN.statement)))
+
+
+def test_a_definition_stands_where_it_is_first_needed():
+    items = assign("c", "k + 1"), assign(r"\hat k", "2"), assign("M(S)", "c")
+    first = replace(SOUND, definitions=items)
+    second = replace(SOUND, definitions=(items[0], assign(r"\hat k", "3")))
+    file = replace(FILE, theorems=(first, second))
+    assert (notation(first, file).stated, notation(first, file).in_proof) == (list(items[:2]), [items[2]])
+    assert (notation(second, file).stated, notation(second, file).recalled) == ([second.definitions[1]], [items[0]])
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ([r"\delta > 0", r"\delta \le 1"], [r"0 < \delta \le 1"]),
+        ([r"p \ge 0", "p < 1", "p < 2"], [r"0 \le p < 1", "p < 2"]),
+        (["p > 0", r"q \le 1"], None),
+        (["p > 0", r"p \le 1 \text{ for all } p"], None),
+    ],
+)
+def test_bounds_on_one_symbol_are_joined(given, shown):
+    assert [each.latex for each in merged(list(map(formula, given)))] == (shown or given)
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("Ask for n ≥ 2 and 0 < δ₁ ≤ 1.", r"Ask for $n \ge 2$ and $0 < \delta_{1} \le 1$."),
+        ("It gives 2n/(2n − c), for f(S).", "It gives $2n/(2n - c)$, for $f(S)$."),
+        ("I take a sample, i.i.d., e.g. (b) of 1999/2000; the n-th.", None),
+        ("If x² ≤ 2 a b a bound follows", r"If $x^{2} \le 2 a b$ a bound follows"),
+        ("1" * 60 + "xy", None),
+        ("Here a is the posterior", "Here $a$ is the posterior"),
+    ],
+)
+def test_plain_formulas_in_prose_are_mathematics(text, latex):
+    assert prose(text) == (latex or text)
+
+
+@pytest.mark.tex
+def test_slides_show_one_more_step_on_each_overlay(tmp_path):
+    lines = [rf"\frac{{x + {k}}}{{2}}" for k in range(13)]
+    steps = tuple(link(k, lines[k - 1], lines[k], by=f"rule{k}.") for k in range(1, 13))
+    latex = slides_latex(Handout((with_theorem(steps=steps, example=None),)))
+    assert r"\frac{x + \changed{7}}{2}" in latex
+    shown = [[k for k in range(1, 13) if f"rule{k}." in page] for page in pages(latex, tmp_path) if ": proof" in page]
+    assert [page[-1] for page in shown] == list(range(1, 13))
+    assert 2 < max(map(len, shown)) < 8
+
+
+@pytest.mark.tex
+def test_a_fragment_joins_the_numbering_and_spares_the_commands_of_its_host(tmp_path):
+    (tmp_path / "ours.tex").write_text(preamble_latex(None))
+    (tmp_path / "part.tex").write_text(fragment_latex(Handout((with_theorem(curve=CURVE, say='A 5" þ'),))))
+    host = r"""\documentclass{report}\usepackage{amsthm}
+        \newtheorem{theorem}{Satz}\newtheorem{remark}{Remark}\newcommand{\step}{own step}\input{ours}
+        \begin{document}\begin{theorem}Mine.\end{theorem}\input{part}
+        \begin{remark}\step, after \ref{thm:bounds:a-sound-bound}.\end{remark}\end{document}"""
+    text = " ".join(pages(host, tmp_path))
+    assert in_order(["Satz 1", "Two bounds", "Satz 2", "Jensen", "Remark 1. own step, after 2."], text), text
+
+
+def test_notes_on_several_files_refer_to_each_other():
+    user = replace(BROKEN, steps=(link(1, "a", "b", using=(SOUND.name,)),))
+    files = with_theorem(), replace(FILE, path="other/bounds.py", theorems=(user,), findings=())
+    assert r"from~A sound bound (Theorem~\ref{thm:bounds:a-sound-bound})" in notes_latex(Handout(files))
+    assert r"\label{thm:bounds-2:a-broken-bound}" in notes_latex(Handout(files))
+    assert "from~A sound bound}" in notes_latex(files[1])
 
 
 def test_links_that_follow_on_share_a_chain():
@@ -52,7 +148,7 @@ def test_a_formula_quoted_in_a_message_is_typeset():
     finding = replace(
         FALSE_STEP, message="it needs a ≤ b\nbut not aa ≤ b", formula=None, mentions=(FALSE_STEP.formula,)
     )
-    assert r"It needs \fit{a \le b}. But not aa \ensuremath{\le} b." in notes_latex(replace(FILE, findings=(finding,)))
+    assert r"It needs $a \le b$. But not aa \ensuremath{\le} $b$." in notes_latex(replace(FILE, findings=(finding,)))
 
 
 def test_a_counterexample_without_a_finding_is_printed():
@@ -80,21 +176,28 @@ def test_an_uncertified_number_is_not_called_a_bound():
 
 
 @pytest.mark.tex
-def test_users_text_stays_text(tmp_path):
-    words = r"[x] 100% of a_b & {c} #1 $5 \relax ~^ <<d>> | --e"
-    file = replace(
-        with_theorem(name=words, say=words, assumes=(words,), steps=(link(1, "a", "b", by="50%"),)), title="泛"
-    )
-    text = typeset(replace(file, path="a\nb%.py"), tmp_path)
-    assert text.count(words) == 3
-    assert "[U+6CDB]" in text
+@pytest.mark.parametrize("write", [notes_latex, slides_latex])
+def test_users_text_stays_text(write, tmp_path):
+    file = with_theorem(say=HOSTILE, assumes=(HOSTILE,), steps=(link(1, "a", "b", by="50%"),), example=None)
+    file = replace(file, path="a\nb%.py", title=HOSTILE[4:], findings=(replace(REMARK, message=HOSTILE),))
+    text = " ".join(pages(write(Handout((file,))), tmp_path))
+    assert (text.count(HOSTILE), text.count(HOSTILE[4:])) == (3, 4), text
 
 
 @pytest.mark.tex
-def test_no_character_breaks_pdflatex(tmp_path):
+def test_a_chinese_title(tmp_path):
+    latex = notes_latex(replace(with_theorem(name="霍夫丁 δ", say="很长的句子，" * 30), title="泛化误差 50% ж"))
+    assert "泛化误差" in latex
+    text = "".join("".join(pages(latex, tmp_path)).split())
+    assert in_order(["泛化误差50%[U+0436]", "Contents", "霍夫丁", "霍夫丁"], text) and text.count("很长的句子") == 30
+
+
+@pytest.mark.tex
+@pytest.mark.parametrize("chinese", ["", "泛"], ids=["pdflatex", "lualatex"])
+def test_no_character_breaks_tex(chinese, tmp_path):
     blocks = [(1, 0x250), (0x300, 0x420), (0x1E00, 0x1F10), (0x2000, 0x2320), (0x27C0, 0x2800), (0x1D400, 0x1D800)]
     everything = " ".join(chr(code) for low, high in blocks for code in range(low, high))
-    names = [formula(f"x_{char} + {char}^2") for char in "δé泛²ℝ−ŷ"]
+    names = [formula(f"x_{char} + {char}^2") for char in "δéж²ℝ−ŷ" + chinese]
     text = typeset(with_theorem(say=everything + " Poincaré δ", given=tuple(names)), tmp_path)
     assert "Poincaré δ" in text
 
@@ -105,41 +208,3 @@ def test_long_formulas_stay_on_the_page(tmp_path):
     steps = (link(1, long, rf"\exp\left({long}\right)"), link(2, rf"\exp\left({long}\right)", rf"\frac{{{long}}}{{2}}"))
     fields = {"statement": formula(long), "given": (formula(long),), "definitions": (assign("y", long),)}
     assert typeset(with_theorem(steps=steps, **fields), tmp_path).count("59") == 6
-
-
-@pytest.mark.tex
-def test_a_failure_of_tex_names_its_line_and_leaves_only_the_source(tmp_path):
-    latex = notes_latex(with_theorem(statement=formula(r"\nosuchcommand")))
-    with pytest.raises(DeriveError, match=r"Undefined control sequence.*nosuchcommand") as caught:
-        write_pdfs(write_files(tmp_path, {"bad.tex": latex.encode()}))
-    assert "nosuchcommand" in latex.splitlines()[caught.value.line - 1]
-    assert [path.name for path in tmp_path.iterdir()] == ["bad.tex"]
-
-
-@pytest.mark.tex
-def test_our_own_files_are_replaced_but_not_another_pdf(tmp_path):
-    for file in (FILE, with_theorem()):
-        sources = write_files(tmp_path, {"paper.tex": notes_latex(file).encode()})
-        [pdf] = write_pdfs(sources)
-    assert "broken" not in sources[0].read_text()
-    pdf.write_bytes(b"%PDF the paper under review")
-    with pytest.raises(DeriveError, match=r"paper\.pdf: derive did not write this"):
-        write_pdfs(sources)
-
-
-def test_without_tex_the_message_says_what_to_install(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(DeriveError, match="apt-get install latexmk"):
-        write_pdfs(write_files(tmp_path, {"notes.tex": b"text"}))
-    assert (tmp_path / "notes.tex").read_bytes() == b"text"
-
-
-def test_nothing_is_replaced_unless_all_can_be(tmp_path):
-    (tmp_path / "a.tex").write_text(old := notes_latex(FILE))
-    (tmp_path / "b.tex").write_text("an author's paper")
-    with pytest.raises(DeriveError, match=r"b\.tex: derive did not write this"):
-        write_files(tmp_path, {"a.tex": b"new", "b.tex": b"new"})
-    assert (tmp_path / "a.tex").read_text() == old
-    assert (tmp_path / "b.tex").read_text() == "an author's paper"
-    with pytest.raises(DeriveError, match="a file, not a folder"):
-        write_files(tmp_path / "a.tex", {"c.tex": b""})
