@@ -28,7 +28,8 @@ lint: .venv/dev-installed
 	$(BIN)/lint-imports
 
 bench: setup
-	$(BIN)/python tests/benchmark.py
+	$(COMPILE)
+	$(BIN)/python tests/benchmark.py $(ROWS)
 
 # For example: make soak SOAK="--seeds 0:5000 --jobs 2"
 soak: setup

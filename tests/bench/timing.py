@@ -1,0 +1,61 @@
+"""Timing commands. A run that fails is no measurement, and ends the benchmark."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+DERIVE = (sys.executable, "-m", "derive")
+IMPORT_SYMPY = (sys.executable, "-c", "import sympy")
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    cpu: float  # with that of its workers
+    megabytes: float  # the peak of its largest process
+    output: str
+
+
+def _fail(command, code, *streams):
+    for stream in streams:
+        stream.seek(0)
+        print(stream.read()[-2000:].decode(errors="replace"), file=sys.stderr)
+    sys.exit(f"{' '.join(map(str, command))} exited {code}")
+
+
+def run(*command, exits=(0,)):
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode not in exits or b"Traceback" in errors.read():
+            _fail(command, process.returncode, output, errors)
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes, output.read().decode())
+
+
+@contextmanager
+def serving(*arguments):
+    """A command that stays and prints lines of JSON. `answer(act)` gives the time to its next line, and the line."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    with tempfile.TemporaryFile() as errors, subprocess.Popen([*DERIVE, *arguments], stderr=errors, **pipes) as process:
+
+        def answer(act=lambda stdin: None):
+            start = time.perf_counter()
+            act(process.stdin)
+            if not (line := process.stdout.readline()):
+                _fail(process.args, process.wait(), errors)
+            return time.perf_counter() - start, json.loads(line)
+
+        try:
+            yield answer
+        finally:
+            process.terminate()
