@@ -27,6 +27,8 @@ from .workers import WorkerLost as WorkerLost
 
 PRELOAD = ("derive.checker.tasks", "derive.prover")
 # The parent decides what Ctrl-C means.
+# z3 starts anew for each call. By default glibc may give its memory back each time, at 2 ms a call in page faults.
+_MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 _START = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = {path!r}; "
     "from derive.checker.worker import serve; serve({preload!r})"
@@ -98,7 +100,7 @@ class Pool(Workers):
 
     def _start(self) -> subprocess.Popen[bytes]:
         # A fixed hash seed keeps searches, and so verdicts, the same from run to run.
-        environment, pipe, process = {**os.environ, "PYTHONHASHSEED": "0"}, subprocess.PIPE, None
+        environment, pipe, process = {**_MALLOC, **os.environ, "PYTHONHASHSEED": "0"}, subprocess.PIPE, None
         try:
             with self._lock:
                 if self._closed:
