@@ -26,7 +26,7 @@ from derive.terms.domain import defined
 from derive.terms.printing import text
 
 ROOT = Path(__file__).resolve().parents[2]
-PROVING, REFUTING = 0.012, 0.002  # enough for most of these statements, and a failing search spends all it is given
+PROVING, REFUTING = 0.04, 0.002  # enough for most of these statements, and a failing search spends all it is given
 PRELOAD = ("soak", "derive.prover", "z3")
 BLOCK = 2500  # statements for each worker, before a fresh one takes over with empty tables
 VERDICTS = ("proved", "refuted", "open", "late", "crashed", "both")
@@ -42,11 +42,12 @@ def trial(seed, theorem, effort):
     goal, givens, owed = found.goal, found.givens, kind_of(seed) == "definedness"
     proved = proof(defined(goal) if owed else goal, givens, None, PROVING * effort)
     witness = (find_undefined if owed else refute)(goal, givens, effort=REFUTING * effort)
-    verdict = "both" if proved and witness else "proved" if proved else "refuted" if witness else "open"
+    verdict = ("both" if proved or found.known else "refuted") if witness else "proved" if proved else "open"
     row = {"verdict": verdict, "digest": found.digest, "seconds": round(time.process_time() - start, 4)}
     if verdict == "both":
         point = ", ".join(f"{item.name.text} = {item.value.text}" for item in witness.values)
-        row["message"] = f"{text(goal)}, given {[*map(text, givens)]}: by {sorted(proved.axioms)}, yet not at {point}"
+        source = sorted(proved.axioms) if proved else "the library"
+        row["message"] = f"{text(goal)}, given {[*map(text, givens)]}: by {source}, yet not at {point}"
     return row
 
 

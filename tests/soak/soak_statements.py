@@ -47,6 +47,7 @@ ALIKE = [
 class Statement:
     goal: Term
     givens: tuple
+    known: bool  # it is an unspoiled lemma or theorem, so it has a proof even if the search finds none
 
     @property
     def digest(self):
@@ -139,15 +140,15 @@ def statement(seed, theorem=None):
     """`theorem` is the one to start from, for a seed of that kind."""
     rng, kind = random.Random(seed), kind_of(seed)
     laws = Laws(rng)
-    if kind in ("lemmas", "theorems"):
+    if known := kind in ("lemmas", "theorems"):
         parts = _instance(theorem or _lemma(rng.choice(_library())), laws)
     else:
         parts = getattr(laws, kind)()
-    if rng.random() < (0.85 if kind in ("lemmas", "theorems") else 0.5):
-        parts = _spoiled(parts, rng)
+    if rng.random() < (0.8 if known else 0.5):
+        parts, known = _spoiled(parts, rng), False
     goal, *givens = parts
     # As in a claim: the laws are laws, the givens are defined, and what is unknown is finite.
     owed = obligations(goal)
     taken = [each.condition for each in owed if each.condition.op == "is_probability"]
     taken += [each.condition for each in owed if each.finiteness and kind != "definedness"]
-    return Statement(goal, tuple(dict.fromkeys([*with_domains(givens), *taken])))
+    return Statement(goal, tuple(dict.fromkeys([*with_domains(givens), *taken])), known)
