@@ -1,38 +1,71 @@
-"""Proving a claim from a bundled theorem: the one that the user names, or one whose statement has its form."""
+"""Proving a goal from a theorem: the one that the user names, or a bundled one whose statement has its form.
+
+The prover chooses the theorem's spaces and values. Only the step to those spaces is made here, and is trusted.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import cache
 
-from ..terms.term import Lam, Term, subterms
-from .tasks import Proved, proof
+from ..terms.term import Lam, Term, substitute_spaces, subterms
+from .instances import instantiated
+from .outline import Instance
+from .tasks import Proved, checked
 
-if TYPE_CHECKING:
-    from .library import Entry
+_MOST_TRIED = 4
+_LEAST_RESEMBLANCE = 0.45
 
-_MOST_TRIED = 3
+
+def in_general(premises: Sequence[Term], conclusion: Term) -> Term:
+    """The theorem, for all values of all its variables."""
+    return instantiated(Instance(None), premises, conclusion, frozenset())
+
+
+def through(theorem: Term, title: str, goal: Term, givens: Sequence[Term], effort: float) -> Proved | None:
+    """A proof that uses the theorem, as `in_general` gives it. The theorem is then among its hypotheses."""
+    from ..prover import theorems
+
+    if theorem.free:
+        raise AssertionError("a theorem with free variables is not one about all spaces")
+    instance = substitute_spaces(theorem, theorems.resemblance(theorem, goal, givens)[1])
+    fact = theorems.prove_by(instance, goal, givens, effort)
+    if fact is None or instance not in fact.hyps:
+        return None
+    found = checked(fact, goal, [*givens, instance])
+    return replace(found, hyps=found.hyps - {instance} | {theorem}, reason=title)
 
 
 def appeal(goal: Term, givens: Sequence[Term], name: str | None, effort: float) -> Proved | None:
-    """A proof that uses the theorem. Its instance is true, so it is no hypothesis of the result."""
-    for entry, instance in _instances(goal, givens, name):
-        if (found := proof(goal, [*givens, instance], None, effort)) and instance in found.hyps:
+    """A proof from the index of bundled theorems. They are true, so none is a hypothesis of the result."""
+    from . import library
+
+    for entry in filter(None, map(library.recall, [name] if name else _alike(goal, givens))):
+        theorem = _general(entry.name)
+        if found := through(theorem, entry.title, goal, givens, effort):
             axioms, lemmas = found.axioms.union(entry.axioms), found.lemmas.union(entry.lemmas, [entry.name])
-            return replace(found, hyps=found.hyps - {instance}, reason=entry.title, axioms=axioms, lemmas=lemmas)
+            return replace(found, hyps=found.hyps - {theorem}, axioms=axioms, lemmas=lemmas)
     return None
 
 
-def _instances(goal: Term, givens: Sequence[Term], name: str | None) -> Iterator[tuple[Entry, Term]]:
-    if name is None and not any(isinstance(part, Lam) for part in subterms(goal)):
-        return  # a formula in numbers alone is the rules' business
+@cache
+def _general(name: str) -> Term:
     from . import library
-    from .instances import instantiated, recognised
 
-    kept, found = goal.free.union(*(given.free for given in givens)), []
-    for entry in filter(None, map(library.recall, [name] if name else library.names())):
-        guess, misfit = recognised(entry.premises, entry.statement, goal, givens)
-        if name or misfit is not None:
-            found.append((misfit or 0, entry, instantiated(guess, entry.premises, entry.statement, kept)))
-    yield from ((entry, instance) for _, entry, instance in sorted(found, key=lambda item: item[0])[:_MOST_TRIED])
+    entry = library.recall(name)
+    assert entry is not None
+    return in_general(entry.premises, entry.statement)
+
+
+def _alike(goal: Term, givens: Sequence[Term]) -> Iterator[str]:
+    if not any(isinstance(part, Lam) for term in (goal, *givens) for part in subterms(term)):
+        return  # a formula in numbers alone is the rules' business
+    from ..prover.theorems import may_apply, resemblance
+    from . import library
+
+    entries = filter(None, map(library.recall, library.names()))
+    names = [entry.name for entry in entries if may_apply(entry.statement, goal, givens)]
+    scores = {name: resemblance(_general(name), goal, givens)[0] for name in names}
+    best = sorted(scores, key=lambda name: -scores[name])[:_MOST_TRIED]
+    yield from (name for name in best if scores[name] >= _LEAST_RESEMBLANCE)

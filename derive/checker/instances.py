@@ -15,7 +15,6 @@ from ..terms.printing import text
 from ..terms.sorts import INT, replace_spaces
 from ..terms.term import Num, Term, Var, strip_names, substitute, substitute_spaces, subterms
 from .outline import Instance
-from .recognising import recognise
 
 
 def instantiated(instance: Instance, premises: Iterable[Term], conclusion: Term, kept: frozenset[Var]) -> Term:
@@ -32,14 +31,6 @@ def instantiated(instance: Instance, premises: Iterable[Term], conclusion: Term,
     body = build.conj(*dict.fromkeys(parts)) if parts else ~build.FALSE
     body = build.implies(body, at_values(conclusion))
     return applied(build.forall([v for v in subterms(body) if isinstance(v, Var) and v not in kept], body))
-
-
-def recognised(
-    premises: Sequence[Term], conclusion: Term, goal: Term, givens: Sequence[Term]
-) -> tuple[Instance, int | None]:
-    """The instance that seems to be meant, and how many parts do not fit it: None if the subject is another."""
-    guess, misfit = recognise(premises, conclusion, goal, givens)
-    return Instance(None, tuple(guess.values.items()), tuple(guess.spaces.items())), misfit
 
 
 def require_unfixed(instance: Instance, fixed: frozenset[Var]) -> None:

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 from ..errors import DeriveError
@@ -17,11 +18,13 @@ from ..report import Counterexample, Verdict
 from ..terms.domain import Obligation
 from ..terms.printing import text
 from ..terms.term import Term
+from .appeals import in_general
 from .context import Context, Debts, Scope, generalised, with_domains
-from .instances import instantiated, recognised, require_descent, require_unfixed
+from .instances import instantiated, require_descent, require_unfixed
+from .loading import folder
 from .outline import Instance, Link, Outline, Place, Use
 from .solver import Pending, Problem, Solver, distinct
-from .tasks import Proved
+from .tasks import Proved, Theorems
 
 
 class Unsound(RuntimeError):
@@ -70,11 +73,15 @@ class Judged:
     outcome: Outcome
     results: dict[Term, list[Outcome]] = field(default_factory=dict)  # what it may use
     names: list[str] = field(default_factory=list)
-    reason: tuple[Term, str] | None = None  # the instance of the theorem named after by=, and its title
+    reason: tuple[Term, str] | None = None  # the theorem named after by=, for all values, and its title
 
     @property
     def link(self) -> Link:
         return self.debts.link
+
+    def derived(self) -> list[Term]:
+        """The results that it takes as givens. The theorem after by= goes to the prover apart from them."""
+        return [*self.debts.lemmas(), *(fact for fact in self.results if not self.reason or fact != self.reason[0])]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -190,8 +197,7 @@ class Judgement:
             except DeriveError as error:
                 raise error if error.path else step.link.place.error(error.message) from None
             if instance.is_reason:
-                guess, _ = recognised(premises, conclusion, step.link.claim, self.context.within(step.scope))
-                step.reason = instantiated(guess, premises, conclusion, kept), outcomes[0].label
+                step.reason = in_general(premises, conclusion), outcomes[0].label
                 step.results[step.reason[0]] = outcomes
             else:
                 step.results[instantiated(instance, premises, conclusion, kept)] = outcomes
@@ -217,10 +223,12 @@ class Judgement:
 
     def _ask(self, step: Judged, goal: Term, by: str | None) -> Pending[Proved]:
         known = self.context.within(step.scope)
-        derived = distinct(fact for fact in [*step.debts.lemmas(), *step.results] if fact not in known)
+        derived = distinct(fact for fact in step.derived() if fact not in known)
         kind: Literal["step", "domain"] = "step" if goal == step.link.claim else "domain"
         label = f"{self.outline.name}: {step.outcome.label}"
-        return self._solver.proof(Problem(label, kind, goal, known + derived, by, derived))
+        is_bundled = folder().resolve() in Path(self.outline.place.path).resolve().parents
+        theorems = Theorems(step.reason, not is_bundled) if kind == "step" else None
+        return self._solver.proof(Problem(label, kind, goal, known + derived, by, derived, theorems))
 
     def _attempt(self, step: Judged) -> Pending[Proved] | None:
         self._gather(step)
@@ -249,7 +257,7 @@ class Judgement:
         else:
             step.outcome.troubles = step.outcome.troubles or ["neither a proof nor a counterexample was found"]
             if step.link.instances:
-                givens = [*self.context.within(step.scope), *step.debts.lemmas(), *step.results]
+                givens = [*self.context.within(step.scope), *step.derived()]
                 unmet = self._solver.unmet(givens).answer() or ()
                 step.outcome.troubles += [f"a result that it uses needs {text(premise)}" for premise in unmet]
 

@@ -12,7 +12,7 @@ from ..report import Counterexample
 from ..terms.term import Term
 from . import tasks
 from .pool import WorkerLost
-from .tasks import Proved
+from .tasks import Proved, Theorems
 
 T = TypeVar("T")
 Submit = Callable[..., Future[Any]]
@@ -28,6 +28,7 @@ class Problem:
     givens: tuple[Term, ...]
     by: str | None = None
     derived: tuple[Term, ...] = ()  # those of the givens that are earlier results, which the refuter never sees
+    theorems: Theorems | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +79,7 @@ class Solver:
 
     def proof(self, problem: Problem) -> Pending[Proved]:
         self.problems.append(problem)
-        question = problem.goal, problem.givens, problem.derived, problem.by
+        question = problem.goal, problem.givens, problem.derived, problem.by, problem.theorems
         return Pending("prover", self._ask(tasks.proof_unless_false, *question))
 
     def counterexample(self, goal: Term, givens: Iterable[Term]) -> Pending[Counterexample]:

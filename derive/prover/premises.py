@@ -18,17 +18,17 @@ _GLANCE = 0.04
 
 def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None, *, effort: float = 1.0) -> Proof | None:
     """Try the routine moves with the rule `by`, and then with every rule. `effort` scales the search."""
-    others, facts = _others(givens), conclusions(givens, effort)[0]
+    plain, facts = others(givens), conclusions(givens, effort)[0]
     # The instances that the author chose are often enough, and further ones would only drown z3.
-    particular = [given for given in others if given.op != "forall"]
-    if facts and len(particular) < len(others):
+    particular = [given for given in plain if given.op != "forall"]
+    if facts and len(particular) < len(plain):
         proof = prove_from(goal, particular, facts, by, _GLANCE)
         if proof and (by is None or by in proof.rules):
             return proof
-    return prove_from(goal, others, facts, by, effort)
+    return prove_from(goal, plain, facts, by, effort)
 
 
-def _others(givens: Sequence[Term]) -> list[Term]:
+def others(givens: Sequence[Term]) -> list[Term]:
     return [given for given in givens if not is_applied(given)]
 
 
@@ -37,7 +37,7 @@ def conclusions(givens: Sequence[Term], effort: float) -> tuple[list[Fact], list
     facts: list[Fact] = []
     unmet: list[Term] = []
     for given in filter(is_applied, givens):
-        fact, left = detached(restate(assume(given), given.args[0]), _others(givens), facts, effort)
+        fact, left = detached(restate(assume(given), given.args[0]), others(givens), facts, effort)
         facts.append(fact)
         unmet += left
     return facts, unmet
@@ -80,7 +80,7 @@ def detached(
             unmet += [] if proof else [premise]
             if unmet and eager:
                 return theorem, unmet
-    result = modus_ponens(opened, _all_of(opened.prop.args[0], shown)) if premises else opened
+    result = modus_ponens(opened, all_of(opened.prop.args[0], shown)) if premises else opened
     if left := [*kept, *unmet]:
         result = _under(left, result)
     for variable in reversed(variables):
@@ -94,9 +94,9 @@ def _is_guard(premise: Term, variables: Sequence[Var]) -> bool:
     return is_relation and any(side in variables and is_number(side.sort) for side in premise.args)
 
 
-def _all_of(conjunction: Term, facts: dict[Term, Fact]) -> Fact:
+def all_of(conjunction: Term, facts: dict[Term, Fact]) -> Fact:
     if conjunction.op == "and":
-        return conjoin(*(_all_of(part, facts) for part in conjunction.args))
+        return conjoin(*(all_of(part, facts) for part in conjunction.args))
     return facts[conjunction]
 
 

@@ -16,7 +16,7 @@ from .rule import Rule, by_name
 from .tails import markov, tail_integral
 from .taylor import taylor
 
-__all__ = ["ATOMS", "RULES", "Rule"]
+__all__ = ["ATOMS", "MOVES", "RULES", "Rule"]
 
 ATOMS = (analysis.ATOMS, discrete.ATOMS, probability.ATOMS)
 
@@ -47,3 +47,4 @@ RULES = by_name(
         Rule("contraction", "the contraction lemma", (contraction,)),
     )
 )
+MOVES = tuple(move for rule in reversed(RULES.values()) for move in rule.moves)  # in the order in which they are tried

@@ -17,5 +17,6 @@ for _module in (
     "symmetry",
     "densities",
     "countable",
+    "marginals",
 ):
     import_module(f"{__name__}.{_module}")

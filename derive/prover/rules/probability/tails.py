@@ -68,9 +68,9 @@ def by_cases(method: Method) -> Method:
     return bound
 
 
-def bounding(context: Context, goal: Term, rule: str, method: Method) -> Batches:
+def bounding(context: Context, goal: Term, rule: str, method: Method, *, any_law: bool = False) -> Batches:
     inner = context.without(*MOVES)
-    for leaf, x, event, turned in _rare(context, goal):
+    for leaf, x, event, turned in _rare(context, goal, any_law=any_law):
         if fact := context.credit(rule, method(context, leaf.args[0], x, event)):
             bound = follows(1 - fact.prop.args[1] <= leaf, fact, turned) if turned else fact
             yield [bound]

@@ -1,0 +1,114 @@
+"""Proving a goal from a theorem, at values that are still to be found.
+
+The theorem is a given, `for all variables, premises -> conclusion`, and becomes a move of the search. So it applies at
+any depth, as a rule does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from derive.kernel import Fact, assume, restate, same
+from derive.terms.build import conjuncts
+from derive.terms.sorts import Sort, Space
+from derive.terms.term import Term, subterms
+
+from ..context import Context, ExhaustedError, Search
+from ..linear import Batches
+from ..premises import conclusions, others
+from ..rules import MOVES
+from ..search import search
+from ..syntax import plain
+from ..variables import Family
+from .recognising import Guess, atoms, from_givens, from_goal, size
+from .statement import Statement, routinely
+from .tails import is_tail, laws, tail_bounds
+
+_WORK = 600
+
+
+@lru_cache(maxsize=200)
+def _opened(theorem: Term) -> Statement:
+    return Statement.opened(assume(theorem))
+
+
+def _kinds(*terms: Term) -> set[str]:
+    """The operators that a theorem cannot do without, if its conclusion has them."""
+    return {part.op for term in terms for part in subterms(term)} & {
+        "sum",
+        "maxof",
+        "sup",
+        "prob",
+        "kl",
+        "dot",
+        "expect",
+    }
+
+
+def may_apply(conclusion: Term, goal: Term, givens: Sequence[Term]) -> bool:
+    """A quick test, which spares most of the library a closer look."""
+    ours = _kinds(goal, *givens)
+    ours |= {"expect", "sum"} if "prob" in ours else set()
+    ours |= {"sum"} if "dot" in ours else set()
+    return bool(theirs := _kinds(conclusion)) and theirs <= ours
+
+
+def resemblance(theorem: Term, goal: Term, givens: Sequence[Term]) -> tuple[float, dict[Space, Sort]]:
+    """How much of the theorem, from 0 to 1, the goal and its givens share, and what its spaces would be."""
+    statement, goal = _opened(theorem), plain(goal)
+    conclusion, premises = statement.conclusion, [part for part in statement.premises if atoms(part)]
+    guess, shared = from_goal(Guess(), conclusion, goal)
+    if not shared and is_tail(conclusion):
+        stated = (part for given in givens for part in conjuncts(plain(given)))
+        known = [Family(*part.args[1:]) for part in stated if part.op == "mutually_independent"]
+        chances = (part.args[0] for part in subterms(goal) if part.op == "prob" and not part.args[0].loose)
+        measure = conclusion.args[0].args[0]
+        found = guess.best(measure, (law for mu in chances for law, _ in laws(measure, mu, known)))
+        if found is not guess:
+            # Any event may be a tail, so only a law of several coordinates is a sign.
+            return 0.5 if measure.op == "product" else 0.0, found.spaces
+    guess, more = from_givens(guess, premises, givens)
+    telling = (part for part in premises if part.op != "is_probability")
+    return (shared + more) / max(1, sum(map(size, [*atoms(conclusion), *telling]))), guess.spaces
+
+
+def prove_by(theorem: Term, goal: Term, givens: Sequence[Term], effort: float) -> Fact | None:
+    """A proof of the goal from the givens and the theorem."""
+    variables = sorted(goal.free.union(*(given.free for given in givens)), key=lambda v: (v in goal.free, v.rank))
+    context = Context(Search(search, int(_WORK * effort)), tuple(variables))
+    context = context.add(*map(assume, others(givens)), *conclusions(givens, effort)[0])
+    statement = _opened(theorem)
+    with suppress(ExhaustedError):
+        stated = _as_stated(statement, replace(context, rules=MOVES), goal)
+        return stated or replace(context, rules=(partial(_applying, statement),)).prove(goal)
+    return None
+
+
+def _as_stated(statement: Statement, context: Context, goal: Term) -> Fact | None:
+    """The goal may be the theorem itself, in other letters."""
+    guess = statement.blank().matched(statement.conclusion, goal)
+    if guess.misses or guess.strain > len(guess.values):
+        return None
+    guess = from_givens(guess, statement.premises, [fact.prop for fact in context.facts])[0]
+    with context.search.allowance():
+        for whole in statement.completions(context, guess):
+            if same(whole.conclusion, goal) and (fact := whole.detached(context)):
+                return restate(fact, goal)
+    return None
+
+
+def _applying(statement: Statement, context: Context, goal: Term) -> Batches:
+    context = replace(context, rules=MOVES)
+    if is_tail(statement.conclusion):
+        yield from tail_bounds(statement, context, goal)
+    guess, shared = from_goal(statement.blank(), statement.conclusion, goal)
+    givens = [fact.prop for fact in context.facts if fact.rule != "instantiate"]
+    guess, more = from_givens(guess, statement.premises, givens)
+    # Below the goal as it was asked, the givens alone would suggest the same instance again and again.
+    for whole in statement.completions(context, guess) if shared or (more and context.depth == 1) else ():
+        if fact := whole.detached(context):
+            yield [fact]
+            yield [routinely(context.add(fact), goal)]

@@ -1,0 +1,121 @@
+"""A theorem with its variables opened as unknowns, and the steps from a guess to its conclusion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from derive.kernel import Fact, instantiate, modus_ponens, specialize
+from derive.terms.build import ZERO, conjuncts
+from derive.terms.sorts import INT, Fun, Space, is_number
+from derive.terms.term import Lam, Term, Var, subterms
+
+from ..context import Context, ExhaustedError, made_plain
+from ..matching import match
+from ..premises import all_of
+from .recognising import UNKNOWN, Guess, atoms, bound, size, unknowns
+from .solving import constant, from_bounds, from_hints
+
+_ROUTINE = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    fact: Fact  # premises -> conclusion
+
+    @staticmethod
+    def opened(fact: Fact) -> Statement:
+        fact, count = made_plain(fact), 0
+        while isinstance(binder := fact.prop.args[0], Lam):
+            fact, count = specialize(fact, Var(f"{UNKNOWN}{count:02}{binder.hint}", binder.domain)), count + 1
+        return Statement(fact)
+
+    @property
+    def premises(self) -> list[Term]:
+        return conjuncts(self.fact.prop.args[0])
+
+    @property
+    def conclusion(self) -> Term:
+        return self.fact.prop.args[1]
+
+    def blank(self) -> Guess:
+        """A guess that leaves the spaces as they are."""
+        sorts, spaces = [part.sort for part in subterms(self.fact.prop)], set()
+        while sorts:
+            sort = sorts.pop()
+            spaces |= {sort} if isinstance(sort, Space) else set()
+            sorts += (
+                [sort.domain, sort.codomain]
+                if isinstance(sort, Fun)
+                else [s]
+                if (s := getattr(sort, "space", 0))
+                else []
+            )
+        return Guess(spaces={space: space for space in spaces})
+
+    def at(self, guess: Guess) -> Statement:
+        values = {x: guess.values[x] for x in unknowns(self.fact.prop) if x in guess.values}
+        return Statement(made_plain(instantiate(self.fact, values)))
+
+    def completions(self, context: Context, guess: Guess) -> Iterator[Statement]:
+        """Its instances with every unknown filled in: first as the goal suggests, then as the givens do."""
+        seen = set()
+        for goal_first in (True, False):
+            found = guess.copy()
+            while found.lacks(self.fact.prop) and (more := self._next(context, found, goal_first=goal_first)):
+                found.values |= more
+            if not found.lacks(self.fact.prop) and (whole := self.at(found)).fact.prop not in seen:
+                seen.add(whole.fact.prop)
+                yield whole
+
+    def _next(self, context: Context, guess: Guess, *, goal_first: bool) -> dict[Var, Term] | None:
+        lacking = guess.lacks(self.fact.prop)
+        hinted = ({x: value} for x in lacking for value in from_hints(guess, x))
+        bounded = (
+            {x: value}
+            for premise in sorted(self.premises, key=size, reverse=True)
+            for x in guess.lacks(premise)
+            if (atoms(premise) or premise.op == "eq")
+            and (value := from_bounds(context, guess.value(premise), x)) is not None
+        )
+        ways = [hinted, bounded][:: 1 if goal_first else -1]
+        return next((more for way in (*ways, self._defaults(context, guess)) for more in way), None)
+
+    def _defaults(self, context: Context, guess: Guess) -> Iterator[dict[Var, Term]]:
+        """What a formula suggests letter by letter; the variable of the same name; 0 for a function; the newest index."""
+        lacking = guess.lacks(self.fact.prop)
+        pairs = list(guess.hints)
+        for pattern, target in pairs:
+            if found := match(guess.value(pattern), target, frozenset(lacking), {}):
+                yield from [found] * (not any(map(bound, found.values())))
+            elif pattern.op == target.op != "" and not atoms(pattern):
+                pairs += zip(pattern.args, target.args, strict=False)
+        for x in lacking:
+            yield from ({x: v} for v in context.variables if (v.name, v.sort) == (x.name[3:], x.sort))
+        yield from (
+            {x: constant(x.sort, ZERO)} for x in lacking if isinstance(x.sort, Fun) and is_number(x.sort.codomain)
+        )
+        yield from ({x: v} for x in lacking if x.sort == INT for v in context.newest(INT))
+
+    def detached(self, context: Context) -> Fact | None:
+        """Its conclusion, if the premises can be proved. The short ones come first, since they fail soonest."""
+        shown: dict[Term, Fact] = {}
+        for premise in sorted(self.premises, key=size):
+            if not (fact := routinely(context, premise)):
+                return None
+            shown[premise] = fact
+        return modus_ponens(self.fact, all_of(self.fact.prop.args[0], shown))
+
+
+def routinely(context: Context, goal: Term) -> Fact | None:
+    """By routine moves, with a small part of the work, and only then by the rules."""
+    search, outer = context.search, context.search.reserve
+    search.reserve = max(outer, search.work - _ROUTINE)
+    try:
+        with suppress(ExhaustedError):
+            if fact := context.side(goal):
+                return fact
+    finally:
+        search.reserve = outer
+    return context.prove(goal)

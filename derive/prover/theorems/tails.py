@@ -1,0 +1,146 @@
+"""A theorem that bounds P(R >= t), at any event that is linear in such an R: a mean for a sum, or the other tail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from derive.kernel import Fact
+from derive.terms.build import ONE, ZERO, eq, sum_
+from derive.terms.definitions import space_of
+from derive.terms.sorts import INT
+from derive.terms.term import Term, Var, abstract, fresh
+
+from ..algebra import Part, tidy, times, total
+from ..context import Context
+from ..equality import follows, transport
+from ..linear import Batches
+from ..rules.probability.evaluation import put, summed
+from ..rules.probability.tails import bounding, by_cases
+from ..syntax import likely_sign, plain, surface
+from ..variables import Family, families, monomials
+from .marginals import law_of_sample, on_sample, pulled_back
+from .recognising import Guess, unknowns
+from .statement import Statement
+
+
+def is_tail(conclusion: Term) -> bool:
+    chance = conclusion.args[0] if conclusion.op == "le" else conclusion
+    event = chance.args[1].args[0] if chance.op == "prob" else chance
+    return chance.op == "prob" and event.op == "le" and event.args[0] in unknowns(conclusion)
+
+
+def laws(pattern: Term, mu: Term, known: Sequence[Family]) -> list[tuple[Term, Family | None]]:
+    """The laws that may stand for the theorem's own."""
+    if pattern.op == "product" and mu.op != "product":
+        return [(law_of_sample(mu, family), family) for family in known]
+    return [(mu, None)]
+
+
+def _split(term: Term, x: Var) -> tuple[list[Part], Term]:
+    """The parts that vary with x, and the rest. Constants are taken out of sums, and sums over one range are joined."""
+    random, constants, sums = [], [], dict[tuple[Term, ...], list[Part]]()
+    i = fresh(f"{x.name}'", INT, term.free)
+    for part in monomials(term, x):
+        if not part.factors:
+            constants.append(part.term)
+        elif part.core.op == "sum":
+            inner, rest = _split(part.core.args[2](i), x)
+            constants += [times(part.coefficient, sum_(*part.core.args[:2], abstract(i, rest)))] * (rest != ZERO)
+            sums.setdefault(part.core.args[:2], []).append(Part(part.coefficient, (total(p.term for p in inner),)))
+        else:
+            random.append(part)
+    for limits, parts in sums.items():
+        scale = parts[0].coefficient
+        body = total(times(tidy(part.coefficient / scale), part.core) for part in parts)
+        random.append(Part(scale, (sum_(*limits, abstract(i, body, "i")),)))
+    return random, total(constants)
+
+
+@dataclass(frozen=True, slots=True)
+class Linear:
+    """A term as scale (core + shift), where the scale is likely to be positive."""
+
+    scale: Term
+    core: Term
+    shift: Term
+
+    @staticmethod
+    def of(term: Term, x: Var) -> Linear:
+        random, rest = _split(term, x)
+        if len(random) != 1:
+            return Linear(ONE, total(part.term for part in random), rest)
+        sign, core = likely_sign(random[0].coefficient), random[0].core
+        scale = tidy(sign * random[0].coefficient)
+        if sign < 0:
+            i = fresh("i", INT, core.free)
+            core = sum_(*core.args[:2], abstract(i, -core.args[2](i))) if core.op == "sum" else -core
+        return Linear(scale, core, rest / scale)
+
+
+def _quantity(pattern: Term, event: Term, x: Var) -> tuple[Term, Term] | None:
+    """The random part of what the event says is large, and the level that it reaches."""
+    gap = Linear.of(event.args[1] - event.args[0], x)
+    if pattern.op != "abs":
+        return gap.core, -gap.shift
+    if gap.core.op != "abs":
+        return None
+    inner = Linear.of(gap.core.args[0], x)
+    return inner.core, -gap.shift / inner.scale
+
+
+def tail_bounds(statement: Statement, context: Context, goal: Term) -> Batches:
+    exponentials = [[part for part in surface(term) if part.op == "exp"] for term in (statement.conclusion, goal)]
+
+    def method(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+        claimed = exponentials[1][0] if list(map(len, exponentials)) == [1, 1] else None
+        found = _bounds(statement, context, mu, x, event, claimed) if event.op in ("le", "lt") else iter(())
+        return next(found, None)
+
+    two_sided = statement.conclusion.args[0].args[1].args[0].args[1].op == "abs"
+    return bounding(context, goal, "theorem", method if two_sided else by_cases(method), any_law=True)
+
+
+def _bounds(
+    statement: Statement, context: Context, mu: Term, x: Var, event: Term, claimed: Term | None
+) -> Iterator[Fact]:
+    measure, theirs = statement.conclusion.args[0].args
+    y = Var(f"{x.name}*", space_of(measure))
+    t, large = theirs(y).args
+    assert isinstance(t, Var)
+    if (found := _quantity(large, event, x)) is None:
+        return
+    core, level = found
+    pattern = abstract(y, Linear.of(large.args[0] if large.op == "abs" else large, y).core)
+    for law, family in laws(measure, mu, families(context, mu)):
+        ours = on_sample(family, core, x) if family else abstract(x, core)
+        if ours is None or (guess := statement.blank().matched(measure, law).matched(pattern, ours)).misses:
+            continue
+        fact: Fact | None = statement.at(guess).fact
+        if not (fact := fact and (pulled_back(context, mu, family, fact) if family else fact)):
+            continue
+        partial = Statement(fact)
+        large = partial.conclusion.args[0].args[1](x).args[1]
+        shift = _split(large.args[0] if large.op == "abs" else large, x)[1]
+        value, equal = summed(context, level if large.op == "abs" else level + shift)
+        inner = context.add(equal, summed(context, shift)[1] if large.op == "abs" else None)
+        guess = Guess({t: tidy(value)}, guess.spaces)
+        if claimed is not None:
+            guess.hints += [(part, claimed) for part in surface(partial.conclusion) if part.op == "exp"]
+        for whole in partial.completions(context, guess):
+            smaller = inner.apply("event_inclusion", mu, abstract(x, event), whole.conclusion.args[0].args[1])
+            if smaller and (bound := whole.detached(context)):
+                bound = _evaluated(context, bound)
+                yield follows(smaller.prop.args[0] <= bound.prop.args[1], smaller, bound)
+
+
+def _evaluated(context: Context, bound: Fact) -> Fact:
+    """With the sums of constants on its right worked out, and the exponent tidied."""
+    chance, cap = bound.prop.args
+    if equal := summed(context, cap)[1]:
+        bound = transport(equal, lambda z: chance <= z, bound)
+    cap = plain(bound.prop.args[1])
+    for power in [part.args[0] for part in surface(cap) if part.op == "exp"][:1]:
+        if equal := context.arithmetic_only().side(eq(power, tidy(power))):
+            bound = transport(equal, lambda z: chance <= put(cap, power, z), bound)  # noqa: B023
+    return bound
