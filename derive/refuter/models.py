@@ -96,7 +96,7 @@ class Unknowns:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.structured: frozenset[Sort] = frozenset()
-        self._width = cache(shape.width)
+        self.width = cache(shape.width)
 
     def cell(self, cell: Cell, sort: Sort) -> Node:
         raise NotImplementedError
@@ -120,7 +120,7 @@ class Unknowns:
         if sort == REAL:
             return replace(place, reals=(*place.reals, argument))
         if isinstance(sort, Fun) and sort.domain == INT:
-            for i in range(self._width()):
+            for i in range(self.width()):
                 place = self.extended(place, argument(n.num(i + 1)), sort.codomain)
             return place
         if sort == INT or isinstance(sort, Space):

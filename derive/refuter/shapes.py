@@ -81,7 +81,8 @@ class Shapes:
     def _shape(self, choice: Sequence[Any]) -> Shape:
         sizes = dict(zip(self.integers, choice, strict=False))
         atoms = dict(zip(self.spaces, choice[len(sizes) :], strict=False))
-        return Shape(sizes, atoms, max((self._reach, *sizes.values())) + 2, *choice[-2:], lengths=self._lengths)
+        window, (curve, coupling) = max((self._reach, *sizes.values())) + 2, choice[-2:]
+        return Shape(sizes, atoms, window, curve, coupling, lengths=self._lengths)
 
     def _axes(self) -> list[Sequence[Any]]:
         return [*map(self._options, self.integers), *[_ATOMS] * len(self.spaces), self.curves, self.couplings]

@@ -179,7 +179,12 @@ class Unroller:
         if isinstance(sort, Measure):
             return laws.same(a, b)
         if isinstance(sort, Fun):
-            return self._every(sort.domain, lambda x: self._equal(a(x), b(x), sort.codomain))
+            whole = self._every(sort.domain, lambda x: self._equal(a(x), b(x), sort.codomain))
+            if sort.domain != INT:
+                return whole
+            # A sequence may be meant to end, so only its first entries can show that it differs from another.
+            first = (self._equal(a(k), b(k), sort.codomain) for k in map(n.num, range(1, self.model.width() + 1)))
+            return n.any_of((whole, n.all_of((*first, n.maybe(whole)))))
         if not isinstance(a, Node):
             raise OutOfReach
         return n.eq(a, b)

@@ -255,3 +255,10 @@ def test_a_function_of_a_sample_reads_no_draw_past_its_end():
     givens = [n >= 2, dim >= 1, d.is_probability(d.iid(dim, D))]
     assert refute(score(s) <= score(r), [*givens, d.in_range(1, dim, lambda i: eq(s(i), r(i)))], effort=QUICK) is None
     assert refute(score(s) <= score(r), [*givens, eq(s(1), r(1))])
+
+
+def test_sequences_do_not_differ_past_their_end():
+    b = Var("b", VECTOR)
+    assert refute(eq(a, b), [n >= 1, d.in_range(1, n, lambda i: eq(a(i), b(i)))], effort=QUICK) is None
+    assert refute(eq(a, b), [n >= 1], effort=QUICK)
+    assert refute(a(1) < b(1), [eq(a, b)], effort=QUICK)
