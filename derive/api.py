@@ -81,15 +81,16 @@ def prove(
     `theorem` names a bundled theorem to try first. For a false claim, `repair` looks for the nearest true one.
     That search has a `timeout` of its own.
     """
-    from .checker import batches, claims
-    from .checker.loading import require_bundled
     from .checker.pool import Pool
 
     givens = list(given) if isinstance(given, list | tuple) else [given]
     if any(isinstance(each, str) != isinstance(claim, str) for each in givens):
         raise DeriveError("the claim and its givens must all be LaTeX strings, or all be SymPy relations")
-    by = None if theorem is None else require_bundled(theorem)
-    with Pool(1, timeout, batches.PRELOAD) as pool:
+    with Pool(1, timeout, ("derive.reader", "derive.prover", "z3")) as pool:  # it starts while the rest is imported
+        from .checker import batches, claims
+        from .checker.loading import require_bundled
+
+        by = None if theorem is None else require_bundled(theorem)
         if isinstance(claim, str):
             answer = batches.ask(pool, claims.answer_text, claim, givens, by, repairs=repair)
         else:

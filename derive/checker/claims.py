@@ -92,7 +92,6 @@ def answer(question: Question) -> tuple[Answer, Question | None]:
 
 def _decide(question: Question) -> Answer:
     from ..reader import too_large
-    from ..refuter import find_undefined, refute
 
     goal, givens = question.goal, question.givens
     attempt = Attempt(question)
@@ -102,8 +101,7 @@ def _decide(question: Question) -> Answer:
         appeals = count == (0 if question.by else 1)
         if (appeals and attempt.advance(1.0, appeal, question.by)) or attempt.advance(proving):
             return _contradiction(question) or _proved(question, attempt.proofs)
-        witness = find_undefined(goal, givens, effort=refuting) if attempt.owing else None
-        if witness := witness or refute(goal, givens, effort=refuting):
+        if witness := _witness(question, bool(attempt.owing), refuting):
             return _refuted(witness)
         if count == 0 and (limit := too_large(goal, *givens)):  # only the first, quick round is worth trying
             return Answer("unread", message=limit)
@@ -113,6 +111,13 @@ def _decide(question: Question) -> Answer:
     else:
         message = "neither a proof nor a counterexample was found"
     return _contradiction(question) or Answer("open", message=message)
+
+
+def _witness(question: Question, may_be_undefined: bool, effort: float) -> Witness | None:
+    from ..refuter import find_undefined, refute  # a claim that is proved at once does not wait for this
+
+    undefined = find_undefined(question.goal, question.givens, effort=effort) if may_be_undefined else None
+    return undefined or refute(question.goal, question.givens, effort=effort)
 
 
 def _contradiction(question: Question) -> Answer | None:
