@@ -48,7 +48,7 @@ def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None, *, eff
 
 def _attempts(memory: Search, by: str | None, effort: float) -> Iterator[tuple[tuple[Move, ...], int, int]]:
     """The rules to try, how many questions to put to z3, and its effort on each."""
-    yield (RULES[by].moves, _WORK, 1) if by else ((), _WORK // 6, 1)
+    yield (RULES[by].moves, 2 * _WORK, 1) if by else ((), _WORK // 6, 1)
     if effort < _FOR_RULES:
         return
     every = tuple(move for rule in reversed(RULES.values()) for move in rule.moves)
