@@ -60,6 +60,8 @@ GUARDED = [
     ),
 ]
 PLAIN = [
+    ("Var(X + Y) = E[(X + Y)^2] - (E[X + Y])^2", [TWO]),
+    ("Cov(X - Y, X) = E[(X - Y) X] - E[X - Y] E[X]", [TWO]),
     ("E[(X - E[X])^3] = E[X^3] - 3 E[X] E[X^2] + 2 (E[X])^3", [ONE]),
     (r"\sqrt{v} \ge 0", [ONE, r"Var(X) \le v"]),
     ("X = E[X]", [ONE, "Var(X) = 0"]),

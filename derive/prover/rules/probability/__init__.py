@@ -11,7 +11,7 @@ from .subgaussian import at_a_rate, generating_function, maximal, pinsker, squar
 from .sums import khintchine, multiplicative
 from .symmetry import symmetry
 from .tails import cantelli, chebyshev, chernoff, hoeffding_tail, second_moment, union
-from .variances import variances
+from .variances import centred, variances
 
 # The last is tried first. Those after "expectation" need a goal's sums as they were written.
 RULES: tuple[Rule, ...] = (
@@ -23,7 +23,7 @@ RULES: tuple[Rule, ...] = (
     Rule(
         "expectation",
         "the algebra of expectation",
-        (factor_bounds, moments, one_member, both_sides, capped_signs),
+        (centred, factor_bounds, moments, one_member, both_sides, capped_signs),
         auxiliary=True,
     ),
     Rule("chebyshev", "Chebyshev's inequality", (chebyshev,)),

@@ -4,15 +4,31 @@ from __future__ import annotations
 
 from itertools import combinations_with_replacement
 
+from derive.kernel import same
+from derive.terms.build import integral
 from derive.terms.term import Term, Var, abstract
 
-from ...algebra import expand
+from ...algebra import expand, small_power
 from ...almost import almost
 from ...context import Context
 from ...linear import Batches
 from ...syntax import mentions, surface, unique
 from ...variables import outcome
 from ..hoeffding import value_range
+
+
+def centred(context: Context, goal: Term) -> Batches:
+    """The variance of a sum from the sum's own moments, which may be finite when those of its terms are not."""
+    means = [leaf for leaf in context.open_leaves(goal) if leaf.op == "integral"]
+    for mu, body in (leaf.args for leaf in means):
+        product = body(x := outcome(context, mu))
+        sides = [product.args[0]] * 2 if small_power(product) == 2 else product.args if product.op == "mul" else ()
+        if not sides or any(side.op != "sub" or side.args[1].op != "integral" for side in sides):
+            continue
+        f, g = (side.args[0] for side in sides)
+        is_sum = any(sum(bool(part.factors) for part in expand(each, mentions([x]))) > 1 for each in (f, g))
+        if is_sum and any(same(leaf, integral(mu, abstract(x, f * g))) for leaf in means):
+            yield [context.credit("expectation", context.apply("moment_centred", mu, abstract(x, f), abstract(x, g)))]
 
 
 def variances(context: Context, goal: Term) -> Batches:
