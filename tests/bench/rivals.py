@@ -15,7 +15,7 @@ from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import INT, is_number
 from derive.terms.term import Num, Var, strip_names
 
-LIMIT = 1.0  # seconds; a rival that is stopped is counted as this quick
+LIMIT = 0.5  # seconds; a rival that is stopped is counted as this quick
 
 _SHARED = {name: getattr(operator, name) for name in ("sub", "neg", "le", "lt", "ge", "gt")}
 _SHARED |= {name: lambda *args, name=name: reduce(getattr(operator, name), args) for name in ("add", "mul")}

@@ -1,4 +1,4 @@
-"""Claims and lecture notes of any length. Each copy has other letters and constants, so no cache can answer it.
+"""Claims and lecture notes in up to 20 copies. Each copy has other letters and constants, so no cache can answer it.
 
 The notes have 100 links. As in real ones, most are true, a few are out of reach, and one is an error.
 """
@@ -19,11 +19,18 @@ def _filled(text, random):
     return re.sub("@(.)", lambda found: values[found[1]], text)
 
 
+def _varied(templates, copies):
+    random, found = Random(0), {}
+    for template in templates * copies:
+        draws = (_filled(template, random) for _ in range(1000))
+        found[next(text for text in draws if text not in found)] = None
+    return list(found)
+
+
 def claims(copies):
     """Rows of a batch, each with its truth."""
     lines = [line for line in (_HERE / "claims.txt").read_text().splitlines() if not line.startswith("#")]
-    random = Random(0)
-    rows = (map(str.strip, _filled(line, random).split(" ; ")) for line in lines * copies)
+    rows = (map(str.strip, line.split(" ; ")) for line in _varied(lines, copies))
     return [{"claim": claim, "given": given, "truth": truth == "true"} for truth, claim, *given in rows]
 
 
@@ -33,8 +40,7 @@ def batch(rows):
 
 def lecture(copies):
     sections = re.split("(?m)^(?=# )", (_HERE / "lecture.md").read_text())[1:]
-    random = Random(0)
-    return "\n".join(_filled(section, random) for section in sections * copies)
+    return "\n".join(_varied(sections, copies))
 
 
 def proof_file():

@@ -320,6 +320,20 @@ def test_a_core_of_nlsat_is_confirmed(monkeypatch):
     assert true(x**3 > 0, x > 0).hyps == {x > 0}
 
 
+def test_no_question_is_left_behind_for_the_next(monkeypatch):
+    """Whether z3 found a contradiction, gave up, or met an error."""
+    monkeypatch.setattr(smt, "_core", smt._core.__wrapped__)
+    assert true(p, x * y > 0, x * y < 0)
+    assert not true(q, x * y > 0)
+    with monkeypatch.context() as starved:
+        starved.setattr(smt, "_WORK", 1)
+        assert not true(p, x * x < 0)
+    assert not true(q, x > 0)
+    assert smt._run("(assert false)(assert nonsense)") == ["unknown"]
+    assert not true(q, x > 0)
+    assert true(x * x > 1, p, x > 1).hyps == {x > 1}
+
+
 def test_threads_do_not_get_each_others_cores():
     def hypotheses(k):
         givens = [y > k, p, q]
