@@ -21,7 +21,7 @@ from ...syntax import domain, likely_sign, plain, remembered, surface
 Rewrite = Callable[[Context, Term, Sequence[Term]], Fact | None]
 
 FINITE = ("sum", "prod", "maxof")
-_MOST_STEPS, _LEAST_WORK = 60, 60
+_MOST_STEPS, _FREE_STEPS, _LEAST_WORK = 60, 20, 60
 
 
 @remembered
@@ -75,7 +75,8 @@ def rewritten(
     """`term = result`, if the rule applies anywhere. It goes under the binders that `enter` accepts."""
     fact, current = follows(TRUE), term
     tried: set[tuple[Term, int]] = set()
-    for _ in range(_MOST_STEPS):
+    for step in range(_MOST_STEPS):
+        context.search.spend(step // _FREE_STEPS)  # under nested binders, long runs multiply
         peers = [*surface(current), *beside]
         for part in surface(current):
             if part.sort != REAL or (part, len(peers)) in tried:

@@ -50,10 +50,17 @@ def _definitions(context: Context) -> Iterator[Pattern]:
         defines = claim.op == "eq" and isinstance(claim.args[0], App)
         if (
             defines
+            and not _is_symmetry(*claim.args)
             and claim.args[0].free >= set(pattern.variables)
             and spine(claim.args[0])[0] not in pattern.variables
         ):
             yield pattern
+
+
+def _is_symmetry(left: Term, right: Term) -> bool:
+    """A_ij = A_ji would only swap the indices back and forth."""
+    (head, places), (other, others) = spine(left), spine(right)
+    return head == other and set(places) == set(others)
 
 
 def _lead(place: Term) -> Fraction:
