@@ -224,11 +224,11 @@ class Theorem(_Result):
             check_types(title=(title, str), name=(name, str), example=(example, Mapping), say=(say, str))
             check_types(line=(line, int), repair=(repair, str))
             self.vocabulary = words = Vocabulary()
-            self._stated = [words.claim(hypothesis) for hypothesis in _listed(given)]
+            words.stated = tuple(words.claim(hypothesis) for hypothesis in _listed(given))
             self.statement = words.claim(shows)
-            stated = [words.hypothesis(hypothesis) for hypothesis in self._stated]
+            stated = [words.hypothesis(hypothesis) for hypothesis in words.stated]
             constrained = words.variables(*stated)
-            mentioned = words.variables(self.statement, *stated, *self._stated)
+            mentioned = words.variables(self.statement, *stated, *words.stated)
             self._fixed = [v for v in mentioned if v in constrained or not words.ranges(v)]
             declared = [fact for variable in self._fixed for fact in words.facts(variable)]
         self.givens = tuple(dict.fromkeys(declared + stated))
@@ -405,7 +405,7 @@ class Theorem(_Result):
 
     def _about_draws(self, draws: set[Var]) -> Iterable[Term]:
         """A step about one value of a random symbol is about those that meet the almost sure hypotheses."""
-        for hypothesis in self._stated:
+        for hypothesis in self.vocabulary.stated:
             random = {v for v in hypothesis.free if self.vocabulary.declared(v).role == "random"}
             if random and random <= draws:
                 yield from conjuncts(self.vocabulary.quantified(hypothesis))

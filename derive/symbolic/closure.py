@@ -7,6 +7,7 @@ sample. That is written out once, here, so that prover, refuter and reader see t
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import ceil, floor, inf, prod
 
 import sympy
 
@@ -28,6 +29,8 @@ def ordered_variables(*terms: Term) -> list[Var]:
 
 class Vocabulary(Converter):
     """The symbols of one theorem, with what their declarations say."""
+
+    stated: tuple[Term, ...] = ()  # the theorem's hypotheses, as they were written
 
     def declared(self, variable: Var) -> Declaration:
         symbol = self.symbols[variable]
@@ -91,10 +94,30 @@ class Vocabulary(Converter):
                 in_range = i.sort == INT and self.facts(i) == [build.between(1, i, size)]
                 if in_range and _at(given, symbol, symbol(i)) == given:
                     one = Var(f"\0{symbol.name}", symbol(i).sort)
-                    return build.ae(laws(i), abstract(one, _at(given, symbol, one), symbol.name))
+                    each = build.ae(laws(i), abstract(one, _at(given, symbol, one), symbol.name))
+                    # An empty sample says nothing of its law.
+                    is_drawn = i in each.free or self._least(size) >= 1
+                    return each if is_drawn else build.implies(size >= 1, each)
         # Countably many null sets make a null set, so indices may go inside. Points may not.
         points = frozenset(v for v in given.free if self.declared(v).role == "point")
         return build.ae(law, abstract(symbol, self.quantified(given, keep | points | law.free)))
+
+    def _least(self, size: Term) -> float:
+        """A lower bound on an integer that is plain from its declaration and the stated hypotheses."""
+        if isinstance(size, Num):
+            return float(size.value)
+        if size.op in ("add", "mul"):
+            parts = list(map(self._least, size.args))
+            return sum(parts) if size.op == "add" else prod(parts) if min(parts) >= 0 else -inf
+        if size.op == "sub" and isinstance(size.args[1], Num):
+            return self._least(size.args[0]) - float(size.args[1].value)
+        known = [*self.stated, *(self.facts(size) if isinstance(size, Var) else ())]
+        least = -inf
+        for fact in (part for each in known for part in build.conjuncts(each) if part.op in ("ge", "gt", "le", "lt")):
+            high, low = fact.args if fact.op in ("ge", "gt") else fact.args[::-1]
+            if high == size and isinstance(low, Num):
+                least = max(least, floor(low.value) + 1 if fact.op in ("gt", "lt") else ceil(low.value))
+        return least
 
 
 def _of_values(unknown: Var, value: Expression | None) -> list[Term]:

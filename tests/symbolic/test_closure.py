@@ -120,3 +120,14 @@ def test_assumptions_on_sympys_functions_become_hypotheses(value, meaning):
 def test_an_assumption_that_cannot_be_stated_is_refused():
     with pytest.raises(DeriveError, match="prime=True on g is not supported"):
         givens_of(sympy.Function("g", prime=True)(x) + x >= 2)
+
+
+def test_a_sample_that_may_be_empty_says_nothing_of_its_law():
+    k = integers("k", min=0)
+
+    def read(count, *others):
+        T = sample("T", D, count=count)
+        return givens_of(E(T[1]) <= 1, *others, T[indices("j", 1, count)] <= 1)[-1]
+
+    assert read(k) == "k ≥ 1 ⟹ (T ≤ 1 for D-almost all T)"
+    assert read(k + 1) == read(2 * k, k > 0) == "T ≤ 1 for D-almost all T"
