@@ -13,6 +13,7 @@ from . import guesses
 from . import nodes as n
 from .algebra import breakpoints
 from .nodes import Node
+from .work import OutOfReach
 from .work import meter
 
 TOLERANCE = 1e-10  # a relative difference below this is a tie
@@ -145,7 +146,10 @@ class Program:
         unpack = [f"{''.join(f'x{k}, ' for k in range(len(self._inputs)))} = x"] if self._inputs else []
         source = "\n ".join(["def run(x, unit):", *unpack, *lines, f"return {', '.join(results)}"])
         namespace: dict[str, Any] = {**_NAMES, "guesses": guesses}
-        exec(source, namespace)  # the text holds our own names and floats, and nothing of the user's
+        try:
+            exec(source, namespace)  # the text holds our own names and floats, and nothing of the user's
+        except IndentationError:  # binders are nested deeper than Python allows
+            raise OutOfReach from None
         return namespace["run"], _cost(lines)
 
 

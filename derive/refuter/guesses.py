@@ -30,7 +30,7 @@ class Noise:
 
 
 def _used(points: int, cost: int, noise: float = 0.0) -> None:
-    meter.spent += points * (cost + 1)
+    meter.spend(points * (cost + 1))
     Noise.level = max(Noise.level, noise)
 
 

@@ -20,6 +20,7 @@ from .work import Exhausted, OutOfReach, meter
 
 Assignment = Mapping[Node, Node]  # a number for each cell that is not determined
 _CHECK = 400_000  # the most work that one confirmation may take
+_POINT = 1_000_000  # and one score: the work of nested binders multiplies
 _FAR = (Fraction(1, 10**40), Fraction(10**40), Fraction(1, 10**500), Fraction(10**500), Fraction(1, 10**3000))
 _HOPELESS = -100.0
 _TOO_HARD = (OutOfReach, Exhausted, RecursionError)
@@ -40,14 +41,23 @@ class Scorer:
         program = Program(cells)
         self._run, cost = program.compile(program.shortfall(hypotheses), program.margin(target))
         self._cost = cost + 7 + len(cells) // 2
+        self._is_too_dear = False
 
     def __call__(self, point: Sequence[float], unit: float = 1e-6) -> float:
         meter.spent += self._cost
         Noise.level = 0.0
+        if self._is_too_dear:
+            return _HOPELESS
+        outer, meter.limit = meter.limit, meter.spent + _POINT  # `meter.allowing` is too slow for this loop
         try:
             shortfall, margin = self._run(point, unit)
         except (ArithmeticError, ValueError):
             return _HOPELESS
+        except Exhausted:
+            self._is_too_dear = True
+            return _HOPELESS
+        finally:
+            meter.limit = outer
         score: float = -2 - shortfall / (1 + shortfall) if shortfall else margin
         return score if score == score else _HOPELESS
 
