@@ -13,8 +13,7 @@ from . import guesses
 from . import nodes as n
 from .algebra import breakpoints
 from .nodes import Node
-from .work import OutOfReach
-from .work import meter
+from .work import OutOfReach, meter
 
 TOLERANCE = 1e-10  # a relative difference below this is a tie
 
