@@ -16,8 +16,8 @@ from ..report import Answer, Premise
 from ..terms.build import FALSE
 from ..terms.domain import Obligation, obligations
 from ..terms.printing import text
-from ..terms.sorts import is_number
-from ..terms.term import Term
+from ..terms.sorts import INT, is_number
+from ..terms.term import Term, variable_for
 from .appeals import appeal
 from .formulas import formula
 from .tasks import Proved, proof
@@ -40,6 +40,7 @@ class Question:
     cited: tuple[tuple[Term, str], ...] = ()  # the givens that are unproved theorems, and what they are
     trusted: tuple[str, ...] = ()  # the theorems by which it was rewritten as it was read
     by: str | None = None  # a bundled theorem to try first
+    wider: tuple[tuple[Term, str], ...] = ()  # what a given may also mean, which a counterexample must meet, and why
 
 
 def read(claim: str, givens: Sequence[str]) -> Question:
@@ -50,7 +51,8 @@ def read(claim: str, givens: Sequence[str]) -> Question:
         Premise(formula(each.term), each.origin, each in found.stated) for each in (*found.stated, *found.added)
     ]
     cited = tuple((each.term, each.origin) for each in found.added if each.cited)
-    return Question(found.goal, found.givens, tuple(premises), cited, found.trusted)
+    wider = tuple((each.term, each.origin) for each in found.wider)
+    return Question(found.goal, found.givens, tuple(premises), cited, found.trusted, wider=wider)
 
 
 class Attempt:
@@ -110,21 +112,37 @@ def _decide(question: Question) -> Answer:
         message = f"{text(owed.culprit)} may be undefined: it needs {text(owed.condition)}"
     else:
         message = "neither a proof nor a counterexample was found"
+    message = "; ".join([message, *(doubt for _, doubt in question.wider)])
     return _contradiction(question) or Answer("open", message=message)
 
 
 def _witness(question: Question, may_be_undefined: bool, effort: float) -> Witness | None:
     from ..refuter import find_undefined, refute  # a claim that is proved at once does not wait for this
 
-    undefined = find_undefined(question.goal, question.givens, effort=effort) if may_be_undefined else None
-    return undefined or refute(question.goal, question.givens, effort=effort)
+    givens = (*question.givens, *(term for term, _ in question.wider))
+    undefined = find_undefined(question.goal, givens, effort=effort) if may_be_undefined else None
+    return undefined or refute(question.goal, givens, effort=effort)
 
 
 def _contradiction(question: Question) -> Answer | None:
-    if not question.givens or (found := proof(FALSE, question.givens, None, 0.1)) is None:
+    origins = {case: given for given in question.givens for case in (given, *_at_its_ends(given))}
+    if not origins or (found := proof(FALSE, list(origins), None, 0.1)) is None:
         return None
-    culprits = "; ".join(text(given) for given in question.givens if given in found.hyps)
+    culprits = "; ".join(dict.fromkeys(text(given) for case, given in origins.items() if case in found.hyps))
     return Answer("open", message=f"the givens contradict each other, so anything would follow: {culprits}")
+
+
+def _at_its_ends(given: Term) -> list[Term]:
+    """Cases of a given such as `i != 0 for all 0 <= i <= n`, which has no sequence to show the prover where to look."""
+    if given.op != "forall" or not all(is_number(x.sort) for x in given.free):
+        return []
+    from ..reader.ranges import interval_of
+
+    body = given.args[0](i := variable_for(given.args[0]))
+    if i.sort != INT or body.op != "implies":
+        return []
+    interval = interval_of(i, body.args[0])
+    return [given.args[0](end.term) for end in (*interval.lows, *interval.highs)]
 
 
 def _proved(question: Question, proofs: Sequence[Proved]) -> Answer:

@@ -36,12 +36,18 @@ def _introduced(part: Node, outer: list[str]) -> list[Node]:
     if len(part.args) > 2:
         return list(part.args[1:-1])
     pair = [arg.text for arg in part.args if arg.is_letter]
+    if len(pair) == 2 and pair[0] in outer and pair[1] not in outer and set(pair) <= COUNTERS:
+        return [part.args[1]]  # the i of `i < j` already runs
     if pair in _PAIRS and pair[1] not in outer and part.text in ("<", "!="):
         return list(part.args)
-    left = part.args[part.args[0].kind == "number"]
-    while left.kind in ("norm", "power") or (left.kind, left.text) == ("call", "abs"):
-        left = left.args[0]
-    return [left]
+    return [_measured(part.args[part.args[0].kind == "number"])]
+
+
+def _measured(side: Node) -> Node:
+    """What one side of a condition is the size of."""
+    while side.kind in ("norm", "power") or (side.kind, side.text) == ("call", "abs"):
+        side = side.args[0]
+    return side
 
 
 def bindings(condition: Node, outer: list[str], extra: Node | None = None) -> list[tuple[Node, list[Node]]]:
@@ -100,6 +106,12 @@ def big_operator(p: Parser, word: str, start: Span) -> Node:
     body = p.signed()
     del p.bound[-len(bound) :]
     span, after = p.since(start), list[Node]()
+    if word not in ("sum", "prod", "lim") and below.kind == "chain" and len(below.args) == 2 and len(bound) == 1:
+        other = _measured(below.args[1])
+        if other.is_letter and other.text in letters(body) - set(p.bound) and bound[0][0].text not in names(body):
+            bound = [(other, bound[0][1])]  # `a <= x` under an extremum of f(x)
+    if word == "prod" and not is_lenient():
+        _check_product_end(body, {x.text for x, _ in bound}, span)
     if is_lenient() and word not in ("sum", "lim"):
         body, after = _shortened(word, body, {x.text for x, _ in bound}, span)
     whole = _bound_over(word, bound, body, span, has_limits="^" in scripts)
@@ -108,6 +120,13 @@ def big_operator(p: Parser, word: str, start: Span) -> Node:
 
 def factors_of(node: Node) -> list[Node]:
     return [part for arg in node.args for part in factors_of(arg)] if node.kind in ("product", "times") else [node]
+
+
+def _check_product_end(body: Node, variables: set[str], span: Span) -> None:
+    r"""By the rule of scope the second product of `\prod_i a_i \prod_i b_i` is inside the first, which nobody means."""
+    *before, last = body.args if body.kind == "quotient" else factors_of(body)
+    if before and last.kind == "range" and last.open and not letters(last) & variables:
+        span.refuse("it is unclear where the first product ends; add parentheses")
 
 
 def _shortened(word: str, body: Node, variables: set[str], span: Span) -> tuple[Node, list[Node]]:
@@ -175,9 +194,18 @@ def _counts(word: str, bound: list[tuple[Node, list[Node]]], body: Node) -> bool
     if any(part.kind == "member" and part.args[1].text == "named" for part in bound[0][1]):
         return False
     if word in ("sup", "inf"):
+        if finite and high and x in COUNTERS and not (listed or letters(high) & INDEX_LETTERS or _is_counted(x, body)):
+            refusal = rf"say whether {x} is an integer: write {x} \in \{{a, \dots, b\}} or {x} \in [a, b]"
+            return not choose(bound[0][0].span, refusal, f"{x} is an integer", f"{x} is real")
         return finite and (listed or x in COUNTERS or x in subscript_letters(body))
     sized = high is not None and x in INDEX_LETTERS and bool(letters(high) & INDEX_LETTERS)
     return listed or sized or x in COUNTERS or x in subscript_letters(body)
+
+
+def _is_counted(x: str, body: Node) -> bool:
+    counts = [node for node, _ in walk(body) if node.kind == "range" or node.text in ("binom", "factorial")]
+    places = [place for node in counts for place in (node.args[1:3] if node.kind == "range" else node.args)]
+    return x in subscript_letters(body).union(*map(letters, places))
 
 
 def links_of(part: Node) -> list[_Link]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..terms.term import Term
+from .binders import COUNTERS
+from .clauses import clauses, core
 from .leniency import doubt, is_lenient, tolerate
 from .source import Span
-from .syntax import SCOPE_STARTS, TOO_DEEP, Node, letters, subscript_letters, walk
+from .syntax import SCOPE_STARTS, TOO_DEEP, Node, letters, omitted, rewritten, subscript_letters, ungrouped, walk
 
 MAX_TERM_DEPTH, MAX_TERM_SIZE = 100, 20_000
 # Symbols that look like one another, so that using both is more likely a slip than a choice.
@@ -32,6 +34,39 @@ def check_size(term: Term, span: Span) -> Term:
     return term
 
 
+def check_pairs(claim: Node, given: Sequence[Node]) -> None:
+    r"""`\sum_{j \ne k} a_j a_k` may run over k as well, unless something else speaks of one k."""
+    pairs: dict[Node, str] = {}
+    for node, bound in walk(claim):
+        if node.kind == "range" and any(end.kind == "omitted" for end in node.args[1:3]):
+            x, *conditions, body = node.args
+            for other in sorted(set().union(*map(letters, conditions)) & subscript_letters(body) - bound - {x.text}):
+                if any({x.text, other} <= alike for alike in (COUNTERS, {"s", "t"})):
+                    pairs[node] = other
+    fixed = letters(rewritten(claim, lambda node: omitted(node.span) if node in pairs else node))
+    for clause in given:
+        is_same = any(node in pairs for node, _ in walk(clause))
+        fixed |= letters(clause) - (set() if is_same else subscript_letters(clause))
+    for node, other in pairs.items():
+        if other not in fixed and not is_lenient():
+            node.span.refuse(
+                rf"it is unclear whether {other} runs too; write \sum_{other} before this, or give 1 \le {other} \le n"
+            )
+
+
+def check_invertibility(claim: Node, given: Sequence[Node]) -> None:
+    """That a matrix is invertible can be supposed, since an inverse is then added, but it cannot be asked."""
+    supposed = [core(clause) for clause in given]
+    while (claim := ungrouped(claim)).kind == "implies":
+        supposed += clauses(claim.args[0])
+        claim = claim.args[1]
+    for node, _ in (
+        pair for tree in [claim, *supposed] if tree is claim or tree.kind != "property" for pair in walk(tree)
+    ):
+        if node.kind == "property" and "invertible" in node.text.split():
+            node.span.refuse("that a matrix is invertible can only be a given or a premise")
+
+
 def check_names(claim: Node, given: Sequence[Node]) -> None:
     nodes = [node for tree in [claim, *given] for node, _ in walk(tree)]
     names = {node.text for node in nodes if node.kind == "symbol"}
@@ -46,6 +81,8 @@ def check_names(claim: Node, given: Sequence[Node]) -> None:
         for clause in given
         if (clause.kind, clause.text) == ("chain", "=") and clause.args[0].is_letter
     }
+    for _ in defined:  # and so would z, after z = y + 1
+        defined = {name: used.union(*(defined.get(each, ()) for each in used)) for name, used in defined.items()}
     sources = {clause.args[0].text: clause.span for clause in given if (clause.kind, clause.text) == ("chain", "=")}
     for node in nodes:
         if node.kind == "derivative" or node.kind in SCOPE_STARTS:

@@ -14,7 +14,7 @@ from ..terms.printing import text
 from ..terms.sorts import INT, Measure
 from ..terms.term import Num, Term, Var, substitute
 from .applications import declared_functions
-from .checks import check_names, check_size
+from .checks import check_invertibility, check_names, check_pairs, check_size
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
 from .finiteness import may_assume
 from .givens import Givens
@@ -47,6 +47,7 @@ class Claim:
     stated: tuple[Given, ...] = ()  # a declaration that only gives a sort leaves no given
     added: tuple[Given, ...] = ()
     trusted: tuple[str, ...] = ()  # theorems by which it was rewritten as it was read: any verdict rests on them
+    wider: tuple[Given, ...] = ()  # what a given may also mean: no proof uses it, but a counterexample must meet it
 
     @property
     def givens(self) -> tuple[Term, ...]:
@@ -94,6 +95,8 @@ def elaborate(claim: Node, givens: Sequence[Node], implied: Sequence[Node] = ())
     given = [clause for tree in givens for clause in clauses(tree)]
     if not any(x.text == GAMMA and word in FUNCTION_PROPERTIES for x, word, _ in declarations(given)):
         claim, *given = (rewritten(tree, _with_gamma) for tree in [claim, *given])
+    check_pairs(claim, given)
+    check_invertibility(claim, given)
     shapes = Shapes([claim, *given, *implied])
     shapes.infer()
     implied = [*implied, *shapes.declarations()]
@@ -138,7 +141,8 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
         if not known.issuperset(b.conjuncts(term)):
             added.append(Given(term, reason, term in scope.cited))
             known.update(b.conjuncts(term))
-    return Claim(goal, tuple(Given(*item) for item in stated.items()), tuple(added), tuple(scope.trusted))
+    wider = tuple(Given(*item) for item in reading.wider.items())
+    return Claim(goal, tuple(Given(*item) for item in stated.items()), tuple(added), tuple(scope.trusted), wider)
 
 
 def _taken_as_defined(goal: Term, stated: list[Term], known: set[Term]) -> Iterator[tuple[Term, str]]:

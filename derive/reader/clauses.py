@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .binders import INDEX_LETTERS, parts
-from .leniency import doubt, note, tolerate
+from .leniency import doubt, is_lenient, note, tolerate
 from .statements import subjects
-from .syntax import Node, letters, omitted, rewritten, ungrouped, walk
+from .syntax import Node, join, letters, number, omitted, rewritten, ungrouped, walk
 
 FUNCTION_PROPERTIES = frozenset(
     ["function", "convex", "concave", "differentiable", "Lipschitz", "pmf"]
@@ -146,7 +146,7 @@ def with_limits(trees: Sequence[Node], given: Sequence[Node]) -> list[Node]:
 
 
 def _single_sums(tree: Node) -> Node:
-    r"""`\sum_{i \ne j}` runs over i alone if the formula has a j of its own."""
+    r"""`\sum_{i \ne j}` or `\sum_{i < j}` runs over i alone if the formula has a j of its own."""
     free = letters(tree)
 
     def rule(node: Node) -> Node:
@@ -155,6 +155,10 @@ def _single_sums(tree: Node) -> Node:
         if is_pair and inner.args[3].kind == "chain" and inner.args[3].args == (node.args[0], inner.args[0]):  # noqa: SIM102
             if inner.args[0].text in free and inner.args[3].text == "!=":
                 return replace(node, args=(*node.args[:3], *inner.args[3:]))
+        if is_pair and not is_lenient() and all(end.kind == "omitted" for end in (*node.args[1:4], *inner.args[2:4])):
+            (i, low, _, mask, _), j = node.args, inner.args[0]
+            if j.text in free and i.text not in free and i.text in letters(inner.args[1]):
+                return replace(node, args=(i, low, join("terms", "+-", j, number(1, j.span)), mask, inner.args[-1]))
         return node
 
     return rewritten(tree, rule)

@@ -8,11 +8,12 @@ condition is added only where it is plainly true.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
-from ..terms.build import conjuncts
+from ..terms.build import ZERO, conjuncts
 from ..terms.domain import Obligation
 from ..terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
-from ..terms.term import App, Lam, Num, Term, Var, abstract, spine, substitute, subterms, variable_for
+from ..terms.term import App, Lam, Num, Term, Var, abstract, rebuild, spine, substitute, subterms, variable_for
 from .values import AMBIENT, OUTCOME
 
 CONSTANT, LINEAR, POLYNOMIAL, EXPONENTIAL, ANY = range(5)  # how fast a term can grow
@@ -31,13 +32,38 @@ def _stated_laws(givens: Iterable[Term]) -> dict[Term, str]:
 
 
 def _written_out(term: Term, givens: Iterable[Term], laws: dict[Term, str]) -> Term:
-    """The term without the random variables that a given such as `Y = X^2` defines."""
-    for given in reversed(list(givens)):
+    """The term without the random variables that a given such as `Y = X^2` or `Y_i = X_i^2` defines."""
+    for whole in reversed(list(givens)):
+        given, indices = whole, list[Var]()
+        while given.op in ("forall", "implies"):
+            indices += [variable_for(given.args[0], indices)] if given.op == "forall" else []
+            given = given.args[0](indices[-1]) if given.op == "forall" else given.args[1]
         if given.op == "ae" and (equation := given.args[1](OUTCOME)).op == "eq":
-            head, arguments = spine(equation.args[0])
-            if isinstance(head, Var) and arguments == (OUTCOME,) and head not in laws:
-                term = substitute(term, {head: abstract(OUTCOME, equation.args[1])})
+            (head, arguments), value = spine(equation.args[0]), abstract(OUTCOME, equation.args[1])
+            if not isinstance(head, Var) or head in laws or arguments[-1:] != (OUTCOME,):
+                continue
+            if not indices:
+                term = _replaced(term, head(*arguments[:-1]), value)
+            elif list(arguments[:-1]) == indices:
+                term = substitute(term, {head: reduce(lambda body, i: abstract(i, body), indices[::-1], value)})
     return term
+
+
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    if term == old or not old.free <= term.free:
+        return new if term == old else term
+    if isinstance(term, Lam):
+        x = variable_for(term, new.free)
+        return abstract(x, _replaced(term(x), old, new))
+    parts = [_replaced(arg, old, new) for arg in term.args]
+    return parts[0](parts[1]) if isinstance(term, App) else rebuild(term, parts)
+
+
+def _varying(body: Term, x: Var) -> Term:
+    """The body without the summands that do not mention x, which have no say in whether it is bounded."""
+    if body.op in ("add", "sub", "neg") and x in body.free:
+        return rebuild(body, [_varying(arg, x) for arg in body.args])
+    return body if x in body.free else ZERO
 
 
 def may_assume(owed: Obligation, givens: Sequence[Term]) -> bool:
@@ -45,10 +71,13 @@ def may_assume(owed: Obligation, givens: Sequence[Term]) -> bool:
         return False
     laws = _stated_laws(givens)
     term = _written_out(owed.culprit, givens, laws)
+    if term.op in ("sup", "inf", "expect") and isinstance(term.args[1], Lam):
+        x = variable_for(term.args[1], term.free)
+        term = rebuild(term, [term.args[0], abstract(x, _varying(term.args[1](x), x))])
     unknown = [x for x in term.free if x != AMBIENT and x not in laws and isinstance(_unindexed(x.sort), Fun | Measure)]
     if term.op.startswith("integral") and not any(_unindexed(x.sort) not in _RANDOM for x in unknown):
         return False  # an integral of probabilities may diverge, and then the claim is undefined
-    if unknown or not term.free & laws.keys():
+    if unknown or (term.free and not term.free & laws.keys()):
         return True
     if term.op in ("expect", "var", "cov"):
         used = {laws[x] for x in term.free if x in laws}

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .binders import links_of, parts
-from .clauses import JOINT_PROPERTIES, core
-from .leniency import choose
+from .clauses import JOINT_PROPERTIES, core, declarations
+from .leniency import choose, is_lenient
 from .symbols import Key, Symbols, linear_letters, size_letters
-from .syntax import Node, letters, walk
+from .syntax import Node, letters, names, walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,12 @@ class General:
 def is_family(clause: Node) -> bool:
     """Whether the clause says that the members of a sequence are independent."""
     return clause.kind == "property" and clause.text in JOINT_PROPERTIES and bool(clause.args[0].args)
+
+
+def _compares_entries(clause: Node) -> bool:
+    sides = [side.args[0] if (side.kind, side.text) == ("call", "abs") else side for side in clause.args]
+    is_order = clause.kind == "chain" and clause.text in ("<=", ">=", "<", ">")
+    return is_order and all(side.kind == "symbol" and side.text == sides[0].text for side in sides)
 
 
 class Generality:
@@ -56,6 +62,10 @@ class Generality:
         indices = [name for name in self.symbols.index_letters(clause) if name in named or self._runs(name, clause)]
         if len(indices) > 1 and not named and self.in_claim >= set(indices):
             indices = []  # `a_i <= a_j` is about the claim's own i and j
+        if len(indices) == 2 and not named and _compares_entries(clause):
+            # `a_i <= a_k` says that the claim's a_k is the largest, not that all are equal.
+            is_restricted = any(self._restricts(other, set(indices)) for other in self.given)
+            indices = [name for name in indices if is_restricted or name not in self.in_claim]
         arguments = [name for name in self._arguments(clause) if name not in indices and self._varies(name, clause)]
         closed = {*indices, *arguments} - set(named)
         conditions += [other for other in self.given if self._restricts(other, closed)]
@@ -79,14 +89,16 @@ class Generality:
             return False
         if name not in self.sizes:
             return True
-        # A size is one value, except in a recurrence or a definition: a_{n+1} = 2 a_n, S_n = \sum_{i=1}^n a_i.
+        # A size is one value, except in a recurrence or a definition: a_{n+1} = 2 a_n, S_n = \sum_i^n a_i, a_n = 1/n.
         entries = {
             node
             for node, bound in walk(clause)
             if node.kind == "symbol" and name not in bound and any(name in dict(linear_letters(i)) for i in node.args)
         }
         defines = clause.kind == "chain" and clause.text == "=" and clause.args[0] in entries
-        return len(entries) > len({entry.text for entry in entries}) or (defines and name in size_letters(clause))
+        is_formula = defines and len(entries) == 1 and name in letters(clause.args[1]) and not is_lenient()
+        is_definition = is_formula or (defines and name in size_letters(clause))
+        return len(entries) > len({entry.text for entry in entries}) or is_definition
 
     def _arguments(self, clause: Node) -> list[str]:
         found = [
@@ -96,7 +108,43 @@ class Generality:
             for arg in node.args[1:]
             if arg.is_letter and arg.text not in bound | {"e", r"\pi"} and Key(arg.text) not in self.symbols.random
         ]
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(found or self._inner_argument(clause)))
+
+    def _inner_argument(self, clause: Node) -> list[str]:
+        """The x of `f(x + 1) > 0`."""
+        applied = [(node, bound) for node, bound in walk(clause) if node.kind == "apply"]
+        arguments = [(arg, bound) for node, bound in applied for arg in node.args[1:]]
+        inside = {name for arg, bound in arguments for name in names(arg) - bound} - {"e", r"\pi"}
+        is_plain = all(inside <= letters(arg) and not self.symbols.is_random(arg) for arg, _ in arguments)
+        return list(inside) if len(inside) == 1 and is_plain and not is_lenient() else []
+
+    def wider(self, general: General) -> General | None:
+        """The clause for every argument, if it was read for one only because another given constrains that one."""
+        clause = general.clause
+        fixed = [name for name in self._arguments(clause) if name not in general.arguments]
+        if is_lenient() or len(fixed) != 1 or general.indices or not self._applied_elsewhere(clause):
+            return None
+        functions = {node.args[0] for node, _ in walk(clause) if node.kind == "apply"}
+        about = [
+            other for other in self.given if any(node.args[:1] == (f,) for node, _ in walk(other) for f in functions)
+        ]
+        points = {name for other in about for name in self._arguments(other)} & self.in_claim
+        said = {x.text for x, word, _ in declarations(self.given) if word in ("Reals", "real")}
+        if points != set(fixed) or fixed[0] in said | self.sizes:
+            return None
+        return replace(general, arguments=(*general.arguments, *fixed))
+
+    def _applied_elsewhere(self, clause: Node) -> bool:
+        """Whether the claim needs the functions of the clause at more points than the givens name."""
+        functions = {node.args[0] for node, _ in walk(clause) if node.kind == "apply"}
+        covered = {node for other in self.given for node, _ in walk(other) if node.kind == "apply"}
+        stated = {node for other in self.given for node, _ in walk(other) if node.kind == "derivative"}
+        derivatives = {node for node, _ in walk(self.claim) if node.kind == "derivative"} - stated
+        covered -= {part for node in derivatives for part, _ in walk(node)}
+        return any(
+            node.kind == "apply" and node.args[0] in functions and (node not in covered or letters(node) & bound)
+            for node, bound in walk(self.claim)
+        )
 
     def _varies(self, name: str, clause: Node) -> bool:
         if name in self.sizes:
@@ -106,19 +154,14 @@ class Generality:
         if any(name in letters(other) and name not in self._arguments(other) for other in self.given):
             return False
         functions = {node.args[0] for node, _ in walk(clause) if node.kind == "apply"}
-        covered = {node for other in self.given for node, _ in walk(other) if node.kind == "apply"}
-        elsewhere = [
-            node
-            for node, bound in walk(self.claim)
-            if node.kind == "apply" and node.args[0] in functions and (node not in covered or letters(node) & bound)
-        ]
+        elsewhere = self._applied_elsewhere(clause)
         if elsewhere and any(self.symbols.key(function) in self.symbols.shaped for function in functions):
             refusal = (
                 rf"this could be about the {name} of the claim, or about every {name}; "
                 rf"give {name} \in \mathbb{{R}} for the first, or add \text{{ for all }} {name} for the second"
             )
             return bool(choose(clause.span, refusal, f"{name} is one value", f"{name} is any value"))
-        return bool(elsewhere)
+        return elsewhere
 
     def _restricts(self, other: Node, closed: set[str]) -> bool:
         r"""Whether a given such as `i \ne j` says which values of the closed letters are meant."""

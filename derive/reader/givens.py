@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ..terms import build as b
 from ..terms import definitions as d
+from ..terms.domain import obligations
 from ..terms.sorts import INT, Fun
 from ..terms.term import Op, Term, Var, abstract, substitute, subterms
 from .clauses import core
@@ -42,6 +43,13 @@ class Givens:
             for k in sorted(range(len(given)), key=lambda k: core(given[k]).kind == "property")
         }
         self.readings = [readings[k] for k in range(len(given))]
+        self.wider: dict[Term, str] = {}
+        for general in filter(None, (generality.wider(reading.general) for reading in self.readings)):
+            name = general.arguments[-1]
+            self.wider[almost_surely(self._read(general).open.term)] = (
+                rf"{general.clause.span.text} was read for one {name}, since another given constrains {name}; "
+                rf"add \text{{ for all }} {name} if it holds for every one, or give {name} \in \mathbb{{R}} if not"
+            )
         closed = [reading.open.term for reading in self.readings if not reading.open.indices]
         sizes = [x >= 1 for key, x in scope.variables.items() if key.name in generality.sizes and x.sort == INT]
         self.index_bounds: list[Term] = []
@@ -94,6 +102,9 @@ class Givens:
             term = scope.statement(clause)
         if clause.text == r"\perp" and len(indices) == 2 and clause.args[0].text == clause.args[1].text:
             conditions += [] if conditions else [d.ne(*indices)]
+        # `f(x) = log x` is not said of the x at which it means nothing.
+        owed = [each.condition for each in obligations(term) if not each.finiteness] if arguments else []
+        conditions += [condition for condition in owed if condition.free and condition.free <= set(arguments)]
         for x in reversed(arguments):
             guard = b.conj(*(condition for condition in conditions if x in condition.free))
             conditions = [condition for condition in conditions if x not in condition.free]

@@ -85,6 +85,7 @@ def inverse(scope: Scope, matrix: Matrix, node: Node) -> Matrix:
         base = plain.text if plain.is_letter else rf"\mathrm{{M}}_{{{len(scope.inverses) + 1}}}"
         variable = scope.variable(Key(f"{{{base}}}^{{-1}}" if "^" in base else base + "^{-1}"), fun(INT, INT, REAL))
         scope.inverses[matrix.entries] = variable
+        scope.sizes[variable] = matrix.rows, matrix.columns
         result, one = replace(matrix, entries=variable), identity(matrix.rows).entries
         shown = base if plain.is_letter else f"{base} = {node.span.text}"
         for product in (_composed(matrix, result), _composed(result, matrix)):

@@ -15,8 +15,8 @@ from .expressions import distribution
 from .leniency import is_lenient
 from .scope import Scope, meaning
 from .sets import elements
-from .symbols import Key
-from .syntax import Node, letters, ungrouped, walk
+from .symbols import Key, size_letters
+from .syntax import Node, ungrouped, walk
 from .values import AMBIENT, OUTCOME, Value, Vector, as_number, entries_of, mapped
 
 _RANGED = {"sum": "sum", "prod": "prod", "max": "maxof", "min": "minof"}
@@ -109,12 +109,27 @@ def _kind_of_bound(scope: Scope, node: Node) -> Sort | Node:
         if len(sizes) != 1:
             x.span.refuse(rf"give the dimension, with {x.text} \in \mathbb{{R}}^d")
         return sizes.pop()
-    declared = x.text in symbols.integers and any(x.text in letters(tree) for tree in symbols.trees)
+    declared = x.text in symbols.integers & symbols.counted
     if node.text == "lim" or declared or x.text in symbols.integer_letters(body) | symbols.integer_letters(condition):
         if x.text not in INDEX_LETTERS and not declared and node.text != "lim":
             x.span.refuse(rf"{x.text} is used as an index; if it is one, write {x.text} \in \mathbb{{Z}}")
         return INT
     return symbols.kind_of(x.text)
+
+
+def _from_the_first(scope: Scope, node: Node, variable: Var) -> Term:
+    """An upper limit or an index that is bound with no range starts where the sequences do."""
+    x, _, body = node.args
+    if variable.sort != INT or node.text == "lim" or x.text in scope.symbols.stated_integers:
+        return b.TRUE
+    if x.text in size_letters(body):
+        return variable >= 1
+    if x.text not in scope.symbols.index_letters(body):
+        return b.TRUE
+    nodes = [part for tree in scope.symbols.trees for part, _ in walk(tree)]
+    starts = [start for part in nodes for start in (part.args if part.kind == "symbol" else ())]
+    starts += [part.args[1] for part in nodes if part.kind == "range"]
+    return variable >= (0 if any((start.kind, start.text) == ("number", "0") for start in starts) else 1)
 
 
 @meaning("bind")
@@ -133,7 +148,7 @@ def _bind(scope: Scope, node: Node) -> Value:
         guard = b.conj(b.between(1, variable, size), *others)
     else:
         inner, variable = scope.bind(x, _kind_of_bound(scope, node))
-        guard = b.TRUE if condition.kind == "omitted" else inner.statement(condition)
+        guard = _from_the_first(scope, node, variable) if condition.kind == "omitted" else inner.statement(condition)
     if isinstance(variable.sort, Measure):
         divergences = [part for part in subterms(entries_of(inner.value(body))) if part.op == "kl" and not part.loose]
         finite = [d.finite_kl(*part.args) for part in divergences if variable in part.args]

@@ -362,7 +362,9 @@ def _added(terms: _Terms) -> Node:
 
 def _reach(node: Node, later: _Terms) -> int:
     """How many of the later terms belong to a binder at the right end of the node."""
-    if not (node.open or node.kind in ("product", "times", "quotient") or (node.kind, node.text) == ("terms", "-")):
+    is_bare = node.kind == "mean" and node.span.end == node.args[-1].span.end and not is_lenient()
+    is_open = node.open or is_bare or node.kind in ("product", "times", "quotient")
+    if not (is_open or (node.kind, node.text) == ("terms", "-")):
         return 0
     own = [k for k, (_, term) in enumerate(later, 1) if node.open and node.args[0].text in letters(term)]
     return max([_reach(node.args[-1], later), *own])

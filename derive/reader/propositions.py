@@ -42,9 +42,13 @@ _SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge"}
 
 
 def almost_surely(prop: Term) -> Term:
-    """The statement for almost every outcome. "For all" stays outside."""
+    """The statement for almost every outcome. "For all" stays outside, and so does "there is a number"."""
     if OUTCOME not in prop.free:
         return prop
+    if any(map(_concludes_about_a_law, b.conjuncts(prop))):
+        return Op(prop.op, [almost_surely(part) for part in prop.args])
+    if prop.op == "exists" and (x := variable_for(prop.args[0])).sort != INT:
+        return d.exists(abstract(x, almost_surely(prop.args[0](x))))
     if prop.op != "forall":
         return b.ae(AMBIENT, over_outcomes(prop))
     x = variable_for(prop.args[0])
@@ -53,6 +57,16 @@ def almost_surely(prop: Term) -> Term:
     if body.op == "implies" and OUTCOME not in body.args[0].free:
         guard, body = body.args
     return b.forall(x, b.implies(guard, almost_surely(body)))
+
+
+def _concludes_about_a_law(prop: Term) -> bool:
+    """Whether it is like `X >= 0 implies E[X] >= 0`, whose premise is not about one outcome."""
+    if prop.op != "implies":
+        return False
+    premise, conclusion = prop.args
+    if OUTCOME in conclusion.free:
+        return _concludes_about_a_law(conclusion)
+    return OUTCOME in premise.free and AMBIENT in conclusion.free
 
 
 @meaning("and", "or", "not", "implies", "iff")

@@ -95,8 +95,11 @@ class Symbols:
         self._follow_definitions([core(clause) for clause in given])
         self.integers -= {key.name for key in self.random if not key.indices}
         # The t of `a_t > 0` runs over integers, but that says nothing of the t in a claim about P(X > t).
-        counted = stated | self.integer_letters(claim) | {name for tree in given for name in size_letters(tree)}
-        self._reals = {name for name in letters(claim) - counted if not name.isupper()}
+        self.counted = stated | self.integer_letters(claim) | {name for tree in given for name in size_letters(tree)}
+        self._reals = {name for name in letters(claim) - self.counted if not name.isupper()}
+        for x, word, clause in said:
+            if word in ("Reals", "real") and x.is_letter and x.text in self.counted - stated and not is_lenient():
+                clause.span.refuse(f"{x.span.text} is declared real, but stands where only an integer can")
         self._group_arguments()
         self.counts = dict(self._subscripted_counts())
 
@@ -180,6 +183,7 @@ class Symbols:
         nodes = [pair for tree in self.trees for pair in walk(tree)]
         self._counters = {node.args[0].text for node, _ in nodes if node.kind == "range"} | COUNTERS
         subscripted = [(node, bound) for node, bound in nodes if node.kind == "symbol" and node.args]
+        self._counters |= set() if is_lenient() else self._unusual_indices()
         before = None
         while before != (before := (len(self.sequences), len(self.integers))):
             for node, bound in subscripted:
@@ -202,6 +206,16 @@ class Symbols:
                 self.sequences.add(node.text)
                 return self._find_integers()
         return None
+
+    def _unusual_indices(self) -> set[str]:
+        r"""The r of a given `a_r \ge 0`, beside a sum of the a_i. As a name, a_r would have nothing to do with them."""
+        usual = self._counters | INDEX_LETTERS
+        entries = [[node for node, _ in walk(tree) if node.kind == "symbol" and node.args] for tree in self.trees]
+        indexed = {node.text for some in entries for node in some if letters(node) & usual}
+        found = [{name for node in some for name in letters(node)} for some in entries]
+        linked = letters(self.trees[0]).union(*(names for names in found if names & usual))
+        alone = {name for some in entries for node in some if node.text in indexed for name in letters(node)}
+        return {name for name in alone - linked - self._objects if name.islower() and "{" not in name}
 
     def _check_roles(self, said: list[tuple[Node, str, Node]]) -> None:
         for x, _, clause in said:
