@@ -62,15 +62,17 @@ def check(
     timeout: float = TIMEOUT,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    thorough: bool = False,
 ) -> Report:
     """Check documents, folders of them, proof files, bundled names and `Theorem` objects; with none, the sources.
 
     `library` adds every bundled file. `timeout` is in seconds, for one step. For documents, `given` adds hypotheses,
     `macros` names files of definitions, and `root` is the folder that includes may not leave. `scheduler` is the
     address of a Dask cluster to run on. `progress` is told how many questions are answered, and how many were asked.
+    `thorough` searches a long document as hard as a short one.
     """
     run = Run(jobs, timeout, scheduler, progress)
-    return _check_all(targets, as_written, library, _Reading(given, macros, root), run)[1]
+    return _check_all(targets, as_written, library, _Reading(given, macros, root, thorough), run)[1]
 
 
 def prove(
@@ -176,6 +178,7 @@ class _Reading:
     given: str | Sequence[str]
     macros: FilePath | Sequence[FilePath]
     root: FilePath | None
+    thorough: bool = False
 
     def read(self, target: Path) -> list[Written | DeriveError]:
         from .reader.documents import read_documents
@@ -224,7 +227,7 @@ def _check_documents(paths: Sequence[Path], reading: _Reading, run: Run) -> list
             code, line = "refused-file" if Path(path) in paths else "skipped-file", document.line or 1
             finding = Finding(line, line, "warning", code, f"not checked: {document.message}")
             return FileReport(path, Path(path).name, findings=(finding,), document=True)
-        file = check_document(document, pool)
+        file = check_document(document, pool, thorough=reading.thorough)
         if file.findings or any(section.steps for section in file.theorems):
             return file
         lack = "none of its formulas states a relation" if document.formulas else "this file has no mathematics"

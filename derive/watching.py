@@ -32,6 +32,7 @@ def watch(
     timeout: float = TIMEOUT,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    thorough: bool = False,
 ) -> Generator[Report | DeriveError, None, None]:
     """What `check` gives, now and after each change to a target or to a file that it reads. It never ends by itself.
 
@@ -40,7 +41,7 @@ def watch(
     named = [path for target in targets if (path := _file_of(os.fspath(target)))]
     if not named:
         raise DeriveError("there is nothing to watch: name a file or a folder that exists")
-    reading, modules = _Reading(given, macros, root), set(sys.modules)
+    reading, modules = _Reading(given, macros, root, thorough), set(sys.modules)
     read: set[Path] = set()
     with closing(Run(jobs, timeout, scheduler, progress, keeps=True)) as run:
         while True:

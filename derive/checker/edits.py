@@ -136,8 +136,13 @@ def _numbers(term: Term) -> Iterator[Term]:
             for value in dict.fromkeys((2 * arg.value, arg.value / 2, arg.value + 1, arg.value - 1)):
                 if value == 1 and term.op in ("mul", "div") and (k or term.op == "mul"):
                     yield b.mul(*term.args[:k], *term.args[k + 1 :])
-                elif value != arg.value and (value or term.op not in ("mul", "div")):
+                elif value != arg.value and (value or not _needs_it(term, k)):
                     yield _with_argument(term, k, Num(value))
+
+
+def _needs_it(term: Term, position: int) -> bool:
+    """Whether a 0 there would leave nothing to say, as in P(A) >= 0 - δ."""
+    return term.op in ("mul", "div") or (term.op == "sub" and position == 0)
 
 
 def _limits(term: Term) -> Iterator[Term]:

@@ -53,6 +53,7 @@ def list_theorems(as_written: bool, as_json: bool) -> None:
 @_all
 @click.option("--steps", is_flag=True, help="Show every step with its reason, not only the faults.")
 @click.option("--strict", is_flag=True, help="List a document's open and unread steps, and exit 3 if it has any.")
+@click.option("--thorough", is_flag=True, help="Search a long document as hard as a short one, which is slower.")
 @_givens
 @_macros
 @_root
@@ -68,6 +69,7 @@ def check(
     library: bool,
     steps: bool,
     strict: bool,
+    thorough: bool,
     givens: tuple[str, ...],
     macros: tuple[str, ...],
     root: str | None,
@@ -100,6 +102,7 @@ def check(
     out, bar = sys.stdout, Bar("questions")
     options: dict[str, Any] = {"as_written": as_written, "given": givens, "macros": macros, "root": root}
     options |= {"jobs": jobs, "timeout": timeout, "scheduler": scheduler, "progress": bar if bar.is_shown else None}
+    options["thorough"] = thorough
     with working(), closing(bar), ExitStack() as stack:
         if watch:
             from ..watching import watch as watching

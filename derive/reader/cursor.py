@@ -32,7 +32,8 @@ class Cursor:
         self._nesting = 0
 
     def peek(self, ahead: int = 0) -> Token:
-        return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
+        place = self.position + ahead
+        return self.tokens[place if place < len(self.tokens) else -1]
 
     @property
     def last(self) -> Token:

@@ -6,12 +6,16 @@ each question, so that the caller can come back for the other answers. It also r
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TypeVar, cast
 
-from .source import Span
+from .source import ReadError, Span
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -35,6 +39,30 @@ def leniently(record: Record) -> Iterator[Record]:
         yield record
     finally:
         _RECORD.reset(before)
+
+
+def recalled(function: Callable[..., T], *args: Hashable) -> T:
+    """A call within a lenient reading, made once: the links of a section have the same hypotheses."""
+    record = _RECORD.get() or Record()
+    result, found = _recorded(function, args, tuple(record.script.items()))
+    record.asked |= found.asked
+    record.choices |= found.choices
+    record.doubts |= found.doubts
+    record.guessed |= found.guessed
+    if isinstance(result, ReadError):
+        raise result.with_traceback(None)
+    return cast("T", result)
+
+
+@lru_cache(maxsize=512)
+def _recorded(
+    function: Callable[..., object], args: tuple[Hashable, ...], script: tuple[tuple[Hashable, int], ...]
+) -> tuple[object, Record]:
+    with leniently(Record(dict(script))) as record:
+        try:
+            return function(*args), record
+        except ReadError as error:
+            return error, record
 
 
 def is_lenient() -> bool:

@@ -21,7 +21,7 @@ from .applications import declared_functions, functions_by_use, uses
 from .chance import Chance
 from .claims import MAX_GIVENS, Claim, elaborate, shallow
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations
-from .leniency import Record, doubt, guess, leniently
+from .leniency import Record, doubt, guess, leniently, recalled
 from .magnitudes import too_large
 from .notices import Notice, notices
 from .parameters import with_parameters
@@ -128,17 +128,17 @@ class _Attempt:
         self.givens = [given for given in dict.fromkeys(givens) if given != link and given not in definitions]
         self.definitions = [each for each in dict.fromkeys(definitions) if each != link]
         self.skipped: dict[str, str] = {}
-        self.tokens = {link: tokenize(link)}
+        self.tokens = {link: recalled(tokenize, link)}
         for source in [*self.givens, *self.definitions]:
             try:
-                self.tokens[source] = tokenize(source)
+                self.tokens[source] = recalled(tokenize, source)
             except ReadError as error:
                 self.skipped[source] = error.reason
 
     def result(self) -> Link:
         while True:
             self.record.choices, self.record.doubts, self.record.guessed = {}, {}, {}
-            self.tokens = {source: tokenize(source) for source in self.tokens}  # for the doubts that they raise
+            self.tokens = {source: recalled(tokenize, source) for source in self.tokens}  # for their doubts
             try:
                 return self._read()
             except ReadError as error:
@@ -152,17 +152,14 @@ class _Attempt:
     def _parsed(self) -> tuple[Node, list[Node], list[Definition]]:
         givens, tokens = [self.tokens[each] for each in self._kept(self.givens)], self.tokens
         stated = [tokens[each] for each in self._kept(self.definitions)]
-        functions = functions_by_use([tokens[self.link], *givens], stated, declared_functions(givens))
-        sets, equations = dict[Node, Node](), []
-        for source in self._kept(self.definitions):
-            if _defines_a_set(tokens[source]):
-                sets.update([statements.set_definition(Parser(tokens[source], functions))])
-            else:
-                equations.append(source)
-        link = parse(tokens[self.link], functions, sets)
+        declared = frozenset[str]().union(*(recalled(_declared, each) for each in self._kept(self.givens)))
+        functions = functions_by_use([tokens[self.link], *givens], stated, declared)
+        sets = tuple(source for source in self._kept(self.definitions) if _defines_a_set(tokens[source]))
+        equations = [source for source in self._kept(self.definitions) if source not in sets]
+        link = recalled(_tree, self.link, functions, sets)
         trees, definitions = list[Node](), list[Definition]()
         for source in [*self._kept(self.givens), *equations]:
-            tree = parse(tokens[source], functions, sets)
+            tree = recalled(_tree, source, functions, sets)
             if source in equations and (definition := Definition.of(source, tree)):
                 definitions.append(definition)
             else:
@@ -211,8 +208,17 @@ class _Attempt:
         record = self.record
         guessed = tuple(sorted(_plain(set(record.guessed))))
         reading = Reading(claim, tuple(record.choices), tuple(record.doubts), guessed, tuple(expander.used), symbols)
-        slips = notices(Chance([written, *given]).trees[0]) if written.kind == "chain" else ()
+        slips = notices(written, Chance([written, *given]).trees[0]) if written.kind == "chain" else ()
         return Link((reading,), tuple(self.skipped.items()), tuple(slips))
+
+
+def _declared(given: str) -> frozenset[str]:
+    return declared_functions([recalled(tokenize, given)])
+
+
+def _tree(source: str, functions: frozenset[str], sets: tuple[str, ...]) -> Node:
+    defined = dict(statements.set_definition(Parser(recalled(tokenize, each), functions)) for each in sets)
+    return parse(recalled(tokenize, source), functions, defined)
 
 
 def _is_like(symbol: Node, name: Node) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .syntax import Node, letters, walk
+from .syntax import Node, letters, names, subscript_letters, walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +20,20 @@ def _bound(side: Node) -> set[str]:
     return {node.args[0].text for node in binders if node.text != "lim" and node.args[0].text in letters(node.args[-1])}
 
 
-def notices(link: Node) -> Iterator[Notice]:
+def _free(node: Node) -> set[str]:
+    r"""The letters that nothing could bind. One in `\sup_{|u_j| \le 1}` may stand for every index, and those under
+    a `\sup_\theta` with no other θ may be its parts."""
+    binders = [part for part, _ in walk(node) if part.kind == "bind"]
+    idle = [part for part in binders if part.args[0].text not in names(part.args[-1])]
+    return letters(node).difference(*map(letters, idle), *(subscript_letters(part.args[1]) for part in binders))
+
+
+def notices(written: Node, link: Node) -> Iterator[Notice]:
+    """The link is the written one, with its expectations resolved."""
     sides = link.args if link.kind == "chain" else (link,)
-    bound, free = [_bound(side) for side in sides], [letters(side) for side in sides]
-    for name in sorted(set[str]().union(*bound)):
+    bound, free = [_bound(side) for side in sides], [_free(side) for side in sides]
+    averaged = set[str]().union(*(names(part.args[0]) for part, _ in walk(written) if part.kind == "over"))
+    for name in sorted(set[str]().union(*bound) - averaged):
         if any(name in inner & outer for inner, outer in zip(bound, free, strict=True)):
             yield Notice("escaped-variable", f"{name} is used outside the sum, extremum or expectation that binds it")
         elif any(name in outer for outer in free):

@@ -25,6 +25,7 @@ from .syntax import Node, names, walk
 from .values import OUTCOME, Matrix, Value, Vector, entries_of
 
 GAMMA = r"\Gamma"
+OPAQUE = r"\text{"  # how the name of a term that is not looked into starts
 MAX_HALF_INTEGER, MAX_STEPS = 20, 4
 _DECORATION = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|quad|[,;:! ])(?![A-Za-z])")
 
@@ -98,7 +99,7 @@ def unknown(scope: Scope, node: Node, like: Value | None = None, at: Sequence[Te
     spelling = re.sub(r"[^A-Za-z0-9()|=<>,+/\[\]-]", " ", plain_name(_spelled(node.span.text)))
     sorts = tuple(widen(argument.sort) for argument in arguments)
     identity = (node, tuple(name for name in scope.bound if name in mentioned), sorts)
-    key = scope.opaque.setdefault(identity, Key(rf"\text{{{spelling}}}" + "'" * len(scope.opaque)))
+    key = scope.opaque.setdefault(identity, Key(f"{OPAQUE}{spelling}}}" + "'" * len(scope.opaque)))
     indices = [INT] * (2 if isinstance(like, Matrix) else 1 if isinstance(like, Vector) else 0)
     term = scope.variable(key, fun(*sorts, *indices, REAL))(*arguments)
     return replace(like, entries=term) if isinstance(like, Vector | Matrix) else term

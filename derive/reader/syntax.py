@@ -55,6 +55,7 @@ class Node:
     open: bool = field(default=False, compare=False)  # a binder whose body has no closing bracket
     depth: int = field(init=False, compare=False)
     size: int = field(init=False, compare=False)
+    walked: list[tuple[Node, frozenset[str]]] = field(default_factory=list, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "depth", 1 + max((arg.depth for arg in self.args), default=0))
@@ -85,6 +86,14 @@ def conjunction(parts: list[Node]) -> Node:
 
 def walk(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Node, frozenset[str]]]:
     """Every node, with the names that are bound at it. A binder's own variable is not visited."""
+    if bound or not node.args:
+        return _walk(node, bound)
+    if not node.walked:  # each stage of reading walks the same trees again
+        node.walked[:] = _walk(node, bound)
+    return iter(node.walked)
+
+
+def _walk(node: Node, bound: frozenset[str]) -> Iterator[tuple[Node, frozenset[str]]]:
     waiting = [(node, bound)]
     while waiting:
         node, bound = waiting.pop()

@@ -25,6 +25,6 @@ class Effort:
         return tuple((0.0, effort) for _, effort in self.alone if effort)
 
 
-BRISK = Effort(((0.1, 0.05),), ((0.1, 0.0),), 4, 0.05)
+BRISK = Effort(((0.1, 0.05),), ((0.04, 0.0),), 4, 0.05)
 THOROUGH = Effort((GLANCE, (0.1, 0.15), (1.0, 0.7)), (GLANCE, (0.4, 0.0)), 6, 0.2)
 IN_EARNEST = Effort((*THOROUGH.alone, (0.0, 3.0), (2.0, 0.0)), THOROUGH.in_sequence, 6, 0.2)  # for a `derive: claim`

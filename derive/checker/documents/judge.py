@@ -129,8 +129,9 @@ class Judge:
         task = replace(self._task(step), rounds=())
         if not _MAY_SLIP.search(" ".join([task.latex, *task.givens])):
             return Outcome("open")
-        # Its left side may have a name for any index, as in a_i = \max_i b_i.
-        return Outcome("open", notices=tuple(each for each in self._ask(task).notices if each[0] != "free-and-bound"))
+        # A definition is where a shape is first given, so only stated sizes can clash; and a_i = \max_i b_i is common.
+        notices = [(code, said) for code, said in self._ask(task).notices if not re.search(r"(?:rows|dim)\(", said)]
+        return Outcome("open", notices=tuple(each for each in notices if each[0] != "free-and-bound"))
 
     def _of(self, equation: Equation) -> list[Judgement]:
         return [self._judgements[k].result() for k in equation.steps]

@@ -43,7 +43,7 @@ def read(task: Task) -> tuple[Link, list[Doubt]]:
     for dropped in dict.fromkeys(map(frozenset, ((), task.optional, task.definitions, every - kinds, every))):
         try:
             link = _without(task, dropped)
-            if link.skipped:
+            if link.skipped and task.aim != "prove":  # read again, to be rid of the doubts that they cast
                 dropped |= {source for source, _ in link.skipped}
                 link = _without(task, dropped)
         except ReadError as error:

@@ -12,6 +12,7 @@ from ...report import Excerpt, FileReport, Finding, Formula, StepReport, Theorem
 from ..workers import Workers
 from .judge import Judge, Judgement
 from .scope import Scope, Step
+from .selection import unpinned
 from .variables import escapes
 
 PRELOAD = ("derive.reader", "derive.prover", "derive.refuter", "derive.checker.documents.trial", "z3")
@@ -90,7 +91,7 @@ def _step(step: Step, judgement: Judgement, number: int) -> StepReport:
         counterexample=outcome.counterexample if judgement.verdict == "refuted" else None,
         using=tuple(f"line {line}" for line in judgement.using),
         rests_on=tuple(f"line {line}" for line in judgement.rests_on),
-        message=judgement.message,
+        message=judgement.message and unpinned(judgement.message),
         cites=outcome.cites if is_decided else (),
         excerpt=_excerpt(link.span),
         display=step.assertion.display,

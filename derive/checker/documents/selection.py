@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...reader.claims import MAX_GIVENS
 from ...reader.prose import Doubt, Hypothesis, Weight
 from ...reader.prose.names import BRACED, name_of, subjects, symbols
 
@@ -63,7 +64,9 @@ def select(
     others = {each.text: each for each in (*distant, *near) if each.kind != "definition"}
     waiting = [*latest.values(), *others.values()]
     seen, tied, taken = set(symbols(latex)), set(symbols(latex)), set[Hypothesis]()
-    while found := [each for each in waiting if each not in taken and _bears(each, seen, tied, near)]:
+    while len(taken) <= MAX_GIVENS and (
+        found := [each for each in waiting if each not in taken and _bears(each, seen, tied, near)]
+    ):
         taken.update(found)
         for each in found:
             seen |= symbols(each.text)
@@ -80,7 +83,7 @@ def select(
         and doubt.describes not in defined
         and not (doubt.unless and any(re.search(doubt.unless, each.text) for each in givens))
     ]
-    if len(chosen) > len(givens) + len(definitions):
+    if len(chosen) > min(len(givens) + len(definitions), MAX_GIVENS):
         bearing.append(Doubt("there are too many hypotheses to read", Weight.DECISIVE))
     related = [each for each in reversed(equations) if subjects(each.latex) & tied]
     return Context(
@@ -114,6 +117,10 @@ def pinned(text: str, fixed: frozenset[str]) -> str:
             call = rf"({_FUNCTION})(?:\\left)?\(\s*{re.escape(letter)}\s*(?:\\right)?\)"
             text = re.sub(call, lambda match, letter=letter: f"{match[1]}(({letter}))", text)  # type: ignore[misc]
     return text
+
+
+def unpinned(text: str) -> str:
+    return re.sub(r"\(\(([A-Za-z]|\\[a-z]+)\)\)", r"(\1)", text)
 
 
 def randomised(latex: str, givens: Sequence[Hypothesis]) -> tuple[str, tuple[str, ...]]:

@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...reader import Claim, NotationError, ReadError, Reading, SizeError
+from ...reader import Claim, Given, NotationError, ReadError, Reading, SizeError
 from ...reader.prose import Doubt, Weight
-from ...report import Counterexample
+from ...reader.special import OPAQUE
+from ...report import Counterexample, Formula
 from ...terms import build as b
 from ...terms.domain import Obligation, obligations
 from ...terms.printing import text
@@ -53,9 +54,18 @@ def examine(task: Task) -> Outcome:
     )
 
 
-def _shown(goal: Term) -> Shown:
-    left, sign, right = parts(goal)
-    return formula(goal), left, sign, right
+def _has_own_names(term: Term) -> bool:
+    """What is not looked into has a made-up name, so the author's text says it better."""
+    return not any(x.name.startswith(OPAQUE) for x in term.free)
+
+
+def _shown(goal: Term) -> Shown | None:
+    return (formula(goal), *parts(goal)) if _has_own_names(goal) else None
+
+
+def _used(reading: Reading, givens: Sequence[Given]) -> tuple[tuple[str, Formula | None], ...]:
+    stated = ((given.origin, formula(given.term) if _has_own_names(given.term) else None) for given in givens)
+    return (*stated, *((each, None) for each in reading.definitions))
 
 
 def _owed(claim: Claim) -> list[Obligation]:
@@ -70,7 +80,9 @@ def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
         for k in [k for k in range(len(readings)) if k not in refuted]:
             claim, owed = readings[k].claim, _owed(readings[k].claim)
             givens = [*claim.givens, *(each.condition for each in owed)]
-            if proving and (found := proof(claim.goal, givens, None, proving)):
+            # What is not looked into is seldom proved, except at once.
+            effort = proving / 2 if readings[k].doubts and is_last and task.aim == "judge" else proving
+            if proving and (found := proof(claim.goal, givens, None, effort)):
                 return _proved(readings[k], found, owed, task.aside)
             # A counterexample to a doubtful reading is good only for sparing the prover its next round.
             is_useful = not doubts or (not is_last and task.rounds[turn + 1][0] > 0)
@@ -143,7 +155,7 @@ def _proved(reading: Reading, found: Proved, owed: list[Obligation], effort: flo
         "; ".join(reading.choices) or None,
         _shown(claim.goal),
         found.reason,
-        (*((given.origin, formula(given.term)) for given in stated), *((each, None) for each in reading.definitions)),
+        _used(reading, stated),
         tuple(formula(each.condition if each.core is None else each.core) for each in unproved),
         (*sorted(cited), *claim.trusted),
         tuple(dict.fromkeys(sign for each in unproved for sign in _signs(each.condition))),
@@ -180,9 +192,8 @@ def _refuted(task: Task, reading: Reading, effort: float) -> Outcome:
     from ...refuter import refute
 
     claim = reading.claim
-    used = (*((given.origin, formula(given.term)) for given in claim.stated), *((d, None) for d in reading.definitions))
     symbols = frozenset(free_symbols(reading.symbols, claim.goal))
-    outcome = Outcome("false", used=used, cites=claim.trusted, symbols=symbols)
+    outcome = Outcome("false", used=_used(reading, claim.stated), cites=claim.trusted, symbols=symbols)
     if task.aim != "weigh":
         return outcome
     if (witness := refute(claim.goal, claim.hypotheses, effort=effort)) is None:

@@ -15,6 +15,7 @@ from .statements import Weight
 from .vocabulary import CONSTRAINS, HARMLESS
 
 _F = r"⟦(\d+)⟧"
+_SHARED = "(?:common |the same |finite )?"
 _IID = r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed|independent copies"
 # A pattern, and what it says of the name @. #1 is the formula in its first slot. The first match takes the words.
 _PROPERTIES = (
@@ -61,10 +62,10 @@ _PROPERTIES = (
     (r"zero[ -]mean|mean[ -]zero|cent(?:ere|re)d(?= random)", r"@ \text{ random};\mathbb{E}[@] = 0"),
     (r"unit variance|variance one", r"@ \text{ random};\mathrm{Var}(@) = 1"),
     (
-        rf"(?:common |the same |finite )?(?:mean|expectation|expected value) {_F}",
+        rf"{_SHARED}(?:mean|expectation|expected value) {_F}",
         r"@ \text{ random};\mathbb{E}[@] = #1",
     ),
-    (rf"(?:common |the same |finite )?variance {_F}", r"@ \text{ random};\mathrm{Var}(@) = #1"),
+    (rf"{_SHARED}variance {_F}", r"@ \text{ random};\mathrm{Var}(@) = #1"),
     (rf"standard deviation {_F}", r"@ \text{ random};\mathrm{Var}(@) = (#1)^2;#1 \ge 0"),
     (rf"(?:(?:taking |takes? )?values|bounded|supported|lies?|lying) (?:in|on) {_F}", r"@ \in #1"),
     (r"random (?:variables?|vectors?)|r\.v\.s?|(?<=is )random|(?<=are )random", r"@ \text{ random}"),

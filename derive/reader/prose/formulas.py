@@ -14,7 +14,8 @@ from .statements import Assertion, Doubt, Hypothesis, Passage, Reach, Weight
 
 EQUALS = ("=", ":=", "=:", r"\equiv")
 ORDER = ("<", ">", r"\le", r"\ge")
-_DECLARES = (r"\in", r"\sim", r"\perp", r"\ll", r"\succ", r"\succeq", r"\subset", r"\subseteq", r"\notin")
+_IID = r"\overset{iid}{\sim}"
+_DECLARES = (r"\in", r"\sim", _IID, r"\perp", r"\ll", r"\succ", r"\succeq", r"\subset", r"\subseteq", r"\notin")
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\leftarrow", r"\gets", r"\rightarrow")
 _ARROW = re.compile(r"arrow|\\impl|\\iff|⇒|⇔|⟹")
 _SIDE_CONDITION = re.compile(r"\b(?:for|forall|where|with|if|when|whenever|provided|given|s\.t|such that|subject to)\b")
@@ -69,6 +70,10 @@ def hypotheses_of(text: str, chain: Chain, reach: Reach) -> list[Hypothesis]:
     names = frozenset(name.key for name in next(filter(None, map(names_in, sides)), []))
     text = re.sub(r"\\max\s*\\\{\s*(\S+?)\s*\|_(\{[^{}]*\})\^(\w)\s*\\\}", r"\\max_\2^\3 \1", text)
     span = chain.text.span
+    if len(chain.links) == 1 and chain.links[0].relation == _IID:
+        law = rf"{sides[0]} \sim {sides[1]}"
+        said = [Hypothesis(each, span, names, "given", reach) for each in (law, rf"{sides[0]} \text{{ i.i.d.}}")]
+        return [*said, *(Hypothesis(implied, span, frozenset(), "given", reach) for implied in parameters(law))]
     own = Hypothesis(text, span, names, "declaration" if _SPACE.search(text) else "given", reach)
     return [own, *(Hypothesis(implied, span, frozenset(), "given", reach) for implied in parameters(text))]
 
@@ -125,7 +130,7 @@ class Relations:
             not chain.new_row
             and not _ARROW.search(chain.lead)
             and _is_simple(chain)
-            and (chain.links[0].relation != r"\sim")
+            and (chain.links[0].relation not in (r"\sim", _IID))
         )
 
     def _assume(self, chain: Chain, links: tuple[Link, ...]) -> None:

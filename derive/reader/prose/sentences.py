@@ -22,6 +22,7 @@ _AFTERWORD = re.compile(
     r"(?:\w+ )?(?:uses?|used|follows?|holds?|is|are|comes?|relies|applies)\b|.{0,12}\([a-z]{1,3}\) (?:uses"
     r"|follows|holds|is)\b)"
 )
+_MOST_EXPLAINED = 40  # formulas in a sentence with its afterwords
 _LONGEST = 4000  # characters; patterns stay quick on text without full stops
 
 
@@ -58,7 +59,7 @@ def sentences(pieces: Iterable[Piece]) -> list[Item]:
         last = items[-1] if items else None
         if isinstance(item, Sentence):
             item.text = re.sub(r"\s+", " ", item.text).strip()
-            if isinstance(last, Sentence) and last.formulas and _AFTERWORD.match(item.text):
+            if isinstance(last, Sentence) and 0 < len(last.formulas) < _MOST_EXPLAINED and _AFTERWORD.match(item.text):
                 last.absorb(item)
                 continue
             if isinstance(last, Sentence) and last.ends_with_display:
