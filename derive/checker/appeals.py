@@ -14,8 +14,8 @@ from .instances import instantiated
 from .outline import Instance
 from .tasks import Proved, checked
 
-_MOST_TRIED = 4
-_LEAST_RESEMBLANCE = 0.45
+_MOST_TRIED = 3
+_LEAST_RESEMBLANCE = 0.35
 
 
 def in_general(premises: Sequence[Term], conclusion: Term) -> Term:

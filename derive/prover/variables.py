@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from derive.kernel import Fact, instantiate, modus_ponens, same, separate
-from derive.terms.build import ONE
+from derive.kernel import Fact, instantiate, modus_ponens, restate, same, separate
+from derive.terms.build import ONE, eq, integrable, integral
 from derive.terms.definitions import ne, space_of
-from derive.terms.sorts import INT, REAL, is_number
-from derive.terms.term import App, Term, Var, abstract, lam, rebuild, spine, substitute, subterms
+from derive.terms.sorts import INT, REAL, VECTOR, is_number
+from derive.terms.term import App, Num, Term, Var, abstract, lam, rebuild, spine, substitute, subterms
 
 from .algebra import Part, expand, total
+from .congruence import rewritten
 from .context import Context, made_plain
+from .library import available, instance
 from .matching import patterns
-from .syntax import mentions, replace, unique
+from .syntax import mentions, plain, replace, unique
 
 
 def sources(term: Term, x: Var) -> list[Term]:
@@ -99,7 +101,8 @@ class Family:
     members: Term
 
     def index_of(self, source: Term, x: Var) -> Term | None:
-        return next((i for i in subscripts(source) if same(self.members(i, x), source)), None)
+        places = map(Num, range(1, min(int(self.count.value), 12) + 1)) if isinstance(self.count, Num) else ()
+        return next((i for i in [*subscripts(source), *places] if same(self.members(i, x), source)), None)
 
     def curves(self, binder: Term, x: Var, i: Var) -> Term | None:
         """For a sum or product from 1 to n, the functions that take each X_i to its term."""
@@ -109,8 +112,14 @@ class Family:
 
 
 def families(context: Context, mu: Term) -> list[Family]:
-    found = context.stating("mutually_independent")
-    return [Family(*fact.prop.args[1:]) for fact in found if same(fact.prop.args[0], mu)]
+    claims = [fact.prop for fact in context.stating("mutually_independent")]
+    # Coordinates of a vector are said to be independent however many are taken.
+    for pattern in (pattern for fact in context.stating("forall") for pattern in patterns(fact)):
+        if pattern.conclusion.op == "mutually_independent" and pattern.variables == pattern.conclusion.args[1:2]:
+            sizes = {part.args[0] for prop in context.hyps for part in subterms(prop) if part.op == "dot"}
+            counts = sorted((size for size in sizes if not size.loose), key=lambda size: size.rank)
+            claims += [substitute(pattern.conclusion, {pattern.variables[0]: count}) for count in counts]
+    return [Family(*claim.args[1:]) for claim in claims if same(claim.args[0], mu)]
 
 
 def index_for(context: Context, x: Var) -> Var:
@@ -124,6 +133,8 @@ def by_independence(context: Context, mu: Term, x: Var, factors: Sequence[Term])
             if (curves := family.curves(factors[0], x, index_for(context, x))) is not None:
                 return context.apply("independent_factors", mu, family.count, family.members, curves)
     found = sources(Part(ONE, tuple(factors)).core, x)
+    if len(found) > 2 and available("independent_factor"):
+        return _one_of_several(context, mu, x, factors)
     if len(found) != 2 or any(len(sources(factor, x)) != 1 for factor in factors):
         return None
     groups = [Part(ONE, tuple(factor for factor in factors if sources(factor, x) == [source])) for source in found]
@@ -140,6 +151,39 @@ def by_independence(context: Context, mu: Term, x: Var, factors: Sequence[Term])
             name = "independent_pair" if context.arithmetic_only().side(ne(i, j)) else "independent_or_same"
             return context.apply(name, mu, family.count, family.members, i, j, first, second)
     return None
+
+
+def _one_of_several(context: Context, mu: Term, x: Var, factors: Sequence[Term]) -> Fact | None:
+    """Split off the factors in one variable, if the rest is a function of others."""
+    found = sources(Part(ONE, tuple(factors)).core, x)
+    own = tuple(factor for factor in factors if sources(factor, x) == found[:1])
+    function = curve(Part(ONE, own).core, found[0], x) if own and not any(s.loose for s in found) else None
+    for family in families(context, mu) if function is not None else ():
+        places = [place for source in found if (place := family.index_of(source, x)) is not None]
+        if function is None or len(places) < len(found):
+            continue
+        others = tuple(factor for factor in factors if factor not in own)
+        sample, rest = Var(f"{x.name}^", VECTOR), Part(ONE, others).core
+        for source, place in zip(found, places, strict=True):
+            rest = replace(rest, source, sample(place))
+        if x not in rest.free:
+            arguments = mu, family.count, family.members, places[0], function, abstract(sample, rest)
+            conditions = instance("independent_factor", *arguments).prop.args
+            proofs = (_everywhere(context, claim) for claim in (conditions[0], conditions[1].args[0]))
+            whole, *halves = (abstract(x, Part(ONE, tuple(group)).core) for group in (factors, own, others))
+            finite = (context.side(integrable(mu, half)) for half in halves)
+            if fact := context.add(*proofs, *finite).apply("independent_factor", *arguments):
+                value = integral(mu, halves[0]) * integral(mu, halves[1])
+                return restate(fact, integrable(mu, whole) & eq(integral(mu, whole), value))
+    return None
+
+
+def _everywhere(context: Context, claim: Term) -> Fact | None:
+    if claim.op != "forall":
+        return rewritten(context, *plain(claim).args)
+    scope = context.fixing(space_of(claim.args[0]))
+    fact = _everywhere(scope.context, claim.args[0](scope.x))
+    return fact and scope.close(fact)
 
 
 def outcome(context: Context, mu: Term) -> Var:

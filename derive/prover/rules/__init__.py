@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from . import analysis, discrete, probability
 from .cauchy_schwarz import cauchy_schwarz
-from .conditioning import one_coordinate, two_replacements
+from .conditioning import one_coordinate, one_term_replaced, two_replacements
 from .contraction import contraction
 from .counting import some_term
 from .hoeffding import hoeffding
 from .independence import exchange, independence
 from .information import change_of_measure
 from .jensen import jensen
+from .probability.tails import hoeffding_sample
 from .products import exponentials, factorwise
 from .rule import Rule, by_name
 from .tails import markov, tail_integral
@@ -35,7 +36,7 @@ RULES = by_name(
         *discrete.RULES,
         *probability.RULES,
         Rule("exchange", "exchange of expectations", (exchange,)),
-        Rule("replacement", "replacing coordinates", (two_replacements,), auxiliary=True),
+        Rule("replacement", "replacing coordinates", (two_replacements, one_term_replaced), auxiliary=True),
         Rule("conditioning", "conditioning on the other coordinates", (one_coordinate,)),
         Rule("independence", "independence", (independence,)),
         Rule("cauchy_schwarz", "the Cauchy-Schwarz inequality", (cauchy_schwarz,)),
@@ -43,7 +44,7 @@ RULES = by_name(
         Rule("markov", "Markov's inequality", (markov,)),
         Rule("tail_integral", "the tail integral", (tail_integral,)),
         Rule("change_of_measure", "the change of measure", (change_of_measure,)),
-        Rule("hoeffding", "Hoeffding's inequality", (hoeffding,)),
+        Rule("hoeffding", "Hoeffding's inequality", (hoeffding_sample, hoeffding)),
         Rule("contraction", "the contraction lemma", (contraction,)),
     )
 )

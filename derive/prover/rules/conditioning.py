@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, same
-from derive.terms.sorts import REAL
+from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import App, Term, lam, subterms
 
 from ..context import Context
 from ..coordinates import replacement
-from ..linear import Batches
+from ..linear import Batches, singled_out
 from ..syntax import integrand, leaves, plain, remembered, replace, surface, unique
 
 
@@ -55,3 +55,12 @@ def two_replacements(context: Context, goal: Term) -> Batches:
             else:
                 fact = context.apply("replaced_in_turn", f, sample, i, y, j, z)
             yield [context.credit("replacement", fact)]
+
+
+def one_term_replaced(context: Context, goal: Term) -> Batches:
+    """A sum over a sample changes in one term when a coordinate is replaced."""
+    i = context.fresh(INT)
+    for leaf in context.open_leaves(goal):
+        cases = [part for part in surface(leaf.args[2](i)) if part.op == "ite"] if leaf.op == "sum" else []
+        if any(not is_number(case.sort) or isinstance(case.args[2], App) for case in cases):
+            yield [context.credit("replacement", singled_out(context, *leaf.args))]

@@ -24,7 +24,7 @@ def hoeffding(context: Context, goal: Term) -> Batches:
             sample = context.fixing(space_of(mu))
             assert isinstance(sample.x, Var)
             events = [case for event in rare_events(leaf, sign, sample.x) for case in _unsigned(event)]
-            yield [context.credit("hoeffding", _tail(sample.context, mu, sample.x, event)) for event in events]
+            yield [context.credit("hoeffding", sample_tail(sample.context, mu, sample.x, event)) for event in events]
 
 
 def _unsigned(event: Term) -> list[Term]:
@@ -33,7 +33,7 @@ def _unsigned(event: Term) -> list[Term]:
     return [low <= high.args[0], low <= -high.args[0]] if high.op == "abs" else [low <= high]
 
 
-def _tail(context: Context, mu: Term, sample: Var, event: Term) -> Fact | None:
+def sample_tail(context: Context, mu: Term, sample: Var, event: Term) -> Fact | None:
     n, laws = mu.args
     parts = expand(event.args[1] - event.args[0], mentions([sample]))
     random = [part for part in parts if part.factors]

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, generalize, same, separate, specialize
-from derive.terms.build import LEBESGUE, ONE, implies, integral, ite
+from derive.terms.build import LEBESGUE, ONE, eq, implies, integral, ite
 from derive.terms.definitions import space_of
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract
 
-from ..algebra import expand, small_power, tidy
+from ..algebra import expand, small_power, tidy, times
 from ..context import Context, negation
 from ..library import infer, instance
 from ..linear import Batches
@@ -113,16 +113,19 @@ def tail_integral(context: Context, goal: Term) -> Batches:
 
 
 def _from_tail_bound(context: Context, goal: Term, mean: Term) -> Batches:
-    """A mean is at most the integral of a stated bound on its tail."""
+    """A mean, or a higher moment, is at most the integral of a stated bound on its tail."""
     for pattern in (pattern for fact in context.facts for pattern in patterns(fact)):
         claim, levels = pattern.conclusion, pattern.variables
         if claim.op != "le" or claim.args[0].op != "prob" or [level.sort for level in levels] != [REAL]:
             continue
-        tail, cap = (abstract(levels[0], ite(levels[0] > 0, side, 0)) for side in claim.args)
+        degree = small_power(mean.args[1].args[0]) or 1
+        weight = ONE if degree == 1 else tidy(degree * levels[0] ** (degree - 1))
+        tail, cap = (abstract(levels[0], ite(levels[0] > 0, times(weight, side), 0)) for side in claim.args)
         for fact in filter(None, tail_facts(context, LEBESGUE, tail)):
-            if same(separate(fact)[1].prop.args[0], mean):
+            moment = separate(fact)[1].prop.args[0]
+            if equal := context.side(eq(moment, mean)) if degree > 1 or same(moment, mean) else None:
                 below = context.add(fact).apply("integral_monotone", LEBESGUE, tail, cap)
-                yield [context.credit("tail_integral", fact), below]
+                yield [context.credit("tail_integral", fact), below, equal]
                 if below:
                     yield [context.prove(replace(goal, mean, integral(LEBESGUE, cap)))]
 

@@ -12,16 +12,17 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from derive.kernel import Fact, assume, restate, same
-from derive.terms.build import conjuncts
+from derive.terms.build import ZERO, conjuncts
 from derive.terms.sorts import Sort, Space
 from derive.terms.term import Term, subterms
 
+from ..algebra import total
 from ..context import Context, ExhaustedError, Search
-from ..linear import Batches
+from ..linear import Batches, parts_of
 from ..premises import conclusions, others
 from ..rules import MOVES
 from ..search import search
-from ..syntax import plain
+from ..syntax import leaves, plain
 from ..variables import Family
 from .recognising import Guess, atoms, from_givens, from_goal, size
 from .statement import Statement, routinely
@@ -48,6 +49,12 @@ def _kinds(*terms: Term) -> set[str]:
     }
 
 
+def _nested(*terms: Term) -> set[tuple[str, str]]:
+    """Which operators stand inside which means and events: a square in a mean is a sign of Bernstein's inequality."""
+    means = (part for term in terms for part in subterms(term) if part.op in ("integral", "prob"))
+    return {(mean.op, part.op) for mean in means for part in subterms(mean) if part.op in ("sum", "abs", "pow")}
+
+
 def may_apply(conclusion: Term, goal: Term, givens: Sequence[Term]) -> bool:
     """A quick test, which spares most of the library a closer look."""
     ours = _kinds(goal, *givens)
@@ -69,7 +76,8 @@ def resemblance(theorem: Term, goal: Term, givens: Sequence[Term]) -> tuple[floa
         found = guess.best(measure, (law for mu in chances for law, _ in laws(measure, mu, known)))
         if found is not guess:
             # Any event may be a tail, so only a law of several coordinates is a sign.
-            return 0.5 if measure.op == "product" else 0.0, found.spaces
+            theirs, ours = _nested(conclusion, *premises), _nested(goal, *map(plain, givens))
+            return (1 + len(theirs & ours) / len(theirs | ours)) / 2 if measure.op == "product" else 0.0, found.spaces
     guess, more = from_givens(guess, premises, givens)
     telling = (part for part in premises if part.op != "is_probability")
     return (shared + more) / max(1, sum(map(size, [*atoms(conclusion), *telling]))), guess.spaces
@@ -84,6 +92,17 @@ def prove_by(theorem: Term, goal: Term, givens: Sequence[Term], effort: float) -
     with suppress(ExhaustedError):
         stated = _as_stated(statement, replace(context, rules=MOVES), goal)
         return stated or replace(context, rules=(partial(_applying, statement),)).prove(goal)
+    return None
+
+
+def _no_worse(context: Context, goal: Term, known: Term) -> Fact | None:
+    """That the sum or mean in the goal is on the right side of the one that the theorem bounds."""
+    ours, theirs = (total(part.term for part in parts_of(context, claim) if part.factors) for claim in (goal, known))
+    ours = goal.args[0] if ours == ZERO else ours
+    with context.search.allowance():
+        return (
+            routinely(context, ours <= theirs) if not same(ours, theirs) and len(leaves(ours <= theirs)) < 4 else None
+        )
     return None
 
 
@@ -108,7 +127,10 @@ def _applying(statement: Statement, context: Context, goal: Term) -> Batches:
     givens = [fact.prop for fact in context.facts if fact.rule != "instantiate"]
     guess, more = from_givens(guess, statement.premises, givens)
     # Below the goal as it was asked, the givens alone would suggest the same instance again and again.
-    for whole in statement.completions(context, guess) if shared or (more and context.depth == 1) else ():
+    hinted = more and context.depth == 1 and not is_tail(statement.conclusion)
+    for whole in statement.completions(context, guess) if shared or hinted else ():
         if fact := whole.detached(context):
             yield [fact]
+            if fact.prop.op == goal.op == "le":
+                yield [_no_worse(context, goal, fact.prop)]
             yield [routinely(context.add(fact), goal)]

@@ -12,9 +12,21 @@ from dataclasses import dataclass, field
 from itertools import count, permutations
 
 from derive.kernel import same
-from derive.terms.build import conjuncts
+from derive.terms.build import conjuncts, sum_
 from derive.terms.sorts import INT, PROP, Fun, Sort, SortError, Space, is_number, match_sort, replace_spaces
-from derive.terms.term import App, Lam, Term, Var, abstract, rebuild, spine, substitute, substitute_spaces, subterms
+from derive.terms.term import (
+    App,
+    Lam,
+    Term,
+    Var,
+    abstract,
+    lam,
+    rebuild,
+    spine,
+    substitute,
+    substitute_spaces,
+    subterms,
+)
 
 from ..algebra import expand, tidy, total
 from ..syntax import ARITHMETIC, CONNECTIVES, RELATIONS, mentions, plain, remembered
@@ -143,9 +155,15 @@ class Guess:
         options.sort(key=Guess._cost)
         if pattern.op in _FORMULA and (not options or options[0]._cost() > self._cost()):
             options += filter(None, [self._in_proportion(pattern, term), self._by_atoms(pattern, term)])
+        if pattern.op == "sum" and not options and (inside := _as_sum(term)) is not None:
+            self.strain += 3
+            return self._compound(pattern, inside)
         if not options:
             self.misses += 1
-        return min(options, key=Guess._cost, default=self)
+        best = min(options, key=Guess._cost, default=self)
+        if (theirs := _level(pattern)) is not None and (ours := _level(term)) is not None and best.strain > self.strain:
+            best.hints.append((theirs, ours))
+        return best
 
     def _walk_all(self, patterns: Sequence[Term], terms: Sequence[Term]) -> Guess:
         guess = self
@@ -165,7 +183,7 @@ class Guess:
         guess, scale = self.copy(), theirs[0].coefficient
         guess.strain += 1
         if len(ours) == 1 and (self.lacks(scale) or not isinstance(theirs[0].core, App)):
-            guess.hints.append((scale, ours[0].coefficient))
+            guess = guess._walk(scale, ours[0].coefficient) if self.lacks(scale) else guess
             return guess._walk(theirs[0].core, ours[0].core)
         return None if scale.free else guess._walk(theirs[0].core, tidy(total(part.term for part in ours) / scale))
 
@@ -219,6 +237,25 @@ class Guess:
         else:
             self.misses += 1
         return self
+
+
+def _as_sum(term: Term) -> Term | None:
+    """A multiple of a sum, with the factor inside."""
+    parts = expand(term, lambda part: any(atom.op == "sum" for atom in atoms(part))) if is_number(term.sort) else []
+    if len(parts) != 1 or (summed := parts[0].core).op != "sum":
+        return None
+    return sum_(*summed.args[:2], lam("i", INT, lambda i: parts[0].coefficient * summed.args[2](i)))
+
+
+def _level(comparison: Term) -> Term | None:
+    """What the comparison bounds its one atom by, if it is linear in it."""
+    if comparison.op not in ("le", "lt") or len(atoms(comparison)) != 1:
+        return None
+    (atom,) = atoms(comparison)
+    parts = expand(comparison.args[0] - comparison.args[1], lambda part: atom in atoms(part))
+    if len(own := [part for part in parts if part.factors]) != 1 or own[0].core != atom:
+        return None
+    return -total(part.term for part in parts if not part.factors) / own[0].coefficient
 
 
 def _equal(left: Term, right: Term) -> bool:

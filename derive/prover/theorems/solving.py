@@ -3,40 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from math import isqrt
 
-from derive.kernel import polynomial
-from derive.terms.build import ONE, ZERO, mul
+from derive.terms.build import ONE, ZERO
 from derive.terms.definitions import space_of
-from derive.terms.functions import exp, log, sqrt
+from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL, Fun, Sort, fits, is_number
-from derive.terms.term import Num, Term, Var, abstract, lam, spine, substitute
+from derive.terms.term import Term, Var, abstract, lam, spine, substitute
 
 from ..algebra import small_power, tidy, total
 from ..almost import almost
 from ..arithmetic import about, connected
 from ..context import Context
+from ..roots import root, square
 from ..rules.probability.evaluation import summed
 from ..syntax import RELATIONS, constant_part, plain, surface, unique
 from .recognising import Guess, bound, unknowns
 
 
-def _root(square: Term) -> Term:
-    """The root of a monomial, taken as if its letters were positive."""
-    if len(value := polynomial(square := tidy(square))) == 1:
-        ((number, found),) = value
-        exact = Fraction(*(isqrt(abs(part)) for part in Num(number).value.as_integer_ratio()))
-        halves = sorted(found, key=lambda atom: atom.rank)
-        if exact**2 == number and halves[::2] == halves[1::2]:
-            return tidy(mul(Num(exact), *halves[::2]))
-    return sqrt(square)
-
-
 def solved(pattern: Term, target: Term, x: Var) -> Term | None:
     """The x at which the pattern equals the target, if x occurs in one place."""
     if pattern == x:
-        return tidy(target)
+        value = tidy(target)
+        return root(square(value)) if value.op == "mul" and any(part.op == "sqrt" for part in surface(value)) else value
     op, args = pattern.op, pattern.args
     if op == "sum" and (each := constant_part(args[2])) is not None:
         return solved(each, target / tidy(args[1] - args[0] + 1), x)
@@ -57,7 +45,7 @@ def solved(pattern: Term, target: Term, x: Var) -> Term | None:
         "sqrt": lambda: target**2,
     }
     if small_power(pattern) == 2:
-        return solved(args[0], _root(target), x)
+        return solved(args[0], root(target), x)
     return solved(inside[0], inverse[op](), x) if op in inverse else None
 
 
@@ -67,8 +55,9 @@ def constant(sort: Sort, value: Term) -> Term:
 
 def from_hints(guess: Guess, x: Var) -> Iterator[Term]:
     """The values of x that make a formula of the theorem equal to its counterpart. A sequence is taken as constant."""
+    # Those from the givens come last, and say more than those from the goal.
     number = Var(f"{x.name}'", REAL) if x.sort == Fun(INT, REAL) else x
-    for pattern, target in guess.hints if is_number(number.sort) else ():
+    for pattern, target in guess.hints[::-1] if is_number(number.sort) else ():
         if guess.lacks(pattern) == [x]:
             known = plain(substitute(guess.value(pattern), {x: constant(x.sort, number)}))
             if (
@@ -94,7 +83,7 @@ def from_bounds(context: Context, premise: Term, x: Var, opened: Sequence[Term] 
         head, indices = spine(side)
         if head == x and not unknowns(other) and all(index in opened for index in indices):
             varying = frozenset(v for v in opened if v not in indices)
-            value = other if op == "eq" else _extreme(context, other, varying, sign)
+            value = _stated_bound(context, other, 1) if op == "eq" else _extreme(context, other, varying, sign)
             for index in reversed(indices):
                 value = None if value is None or not isinstance(index, Var) else abstract(index, value)
             return value

@@ -83,8 +83,9 @@ class Statement:
         return next((more for way in (*ways, self._defaults(context, guess)) for more in way), None)
 
     def _defaults(self, context: Context, guess: Guess) -> Iterator[dict[Var, Term]]:
-        """What a formula suggests letter by letter; the variable of the same name; 0 for a function; the newest index."""
+        """What a formula suggests letter by letter, a namesake, 0 for a function, an index fixed on the way."""
         lacking = guess.lacks(self.fact.prop)
+        hidden = [x for x in lacking if x not in self.conclusion.free]
         pairs = list(guess.hints)
         for pattern, target in pairs:
             if found := match(guess.value(pattern), target, frozenset(lacking), {}):
@@ -94,9 +95,10 @@ class Statement:
         for x in lacking:
             yield from ({x: v} for v in context.variables if (v.name, v.sort) == (x.name[3:], x.sort))
         yield from (
-            {x: constant(x.sort, ZERO)} for x in lacking if isinstance(x.sort, Fun) and is_number(x.sort.codomain)
+            {x: constant(x.sort, ZERO)} for x in hidden if isinstance(x.sort, Fun) and is_number(x.sort.codomain)
         )
-        yield from ({x: v} for x in lacking if x.sort == INT for v in context.newest(INT))
+        fixed = [v for v in context.variables[::-1] if v.sort == INT and v.name.startswith("x_")]
+        yield from ({x: v} for x in lacking if x.sort == INT for v in fixed)
 
     def detached(self, context: Context) -> Fact | None:
         """Its conclusion, if the premises can be proved. The short ones come first, since they fail soonest."""

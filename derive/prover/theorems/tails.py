@@ -6,22 +6,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from derive.kernel import Fact
-from derive.terms.build import ONE, ZERO, eq, sum_
+from derive.terms.build import ONE, ZERO, sum_
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, fresh
 
 from ..algebra import Part, tidy, times, total
 from ..context import Context
-from ..equality import follows, transport
+from ..equality import follows
 from ..linear import Batches
-from ..rules.probability.evaluation import put, summed
-from ..rules.probability.tails import bounding, by_cases
-from ..syntax import likely_sign, plain, surface
+from ..rules.probability.evaluation import has_mean, summed
+from ..rules.probability.tails import bounding, by_cases, by_chebyshev, evaluated
+from ..syntax import leaves, likely_sign, surface
 from ..variables import Family, families, monomials
 from .marginals import law_of_sample, on_sample, pulled_back
 from .recognising import Guess, unknowns
-from .statement import Statement
+from .statement import Statement, routinely
 
 
 def is_tail(conclusion: Term) -> bool:
@@ -97,8 +97,14 @@ def tail_bounds(statement: Statement, context: Context, goal: Term) -> Batches:
         found = _bounds(statement, context, mu, x, event, claimed) if event.op in ("le", "lt") else iter(())
         return next(found, None)
 
+    def whole_or_cases(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+        # |R| >= t is two tails, unless the theorem has both, or it is |R| that is compared with its own mean.
+        bodies = [leaf.args[1](x) for leaf in leaves(event) if leaf.op == "integral" and leaf.args[0] == mu]
+        centred = any(body.op in ("abs", "max") and body in surface(event) for body in bodies)
+        return (method if two_sided or centred else by_cases(method))(context, mu, x, event)
+
     two_sided = statement.conclusion.args[0].args[1].args[0].args[1].op == "abs"
-    return bounding(context, goal, "theorem", method if two_sided else by_cases(method), any_law=True)
+    return bounding(context, goal, "theorem", whole_or_cases, any_law=True)
 
 
 def _bounds(
@@ -129,18 +135,20 @@ def _bounds(
             guess.hints += [(part, claimed) for part in surface(partial.conclusion) if part.op == "exp"]
         for whole in partial.completions(context, guess):
             smaller = inner.apply("event_inclusion", mu, abstract(x, event), whole.conclusion.args[0].args[1])
-            if smaller and (bound := whole.detached(context)):
-                bound = _evaluated(context, bound)
+            if smaller and (bound := _even_if_constant(context, whole, x)):
+                bound = evaluated(context, bound)
                 yield follows(smaller.prop.args[0] <= bound.prop.args[1], smaller, bound)
 
 
-def _evaluated(context: Context, bound: Fact) -> Fact:
-    """With the sums of constants on its right worked out, and the exponent tidied."""
-    chance, cap = bound.prop.args
-    if equal := summed(context, cap)[1]:
-        bound = transport(equal, lambda z: chance <= z, bound)
-    cap = plain(bound.prop.args[1])
-    for power in [part.args[0] for part in surface(cap) if part.op == "exp"][:1]:
-        if equal := context.arithmetic_only().side(eq(power, tidy(power))):
-            bound = transport(equal, lambda z: chance <= put(cap, power, z), bound)  # noqa: B023
-    return bound
+def _even_if_constant(context: Context, whole: Statement, x: Var) -> Fact | None:
+    """The conclusion. A theorem may ask for a positive variance where a claim does not: with none there is no tail."""
+    spreads = [p for p in whole.premises if p.op == "lt" and p.args[0] == ZERO and has_mean(p) and not context.side(p)]
+    if not spreads:
+        return whole.detached(context)
+    chance = whole.conclusion.args[0]
+    usual, other = context.supposing(spreads[0]), context.supposing(spreads[0].args[1] <= 0)
+    fact = whole.detached(usual.context)
+    rare = fact and by_chebyshev(other.context, chance.args[0], x, chance.args[1](x))
+    none = rare and routinely(other.context, rare.prop.args[1] <= 0)
+    rest = none and other.context.add(rare, none).side(whole.conclusion)
+    return fact and rest and follows(whole.conclusion, usual.close(fact), other.close(rest))

@@ -2,5 +2,5 @@
 
 from importlib import import_module
 
-for _module in ("sums", "powers", "norms", "convexity", "binomials", "estimates"):
+for _module in ("sums", "powers", "norms", "convexity", "binomials", "estimates", "regret"):
     import_module(f"{__name__}.{_module}")

@@ -18,5 +18,7 @@ for _module in (
     "densities",
     "countable",
     "marginals",
+    "iterated",
+    "conjugates",
 ):
     import_module(f"{__name__}.{_module}")

@@ -12,6 +12,7 @@ from .means import at_a_few_points, convex_in_vectors, jensen
 from .norms import gram, triangle
 from .peaks import bounded_on_vectors, maximiser
 from .powers import powers
+from .regret import regret
 from .substitution import coordinates, substitution
 from .telescoping import closed_form, differences, potential, summed
 from .terms import cancellation, denominators, diagonal, multipliers, shares, split_logarithms
@@ -19,7 +20,7 @@ from .terms import cancellation, denominators, diagonal, multipliers, shares, sp
 # The search tries the last one first.
 RULES: tuple[Rule, ...] = (
     Rule("induction", "induction", (induction,)),
-    Rule("telescoping", "telescoping", (majorant, closed_form, initial_bound, potential, summed, differences)),
+    Rule("telescoping", "telescoping", (regret, majorant, closed_form, initial_bound, potential, summed, differences)),
     Rule("maximiser", "exhibiting the maximiser", (maximiser,)),
     Rule("triangle", "the triangle inequality", (triangle,)),
     Rule("powers", "the laws of powers", (powers,), auxiliary=True),

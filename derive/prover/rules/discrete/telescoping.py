@@ -37,7 +37,18 @@ def differences(context: Context, goal: Term) -> Batches:
         if leaf.op == "sum" and (body := leaf.args[2](t)).op == "sub" and t in body.free:
             for earlier, later in (body.args, body.args[::-1]):
                 if same((function := abstract(t, earlier))(t + 1), later):
-                    yield [context.credit("telescoping", context.apply("sum_telescopes", *leaf.args[:2], function))]
+                    fact = context.credit("telescoping", context.apply("sum_telescopes", *leaf.args[:2], function))
+                    yield [fact]
+                    # An end that cancels should not bring in what the givens say of it.
+                    ends = function(leaf.args[0]) - function(folded(leaf.args[1] + 1))
+                    gap = swap(goal.args[0] - goal.args[1], leaf, plain(ends if earlier == body.args[0] else -ends))
+                    if fact and _is_compound(ends) and len(parts := expand(gap, _is_compound)) <= 2:
+                        rest = Op(goal.op, (total(part.term for part in parts), ZERO))
+                        yield [context.without(differences).prove(rest)]
+
+
+def _is_compound(term: Term) -> bool:
+    return any(part.op in ("dot", "norm") for part in surface(term))
 
 
 @strategy

@@ -2,6 +2,8 @@
 
 from ...context import Method
 from ..rule import Rule
+from .cases import constant_condition, one_of_two
+from .conjugates import conjugate_powers, pinsker_for_sums
 from .convexity import chords, hoelder, norms, powers, smooth_curves
 from .countable import countable_union
 from .densities import radon_nikodym
@@ -15,6 +17,7 @@ from .variances import centred, variances
 
 # The last is tried first. Those after "expectation" need a goal's sums as they were written.
 RULES: tuple[Rule, ...] = (
+    Rule("conditioning", "conditioning", (one_of_two,)),
     Rule("symmetry", "symmetry", (symmetry,)),
     Rule("jensen", "Jensen's inequality", (powers, norms, smooth_curves, chords)),
     Rule("variance", "the bounds on a variance", (variances,)),
@@ -23,18 +26,18 @@ RULES: tuple[Rule, ...] = (
     Rule(
         "expectation",
         "the algebra of expectation",
-        (centred, factor_bounds, moments, one_member, both_sides, capped_signs),
+        (centred, constant_condition, factor_bounds, moments, one_member, both_sides, capped_signs),
         auxiliary=True,
     ),
     Rule("chebyshev", "Chebyshev's inequality", (chebyshev,)),
     Rule("cantelli", "Cantelli's inequality", (cantelli,)),
     Rule("union_bound", "the union bound", (union, countable_union)),
     Rule("radon_nikodym", "the Radon-Nikodym theorem", (radon_nikodym,)),
-    Rule("hoelder", "Hölder's inequality", (hoelder,)),
+    Rule("hoelder", "Hölder's inequality", (conjugate_powers, hoelder)),
     Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, squares, generating_function)),
     Rule("relative_chernoff", "the multiplicative Chernoff bound", (multiplicative,)),
     Rule("khintchine", "Khintchine's inequality", (khintchine,)),
     Rule("maximal", "the maximal inequality", (maximal,)),
-    Rule("pinsker", "Pinsker's inequality", (pinsker,)),
+    Rule("pinsker", "Pinsker's inequality", (pinsker, pinsker_for_sums)),
 )
 ATOMS: dict[str, Method] = {}

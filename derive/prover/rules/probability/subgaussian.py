@@ -10,16 +10,19 @@ from dataclasses import dataclass
 
 from derive.kernel import Fact, polynomial, same, separate, specialize
 from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
+from derive.terms.definitions import unfold
+from derive.terms.functions import log
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
 
-from ...algebra import small_power, tidy, total
+from ...algebra import expand, small_power, tidy, total
 from ...almost import almost
 from ...context import Context
 from ...library import infer, instance
 from ...linear import Batches
 from ...matching import patterns
-from ...syntax import leaves, plain, polarities, surface, unique
+from ...roots import square
+from ...syntax import integrand, leaves, plain, polarities, surface, unique
 from ...variables import curve, families, law_of, monomials, outcome, sources, stated
 from ..hoeffding import value_range
 from ..information import divergences
@@ -54,7 +57,7 @@ def _weaker(context: Context, mu: Term, f: Term, found: Envelope, centre: Term, 
 
 
 def _envelope(context: Context, mu: Term, x: Var, term: Term) -> Envelope | None:
-    parts = monomials(term, x)
+    parts = monomials(plain(unfold(term)) if term.op == "dot" else term, x)
     random, constant = [part for part in parts if part.factors], total(p.term for p in parts if not p.factors)
     if not random:
         return None
@@ -166,7 +169,11 @@ def maximal(context: Context, goal: Term) -> Batches:
                 bound = separate(fact)[1].prop.args[1]
                 yield [fact]
                 yield [context.add(fact).without(maximal).prove(put(goal, leaf, parts[0].coefficient * bound / rate))]
-        if not (each := _uniform(index.context, mu, x, largest.args[2](i), i, n)):
+        if not (
+            each := _uniform(
+                index.context, mu, x, largest.args[2](i), i, n, _claimed(goal, leaf, parts[0].coefficient, n)
+            )
+        ):
             continue
         arguments = mu, n, members, each.factor, each.centre, each.spread
         if fact := context.credit(
@@ -199,7 +206,17 @@ def _stated_cap(context: Context, spread: Term, i: Var) -> Term | None:
     return None
 
 
-def _uniform(context: Context, mu: Term, x: Var, term: Term, i: Var, n: Term) -> Envelope | None:
+def _claimed(goal: Term, mean: Term, scale: Term, n: Term) -> Term | None:
+    """The spread at which the maximal inequality gives the goal's bound, if that has a root of log n."""
+    parts = expand(goal.args[1] - goal.args[0], leaves)
+    if [part.core for part in parts if part.factors] != [mean] or len(parts) != 2:
+        return None
+    own, rest = sorted(parts, key=lambda part: not part.factors)
+    spread = tidy(square(rest.term) / (square(own.coefficient * scale) * 2 * log(n)))
+    return None if any(part.op == "log" for part in surface(spread)) else spread
+
+
+def _uniform(context: Context, mu: Term, x: Var, term: Term, i: Var, n: Term, claimed: Term | None) -> Envelope | None:
     """An envelope that is the same for each index i."""
     inner = term.args[0] if term.op == "abs" else term
     found = envelope(context, mu, x, inner)
@@ -207,6 +224,8 @@ def _uniform(context: Context, mu: Term, x: Var, term: Term, i: Var, n: Term) ->
         return None
     if i in found.spread.free and (common := _stated_cap(context, found.spread, i)) is not None:
         found = _weaker(context, mu, abstract(x, inner), found, found.centre, common)
+    elif i in found.spread.free and claimed is not None and (fact := context.prove(found.spread <= claimed)):
+        found = _weaker(context.add(fact), mu, abstract(x, inner), found, found.centre, claimed)
     elif i in found.spread.free:
         widest = maxof(1, n, abstract(i, found.spread))
         above = infer(specialize(instance("max_upper", *widest.args), i), context.side(between(1, i, n)))  # type: ignore[arg-type]
@@ -221,10 +240,10 @@ def pinsker(context: Context, goal: Term) -> Batches:
     """A sub-Gaussian function has nearly the same mean under any law that is close in divergence."""
     for q, p in (divergence.args for divergence in divergences(context, goal)):
         for leaf in unique(leaves(goal)):
-            if leaf.op == "integral" and same(leaf.args[0], q):
+            if leaf.op in ("integral", "prob") and same(leaf.args[0], q):
                 x = outcome(context, p)
-                if found := envelope(context, p, x, leaf.args[1](x)):
-                    arguments = q, p, leaf.args[1], found.centre, found.spread
+                if found := envelope(context, p, x, integrand(leaf)(x)):
+                    arguments = q, p, integrand(leaf), found.centre, found.spread
                     yield [
                         context.credit("pinsker", context.add(found.fact).apply("subgaussian_transport", *arguments))
                     ]

@@ -17,10 +17,13 @@ from ...algebra import expand, small_power, tidy, total
 from ...context import Context, Move
 from ...equality import follows, transport
 from ...factoring import each_index, opposite
+from ...library import available
 from ...linear import Batches
-from ...syntax import leaves, likely_sign, mentions, polarities, surface
+from ...roots import without_squared_roots
+from ...syntax import leaves, likely_sign, mentions, plain, polarities, surface
 from ...variables import index_for, outcome
-from .evaluation import put, value_of
+from ..hoeffding import sample_tail
+from .evaluation import put, summed, value_of
 from .means import instead
 from .subgaussian import envelope, rates
 
@@ -108,6 +111,31 @@ def _subgaussian(context: Context, mu: Term, x: Var, event: Term) -> Fact | None
     return transport(equal, lambda z: fact.prop.args[0] <= exp(z), fact) if equal else fact
 
 
+def evaluated(context: Context, bound: Fact) -> Fact:
+    """With the sums of constants on its right worked out, and the exponent tidied."""
+    chance, cap = bound.prop.args
+    if equal := summed(context, cap)[1]:
+        bound = transport(equal, lambda z: chance <= z, bound)
+    cap = plain(bound.prop.args[1])
+    power = next((part.args[0] for part in surface(cap) if part.op == "exp"), None)
+    if power is not None and (equal := context.arithmetic_only().side(eq(power, tidy(without_squared_roots(power))))):
+        return transport(equal, lambda z: chance <= put(cap, power, z), bound)
+    return bound
+
+
+def _of_sample(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+    bound = sample_tail(context, mu, x, event) if mu.op == "product" else None
+    smaller = bound and context.apply("event_inclusion", mu, abstract(x, event), bound.prop.args[0].args[1])
+    return smaller and bound and evaluated(context, follows(smaller.prop.args[0] <= bound.prop.args[1], smaller, bound))
+
+
+def hoeffding_sample(context: Context, goal: Term) -> Batches:
+    """For a level that is a root or a quotient, whose square has to be worked out."""
+    chances = [leaf for leaf in leaves(goal) if leaf.op == "prob" and leaf.args[0].op == "product"]
+    if any(part.op == "sqrt" for leaf in chances for part in subterms(leaf)) and available("event_inclusion"):
+        yield from bounding(context, goal, "hoeffding", by_cases(_of_sample), any_law=True)
+
+
 def has_exponential(goal: Term) -> bool:
     return any(part.op in ("exp", "log", "pow") and not small_power(part) for part in subterms(goal))
 
@@ -126,7 +154,7 @@ def chernoff(context: Context, goal: Term) -> Batches:
         yield from bounding(context, goal, "chernoff", by_cases(method))
 
 
-def _chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+def by_chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
     if event.op not in ("le", "lt") or x in (level := event.args[0]).free or same(level, ZERO):
         return None
     size = event.args[1].args[0] if event.args[1].op == "abs" else event.args[1]
@@ -136,7 +164,7 @@ def _chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
 def chebyshev(context: Context, goal: Term) -> Batches:
     quadratic = any(part.op == "abs" or small_power(part) for part in subterms(goal))
     if quadratic and not has_exponential(goal):
-        yield from bounding(context, goal, "chebyshev", _chebyshev)
+        yield from bounding(context, goal, "chebyshev", by_chebyshev)
 
 
 def _cantelli(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
@@ -189,4 +217,4 @@ def _covers(context: Context, goal: Term, x: Var, event: Term) -> Iterator[tuple
                 yield leaf.args[0], leaf.args[1], abstract(i, term.args[1])
 
 
-MOVES: tuple[Move, ...] = (hoeffding_tail, chernoff, chebyshev, cantelli)
+MOVES: tuple[Move, ...] = (hoeffding_sample, hoeffding_tail, chernoff, chebyshev, cantelli)

@@ -34,7 +34,8 @@ def closed(context: Context, low: Term, high: Term, i: Var, value: Term) -> Fact
             k = next(k for k, factor in enumerate(part.factors) if same(factor, delta))
             weights.append(Part(part.coefficient, part.factors[:k] + part.factors[k + 1 :]).term)
         rest = total(part.term for part in parts if part not in at)
-        if fact := context.apply("sum_with_point", low, high, abstract(i, rest), abstract(i, total(weights)), point):
+        arguments = low, high, abstract(i, rest), abstract(i, total(weights)), point
+        if at and (fact := context.apply("sum_with_point", *arguments)):
             further = closed(context, low, high, i, rest)
             extra = fact.prop.args[1].args[1]
             return chained(fact, further and congruent(further, lambda z, extra=extra: z + extra))  # type: ignore[misc]

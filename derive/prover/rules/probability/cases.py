@@ -1,0 +1,83 @@
+"""Taking a mean apart: by a condition in it that is not random, or by fixing one of two independent variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.kernel import Fact, restate, same
+from derive.terms.build import FALSE, TRUE, eq
+from derive.terms.sorts import REAL
+from derive.terms.term import Term, abstract, lam, rebuild
+
+from ...context import Context
+from ...equality import congruent, follows
+from ...library import available
+from ...linear import Batches, pointwise
+from ...syntax import CONNECTIVES, integrand, plain, replace
+from ...variables import equation_of, monomials, outcome, sources
+from .evaluation import put
+
+
+def _constant_parts(event: Term) -> Iterator[Term]:
+    for part in event.args if event.op in CONNECTIVES else ():
+        yield from _constant_parts(part) if part.loose else [part]
+
+
+def _decided(event: Term, condition: Term, value: Term) -> Term:
+    if event == condition:
+        return value
+    return rebuild(event, [_decided(a, condition, value) for a in event.args]) if event.op in CONNECTIVES else event
+
+
+def _simplified(event: Term) -> Term:
+    if event.op not in ("and", "or"):
+        return event
+    unit, zero = (TRUE, FALSE) if event.op == "and" else (FALSE, TRUE)
+    parts = [part for part in map(_simplified, event.args) if part != unit]
+    return zero if zero in parts else rebuild(event, parts) if len(parts) > 1 else parts[0] if parts else unit
+
+
+def constant_condition(context: Context, goal: Term) -> Batches:
+    """P(A and c) is P(A) if c holds, and 0 if not."""
+    for leaf in (leaf for leaf in context.open_leaves(goal) if leaf.op == "prob"):
+        if (condition := next(_constant_parts(leaf.args[1].args[0]), None)) is not None:
+            first = _in_case(context, goal, leaf, condition, TRUE)
+            yield [first, first and _in_case(context, goal, leaf, condition, FALSE)]
+            return
+
+
+def _in_case(context: Context, goal: Term, leaf: Term, condition: Term, value: Term) -> Fact | None:
+    scope = context.supposing(condition if value == TRUE else ~condition)
+    x = outcome(context, mu := leaf.args[0])
+    event = leaf.args[1](x)
+    simpler = rebuild(leaf, [mu, abstract(x, _simplified(_decided(event, condition, value)))])
+    known = scope.context.side(scope.x)
+    assert known
+    equal = congruent(
+        follows(eq(condition, value), known), lambda z: rebuild(leaf, [mu, abstract(x, _decided(event, condition, z))])
+    )
+    proof = scope.context.prove(put(goal, leaf, simpler))
+    return proof and scope.close(
+        context.credit("expectation", follows(goal, proof, restate(equal, eq(leaf, simpler)))) or proof
+    )
+
+
+def one_of_two(context: Context, goal: Term) -> Batches:
+    """The mean of a function of independent X and Y is the mean over X of a mean over Y alone."""
+    for known in context.stating("independent") if available("independent_iterated") else ():
+        mu, x = known.prop.args[0], outcome(context, known.prop.args[0])
+        values = [variable(x) for variable in known.prop.args[1:]]
+        for leaf in context.open_leaves(goal):
+            body = integrand(leaf)(x) if leaf.op in ("integral", "prob") and same(leaf.args[0], mu) else TRUE
+            parts = monomials(body, x, deep=True) if body != TRUE else []
+            # A product of functions of each is the business of the algebra of expectation.
+            if not any(set(sources(factor, x)) == set(values) for part in parts for factor in part.factors):
+                continue
+            function = lam(
+                "y", REAL, lambda y: lam("z", REAL, lambda z: replace(replace(body, values[0], y), values[1], z))
+            )  # noqa: B023
+            fact = x not in function.free and context.apply("independent_iterated", *known.prop.args, function)
+            if fact and (equal := context.credit("conditioning", equation_of(fact))):
+                inner = context.add(fact).without(one_of_two)
+                yield [equal]
+                yield from pointwise(inner, put(goal, leaf, plain(equal.prop.args[1])))
