@@ -165,6 +165,7 @@ class TheoremReport(Displayed):
     curve: Curve | None = None  # in notes
     repaired: TheoremReport | None = None  # in notes on a source as written: its counterpart in the repaired file
     integers: tuple[Formula, ...] = ()  # in notes: those of its variables that are whole numbers
+    declarations: tuple[Formula, ...] = ()  # in notes: where its vectors lie, and how its samples are drawn
 
 
 @dataclass(frozen=True, slots=True)

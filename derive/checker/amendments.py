@@ -17,7 +17,7 @@ from . import tasks
 from .claims import Question
 from .context import with_domains
 from .formulas import formula
-from .illustrations import with_integers
+from .illustrations import with_symbols
 from .loading import load
 from .outline import Link, Outline, Passage
 from .pool import Pool, WorkerLost
@@ -39,7 +39,7 @@ def amended(file: FileReport, document: Document, pool: Pool) -> FileReport:
     wanted = list(dict.fromkeys(filter(None, pairs)))
     reports = dict(zip(wanted, (t for each in check(wanted, pool=pool).files for t in each.theorems), strict=True))
     theorems = (
-        replace(old, repaired=with_integers(reports[new], new) if new else None)
+        replace(old, repaired=with_symbols(reports[new], new) if new else None)
         for old, new in zip(file.theorems, pairs, strict=True)
     )
     return replace(file, theorems=tuple(theorems))

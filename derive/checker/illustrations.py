@@ -1,4 +1,4 @@
-"""What notes say of a theorem beyond its check: its bound in numbers, and which of its variables are integers."""
+"""What notes say of a theorem beyond its check: its bound in numbers, and what its symbols stand for."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from ..numerics import Quantity
 from ..numerics.sweeping import sweep
-from ..report import TheoremReport
-from ..terms.sorts import INT
-from ..terms.term import Term, Var, subterms
+from ..report import Formula, TheoremReport
+from ..symbolic import shapes
+from ..symbolic.expressions import Variable
+from ..terms.sorts import INT, Fun
+from ..terms.term import Lam, Term, Var, subterms
 from .bounds import bound
 from .formulas import formula
 
@@ -34,12 +36,55 @@ def with_example(report: TheoremReport, theorem: Theorem) -> TheoremReport:
     return replace(report, example=bounding.worked(values, _WORKED_DIGITS))
 
 
-def with_integers(report: TheoremReport, theorem: Theorem) -> TheoremReport:
-    parts = (part for term in (*theorem.givens, theorem.statement) for part in subterms(term))
+def with_symbols(report: TheoremReport, theorem: Theorem) -> TheoremReport:
+    """What the declarations say of the statement's symbols, which no formula shows."""
+    words = theorem.vocabulary
+    parts = [part for term in (*theorem.givens, theorem.statement) for part in subterms(term)]
     integers = dict.fromkeys(part for part in parts if isinstance(part, Var) and part.sort == INT)
-    return replace(report, integers=tuple(map(formula, integers)))
+    names = {part.hint if isinstance(part, Lam) else part.name for part in parts if isinstance(part, Var | Lam)}
+    vectors: dict[Term, list[Formula]] = {}
+    samples = []
+    symbols = {x: symbol for x, symbol in (words.bound | words.symbols).items() if isinstance(symbol, Variable)}
+    for x in sorted((x for x in symbols if x.name in names), key=lambda x: x.name):
+        declared = symbols[x].declared
+        if (found := _vector(x, declared.shape)) is not None:
+            vectors.setdefault(words.shaped(found[1].dim).term, []).append(formula(found[0]))
+        if declared.law is not None and (law := words.shaped(declared.law).term).op == "product":
+            samples.append(_sample(x, law))
+    lying = [_lying(members, formula(dim)) for dim, members in vectors.items()]
+    return replace(report, integers=tuple(map(formula, integers)), declarations=(*lying, *samples))
+
+
+def _vector(x: Term, shape: shapes.Shape) -> tuple[Term, shapes.Vector] | None:
+    """A typical value of x, such as x_i or x(z), if its values are vectors."""
+    if isinstance(shape, shapes.Sequence):
+        return _vector(x(Var("i", INT)), shape.item)
+    if isinstance(shape, shapes.Function) and len(shape.parameters) == 1 and isinstance(x.sort, Fun):
+        return _vector(x(Var("z", x.sort.domain)), shape.result)
+    return (x, shape) if isinstance(shape, shapes.Vector) else None
+
+
+def _lying(members: list[Formula], dim: Formula) -> Formula:
+    names = ", ".join(each.latex for each in members), ", ".join(each.text for each in members)
+    return Formula(rf"{names[0]} \in \mathbb{{R}}^{{{dim.latex}}}", f"{names[1]} ∈ ℝ^({dim.text})")
+
+
+def _sample(x: Var, law: Term) -> Formula:
+    count, laws = law.args
+    i = Var("i", INT)
+    first, last, one, each = map(formula, (x(1), x(count), x(i), laws(i)))
+    if laws(i).op == "rademacher":
+        words, drawn = "fair signs", Formula("", "")
+    elif i in laws(i).free:
+        words, drawn = "with ", Formula(rf"{one.latex} \sim {each.latex}", f"{one.text} ∼ {each.text}")
+    else:
+        words, drawn = "draws from ", each
+    return Formula(
+        rf"{first.latex}, \dots, {last.latex} \text{{ are independent {words}}} {drawn.latex}".strip(),
+        f"{first.text}, …, {last.text} are independent {words}{drawn.text}",
+    )
 
 
 def illustrated(report: TheoremReport, theorem: Theorem) -> TheoremReport:
     curve = sweep(*quantity(theorem), bound(theorem).bounded) if theorem.example else None
-    return replace(with_integers(with_example(report, theorem), theorem), curve=curve)
+    return replace(with_symbols(with_example(report, theorem), theorem), curve=curve)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -81,10 +82,10 @@ class Quantity:
         inputs = tuple(_assignment(variable, number) for variable, number in point.items())
         numbers = {variable: number for variable, number in point.items() if is_number(variable.sort)}
         spelled = strip_names(self.term) if numbers == point else self.term
-        # Decimals save a storey of fractions, but side by side they would run together.
-        factors = {arg for node in subterms(spelled) if node.op in ("mul", "pow") for arg in node.args}
-        numbers = {variable: x if variable in factors else _decimal(x) for variable, x in numbers.items()}
-        return WorkedNumber(inputs, _formula(spelled), _formula(substitute(spelled, numbers)), value)
+        # Decimals save a storey of fractions. A number before a root could be read as its index.
+        filled = _formula(substitute(spelled, {variable: _decimal(x) for variable, x in numbers.items()}))
+        filled = Formula(re.sub(r"(?<=\d) (?=\\sqrt)", r" \\cdot ", filled.latex), filled.text)
+        return WorkedNumber(inputs, _formula(spelled), filled, value)
 
     def error(self, message: str) -> DeriveError:
         return DeriveError(message, self.path, self.line)

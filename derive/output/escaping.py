@@ -72,14 +72,16 @@ _ACCENTS = {
     "\u20d7": (None, "vec"),
 }
 _ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BOLD": "mathbf"}
+_LIGATURE = re.compile("(?<=[-‐‑–])(?=[-‐‑])|(?<=,)(?=,)|(?<=['’])(?=['’])|(?<=[!?‘])(?=‘)|(?<=<)(?=<)|(?<=>)(?=>)")
 _HANZI = "[\u3001-\u3029\u3041-\u3096\u30a1-\u30ff\u3400-\u9fff\uff01-\uff5e]+"  # with kana and punctuation
 _CLUSTER = re.compile(_HANZI + "|.[\u0300-\u036f\u20d7]*", re.DOTALL)
 
 
 def escape(text: str) -> str:
     """`text` for LaTeX's text mode. Line breaks become spaces, so it is safe in any argument."""
-    latex = "".join(map(_cluster, _CLUSTER.findall(unicodedata.normalize("NFC", text))))
-    return re.sub(r"([-,'])(?=\1)", r"\1{}", latex)  # or TeX would make one dash or quote of the two
+    # An empty box parts a ligature in every engine. LuaTeX sees through an empty group.
+    parts = _LIGATURE.split(unicodedata.normalize("NFC", text))
+    return r"\mbox{}".join("".join(map(_cluster, _CLUSTER.findall(part))) for part in parts)
 
 
 def ascii_math(latex: str) -> str:

@@ -127,6 +127,7 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         worked=theorems.worked,
         declared=theorems.declared,
         scope=theorems.scope,
+        in_rows=theorems.in_rows,
         merged=theorems.merged,
         axes=theorems.axes,
         frames=slides.frames,
@@ -208,4 +209,5 @@ def _in_order(results: Sequence[str]) -> list[str]:
 
 def _is_wordy(item: Formula | Compared) -> bool:
     """Whether a comma after it could be taken for part of it."""
-    return bool(re.search(r"\\text\{ (for|and|or) ", (item.formula if isinstance(item, Compared) else item).latex))
+    formula = item.formula if isinstance(item, Compared) else item
+    return bool(re.search(r"\\text\{ (for|and|or|are independent) |\\in \\mathbb\{R\}\^", formula.latex))

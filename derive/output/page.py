@@ -57,6 +57,7 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         suggested=suggested,
         heading=theorems.heading,
         notation=theorems.notation,
+        declared=theorems.declared,
         merged=theorems.merged,
         rounded_up=rounded_up,
         sentences=sentences,

@@ -14,7 +14,7 @@ from math import ceil
 from ..report import Assignment, FileReport, Formula, StepReport, TheoremReport
 from .breaking import width
 from .handout import chains, is_linked, worth_showing
-from .theorems import against_left, is_lengthy, is_wide, notation
+from .theorems import against_left, in_rows, is_lengthy, is_wide, notation
 from .typesetting import Compared
 
 _ROOM = 16.0
@@ -85,7 +85,8 @@ def is_crowded(theorem: TheoremReport) -> bool:
     """Whether the definitions need a slide before that of the statement."""
     items = notation(theorem).stated
     words = _prose(theorem.say) + _prose(" ".join(theorem.assumes)) + _given(theorem.given)
-    words += len(theorem.given) * is_lengthy(theorem.given)
+    words += _given(theorem.declarations)
+    words += len(in_rows(theorem.given)) * is_lengthy(theorem.given)
     return bool(items) and _definitions(items) + words + _formula(theorem.statement, 70) + 3 > _ROOM + 1
 
 

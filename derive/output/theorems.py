@@ -105,8 +105,21 @@ def is_informative(example: WorkedNumber | None) -> bool:
 
 def is_lengthy(given: Sequence[Formula | Compared]) -> bool:
     """Whether hypotheses are better listed than run together."""
-    widths = [width((each.formula if isinstance(each, Compared) else each).latex) for each in given]
+    widths = list(map(_width, given))
     return len(widths) > 1 and max(widths) > _COLUMN and sum(widths) > 2 * _COLUMN
+
+
+def in_rows(given: Sequence[Formula | Compared]) -> list[list[Formula | Compared]]:
+    """In a list of hypotheses, short neighbours share an item."""
+    rows: list[list[Formula | Compared]] = []
+    for is_short, run in groupby(given, key=lambda each: _width(each) < _COLUMN / 3):
+        members = list(run)
+        rows += [members] if is_short else [[each] for each in members]
+    return rows
+
+
+def _width(item: Formula | Compared) -> float:
+    return width((item.formula if isinstance(item, Compared) else item).latex)
 
 
 def is_wide(chain: Sequence[StepReport]) -> bool:

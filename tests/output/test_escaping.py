@@ -11,7 +11,7 @@ from derive.output.escaping import ascii_math, escape, without_glyph
         ("Ce\u0301sa\u0300ro", r"C\'{e}s\`{a}ro"),
         ("x² ≤ ℝ", r"x\textsuperscript{2} \ensuremath{\le} \ensuremath{\mathbb{R}}"),
         ("μ\u0302", r"\ensuremath{\hat{\ensuremath{\mu}}}"),
-        ("--all", "-{}-all"),
+        ("--all", r"-\mbox{}-all"),
         ("one\n\ntwo", "one  two"),
     ],
 )

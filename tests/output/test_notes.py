@@ -13,7 +13,7 @@ from derive.report import Curve, Value
 
 POINTS = tuple((str(10**k), Value(*[f"1e-{k}"] * 3, True)) for k in range(4))
 CURVE = Curve(formula("n"), "10", POINTS, POINTS[::3], logarithmic=True)
-HOSTILE = r"[x] 100% of a_b & {c} #1 $5 \input{no} ~^ <script> | --e"
+HOSTILE = r"[x] 100% of a_b & {c} #1 $5 \input{no} ~^ <script> | <<d>> --e ,,f"
 
 
 def typeset(file, folder):
@@ -132,6 +132,21 @@ def test_notes_on_several_files_refer_to_each_other():
     assert "from~A sound bound}" in notes_latex(files[1])
 
 
+def test_every_hypothesis_is_stated_once_however_they_are_laid_out():
+    long = " + ".join(f"y_{{{k}}}" for k in range(30)) + " > 0"
+    for given in (["p > 0", r"n \ge 2", "q > 0"], ["p > 0", "q > 0", long, r"n \ge 2", "r > 0"]):
+        latex = notes_latex(with_theorem(given=tuple(map(formula, given)), integers=(formula("n"),)))
+        assert r"Let $n \ge 2$ be an integer" in latex and ("itemize" in latex) == (long in given)
+        assert [latex.count("y_{29}" if each == long else each) for each in given] == [1] * len(given)
+
+
+def test_the_hypotheses_of_a_run_of_steps_are_stated_once_with_their_scope():
+    given = [(formula("t > 0"),)] * 2 + [(), (formula("t > 0"),)]
+    latex = notes_latex(with_theorem(steps=tuple(link(k, "a", "b", given=each) for k, each in enumerate(given, 1))))
+    assert in_order(["In (1)--(2), suppose $t > 0$.", "{(2)}", "{(3)}", "If $t > 0$, then", "{(4)}"], latex)
+    assert latex.count("t > 0") == 2
+
+
 def test_links_that_follow_on_share_a_chain():
     assert notes_latex(with_theorem()).count("\n\\begin{chain}") == 1
     apart = (link(1, "a", "b"), link(2, "x", "c"))
@@ -186,10 +201,13 @@ def test_users_text_stays_text(write, tmp_path):
 
 @pytest.mark.tex
 def test_a_chinese_title(tmp_path):
-    latex = notes_latex(replace(with_theorem(name="霍夫丁 δ", say="很长的句子，" * 30), title="泛化误差 50% ж"))
+    latex = notes_latex(
+        replace(with_theorem(name="霍夫丁 δ", say="很长的句子，" * 30 + HOSTILE), title="泛化误差 50% ж")
+    )
     assert "泛化误差" in latex
     text = "".join("".join(pages(latex, tmp_path)).split())
     assert in_order(["泛化误差50%[U+0436]", "Contents", "霍夫丁", "霍夫丁"], text) and text.count("很长的句子") == 30
+    assert HOSTILE.replace(" ", "") in text
 
 
 @pytest.mark.tex

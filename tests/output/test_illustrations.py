@@ -1,0 +1,47 @@
+"""What notes say of a theorem's symbols and of its worked number."""
+
+from made_reports import SOUND
+
+from derive import (
+    E,
+    Sum,
+    Theorem,
+    distribution,
+    dot,
+    indices,
+    integers,
+    norm,
+    positives,
+    rademacher,
+    sample,
+    sqrt,
+    sup,
+    vector,
+    vectors,
+)
+from derive.checker.illustrations import illustrated
+
+m, d = integers("m d", min=1)
+i, (r, c) = indices("i", 1, m), positives("r c")
+
+
+def test_bound_vectors_and_samples_are_declared_but_not_those_of_the_proof():
+    x, (w, u), s = vectors("x", dim=d, count=m), vector("w u", dim=d), rademacher("s", count=m)
+    theorem = Theorem("A bound", shows=E(sup(Sum(s[i] * dot(w, x[i]), i), w, norm(w) <= 1)) <= r)
+    theorem.step(norm(u) >= 0)
+    report = illustrated(SOUND, theorem)
+    assert {each.text for each in report.integers} == {"m", "d"}
+    assert [each.text for each in report.declarations] == ["w, x_i ∈ ℝ^(d)", "s_1, …, s_m are independent fair signs"]
+
+
+def test_a_sample_says_whether_its_draws_share_a_law():
+    for law, words in ((distribution("D"), "draws from D"), (distribution("D", count=m), "with S_i ∼ D_i")):
+        theorem = Theorem("A mean", shows=E(Sum(sample("S", law, count=m)[i], i)) <= r)
+        assert [each.text for each in illustrated(SOUND, theorem).declarations] == [
+            f"S_1, …, S_m are independent {words}"
+        ]
+
+
+def test_numbers_in_a_worked_product_stay_decimal_and_apart():
+    theorem = Theorem("A root", shows=r <= 2 * c * sqrt(m), example={"c": 0.05, "m": 3})
+    assert illustrated(SOUND, theorem).example.substituted.latex == r"2 \cdot 0.05 \cdot \sqrt{3}"
