@@ -127,7 +127,7 @@ def test_a_sample_that_may_be_empty_says_nothing_of_its_law():
 
     def read(count, *others):
         T = sample("T", D, count=count)
-        return givens_of(E(T[1]) <= 1, *others, T[indices("j", 1, count)] <= 1)[-1]
+        return givens_of(E(T[1]) <= 1, [*others, T[indices("j", 1, count)] <= 1])[-1]
 
     assert read(k) == "k ≥ 1 ⟹ (T ≤ 1 for D-almost all T)"
     assert read(k + 1) == read(2 * k, k > 0) == "T ≤ 1 for D-almost all T"
