@@ -99,7 +99,8 @@ def read_link(link: str, givens: Sequence[str] = (), definitions: Sequence[str] 
                     found.append(_Attempt(link, givens, definitions, record).result())
             except ReadError as error:
                 # Shapes that were guessed prove nothing against the author.
-                is_unsure = type(error) is NotationError and (record.guessed or record.asked)
+                named = {link.partition("=")[0].strip()} if "multiplied" in error.reason else set()
+                is_unsure = type(error) is NotationError and (record.guessed.keys() - named or record.asked)
                 errors.append(ReadError(error.reason, error.span) if is_unsure else error)
             except SortError:
                 errors.append(ReadError("the parts of this formula do not fit together", Span(link, 0, len(link))))

@@ -3,8 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from derive.checker.claims import answer_text
 from derive.checker.documents import PRELOAD, check_document
+from derive.checker.documents.bystanders import refuted_apart
 from derive.checker.pool import Pool
+from derive.checker.workers import Remembering
+from derive.reader import read_claim
 from derive.reader.documents import read_text
 
 ROOT = Path(__file__).parents[2]
@@ -134,3 +138,98 @@ def test_the_walk_through(check):
     before, after = re.findall(r"```markdown\n(.*?)```", (ROOT / "docs/documents.md").read_text("utf-8"), re.S)
     assert [(step.line, step.verdict) for step in steps(check(before))] == [(7, "proved"), (8, "refuted"), (16, "open")]
     assert [(step.line, step.verdict) for step in steps(check(after))] == [(6, "proved"), (9, "refuted")]
+
+
+@pytest.mark.parametrize(
+    "huge", ["10^{10^{10}}", "(10^9)!", r"\binom{10^{10}}{10^9}", "(1 + x)^{10^9}", r"\sum_{i=1}^{10^{12}} i"]
+)
+def test_what_is_too_large_costs_only_its_step(check, huge):
+    report = check(f"Clearly $${huge} = x + 1$$ and $$1 + 1 = 2.$$")
+    assert [step.verdict for step in steps(report)] == ["unread", "proved"]
+    assert [finding.code for finding in report.findings] == ["size-limit"]
+
+
+def test_a_product_too_long_to_multiply_out(check):
+    product = "".join(f"(a_{{{k}}} + b_{{{k}}})" for k in range(25))
+    (finding,) = check(f"Clearly $${product} \\ge 0.$$").findings
+    assert (finding.code, "100,000 terms" in finding.message) == ("size-limit", True)
+
+
+def test_a_claim_that_is_too_large_gets_one_round_and_then_a_refusal():
+    assert answer_text("10^{10^{10}} > 0", [])[0].verdict == "proved"
+    refused = answer_text(r"\sin(10^{10^{10}}) \le 1/2", [])[0]
+    assert (refused.verdict, refused.message) == ("unread", "a number may have at most 100,000 digits")
+
+
+@pytest.mark.parametrize(
+    ("source", "fact"),
+    [
+        (r"Let $a > 0$. Then $$\Gamma(a + 1) = a \Gamma(a).$$", "gamma"),
+        (r"Let $A$ be an invertible $n \times n$ matrix. Then $$\mathrm{tr}(A^{-1} A) = n.$$", "cancels"),
+        (r"Let $A$ be an invertible $n \times n$ matrix. Then $$\mathrm{tr}(A^{-1} A) = -n.$$", "cancels"),
+        (
+            r"Let $f$ be convex and $x, y \in \mathbb{R}^d$. Then $$f(y) \ge f(x) + \nabla f(x)^\top (y - x).$$",
+            "tangents",
+        ),
+    ],
+)
+def test_a_verdict_owns_up_to_a_fact_that_came_with_the_notation(check, source, fact):
+    (step,) = steps(check(source))
+    assert step.verdict in ("proved", "refuted")
+    assert [fact in title for title in step.cites] == [True]
+
+
+def test_so_does_a_claim():
+    answer, _ = answer_text(r"\mathrm{tr}(A^{-1} A) = n", [r"A \in \mathbb{R}^{n \times n}"])
+    assert (answer.verdict, answer.assumes) == ("proved", ("a matrix cancels the inverse beside it",))
+
+
+@pytest.mark.parametrize(
+    ("source", "repair"),
+    [
+        (r"Let $a, b > 0$ and put $h = b/a$. Then $$\frac{a}{h} + b h = a + b.$$", "true with h defined as a/b"),
+        (r"Expanding, $$(x + y)^2 = x^2 - 2xy + y^2.$$", "true with the opposite sign on 2x y"),
+        (r"Expanding, $$(x + y) z = x z + x z.$$", "true with y for x"),
+    ],
+)
+def test_a_repair_names_the_one_thing_to_change(check, source, repair):
+    assert [finding.repair for finding in check(source).findings] == [repair]
+
+
+@pytest.mark.parametrize(
+    ("source", "codes"),
+    [
+        (r"Let $A \in \mathbb{R}^{m \times n}$ and $x \in \mathbb{R}^m$. Define $$y = A x.$$", ["shape-mismatch"]),
+        (r"Let $A \in \mathbb{R}^{m \times n}$ and $x \in \mathbb{R}^n$. Define $$y = A x.$$", []),
+        (r"Define $$s = b_i \sum_{i=1}^n a_i.$$", ["escaped-variable"]),
+        (r"Hence $$E[\mathbf{x}] - c \le \sum_{t=1}^T a_t.$$", ["shape-mismatch"]),
+        (r"Hence $$\mathbf{x} \le c.$$", []),
+        (r"With a uniform index, $$E_i [a_i] = \frac{1}{n} \sum_{i=1}^n a_i.$$", []),
+    ],
+)
+def test_notation_findings(check, source, codes):
+    assert [finding.code for finding in check(source).findings] == codes
+
+
+@pytest.mark.parametrize(
+    ("given", "is_refuted"),
+    [
+        (r"X \sim \mathrm{Poisson}(a)", True),
+        (r"b^2 = a", True),
+        (r"X \text{ random}, \mathbb{E}[X^2] + a^2 = 0", False),
+        (r"X \sim \mathrm{Poisson}(a + 1), \mathbb{E}[X] = 1", False),
+    ],
+)
+def test_a_hypothesis_about_another_unknown_is_met_apart(given, is_refuted):
+    assert (refuted_apart(read_claim("(a + 1)^2 = a^2 + 1", [given]), 0.05) is not None) == is_refuted
+
+
+def test_the_questions_do_not_depend_on_where_a_link_stands(pool):
+    source = "Let $w$ be the minimiser, and $u + v = w$. Hence $$3u = v - 1,$$ so $$(w - 1)^2 = w^2 + 2w + 1.$$"
+    asked = []
+    workers = Remembering(pool, lambda _, count: asked.append(count))
+    first = check_document(read_text(source), workers)
+    before = max(asked)
+    moved = check_document(read_text("\n\n\n" + source), workers)
+    assert [step.line + 3 for step in steps(first)] == [step.line for step in steps(moved)]
+    assert max(asked) == before > 2

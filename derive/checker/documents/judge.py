@@ -126,7 +126,9 @@ class Judge:
         """A definition cannot be false, but its shapes may not fit, or a variable may have left its sum."""
         if step.assertion.link.relation not in EQUALS or step.assertion.link.problem is not None:
             return Outcome("open")
-        task = replace(self._task(step), rounds=())
+        task = self._task(step)
+        others = tuple(each for each in task.definitions if squeezed(each) != squeezed(task.latex))
+        task = replace(task, definitions=others, rounds=())
         if not _MAY_SLIP.search(" ".join([task.latex, *task.givens])):
             return Outcome("open")
         # A definition is where a shape is first given, so only stated sizes can clash; and a_i = \max_i b_i is common.

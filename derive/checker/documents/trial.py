@@ -16,12 +16,12 @@ from ...report import Counterexample, Formula
 from ...terms import build as b
 from ...terms.domain import Obligation, obligations
 from ...terms.printing import text
-from ...terms.sorts import INT, REAL, is_number
-from ...terms.term import App, Num, Term, Var, spine, substitute
+from ...terms.sorts import REAL, is_number
+from ...terms.term import App, Term, Var, spine
 from ..formulas import formula, parts
 from ..tasks import Proved, proof
 from .asking import is_false
-from .effort import GLANCE
+from .bystanders import refuted_apart
 from .excuses import excuses, free_symbols, taken_for_granted
 from .questions import Outcome, Shown, Slip, Task
 from .readings import murky, read
@@ -94,8 +94,8 @@ def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
             return _refuted(task, readings[0], refuted[0])
     if task.aim == "prove":
         return Outcome("open")
-    if len(readings) == 1 and not doubts and (narrow := _without_bystanders(readings[0])):
-        return _refuted(task, narrow, GLANCE[1])
+    if len(readings) == 1 and not doubts and (narrow := refuted_apart(readings[0].claim, task.aside)):
+        return _refuted(task, replace(readings[0], claim=narrow), task.aside)
     message = "neither a proof nor a counterexample was found"
     if doubts:
         message = f"no proof was found, and {doubts[0]}"
@@ -103,28 +103,6 @@ def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
         message = f"it is false if {'; '.join(readings[min(refuted)].choices)}, but it has another reading"
     undefined = () if task.aim == "weigh" else _undefined(readings[0], _owed(readings[0].claim), task.aside)
     return Outcome("open", message, undefined=undefined)
-
-
-def _without_bystanders(reading: Reading) -> Reading | None:
-    """Hypotheses about other unknowns can drown the search. So refute without them, and then meet them on their own."""
-    from ...refuter import find_model, refute
-
-    claim = reading.claim
-    own = claim.goal.free | {x for given in claim.givens for x in given.free if x.sort == INT}
-    stated, added = (tuple(each for each in kind if each.term.free <= own) for kind in (claim.stated, claim.added))
-    narrow = replace(claim, stated=stated, added=added)
-    others = [given for given in claim.hypotheses if given not in narrow.givens]
-    shared = own & frozenset[Var]().union(*(given.free for given in others))
-    if stated == claim.stated or not all(is_number(x.sort) for x in shared):
-        return None
-    if (witness := refute(narrow.goal, narrow.hypotheses, effort=GLANCE[1])) is None:
-        return None
-    used = claim.goal.free.union(*(given.free for given in narrow.hypotheses))
-    if not shared & used <= witness.numbers.keys():
-        return None
-    values = {x: Num(value) for x, value in witness.numbers.items()}
-    is_met = find_model([substitute(given, values) for given in others], effort=GLANCE[1]) is not None
-    return replace(reading, claim=narrow) if is_met else None
 
 
 @lru_cache(maxsize=256)  # the links of a chain owe much the same
