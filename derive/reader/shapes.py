@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from .binders import factors_of
 from .clauses import MATRIX_PROPERTIES, core, declarations
@@ -292,6 +293,8 @@ def respelled(trees: Sequence[Node]) -> list[Node]:
     arrays = {key.name for key in shapes.kinds}
     stated = {key.name for key in shapes.symbols.declared}
     followed = {id(arg) for node in shapes.nodes if node.kind == "product" for arg in node.args[:-1]}
+    pairs = (pair for node in shapes.nodes if node.kind == "product" for pair in pairwise(node.args))
+    followed |= {id(second) for first, second in pairs if is_bold(first.text) and second.text == first.text + "'"}
     primed = {node.text for node in shapes.nodes if id(node) in followed and node.text.endswith("'")}
 
     def rule(node: Node) -> Node:

@@ -132,6 +132,8 @@ class Symbols:
         return subscript.kind != "label" and (symbol.text in self.sequences or is_coordinate)
 
     def split(self, symbol: Node, bound: frozenset[str] = frozenset()) -> tuple[Key, list[Node]]:
+        if not symbol.args:
+            return Key(symbol.text, 0), []
         indices = [arg for arg in symbol.args if self.is_index(symbol, arg, bound)]
         name, below = symbol.text, symbol.args
         if "#" in name and below and below[0] not in indices:
@@ -152,7 +154,7 @@ class Symbols:
         found = [
             name
             for node, bound in walk(tree)
-            if node.kind in ("symbol", "coordinate")
+            if node.args and node.kind in ("symbol", "coordinate")
             for index in (self.split(node, bound)[1] if node.kind == "symbol" else node.args[1:])
             for name, _ in linear_letters(index)
             if name not in bound

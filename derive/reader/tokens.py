@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import accumulate
 from typing import Literal
 
 from ..terms.printing.names import ACCENTS, GREEK, GREEK_NAMES
@@ -78,9 +79,16 @@ def tokenize(source: str) -> list[Token]:
             tokens[k] = Token("sign", r"\mid", token.span)
         if token.text == r"\mid":
             tolerate(token.span, rf"cannot read \mid: {CONDITIONING}")
-        if token.text == r"\mathbf{P}" and tokens[k + 1 : k + 2] and tokens[k + 1].text in ("(", "[", r"\{", "_"):
+        if token.text == r"\mathbf{P}" and _has_event([later.text for later in tokens[k + 1 : k + 200]]):
             tokens[k] = Token("word", "Pr", token.span)
     return [*tokens, Token("end", "", Span(source, end, end))]
+
+
+def _has_event(following: list[str]) -> bool:
+    r"""Whether a bracket follows, perhaps after a subscript. Without one, `\mathbf{P}_X` is a matrix."""
+    depths = accumulate((text == "{") - (text == "}") for text in following[1:])
+    skipped = next((k for k, depth in enumerate(depths, 2) if not depth), 0) if following[:1] == ["_"] else 0
+    return following[skipped : skipped + 1] in (["("], ["["], [r"\{"])
 
 
 def _group_end(source: str, start: int, limit: int) -> int:

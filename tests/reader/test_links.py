@@ -182,3 +182,13 @@ def test_damaged_formulas_are_read_or_refused():
             continue
         read += bool(latex(link.readings[0].claim.goal))
     assert 100 < read < 400
+
+
+def test_a_prime_after_its_own_vector_is_a_transposition():
+    (outer,) = read_link(r"\mathrm{tr}(\mathbf{x} \mathbf{x}') = 1").readings
+    assert outer.claim.goal == read_link(r"\mathrm{tr}(\mathbf{x} \mathbf{x}^\top) = 1").readings[0].claim.goal
+
+
+def test_a_bold_p_is_a_probability_only_before_a_bracket():
+    assert read_link(r"\mathbf{P}_{X} \mathbf{y} = \mathbf{y}").readings[0].claim.goal.op == "vector_eq"
+    assert read_link(r"\mathbf{P}_{X} (X > 0) \le 1").readings[0].claim.goal.args[0].op == "prob"
