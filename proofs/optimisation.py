@@ -118,7 +118,7 @@ hedge = Theorem(
     shows=L_hat - L(T, j) <= log(N) / eta + eta * T / 8,
     example={"N": 100, "T": 10000, "eta": 0.06},
     say="Follow each of N experts with probability proportional to its weight, which falls exponentially with its "
-    "loss. The best η makes the regret against any expert j at most √(T log(N)/2).",
+    "loss. The best η makes the two terms equal, so the regret against any expert j grows as the root of T.",
 )
 chord = hedge.step(exp(-eta * s) <= 1 - s + s * exp(-eta), say="The exponential lies below its chord.")
 X = draw("X", Bernoulli(s))

@@ -22,7 +22,7 @@ curve = Theorem(
     given=[x <= u, u < 3],
     shows=exp(x) <= 1 + x + x**2 / (2 * (1 - u / 3)),
     example={"x": 1, "u": 1},
-    say="The 3 comes from k! ≥ 2·3^(k−2) in the exponential series.",
+    say="From its square on, each term of the exponential series is at most x/3 times the one before, in size.",
 )
 pade = curve.step(
     (1 - x / 3) * (exp(x) - 1 - x) <= x**2 / 2, by="calculus", say="The difference is convex, and flat at 0."
