@@ -25,7 +25,7 @@ from derive.terms.term import App, Bound, Named, Num, Term, Var
 from . import reals
 from .reals import ONE, ZERO, Real, Unsure
 
-MOST_TERMS = 200_000  # of all the sums, products and maxima in one evaluation
+_MOST_TERMS = 200_000  # of all the sums, products and maxima in one evaluation
 _PRECISIONS = (64, 256, 2048, 16384)
 _FOLDS: dict[str, Callable[[Real, Real], Real]] = {
     "add": operator.add,
@@ -47,7 +47,7 @@ class Interval:
     upper: Fraction
 
 
-class OutOfReachError(Exception):
+class _OutOfReach(Exception):
     """No precision would help."""
 
 
@@ -61,32 +61,30 @@ def enclose(term: Term, values: Mapping[Var, Fraction | tuple[Fraction, Fraction
         box[variable] = Real(Real.of(low).lo, Real.of(high).hi)
     try:
         with ctx.workprec(max(precision, 2)):
-            result = Enclosing(box).number(term, ())
+            result = _Evaluation(box).number(term, ())
         return Interval(reals.fraction(result.lo), reals.fraction(result.hi))
-    except (Unsure, OutOfReachError):
+    except (Unsure, _OutOfReach):
         return None
 
 
 def decide(prop: Term) -> bool | None:
     """The truth of a closed formula about numbers. None if we cannot tell, or if a term is undefined."""
     for precision in _PRECISIONS:
-        evaluation = Enclosing({})
+        evaluation = _Evaluation({})
         try:
             with ctx.workprec(precision):
                 if (answer := evaluation.truth(prop, ())) is not None:
                     return answer
         except Unsure:
             pass
-        except OutOfReachError:
+        except _OutOfReach:
             break
-        if evaluation.terms * precision > MOST_TERMS:
+        if evaluation.terms * precision > _MOST_TERMS:
             break
     return None
 
 
-class Enclosing:
-    """One evaluation over a box. Outside the kernel, a subclass adds operators by overriding `_number`."""
-
+class _Evaluation:
     def __init__(self, box: Mapping[Var, Real]) -> None:
         self.known: dict[Term, Real] = dict(box.items())
         self.unfolded: dict[Term, Term] = {}
@@ -134,8 +132,8 @@ class Enclosing:
     def _over_range(self, term: Term, stack: Stack) -> Real:
         low, high = (self._integer(limit, stack) for limit in term.args[:2])
         self.terms += max(high - low + 1, 0)
-        if self.terms > MOST_TERMS or (term.op == "maxof" and low > high):
-            raise OutOfReachError
+        if self.terms > _MOST_TERMS or (term.op == "maxof" and low > high):
+            raise _OutOfReach
         values = (self.number(term.args[2].args[0], (Real.of(i), *stack)) for i in range(low, high + 1))
         if term.op == "maxof":
             return reduce(reals.maximum, values)
@@ -151,13 +149,13 @@ class Enclosing:
             elif term.op in DEFINITIONS:
                 self.unfolded[term] = unfold(term)
             else:
-                raise OutOfReachError
+                raise _OutOfReach
         return self.unfolded[term]
 
     def truth(self, prop: Term, stack: Stack) -> bool | None:
         op, args = prop.op, prop.args
         if prop.sort != PROP:
-            raise OutOfReachError
+            raise _OutOfReach
         if op in ("true", "false"):
             return op == "true"
         if op in ("le", "lt", "eq") and is_number(args[0].sort):

@@ -13,7 +13,7 @@ from itertools import product
 from typing import Any
 
 from ..enclosures import reals
-from ..enclosures.evaluate import MOST_TERMS, OutOfReachError, Stack
+from ..enclosures.evaluate import _MOST_TERMS, Stack, _OutOfReach
 from ..enclosures.reals import ONE, ZERO, Real, Unsure
 from ..errors import DeriveError
 from ..terms.build import integral
@@ -115,7 +115,7 @@ class Model(Evaluation):
 
     @property
     def is_spent(self) -> bool:
-        return self.terms > MOST_TERMS
+        return self.terms > _MOST_TERMS
 
     def _any(self, term: Term, stack: Stack) -> Any:
         """A number, a function or a law."""
@@ -160,7 +160,7 @@ class Model(Evaluation):
             groups.setdefault(i if arrays is None else tuple(_key(a(Real.of(i))) for a in arrays), []).append(i)
         laws = [self._law(mu.args[1].args[0], (Real.of(group[0]), *stack)) for group in groups.values()]
         if None in laws:
-            raise OutOfReachError
+            raise _OutOfReach
         return self._samples(n, [(group, law) for group, law in zip(groups.values(), laws, strict=True) if law])
 
     def _arrays(self, f: Term, size: Term) -> list[Table] | None:
@@ -195,14 +195,14 @@ class Model(Evaluation):
         """Each mass of Q with its ratio to that of P. None unless Q << P."""
         first, second = self._law(q, stack), self._law(p, stack)
         if first is None or second is None:
-            raise OutOfReachError
+            raise _OutOfReach
         masses = {_key(x): mass for x, mass in second}
         return None if any(_key(x) not in masses for x, _ in first) else [(m, m / masses[_key(x)]) for x, m in first]
 
     def _points(self, f: Term) -> list[Real]:
         assert isinstance(f, Lam)
         if f.domain not in self.sizes:
-            raise OutOfReachError
+            raise _OutOfReach
         return [Real.of(k) for k in range(1, self.sizes[f.domain] + 1)]
 
     def _sup(self, guard: Term, f: Term, stack: Stack) -> Real:
@@ -217,7 +217,7 @@ class Model(Evaluation):
             return reals.maximum(*(value(x) for x, answer in inside if answer))
         norm, radius = ball.args
         if w in radius.free or not self.truth(radius >= 0, stack):
-            raise OutOfReachError
+            raise _OutOfReach
         size = self._integer(norm.args[0], stack)
         basis = [Table(w.name, tuple(Real.of(int(j == k)) for j in range(size))) for k in range(size)]
         if _is_linear(body, w, lambda t: t == w or (isinstance(t, App) and t.args[0] == w and w not in t.args[1].free)):
@@ -225,7 +225,7 @@ class Model(Evaluation):
         elif _is_linear(body, w, lambda t: t == norm) and basis:
             slope = reals.maximum(value(basis[0]), ZERO)
         else:
-            raise OutOfReachError
+            raise _OutOfReach
         return self.number(radius, stack) * slope
 
     def truth(self, prop: Term, stack: Stack) -> bool | None:
@@ -237,7 +237,7 @@ class Model(Evaluation):
             return True
         if op == "ae":
             if (law := self._law(args[0], stack, args[1])) is None:
-                raise OutOfReachError
+                raise _OutOfReach
             points = [x for x, _ in law]
         elif op == "forall":
             points = self._range(args[0], stack)

@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import ctx
 
-from ..enclosures.evaluate import OutOfReachError
+from ..enclosures.evaluate import _OutOfReach
 from ..enclosures.reals import Real, Unsure
 from ..errors import DeriveError
 from ..report import Formula, Value
@@ -123,13 +123,13 @@ class _Setting:
         return sorted({_typed(v) for term in terms for v in self._ready(term).free - self.values.keys()})
 
     def holds(self, prop: Term) -> bool | None:
-        with ctx.workprec(64), suppress(Unsure, OutOfReachError):
+        with ctx.workprec(64), suppress(Unsure, _OutOfReach):
             return Model(self.values, self.sizes).truth(self._ready(prop), ())
         return None
 
     def enclosure(self, term: Term, precision: int) -> Real | None:
         model = Model(self.values, self.sizes)
-        with ctx.workprec(precision), suppress(Unsure, OutOfReachError):
+        with ctx.workprec(precision), suppress(Unsure, _OutOfReach):
             return model.number(self._ready(term), ())
         if model.is_spent:
             raise DeriveError(f"the model is too large to enumerate: {text(term)} has too many terms")
