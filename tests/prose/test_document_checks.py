@@ -111,6 +111,18 @@ def test_not_proved(verdicts, source):
         r"We get $$\frac{2}{3} = 0.67.$$",
         r"Let $\sigma$ be the scale. Then $$\sqrt{\sigma^2} = \sigma.$$",
         r"Let $x$ be real. For $x$ large enough, we have $$x^2 \ge 100 x.$$",
+        r"We have $$\log 1000 = 3.$$",
+        r"Let $n > 1$. Then $$\log (2^n) = n.$$",
+        r"Angles are in degrees, so $$\sin(30) = \frac12.$$",
+        r"Let $h > 0$. Dropping the second-order term, $$(x + h)^2 = x^2 + 2xh.$$",
+        r"Let $v$ be a real number. By symmetry, $$f(v) + f(-v) = 2 f(v).$$",
+        r"Let $y$ be the label and $z$ the score. Then $$(1 - yz)^2 = (y - z)^2.$$",
+        r"Let $u, v \in \mathbb{R}^d$ lie on the sphere. Then $$\|u - v\|^2 = 2 - 2 \langle u, v\rangle.$$",
+        r"For each $k$ we get $$k^2 \ge k.$$",
+        r"Let $\epsilon > 0$ be the accuracy. Then $$\epsilon^2 + \epsilon \le 2 \epsilon.$$",
+        r"We get $$0,5 + 0,5 = 1.$$",
+        r"Let $x > 0$. We write brackets for the integer part. Then $$[x + 1/2] + [x] = [2x].$$",
+        r"Let $a, b$ be real. The step function obeys $$\theta(a - b) + \theta(b - a) = 1.$$",
         "Let $a, b, c$ be the sides of a right triangle. Then $$a^2 + b^2 = c^2.$$",
     ],
 )
@@ -120,6 +132,11 @@ def test_no_false_alarm(verdicts, source):
 
 def test_a_flipped_sign_outweighs_an_unread_description(verdicts):
     assert verdicts("Let $w$ be the minimiser. Then $$(w - 1)^2 = w^2 + 2w + 1.$$") == ["refuted"]
+
+
+def test_an_excuse_reaches_no_further_than_it_must(verdicts):
+    assert verdicts(r"Let $a, b > 0$. Then $$\log (ab) = \log a - \log b.$$") == ["refuted"]
+    assert verdicts(r"Let $a, b > 0$. Dropping a term, $$a + b \le a.$$") == ["refuted"]
 
 
 def test_comments(verdicts):
@@ -189,7 +206,7 @@ def test_so_does_a_claim():
     [
         (r"Let $a, b > 0$ and put $h = b/a$. Then $$\frac{a}{h} + b h = a + b.$$", "true with h defined as a/b"),
         (r"Expanding, $$(x + y)^2 = x^2 - 2xy + y^2.$$", "true with the opposite sign on 2x y"),
-        (r"Expanding, $$(x + y) z = x z + x z.$$", "true with y for x"),
+        (r"Let $x, y$ be real numbers. Then $$(x + y)^2 = x^2 + 2xy + x^2.$$", "true with y for x"),
     ],
 )
 def test_a_repair_names_the_one_thing_to_change(check, source, repair):

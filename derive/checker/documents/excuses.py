@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
-from ...reader import Reading
+from ...reader import ReadError, Reading
 from ...reader.prose import Doubt, Weight
 from ...terms import definitions as d
 from ...terms.printing import text
@@ -14,8 +17,12 @@ from ...terms.sorts import INT, REAL, VECTOR, Measure, is_number
 from ...terms.term import Num, Term, Var, subterms
 from .asking import is_false
 from .questions import Task
+from .readings import read
 
 _DECIMALS = re.compile(r"\d\.(\d+)")
+_LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
+_COUNTS = frozenset("dkmnKNT")
+_RATES = ("p", "q", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\gamma", r"\beta")
 _EQUATES = ("eq", "vector_eq", "has_law", "independent", "mutually_independent")
 _SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm", "le", "lt", "ge", "gt")
 
@@ -25,6 +32,9 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
     stated = [given.term for given in reading.claim.stated]
     if guessed := free_symbols(reading.guessed, goal):
         yield Doubt(f"nothing says what {', '.join(guessed)} may be", Weight.FAIR)
+    # Nearly any bound can be mended by another base, so that excuses only an equation or a matter of numerals.
+    if (goal.op == "eq" or not goal.free) and (base := _other_base(task, effort)):
+        yield Doubt(f"log may be to base {base}", Weight.DECISIVE)
     if Var("i", REAL) in goal.free:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
     if goal.op in ("eq", "vector_eq", "le", "lt", "ge", "gt"):
@@ -40,6 +50,20 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
             margin = Num(Fraction(1, 10 ** min(map(len, places[-1:])))) + abs(right) / 50
             if not is_false(abs(left - right) <= margin, givens, 2 * effort):
                 yield Doubt("it may be rounded", Weight.DECISIVE)
+
+
+def _other_base(task: Task, effort: float) -> int | None:
+    r"""A base for `\log` in which the link is not refuted."""
+    if not _LOG.search(" ".join([task.latex, *task.definitions])):
+        return None
+    for base in (2, 10):
+        rebased = partial(_LOG.sub, rf"\\log_{{{base}}}")
+        givens, definitions = (tuple(map(rebased, kind)) for kind in (task.givens, task.definitions))
+        with suppress(ReadError):
+            link, _ = read(replace(task, latex=rebased(task.latex), givens=givens, definitions=definitions))
+            if not is_false(link.readings[0].claim.goal, link.readings[0].claim.hypotheses, 2 * effort):
+                return base
+    return None
 
 
 def taken_for_granted(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
@@ -61,16 +85,20 @@ def _unknowns(term: Term) -> frozenset[Var]:
 
 
 def _usual(goal: Term, stated: list[Term], task: Task) -> Iterator[Term]:
-    """What authors leave unsaid: that a constant is positive, and that a size is not tiny."""
+    """What authors leave unsaid: that a constant is positive, a count at least 1, a rate below 1, a size not tiny."""
     declared = " ".join(given for given in task.givens if re.search(r"\\text|\\in\b", given))
     limits = [part.args[:2] for part in subterms(goal) if part.op in ("sum", "prod", "maxof", "minof")]
     ranges = [(low, high) for low, high in limits if not (low.loose or high.loose)][:1]
     for x in (part for part in subterms(goal) if isinstance(part, Var)):
-        if any(_unknowns(given) <= {x} and x in given.free for given in stated):
+        own = [given for given in stated if _unknowns(given) <= {x} and x in given.free]
+        is_declared = re.search(rf"(?<![\\\w]){re.escape(x.name)}(?![A-Za-z])", declared)
+        if x.sort == REAL and not is_declared and set(own) <= {x > 0, x >= 0} and goal.op != "eq":
+            yield from [x >= 1] if x.name in _COUNTS else [x < 1] if x.name in _RATES else []
+        if own:
             continue
         if x.sort == INT:
             yield x >= 3
-        elif re.search(rf"(?<![\\\w]){re.escape(x.name)}(?![A-Za-z])", declared):
+        elif is_declared:
             continue
         elif x.sort == REAL:
             yield x > 0

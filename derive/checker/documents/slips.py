@@ -115,7 +115,7 @@ def _edits(goal: Term, givens: tuple[Term, ...]) -> Iterator[tuple[Edit, Weight]
         (_factors, fair),
         (_unwrapped, fair),
         (partial(_scaled, [x for x in letters if x.sort == INT]), fair),
-        (partial(_mistaken, letters), fair),
+        (partial(_mistaken, letters), Weight.SLIGHT),  # two letters may well stand for one thing
     )
     for change, weight in changes[:5] if goal.op in _REVERSED else changes:
         if change is _factors or (change is _limits and goal.op in _REVERSED):
@@ -123,7 +123,8 @@ def _edits(goal: Term, givens: tuple[Term, ...]) -> Iterator[tuple[Edit, Weight]
         for old, new, whole in places(goal, change, goal.free):
             # Nearly any bound holds once a sign on its other side is changed.
             if not (change is _signs and goal.op in _REVERSED and whole.args[0] != goal.args[0]):
-                yield _redefined(goal, whole, givens) or Edit(_described(old, new), whole), weight
+                redefined = _redefined(goal, whole, givens)
+                yield (redefined, min(weight, fair)) if redefined else (Edit(_described(old, new), whole), weight)
 
 
 def _multiples(goal: Term, letters: list[Var], strong: Weight, fair: Weight) -> Iterator[tuple[Edit, Weight]]:

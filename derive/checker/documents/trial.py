@@ -91,7 +91,9 @@ def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
             elif turn and is_last:
                 break  # too dear for a less likely reading
         if len(refuted) == len(readings) and not doubts:
-            return _refuted(task, readings[0], refuted[0])
+            # In θ(a - b) + θ(b - a) = 1, that it never holds of a factor θ is no sign of a slip.
+            is_sole = all(set(each.guessed) <= set(readings[0].guessed) for each in readings)
+            return _refuted(task, readings[0], refuted[0], is_sole=is_sole)
     if task.aim == "prove":
         return Outcome("open")
     if len(readings) == 1 and not doubts and (narrow := refuted_apart(readings[0].claim, task.aside)):
@@ -166,7 +168,7 @@ def _undefined(reading: Reading, owed: Sequence[Obligation], effort: float) -> t
     return ()
 
 
-def _refuted(task: Task, reading: Reading, effort: float) -> Outcome:
+def _refuted(task: Task, reading: Reading, effort: float, *, is_sole: bool = True) -> Outcome:
     from ...refuter import refute
 
     claim = reading.claim
@@ -177,8 +179,11 @@ def _refuted(task: Task, reading: Reading, effort: float) -> Outcome:
     if (witness := refute(claim.goal, claim.hypotheses, effort=effort)) is None:
         return Outcome("open", "no counterexample could be confirmed")
     doubts = list(excuses(task, reading, max(effort, 0.15)))
+    doubts += [] if is_sole else [Doubt("a factor may be a function", Weight.SLIGHT)]
     against = max([task.against, *(doubt.weight for doubt in doubts)])
     slip = find_slip(claim, effort, task.aside, against) if against < Weight.DECISIVE else Slip()
+    if not is_sole and slip.repair is None:
+        slip = Slip()
     if slip.weight < Weight.FAIR and _is_expansion(claim.goal):
         slip = replace(slip, weight=Weight.FAIR if len(claim.goal.free) > 1 else Weight.SLIGHT)
     if against <= slip.weight < Weight.STRONG:

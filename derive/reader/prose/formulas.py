@@ -172,6 +172,7 @@ class Relations:
             is_first = link is first and not chain.continues
             is_value = bool(_NUMBER.fullmatch(str(link.right)))
             bears = {"": True, "first": is_first or is_value, "lone": is_first and len(chain.links) == 1}
+            bears["equation"] = link.relation in EQUALS
             self.passage.assertions.append(
                 Assertion(
                     link,
@@ -216,6 +217,8 @@ class Relations:
         is_first = link is chain.links[0] and not chain.continues
         if link.relation in (r"\ne", ":=", "=:", r"\equiv"):
             found.append(Doubt(f"{link.relation} may not be meant for all values", Weight.DECISIVE))
+        if re.search(r"\d(?:,|\{,\})\d", str(self.formula.text)) and not symbols(spelled(link)):
+            found.append(Doubt("a comma may be a decimal point", Weight.DECISIVE))
         is_update = len(chain.links) == 1 and link.relation == "=" and _plain_names(str(link.left)) and not named
         if is_first and is_update and str(link.right).startswith(f"{link.left}"):
             found.append(Doubt("it may be an assignment", Weight.DECISIVE))

@@ -21,6 +21,7 @@ _VERB = re.compile(
     r"\s*(?:,? ?(?:which|that) )?(?:(?:to )?be|is|are|denotes?|as(?: plain)?|has|have|follows?|represents?"
     r"|stands? for|takes?"
     r"|(?=with |an? |for the|i\.?i\.?d|independent|convex|concave|random|positive|non-?negative|drawn|real\b)"
+    r"|(?=(?:lie|belong|sum|add|form|span|commute|vanish|solve|minimi[sz]e|maximi[sz]e)s?\b)"
     r"|, (?=an? ))"
 )
 _END = re.compile(

@@ -170,6 +170,8 @@ class _Reader:
             doubts.append(Doubt(f"the sentence says “{withheld}”", Weight.DECISIVE))
         if equation := words.AN_EQUATION.search(self.text):
             doubts.append(Doubt(f"“{equation[0]}” suggests a condition, not an identity", Weight.STRONG, only="first"))
+        if loosely := words.LOOSELY.search(self.text):
+            doubts.append(Doubt(f"the sentence says “{loosely[0]}”", Weight.DECISIVE, only="equation"))
         if words.SOLVE.search(self.text):
             doubts.append(Doubt("it is an equation to solve", Weight.DECISIVE, only="lone"))
         if cited := words.CITES.search(self.text):
@@ -186,6 +188,9 @@ class _Reader:
             match = pattern.search(self.text)
             if match and not re.search(r"not (?:necessarily |be |assumed )*$", self.text[: match.start()]):
                 self.passage.doubts.append(Doubt(f"“{match[0]}” {place}", Weight.STRONG, about=about, unless=unless))
+        for pattern, about in words.REINTERPRETS:
+            if match := pattern.search(self.text):
+                self.passage.doubts.append(Doubt(f"“{match[0]}” {place}", Weight.DECISIVE, about=about))
         if world := words.ANOTHER_WORLD.search(self.text):
             self.passage.doubts.append(Doubt(f"the text says “{world[0]}” {place}", Weight.DECISIVE))
         assumed = re.search(r"\b(?:assum|suppos|wlog|without loss)", self.text)

@@ -42,7 +42,8 @@ class Doubt:
     symbols: frozenset[str] = frozenset()  # with none, it bears on every step that `about` matches
     about: str = ""  # a regular expression for a step with its hypotheses
     unless: str = ""  # one for a hypothesis that settles it
-    only: Literal["", "first", "lone"] = ""  # for a first link (or one that ends in a number), or an only link
+    # For a first link (or one that ends in a number), an only link, or an equation.
+    only: Literal["", "first", "lone", "equation"] = ""
     describes: str = ""  # the name that these words describe; its definition settles it
 
 

@@ -47,7 +47,13 @@ NOT_ASSERTED = _any(r"""
     would if_and_only_if iff equivalent_to only_if only_when for_some there_exist* there_is there_are
     with_probability with_prob with_high_probability w\.p\. w\.h\.p\. approximately roughly asymptotic* modulo mod
     up_to_(?!one|zero|⟦)\w+ abuse large_enough small_enough sufficiently suffices sufficient to_first_order neglect*
-    ignoring rounded rounding
+    ignoring rounded rounding (?:find|spot)_the_(?:slip|error|flaw|bug) flawed
+""")
+# The sentence's equations hold only loosely, or by a symmetry that its formulas do not show.
+LOOSELY = _any(r"""
+    dropping discarding omitting keeping_only retaining_only leading_(?:order|terms?) (?:higher|lower)[-\s]order
+    lineari[sz]* truncat* absorb* redefining relabel* constants?_of_integration integer_division by_symmetry
+    symmetric_(?:about|around) (?:even|odd)_functions? is_(?:even|odd) are_equal converting in_binary in_base
 """)
 # The rest of the section or proof may be absurd on purpose, or not about real numbers.
 ANOTHER_WORLD = _any(r"""
@@ -83,6 +89,7 @@ CONSTRAINS = _any(r"""
     uniform* rademacher bernoulli binomial poisson exponential entropy divergence kernel feasible not non-\w+ no
     never enough sufficiently universal absolute some appropriate* suitabl* proportion* fraction* frequenc* sides?
     angle* hypotenuse operator* field group ring
+    bits? signs? spins? labels? sphere simplex ball circle span
 """)
 HARMLESS = _any(r"""
     a an the any all each every two three four several other another its their our this that these those be is are
@@ -91,7 +98,7 @@ HARMLESS = _any(r"""
     value values point points variable variables quantity quantities term terms element elements entry entries
     coordinate coordinates component components coefficient coefficients weight weights vector vectors column row
     matrix matrices square function functions sequence sequences list data dataset datum sample samples observation
-    observations observed measurement measurements input inputs output outputs feature features label labels target
+    observations observed measurement measurements input inputs output outputs feature features target
     targets response responses covariate covariates predictor predictors design score scores logit logits size sizes
     length lengths matching compatible dimension dimensions dimensional count counts step steps stepsize step-size
     rate rates learning noise level levels scale shape location threshold tolerance accuracy precision confidence
@@ -104,6 +111,12 @@ HARMLESS = _any(r"""
     write put set first now also just simply again both possibly general generic respectively reward rewards price
     cost amount mass speed velocity charge discrete valued
 """)
+
+# Words that give a sign another meaning from there on, and the steps that have that sign.
+REINTERPRETS = (
+    (_any(r"degrees(?!\sof)"), r"\\(?:sin|cos|tan)"),
+    (_any("integer_part fractional_part greatest_integer iverson commutators?"), r"\[|\\\{"),
+)
 
 # Words anywhere in the prose that may bear on a step: the words, the steps, and the hypothesis that covers them.
 _RANDOM = r"mathbb\{[EPV]\}|mathrm\{[EP]\}|(?<![a-zA-Z])(?:[EP]\s*(?:\\left)?[_(\[]|Pr|[Vv]ar|[Cc]ov)|random"
@@ -118,6 +131,7 @@ AMBIENT = (
     (_any("lipschitz*"), _FUNCTION, "Lipschitz"),
     (_any("monoton* increasing decreasing"), _FUNCTION, "creasing"),
     (_any("smooth* strongly strong_convexity periodic* homogene*"), _FUNCTION, ""),
+    (_any(r"bits base[-\s](?:two|ten|\d+|⟦\d+⟧) binary_log* decibels?"), r"\\log(?!\s*_)", ""),
     (_any("symmetric symmetry"), _LINEAR, "symmetric|definite"),
     (_any("orthogonal* orthonormal* perpendicular pythagor*"), _LINEAR, r"orthogonal|\\perp"),
     (
