@@ -112,14 +112,8 @@ class Family:
 
 
 def families(context: Context, mu: Term) -> list[Family]:
-    claims = [fact.prop for fact in context.stating("mutually_independent")]
-    # Coordinates of a vector are said to be independent however many are taken.
-    for pattern in (pattern for fact in context.stating("forall") for pattern in patterns(fact)):
-        if pattern.conclusion.op == "mutually_independent" and pattern.variables == pattern.conclusion.args[1:2]:
-            sizes = {part.args[0] for prop in context.hyps for part in subterms(prop) if part.op == "dot"}
-            counts = sorted((size for size in sizes if not size.loose), key=lambda size: size.rank)
-            claims += [substitute(pattern.conclusion, {pattern.variables[0]: count}) for count in counts]
-    return [Family(*claim.args[1:]) for claim in claims if same(claim.args[0], mu)]
+    found = context.stating("mutually_independent")
+    return [Family(*fact.prop.args[1:]) for fact in found if same(fact.prop.args[0], mu)]
 
 
 def index_for(context: Context, x: Var) -> Var:

@@ -20,5 +20,6 @@ for _module in (
     "marginals",
     "iterated",
     "conjugates",
+    "orderings",
 ):
     import_module(f"{__name__}.{_module}")

@@ -65,6 +65,7 @@ def young_weighted(s: Script) -> None:
     products, positive = s.have(eq(a * p, 1) & eq(b * q, 1)), s.have(scale > 0, signs[1])
     powers = s.use("power_vanishes", x, p), s.use("power_vanishes", y, q)
     trivial = hence(s, young(x, y) >= 0, *powers, *(hence(s, c > 0, positive, *signs) for c in weights(M, N)))
+    vanishing = s.have(((x > 0) & (y > 0)) | (x * y <= 0), s.have((x >= 0) & (y >= 0)))
     with s.suppose((x > 0) & (y > 0)):
         first, second, outer = p * log(x) - log(M), q * log(y) - log(N), a * log(M) + b * log(N)
         middle = a * first + b * second
@@ -74,11 +75,13 @@ def young_weighted(s: Script) -> None:
             facts.append(hence(s, eq(exp(end), z**r / size), signs[1], *laws))
         below = hence(s, exp(middle) <= a * x**p / M + b * y**q / N, *facts)
         facts = [s.use("pow_exp", M, a), s.use("pow_exp", N, b), s.note("exp_add", a * log(M), b * log(N))]
-        facts += [s.inside(hence(s, eq(outer + middle, log(x) + log(y)), products), exp)]
-        facts += [s.note("exp_add", outer, middle), s.note("exp_add", log(x), log(y))]
-        whole = hence(s, eq(x * y, scale * exp(middle)), *facts, s.use("exp_log", x), s.use("exp_log", y))
+        factor = s.inside(hence(s, eq(exp(outer), scale), *facts), lambda z: z * exp(middle))
+        facts = [s.note("exp_add", log(x), log(y)), s.use("exp_log", x), s.use("exp_log", y)]
+        product = hence(s, eq(exp(log(x) + log(y)), x * y), *facts)
+        exponent = s.inside(hence(s, eq(outer + middle, log(x) + log(y)), products), exp)
+        whole = hence(s, eq(x * y, scale * exp(middle)), factor, product, exponent, s.note("exp_add", outer, middle))
         hence(s, x * y <= young(x, y), whole, s.use("scaled_order", scale, *below.prop.args))
-    hence(s, x * y <= young(x, y), s.last, trivial, s.have((x >= 0) & (y >= 0)))
+    hence(s, x * y <= young(x, y), s.last, trivial, vanishing)
 
 
 def _total(s: Script, first: Term, second: Term) -> Fact:

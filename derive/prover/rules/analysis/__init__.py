@@ -2,16 +2,16 @@
 
 from ...context import Method
 from ..rule import Rule
-from . import moves
+from . import densities, moves
 
 RULES: tuple[Rule, ...] = (
     Rule("calculus", "elementary calculus", (moves.elementary,)),
     Rule("differentiation", "differentiation", (moves.derivatives,)),
-    Rule("integration", "integration", (moves.integrals,)),
-    Rule("limits", "limits and series", (moves.limits,)),
+    Rule("integration", "integration", (densities.density_means, moves.integrals)),
+    Rule("limits", "limits and series", (moves.limits, moves.partial_sums)),
 )
 ATOMS: dict[str, Method] = {
-    "integrable": moves.integrable,
+    "integrable": densities.integrable_on_line,
     "converges": moves.converges,
     "differentiable": moves.differentiable,
     "has_deriv": moves.has_derivative,

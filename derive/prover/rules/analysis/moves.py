@@ -17,7 +17,7 @@ from ...context import Context
 from ...equality import transport
 from ...library import available, infer, instance
 from ...linear import Batches
-from ...syntax import leaves, plain, replace, surface
+from ...syntax import leaves, plain, polarities, replace, surface
 from .canonical import equal
 from .comparison import integral_below
 from .differentiation import derivative, radius, value_of
@@ -40,7 +40,7 @@ _TAIL_BOUNDS = ("gaussian_tail_zero", "mills_lower", "mills_upper", "gaussian_ta
 _PLANS = ((0, False), (1, False), (1, True), (16, True), (400, True))
 
 
-def _parameters(term: Term) -> list[Term]:
+def parameters(term: Term) -> list[Term]:
     """The letters in a term, those under its binders included."""
     closed = (part for part in subterms(term) if not part.loose and is_number(part.sort))
     return list(dict.fromkeys(letter for part in closed for letter in letters(part)))
@@ -70,7 +70,7 @@ def _present(context: Context, goal: Term, op: str) -> list[Term]:
 
 
 def derivatives(context: Context, goal: Term) -> Batches:
-    found = [within(context, _parameters(t), partial(value_of, term=t)) for t in _present(context, goal, "deriv")]
+    found = [within(context, parameters(t), partial(value_of, term=t)) for t in _present(context, goal, "deriv")]
     return _then_elementary(context, goal, "differentiation", found)
 
 
@@ -78,12 +78,12 @@ def integrals(context: Context, goal: Term) -> Batches:
     found, pieces = [], []
     for leaf in _present(context, goal, "integral"):
         if leaf.args[0] == LEBESGUE and normal(leaf) not in context.frozen and (piece := piece_of(leaf.args[1])):
-            found.append(within(context, _parameters(leaf), partial(area, piece=piece, evaluate=True)))
+            found.append(within(context, parameters(leaf), partial(area, piece=piece, evaluate=True)))
             pieces += [piece] if found[-1] and leaves(found[-1].prop.args[1].args[1]) else []
     yield from _then_elementary(context, goal, "integration", [*found, *_normal_tails(context, found)])
     yield [_with_values(context, goal, found)]
     for method in _ESTIMATES if goal.op != "eq" else ():
-        bounds = [within(context, _parameters(piece.function), partial(method, piece=piece)) for piece in pieces]
+        bounds = [within(context, parameters(piece.function), partial(method, piece=piece)) for piece in pieces]
         yield from _then_elementary(context.add(*found), goal, "integration", bounds)
 
 
@@ -110,7 +110,7 @@ def _normal_tails(context: Context, found: list[Fact | None]) -> Iterator[Fact |
 def integrable(context: Context, goal: Term) -> Fact | None:
     if goal.args[0] != LEBESGUE or not available("gaussian_half_line") or not (piece := piece_of(goal.args[1])):
         return None
-    found = within(context, _parameters(goal), partial(area, piece=piece, evaluate=False))
+    found = within(context, parameters(goal), partial(area, piece=piece, evaluate=False))
     return found and context.credit("integration", restate(separate(found)[0], goal))
 
 
@@ -120,10 +120,10 @@ def _conclusion(prop: Term) -> Term:
 
 def _limits(context: Context, sequence: Term) -> Iterator[Fact]:
     """Ever better facts that begin with `converges(sequence)`."""
-    n, parameters = context.fresh(INT), _parameters(sequence)
+    n, known = context.fresh(INT), parameters(sequence)
     body = sequence(n)
     if body.op != "sum" or body.args[1] != n or n in body.args[0].free | body.args[2].free:
-        if found := within(context, parameters, partial(limit_of, sequence=sequence, start=ONE)):
+        if found := within(context, known, partial(limit_of, sequence=sequence, start=ONE)):
             yield infer(instance("limit_exists", *found.prop.args), found)
         return
     low, _, terms = body.args
@@ -134,13 +134,13 @@ def _limits(context: Context, sequence: Term) -> Iterator[Fact]:
         found = (linear(part, fact, assume(guard)) for fact in facts for part in conjuncts(_conclusion(fact.prop)))
         return list(filter(None, found))
 
-    if found := within(context, parameters, partial(exponential_series, low=low, terms=terms)):
+    if found := within(context, known, partial(exponential_series, low=low, terms=terms)):
         yield found
         return
     numerical = not any(part.free for part in letters(sum_(low, low + 1, terms)) if part.op == "sum")
     for skip, sharp in _PLANS if numerical else _PLANS[:3]:
         method = partial(series, low=low, terms=terms, skip=skip, sharp=sharp, premises=premises)
-        if found := within(context, parameters, method):
+        if found := within(context, known, method):
             yield found
         elif skip:
             return
@@ -158,8 +158,19 @@ def limits(context: Context, goal: Term) -> Batches:
         yield from _then_elementary(context, goal, "limits", found)
 
 
+def partial_sums(context: Context, goal: Term) -> Batches:
+    """A sum of non-negative terms with a factorial is at most its series."""
+    for leaf, sign in polarities(goal) if available("series_above_partial") else ():
+        if leaf.op != "sum" or sign >= 0 or not isinstance(n := leaf.args[1], Var) or n in leaf.args[2].free:
+            continue
+        if any(part.op == "factorial" for part in subterms(leaf)) and leaf.args[2].args[0].op == "div":
+            fact = context.credit("limits", context.apply("series_above_partial", leaf.args[0], leaf.args[2], n))
+            if fact:
+                yield [fact, context.without(partial_sums).prove(replace(goal, leaf, plain(fact.prop.args[1])))]
+
+
 def differentiable(context: Context, goal: Term) -> Fact | None:
-    found = within(context, _parameters(goal), lambda region: derivative(region, *goal.args))
+    found = within(context, parameters(goal), lambda region: derivative(region, *goal.args))
     return found and exhibit(unfold(goal), found.prop.args[2], found)
 
 
@@ -171,7 +182,7 @@ def has_derivative(context: Context, goal: Term) -> Fact | None:
         agree = found and equal(region, found.prop.args[2], slope)
         return found and agree and transport(agree, lambda s: has_deriv(f, point, s), found)
 
-    return within(context, _parameters(goal), prove)
+    return within(context, parameters(goal), prove)
 
 
 def nearby(context: Context, goal: Term) -> Fact | None:
@@ -191,4 +202,4 @@ def nearby(context: Context, goal: Term) -> Fact | None:
         found = context.prove(goal.args[0](reach))
         return found and exhibit(goal, reach, found)
 
-    return None if y in point.free else within(context, _parameters(goal), prove)
+    return None if y in point.free else within(context, parameters(goal), prove)

@@ -9,6 +9,7 @@ from .countable import countable_union
 from .densities import radon_nikodym
 from .means import moments
 from .monotone import both_sides, capped_signs, factor_bounds, one_member
+from .orderings import association, recentred, two_orders
 from .subgaussian import at_a_rate, generating_function, maximal, pinsker, squares
 from .sums import khintchine, multiplicative
 from .symmetry import symmetry
@@ -29,11 +30,12 @@ RULES: tuple[Rule, ...] = (
         (centred, constant_condition, factor_bounds, moments, one_member, both_sides, capped_signs),
         auxiliary=True,
     ),
+    Rule("association", "Chebyshev's association inequality", (association, recentred)),
     Rule("chebyshev", "Chebyshev's inequality", (chebyshev,)),
     Rule("cantelli", "Cantelli's inequality", (cantelli,)),
     Rule("union_bound", "the union bound", (union, countable_union)),
     Rule("radon_nikodym", "the Radon-Nikodym theorem", (radon_nikodym,)),
-    Rule("hoelder", "Hölder's inequality", (conjugate_powers, hoelder)),
+    Rule("hoelder", "Hölder's inequality", (conjugate_powers, two_orders, hoelder)),
     Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, squares, generating_function)),
     Rule("relative_chernoff", "the multiplicative Chernoff bound", (multiplicative,)),
     Rule("khintchine", "Khintchine's inequality", (khintchine,)),

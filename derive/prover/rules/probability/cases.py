@@ -75,7 +75,7 @@ def one_of_two(context: Context, goal: Term) -> Batches:
                 continue
             function = lam(
                 "y", REAL, lambda y: lam("z", REAL, lambda z: replace(replace(body, values[0], y), values[1], z))
-            )  # noqa: B023
+            )
             fact = x not in function.free and context.apply("independent_iterated", *known.prop.args, function)
             if fact and (equal := context.credit("conditioning", equation_of(fact))):
                 inner = context.add(fact).without(one_of_two)

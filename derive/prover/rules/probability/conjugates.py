@@ -13,14 +13,14 @@ from ...linear import Batches
 from ...syntax import domain, leaves, mentions, polarities, surface
 
 
-def _norms(goal: Term) -> list[tuple[Term, ...]]:
+def norms_in(goal: Term) -> list[tuple[Term, ...]]:
     """Each root of a sum or mean of powers, with the exponent of the root."""
     powers = (part.args for part in surface(goal) if part.op == "pow" and part.args[0].op in ("sum", "integral"))
     return [(leaf, share) for leaf, share in powers if leaf.args[-1].args[0].op == "pow"]
 
 
 def conjugate_powers(context: Context, goal: Term) -> Batches:
-    found = _norms(goal) if goal.op == "le" and available("hoelder_means") else []
+    found = norms_in(goal) if goal.op == "le" and available("hoelder_means") else []
     if len(found) != 2 or domain(found[0][0]) != domain(found[1][0]):
         return
     x = context.fresh(space_of(found[0][0].args[-1]))

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from derive.kernel import Fact, polynomial, same, separate, specialize
 from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
-from derive.terms.definitions import unfold
 from derive.terms.functions import log
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
@@ -57,7 +56,7 @@ def _weaker(context: Context, mu: Term, f: Term, found: Envelope, centre: Term, 
 
 
 def _envelope(context: Context, mu: Term, x: Var, term: Term) -> Envelope | None:
-    parts = monomials(plain(unfold(term)) if term.op == "dot" else term, x)
+    parts = monomials(term, x)
     random, constant = [part for part in parts if part.factors], total(p.term for p in parts if not p.factors)
     if not random:
         return None

@@ -1,0 +1,167 @@
+"""Norms of different orders, and Chebyshev's inequality for similarly ordered sequences and functions."""
+
+from __future__ import annotations
+
+from derive.terms.build import conj, eq, every, implies, integrable, integral, sum_
+from derive.terms.definitions import in_range, is_probability
+from derive.terms.functions import exp, log
+from derive.terms.operators import A
+from derive.terms.sorts import INT
+
+from ...script import Script, lemma
+from ..integrals import fn, surely
+from ..letters import a, b, f, g, m, mu, n, u, v, x, y
+from .conjugates import each, hence, p, q
+
+law = is_probability(mu)
+
+
+@lemma("a real power of a real power", (x, p, q, a), conj(x >= 0, p > 0, q > 0, eq(p * q, a)), eq((x**p) ** q, x**a))
+def real_power_of_power(s: Script) -> None:
+    signs = s.have(conj(p > 0, q > 0, a > 0))
+    with s.suppose(x > 0):
+        positive = s.have(x**p > 0)
+        logarithm = s.have(eq(log(x**p), p * log(x)), s.have(x > 0))
+        equal = s.inside(hence(s, eq(q * log(x**p), a * log(x)), logarithm, s.have(eq(p * q, a))), exp)
+        hence(s, eq((x**p) ** q, x**a), equal, positive, s.use("pow_exp", x**p, q), s.use("pow_exp", x, a))
+    zeros = (s.note("pow_of_zero", *pair) for pair in ((x, p), (x**p, q), (x, a)))
+    hence(s, eq((x**p) ** q, x**a), s.last, signs, s.have(x >= 0), *zeros)
+
+
+@lemma("real powers are monotone in the base", (x, y, p), conj(x >= 0, x <= y, p > 0), x**p <= y**p)
+def real_power_monotone(s: Script) -> None:
+    with s.suppose(x > 0):
+        s.use("scaled_order", p, log(x), log(y))
+        s.have(x**p <= y**p, s.last, s.have((x > 0) & (y > 0)))
+    hence(
+        s, x**p <= y**p, s.last, s.note("pow_of_zero", x, p), s.use("power_vanishes", y, p), s.have((x >= 0) & (p > 0))
+    )
+
+
+@lemma("a power lies below its chord from 0", (x, y, p), conj(x >= 0, x <= y, p >= 1), x**p <= y**p / y * x)
+def power_below_multiple(s: Script) -> None:
+    with s.suppose(x > 0):
+        both = s.have((x > 0) & (y > 0))
+        order = s.have((p - 1) * log(x) <= (p - 1) * log(y), s.have(log(x) <= log(y)), s.have(p >= 1))
+        facts = [s.have(exp((p - 1) * log(x)) <= exp((p - 1) * log(y)), order), both]
+        for z in (x, y):
+            laws = s.use("pow_exp", z, p), s.use("exp_log", z), s.note("exp_add", (p - 1) * log(z), log(z))
+            facts.append(hence(s, eq(z**p, z * exp((p - 1) * log(z))), *laws))
+        hence(s, x**p <= y**p / y * x, *facts)
+    hence(s, x**p <= y**p / y * x, s.last, s.note("pow_of_zero", x, p), s.have((x >= 0) & (p >= 1)))
+
+
+orders = conj(p > 0, p <= q, eq(a * p, 1), eq(b * q, 1))
+low, high = integral(mu, fn(lambda z: f(z) ** p)), integral(mu, fn(lambda z: f(z) ** q))
+
+
+@lemma(
+    "Lyapunov's inequality",
+    (mu, f, p, q, a, b),
+    orders,
+    law,
+    surely(lambda z: f(z) >= 0),
+    integrable(*low.args) & integrable(*high.args),
+    low**a <= high**b,
+)
+def moments_in_order(s: Script) -> None:
+    s.have(conj(a > 0, p / q > 0, p / q <= 1, eq(p / q * a, b), eq(q * (p / q), p)), s.have(orders))
+    for r, moment in ((p, low), (q, high)):
+        with s.almost(mu) as z:
+            hence(s, f(z) ** r >= 0, s.use("power_vanishes", f(z), r))
+        s.use("integral_nonnegative", *moment.args)
+    with s.almost(mu) as z:
+        s.use("real_power_of_power", f(z), q, p / q, p)
+    equal = s.use("integral_congruence", mu, lambda z: (f(z) ** q) ** (p / q), low.args[1])
+    s.have(low <= high ** (p / q), equal, s.use("jensen_concave_power", mu, high.args[1], p / q))
+    facts = s.use("real_power_monotone", low, high ** (p / q), a), s.use("real_power_of_power", high, p / q, a, b)
+    hence(s, low**a <= high**b, *facts)
+
+
+small, large = sum_(m, n, each(lambda k: u(k) ** q)), sum_(m, n, each(lambda k: u(k) ** p))
+
+
+@lemma(
+    "a norm of higher order is smaller",
+    (m, n, u, p, q, a, b),
+    orders,
+    in_range(m, n, lambda k: u(k) >= 0),
+    small**b <= large**a,
+)
+def norms_in_order(s: Script) -> None:
+    known, r = s.last, q / p
+    s.have(conj(b > 0, r >= 1, eq(r * b, a), eq(p * r, q)), s.have(orders))
+    for order, whole in ((q, small), (p, large)):
+        with s.index(m, n) as k:
+            s.at(known, k)
+            hence(s, u(k) ** order >= 0, s.use("power_vanishes", u(k), order))
+        s.use("sum_nonnegative", *whole.args)
+    above = s.use("sum_above_terms", *large.args)
+    with s.index(m, n) as k:
+        s.at(known, k)
+        s.at(above, k)
+        s.use("power_vanishes", u(k), p)
+        facts = s.use("power_below_multiple", u(k) ** p, large, r), s.use("real_power_of_power", u(k), p, r, q)
+        hence(s, u(k) ** q - large**r / large * u(k) ** p <= 0, *facts)
+    summed = s.use("sum_nonpositive", m, n, lambda k: u(k) ** q - large**r / large * u(k) ** p)
+    hence(s, small <= large**r, summed, s.use("power_vanishes", large, r))
+    facts = s.use("real_power_monotone", small, large**r, b), s.use("real_power_of_power", large, r, b, a)
+    hence(s, small**b <= large**a, *facts)
+
+
+fg = fn(lambda z: f(z) * g(z))
+Ef, Eg, Efg = (integral(mu, h) for h in (f, g, fg))
+
+
+@lemma(
+    "Chebyshev's inequality for similarly ordered functions",
+    (mu, f, g),
+    every("y", A, lambda w: every("z", A, lambda z: (f(w) - f(z)) * (g(w) - g(z)) >= 0)),
+    conj(law, integrable(mu, f), integrable(mu, g), integrable(mu, fg)),
+    Ef * Eg <= Efg,
+)
+def similarly_ordered(s: Script) -> None:
+    alike = s.context.stating("forall")[0]
+    with s.almost(mu) as w:
+        with s.almost(mu) as z:
+            s.at(alike, w, z)
+        s.have(f(w) * Eg + g(w) * Ef <= fg(w) + Efg)
+    sides = fn(lambda w: f(w) * Eg + g(w) * Ef), fn(lambda w: fg(w) + Efg)
+    facts = [s.use("integral_add", mu, lambda w: f(w) * Eg, lambda w: g(w) * Ef)]
+    facts += [s.use("integral_add", mu, fg, lambda _: Efg), s.use("integral_monotone", mu, *sides)]
+    s.have(Ef * Eg <= Efg, *facts, s.have(law))
+
+
+@lemma(
+    "a sequence that rises step by step",
+    (m, n, u),
+    in_range(m, n - 1, lambda k: u(k) <= u(k + 1)),
+    every(
+        "i",
+        INT,
+        lambda k: every("j", INT, lambda later: implies(conj(m <= k, k <= later, later <= n), u(k) <= u(later))),
+    ),
+)
+def rising_sequence(s: Script) -> None:
+    steps = s.last
+    with s.fix(INT) as k, s.fix(INT) as later, s.suppose(conj(m <= k, k <= later, later <= n)):
+        with s.induction(k, lambda end: u(k) <= u(end), upto=later) as end:
+            s.at(steps, end)
+        s.have(u(k) <= u(later))
+
+
+Su, Sv, Suv = sum_(m, n, u), sum_(m, n, v), sum_(m, n, each(lambda k: u(k) * v(k)))
+
+
+@lemma(
+    "Chebyshev's sum inequality",
+    (m, n, u, v),
+    in_range(m, n, lambda k: in_range(m, n, lambda other: (u(k) - u(other)) * (v(k) - v(other)) >= 0, "j")),
+    m <= n,
+    Su * Sv <= (n - m + 1) * Suv,
+)
+def similarly_ordered_sums(s: Script) -> None:
+    rows = each(lambda k: sum_(m, n, each(lambda other: (u(k) - u(other)) * (v(k) - v(other)))))
+    with s.index(m, n) as k:
+        s.use("sum_nonnegative", *rows(k).args)
+    s.have(Su * Sv <= (n - m + 1) * Suv, s.use("sum_nonnegative", m, n, rows), s.have(m <= n))

@@ -1,0 +1,69 @@
+"""Means under a density on the line, such as the uniform, exponential and normal laws, as elementary integrals."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from derive.kernel import Fact, restate, separate
+from derive.terms.build import LEBESGUE, ZERO, conj, conjuncts, eq, integrable, integral
+from derive.terms.definitions import unfold
+from derive.terms.sorts import REAL
+from derive.terms.term import Term, Var, abstract
+
+from ...context import Context
+from ...equality import follows
+from ...library import available, infer, instance
+from ...linear import Batches
+from ...syntax import integrand, plain, replace
+from .integration import Piece, area, piece_of
+from .moves import integrable as integrable_elementary
+from .moves import parameters
+from .region import within
+
+
+def _weighted(mu: Term) -> Term | None:
+    law = plain(unfold(mu)) if mu.op == "normal" else mu
+    return law if law.op == "weight" and law.args[0] == LEBESGUE and available("gaussian_half_line") else None
+
+
+def under_density(context: Context, mu: Term, f: Term, *, evaluate: bool = True) -> Fact | None:
+    """That f is integrable, and its mean."""
+    if (law := _weighted(mu)) is None:
+        return None
+    scope = context.fixing(REAL)
+    x, ends = scope.x, dict[int, Term]()
+    assert isinstance(x, Var)
+    if (height := plain(law.args[1](x))).op == "ite":
+        for part in (part for part in conjuncts(height.args[0]) if part.op in ("le", "lt") and x in part.args):
+            ends[part.args[0] == x] = part.args[part.args[0] == x]
+        height = height.args[1]
+    piece = Piece(abstract(x, height * plain(f(x))), ends.get(0), ends.get(1))
+    if piece_of(piece.function) is None:
+        return None
+    both = instance("weight_integral", *law.args, f)
+    weighted, start = separate(both)[0].prop.args[1].args[1], ends.get(0, ZERO)
+    positive = scope.context.side(height >= 0)
+    found = positive and within(context, parameters(piece.function), partial(area, piece=piece, evaluate=evaluate))
+    if not positive or not found:
+        return None
+    value = found.prop.args[1].args[1]
+    agree = scope.close(follows(eq(x, start) | eq(weighted(x), piece.function(x)), positive))
+    fact = infer(instance("area_congruence", weighted, piece.function, start, value), agree, found)
+    whole = follows(conj(integrable(law, f), eq(integral(law, f), value)), both, fact)
+    return context.credit("integration", restate(whole, conj(integrable(mu, f), eq(integral(mu, f), value))))
+
+
+def density_means(context: Context, goal: Term) -> Batches:
+    facts, simpler = [], goal
+    for leaf in context.open_leaves(goal):
+        if leaf.op in ("integral", "prob") and (fact := under_density(context, leaf.args[0], integrand(leaf))):
+            facts.append(fact)
+            simpler = replace(simpler, leaf, plain(fact.prop.args[1].args[1]))
+    if facts:
+        yield facts
+        yield [context.without(density_means).prove(simpler)]
+
+
+def integrable_on_line(context: Context, goal: Term) -> Fact | None:
+    fact = under_density(context, *goal.args, evaluate=False)
+    return separate(fact)[0] if fact else integrable_elementary(context, goal)

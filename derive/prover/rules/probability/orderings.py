@@ -1,0 +1,85 @@
+"""Comparing norms of two orders, and the covariance of two things that rise together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from derive.kernel import Fact, same
+from derive.terms.build import integral
+from derive.terms.definitions import space_of
+from derive.terms.sorts import REAL, Fun
+from derive.terms.term import App, Term, Var, abstract
+
+from ...algebra import small_power
+from ...context import Context
+from ...library import available
+from ...linear import Batches
+from ...syntax import domain, leaves, surface, unique
+from ...variables import outcome
+from ..discrete.induction import recurrent
+from .conjugates import norms_in
+from .means import briefly, instead
+
+
+def two_orders(context: Context, goal: Term) -> Batches:
+    found = norms_in(goal) if goal.op == "le" and available("norms_in_order") else []
+    if len(found) == 2 and domain(found[0][0]) == domain(found[1][0]):
+        x = context.fresh(space_of(found[0][0].args[-1]))
+        summed = found[0][0].op == "sum"
+        (first, a), (second, b) = found[:: -1 if summed else 1]
+        (f, p), (g, q) = first.args[-1](x).args, second.args[-1](x).args
+        if same(f, g) and x not in p.free | q.free:
+            name = "norms_in_order" if summed else "moments_in_order"
+            yield [context.credit("hoelder", context.apply(name, *first.args[:-1], abstract(x, f), p, q, a, b))]
+
+
+def _curves(term: Term, x: Var) -> list[Term]:
+    """The unknown functions of a random variable in it."""
+    found = (part for part in surface(term) if isinstance(part, App) and part.args[0].sort == Fun(REAL, REAL))
+    return [part for part in found if x in part.free]
+
+
+def _signed(context: Context, name: str, where: tuple[Term, ...], x: Var, u: Term, v: Term) -> Iterator[Fact | None]:
+    return (context.apply(name, *where, abstract(x, u), abstract(x, other)) for other in (v, -v))
+
+
+def association(context: Context, goal: Term) -> Batches:
+    """Monotone functions of one variable are correlated, and so are monotone sequences."""
+    if goal.op == "eq" or not available("similarly_ordered_sums") or not context.stating("forall"):
+        return
+    inner = context.without(association)
+    for leaf in context.open_leaves(goal):
+        if leaf.op == "integral" and leaf.args[1].args[0].op == "mul":
+            x = outcome(context, leaf.args[0])
+            halves = [_curves(half, x) for half in leaf.args[1](x).args]
+            if any(halves) and len(inputs := unique(c.args[1] for half in halves for c in half)) == 1:
+                u, v = (half[0] if half else inputs[0] for half in halves)
+                fact = next(filter(None, _signed(inner, "similarly_ordered", leaf.args[:1], x, u, v)), None)
+                if fact := context.credit("association", fact):
+                    yield [fact, briefly(inner.add(fact), goal)]
+    sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum"]
+    for first, second in combinations(sums, 2) if len(sums) == 3 else ():
+        i = context.fresh(space_of(first.args[2]))
+        u, v = first.args[2](i), second.args[2](i)
+        if isinstance(u, App) and isinstance(v, App) and any(same(other.args[2](i), u * v) for other in sums):
+            steps = [(w, s) for w in (u, v) if w.args[0] in recurrent(context) for s in (1, -1)]
+            rises = (
+                context.arithmetic_only().apply("rising_sequence", *first.args[:2], abstract(i, s * w))
+                for w, s in steps
+            )
+            found = _signed(inner.add(*rises), "similarly_ordered_sums", first.args[:2], i, u, v)
+            yield [context.credit("association", next(filter(None, found), None))]
+
+
+def recentred(context: Context, goal: Term) -> Batches:
+    """The variance of f(X) is at most its mean square about f(E X)."""
+    for leaf in context.open_leaves(goal) if goal.op == "le" else ():
+        if leaf.op == "integral" and small_power(leaf.args[1].args[0]) == 2 and leaf in leaves(goal.args[0]):
+            x = outcome(context, mu := leaf.args[0])
+            gap = leaf.args[1](x).args[0]
+            if gap.op == "sub" and (curves := _curves(gap, x)) == [gap.args[0]] and gap.args[1].op == "integral":
+                centre = curves[0].args[0](integral(mu, abstract(x, curves[0].args[1])))
+                inner = context.without(recentred)
+                bound = briefly(inner, leaf <= integral(mu, abstract(x, (curves[0] - centre) ** 2)))
+                yield [context.credit("variance", bound), *instead(inner, goal, leaf, bound)]
