@@ -64,7 +64,8 @@ class Symbols:
         # Between vectors that are not said to be random, \perp is orthogonality.
         said = [(x, word, clause) for x, word, clause in said if clause.text != r"\perp" or x.text not in vectors]
         self._objects = {x.text for x, word, _ in said if x.is_letter and _is_object(word)}
-        self._labelled = {x for x, word, _ in said if x.args and _is_object(word)}
+        of_entries = () if is_lenient() else ("random", "law", *JOINT_PROPERTIES)  # these may be said of a coordinate
+        self._labelled = {x for x, word, _ in said if x.args and _is_object(word) and word not in of_entries}
         self.arrays = {x.text for x, word, _ in said if word in ("vectors", "matrices") and not x.args}
         self.sequences = {x.text for x, word, c in said if word in JOINT_PROPERTIES and x.args and len(c.args) == 1}
         self.integers = {x.text for x, word, _ in said if x.is_letter and word in ("Integers", "integer", "range")}
@@ -92,6 +93,7 @@ class Symbols:
         self.sets = {self.key(x) for x, word, _ in said if word == "set"}
         self.sets |= {self.key(clause.args[1].args[0]) for _, word, clause in said if word == "pmf"}
         self._check_roles(said)
+        self._follow_coordinates()
         self._follow_definitions([core(clause) for clause in given])
         self.integers -= {key.name for key in self.random if not key.indices}
         # The t of `a_t > 0` runs over integers, but that says nothing of the t in a claim about P(X > t).
@@ -226,6 +228,15 @@ class Symbols:
             kinds = [key in self.functions, key in self.distributions, key in self.sets, is_value]
             if sum(kinds) > 1 or (key in self.vectors and key in self.matrices):
                 clause.span.refuse(f"{x.span.text} is declared as two different kinds of thing")
+
+    def _follow_coordinates(self) -> None:
+        """Beside a vector x, a number x_i is its coordinate, and x is random if that is."""
+        others = {*self.vectors, *self.matrices, *self.functions, *self.distributions, *self.sets}
+        for key in set() if is_lenient() else self.declared - others:
+            wholes = [(Key(key.name, key.indices - 1), self.vectors), (Key(key.name, key.indices - 2), self.matrices)]
+            for whole in (whole for whole, arrays in wholes if whole in arrays):
+                self.declared.discard(key)
+                self.random = {whole if each == key else each for each in self.random}
 
     def _follow_definitions(self, given: list[Node]) -> None:
         """An undeclared `y = ...` is random if its right side is."""

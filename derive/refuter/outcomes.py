@@ -97,9 +97,11 @@ def _note(plan: Plan, op: str, args: list[Term]) -> None:
         for x in variables(*args):
             plan.roles.setdefault(x, Role()).independent = True
         return
-    head, law = spine(args[0].args[0])[0], args[1]
+    (head, arguments), law = spine(args[0].args[0]), args[1]
     if not isinstance(head, Var) or head not in variables(head):
         return
+    if arguments and arguments[-1].sort != plan.space:
+        return  # the law of one coordinate is not that of the vector
     role = plan.roles.setdefault(head, Role())
     if head in law.free:
         role.identical = True

@@ -113,3 +113,14 @@ def test_a_counterexample_must_meet_a_given_in_both_its_readings(monkeypatch):
     assert answer_text(claim, givens)[0].verdict == "open"
     assert answer_text(claim, [*givens, r"x \in \mathbb{R}"])[0].verdict == "refuted"
     assert answer_text(r"f(x) + f(y) \ge 1", givens)[0].verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        (r"\|x\|_1 = \sum_i x_i", r"x_i \in \mathbb{R}_{\ge 0}", "proved"),
+        (r"\mathbb{E}[\|x\|^2] = \|x\|^2", r"x_i \sim \mathrm{Bernoulli}(1/2)", "refuted"),
+    ],
+)
+def test_what_is_declared_of_x_i_is_declared_of_the_coordinates(claim, given, verdict):
+    assert answer_text(claim, [r"x \in \mathbb{R}^d", given])[0].verdict == verdict
