@@ -7,15 +7,29 @@ numbers determine, such as the KL, becomes an input of its own.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ..errors import DeriveError
 from ..terms import build
+from ..terms.definitions import over
 from ..terms.printing import latex, plain_name, text
 from ..terms.sorts import INT, REAL, Fun, Sort, SortError, Space, is_number, match_sort, replace_spaces
-from ..terms.term import App, Named, Num, Term, Var, abstract, lam, rebuild, substitute, substitute_spaces, variable_for
+from ..terms.term import (
+    App,
+    Lam,
+    Named,
+    Num,
+    Term,
+    Var,
+    abstract,
+    lam,
+    rebuild,
+    substitute,
+    substitute_spaces,
+    variable_for,
+)
 
 if TYPE_CHECKING:
     from .theorem import Theorem
@@ -32,6 +46,7 @@ class Bound:
     names: Mapping[str, Var]
     givens: tuple[Term, ...]  # the hypotheses that are about the numbers in `names` alone
     example: Mapping[str, Term]
+    parts: Mapping[str, Term] = field(default_factory=dict)  # what the names that are no variables stand for
 
 
 def relation_in(statement: Term) -> Term | None:
@@ -70,6 +85,20 @@ class _Inputs:
             name = next(n for k in range(1, 1000) if (n := stem if k == 1 else f"{stem}{k}") not in self.names)
             self.names[name] = self.parts[term] = Var(f"({latex(term)})" if reaches_right else latex(term), term.sort)
         return self.parts[term]
+
+    def known(self, term: Term) -> Term:
+        """The term with the parts that have been replaced already, and no others."""
+        return self.parts[term] if term in self.parts else rebuild(term, map(self.known, term.args))
+
+
+def _is_nonnegative(term: Term, givens: Collection[Term]) -> bool:
+    if isinstance(term, Named):
+        return _is_nonnegative(term.value, givens)
+    if term.op in ("sum", "maxof", "sup", "expect") and isinstance(f := term.args[-1], Lam):
+        is_given = term.op == "expect" and build.ae(term.args[0], over(f, lambda x: f(x) >= 0)) in givens
+        return is_given or _is_nonnegative(f(variable_for(f)), givens)
+    is_square = term.op == "pow" and term.args[1] == Num(2)
+    return is_square or term.op in ("kl", "norm", "prob", "var", "abs", "exp")
 
 
 def _value(value: object) -> Term:
@@ -132,12 +161,14 @@ def _bound(theorem: Theorem) -> Bound:
     if unknown := [name for name in example if name not in names]:
         raise DeriveError(f"the example names {unknown[0]}, but the bound's names are {', '.join(names) or 'none'}")
     numbers = {v for v in names.values() if is_number(v.sort)}
-    givens = [given for given in theorem.givens if given.free <= numbers]
+    stated = (inputs.known(part) for given in theorem.givens if given.free - numbers for part in build.conjuncts(given))
+    givens = [given for given in (*theorem.givens, *stated) if given.free <= numbers]
     for part, variable in inputs.parts.items():
-        givens += [variable >= 0] if part.op in ("kl", "norm", "prob") else []
+        givens += [variable >= 0] if _is_nonnegative(part, theorem.givens) else []
         givens += [variable <= 1] if part.op == "prob" else []
     _require_allowed({names[name]: value for name, value in example.items()}, [*theorem.givens, *givens], spaces)
-    return Bound(term, left, names, tuple(givens), example)
+    parts = {name: part for part, variable in inputs.parts.items() for name in names if names[name] == variable}
+    return Bound(term, left, names, tuple(givens), example, parts)
 
 
 def _require_allowed(values: Mapping[Var, Term], givens: list[Term], spaces: Mapping[Space, Sort]) -> None:

@@ -26,7 +26,7 @@ def quantity(theorem: Theorem) -> tuple[Quantity, Mapping[str, Term]]:
     """The theorem's bound, and the values of its worked example."""
     found = bound(theorem)
     givens = tuple(dict.fromkeys([*found.givens, *theorem.givens]))
-    return Quantity(found.term, found.names, givens, theorem.path, theorem.line), found.example
+    return Quantity(found.term, found.names, givens, theorem.path, theorem.line, found.parts), found.example
 
 
 def with_example(report: TheoremReport, theorem: Theorem) -> TheoremReport:

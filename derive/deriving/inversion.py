@@ -21,7 +21,7 @@ from ..terms.definitions import ceil, over, prob
 from ..terms.printing import plain_name, text
 from ..terms.sorts import INT, REAL, is_number
 from ..terms.term import Op, Term, Var, subterms
-from .source import Source, at, source_of
+from .source import Source, at, is_plain, source_of
 
 _OPPOSITE = {"ge": "le", "gt": "le", "le": "ge", "lt": "ge"}
 
@@ -79,10 +79,18 @@ def _level(source: Source, tail: Term, bound: Term, symbol: object) -> Var:
     raise DeriveError(f"say which letter is the level: {' or '.join(map(plain_name, shared))}")
 
 
+def _shows(term: Term, n: Var) -> bool:
+    """Whether n does more than count the terms of a sum of unknowns, in which nothing can be solved for it."""
+    if term.op in ("sum", "prod", "maxof", "minof") and not is_plain(term):
+        return False
+    return term == n or any(_shows(arg, n) for arg in term.args if n in arg.free)
+
+
 def _count(source: Source, bound: Term, level: Var, symbol: object) -> Var | None:
     letters = [v for v in source.variables if is_number(v.sort) and v in bound.free and v != level]
     if symbol is not None:
         return source.variable(symbol, letters, "the sample size")
+    letters = [v for v in letters if _shows(bound, v)]
     named = [v for name in ("n", "m") for v in letters if v.name == name]
     whole = [v for v in letters if v.sort == INT]
     return named[0] if named else whole[0] if len(whole) == 1 else None

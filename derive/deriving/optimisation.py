@@ -78,6 +78,12 @@ class _Problem:
         return self.source.derive(title, name and f"{name}-optimal", [*self.givens, *self.conditions], claim)
 
 
+def _is_written(x: Var, term: Term) -> bool:
+    """Whether x shows in the term. One that only a definition uses is part of the algorithm, as a step size is."""
+    parts = term.shown if isinstance(term, Named) else term.args
+    return term == x or any(_is_written(x, part) for part in parts if x in part.free)
+
+
 def _problem(source: Source, over: object, values: Mapping[str, Given], maximise: bool) -> _Problem:
     statement = source.term if source.term.sort == PROP else Op("le", (build.ZERO, source.term))
     if (relation := relation_in(statement)) is None or relation.op == "eq":
@@ -86,7 +92,7 @@ def _problem(source: Source, over: object, values: Mapping[str, Given], maximise
         raise DeriveError("only a number can be maximised: an upper bound is always minimised, and a lower maximised")
     left, function = relation.args
     x = source.variable(over, [v for v in function.free & statement.free if v.sort == REAL], "the real parameter")
-    if x in left.free:
+    if _is_written(x, left):
         raise DeriveError(f"{text(x)} is on both sides of {text(relation)}, so the right side alone cannot choose it")
     givens, conditions = source.split(x)
     conditions, is_lower = list(filter(is_plain, conditions)), maximise or relation.op in ("ge", "gt")
@@ -218,8 +224,10 @@ def _instance(problem: _Problem, found: Optimum, name: str | None, *, is_kept: b
 
 
 def _conclusion(problem: _Problem, found: Optimum, name: str | None) -> Derived:
-    """The parameter keeps its name if hypotheses use it, as an update rule does, or if the proof needs that."""
-    if all(map(is_plain, problem.source.split(problem.x)[1])):
+    """The parameter keeps its name if an update rule or the bounded side uses it, or if the proof needs that."""
+    relation = relation_in(problem.source.term)
+    is_used = relation is not None and problem.x in relation.args[0].free
+    if not is_used and all(map(is_plain, problem.source.split(problem.x)[1])):
         with suppress(NotDerived):
             return _instance(problem, found, name, is_kept=False)
     try:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from ..enclosures import decide
 from ..errors import DeriveError
@@ -26,6 +26,7 @@ class Quantity:
     givens: tuple[Term, ...] = ()
     path: str | None = None
     line: int | None = None
+    parts: Mapping[str, Term] = field(default_factory=dict)  # what an input such as KL stands for
 
     @classmethod
     def of(cls, term: Term) -> Quantity:
@@ -50,7 +51,7 @@ class Quantity:
         close = difflib.get_close_matches(plain_name(typed).lower(), folded, n=1)
         hint = f" (did you mean {folded[close[0]]}?)" if close else ""
         takes = ", ".join(self.names) or "no values"
-        raise self.error(f"unknown name {typed}{hint}: {text(self.term)} takes {takes}")
+        raise self.error(f"unknown name {typed}{hint}: {self._spelled()} takes {takes}{self._legend(self.names)}")
 
     def value(self, values: Mapping[str, Term], digits: int) -> Value:
         """It is certified only if the values are seen to meet every hypothesis about numbers."""
@@ -105,8 +106,18 @@ class Quantity:
         missing = [name for name, variable in self.names.items() if variable in self.term.free - point.keys()]
         if missing:
             hint = " ".join(f"{name}=..." for name in missing)
-            raise self.error(f"{text(self.term)} needs a value for {', '.join(missing)}: add {hint}")
+            raise self.error(
+                f"{self._spelled()} needs a value for {', '.join(missing)}: add {hint}{self._legend(missing)}"
+            )
         return point
+
+    def _spelled(self) -> str:
+        """The formula, with its definitions written out if they hide numbers."""
+        return text(strip_names(self.term) if all(is_number(x.sort) for x in self.term.free) else self.term)
+
+    def _legend(self, names: Iterable[str]) -> str:
+        said = [f"{name} is {text(part.value)}" for name in names if isinstance(part := self.parts.get(name), Named)]
+        return f", where {' and '.join(said)}" if said else ""
 
     def _holds(self, given: Term, point: Mapping[Var, Term]) -> bool:
         if not given.free <= point.keys():
