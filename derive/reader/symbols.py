@@ -233,8 +233,8 @@ class Symbols:
         """Beside a vector x, a number x_i is its coordinate, and x is random if that is."""
         others = {*self.vectors, *self.matrices, *self.functions, *self.distributions, *self.sets}
         for key in set() if is_lenient() else self.declared - others:
-            wholes = [(Key(key.name, key.indices - 1), self.vectors), (Key(key.name, key.indices - 2), self.matrices)]
-            for whole in (whole for whole, arrays in wholes if whole in arrays):
+            vector, matrix = Key(key.name, key.indices - 1), Key(key.name, key.indices - 2)
+            for whole in ({vector} & self.vectors.keys()) | ({matrix} & self.matrices.keys()):
                 self.declared.discard(key)
                 self.random = {whole if each == key else each for each in self.random}
 
