@@ -24,7 +24,7 @@ _LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
 _COUNTS = frozenset("dkmnKNT")
 _RATES = ("p", "q", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\gamma", r"\beta")
 _EQUATES = ("eq", "vector_eq", "has_law", "independent", "mutually_independent")
-_SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm", "le", "lt", "ge", "gt")
+_SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm")
 
 
 def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
@@ -69,7 +69,9 @@ def _other_base(task: Task, effort: float) -> int | None:
 def taken_for_granted(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
     goal, givens = reading.claim.goal, reading.claim.hypotheses
     usual = list(_usual(goal, [given.term for given in reading.claim.stated], task))
-    may_matter = usual and any(part.op in _SIGN_MATTERS for part in subterms(goal))
+    # An equation of matrices has an order only in the range of its indices.
+    signed = _SIGN_MATTERS if goal.op == "forall" else (*_SIGN_MATTERS, "le", "lt", "ge", "gt")
+    may_matter = usual and any(part.op in signed for part in subterms(goal))
     if may_matter and not is_false(goal, [*givens, *usual], max(2 * effort, 0.5)):
         yield Doubt(f"it may take for granted that {', '.join(map(text, usual))}", Weight.STRONG)
 

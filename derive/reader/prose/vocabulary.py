@@ -52,8 +52,9 @@ NOT_ASSERTED = _any(r"""
 # The sentence's equations hold only loosely, or by a symmetry that its formulas do not show.
 LOOSELY = _any(r"""
     dropping discarding omitting keeping_only retaining_only leading_(?:order|terms?) (?:higher|lower)[-\s]order
-    lineari[sz]* truncat* absorb* redefining relabel* constants?_of_integration integer_division by_symmetry
-    symmetric_(?:about|around) (?:even|odd)_functions? is_(?:even|odd) are_equal converting in_binary in_base
+    lineari[sz]* truncat* absorbing_(?:the\s)?constants? redefining relabel* constants?_of_integration
+    integer_division by_symmetry symmetric_(?:about|around) (?:even|odd)_functions? is_(?:even|odd) are_equal
+    converting in_binary in_base
 """)
 # The rest of the section or proof may be absurd on purpose, or not about real numbers.
 ANOTHER_WORLD = _any(r"""
