@@ -136,7 +136,8 @@ class Term:
 
 
 Like = Term | int | Fraction
-_Test, _Leaf = Callable[[Term, int], object], Callable[[Any, int], Term]
+_Test = Callable[[Term, int], object]
+_Leaf = Callable[[Any, int], Term]
 
 
 class Var(Term):
@@ -367,8 +368,7 @@ def _eta_short(term: Term) -> Term:
 def _eta_long(term: Term) -> Term:
     if isinstance(term, Lam) or not isinstance(term.sort, Fun):
         return term
-    domain = term.sort.domain
-    return Lam("i" if domain == INT else "x", domain, App(shift(term, 1), Bound(0, domain)))
+    return Lam("i" if (domain := term.sort.domain) == INT else "x", domain, App(shift(term, 1), Bound(0, domain)))
 
 
 def abstract(variable: Var, body: Like, hint: str | None = None) -> Lam:
