@@ -14,7 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from derive.kernel import AXIOMS, Fact, axiom, index, instantiate, instantiate_spaces, label, modus_ponens
+from derive.kernel import AXIOMS, Fact, axiom, index, instantiate, instantiate_spaces, label, modus_ponens, smt
 from derive.terms.sorts import Fun, Sort, SortError, Space, match_sort, replace_spaces
 from derive.terms.term import Like, Term, Var, as_term, lam
 
@@ -63,6 +63,7 @@ def notes_of(lemma: Lemma) -> dict[str, Any]:
 def proved(name: str) -> Fact:
     """Run the proof of a lemma."""
     names = list(sources())
+    smt.forget()  # so that a proof goes the same way in a whole rebuild as alone
     _proving.append(frozenset(names[: names.index(name)]))
     try:
         return label(name, SOURCES[name].prove())
