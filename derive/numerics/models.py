@@ -16,7 +16,7 @@ from ..enclosures import reals
 from ..enclosures.evaluate import _MOST_TERMS, Stack, _OutOfReach
 from ..enclosures.reals import ONE, ZERO, Real, Unsure
 from ..errors import DeriveError
-from ..terms.build import integral
+from ..terms.build import conjuncts, integral
 from ..terms.sorts import INT, Sort
 from ..terms.term import App, Lam, Num, Term, Var, rebuild, subterms, variable_for
 from .evaluation import Evaluation
@@ -136,6 +136,8 @@ class Model(Evaluation):
             if ratios is None:
                 raise Unsure
             return sum((mass * reals.apply("log", ratio) for mass, ratio in ratios), ZERO)
+        if op == "density":
+            return self._density(args[0], args[1], self._any(args[2], stack), stack)
         if op == "sup":
             return self._sup(args[0], args[1], stack)
         return super()._number(term, stack)
@@ -199,6 +201,15 @@ class Model(Evaluation):
         masses = {_key(x): mass for x, mass in second}
         return None if any(_key(x) not in masses for x, _ in first) else [(m, m / masses[_key(x)]) for x, m in first]
 
+    def _density(self, q: Term, p: Term, x: Any, stack: Stack) -> Real:
+        """Where P has no mass, any value would do, so none is given."""
+        if self._ratios(q, p, stack) is None:
+            raise Unsure
+        above, below = ([m for y, m in self._law(law, stack) or () if _key(y) == _key(x)] for law in (q, p))
+        if not below:
+            raise Unsure
+        return above[0] / below[0] if above else ZERO
+
     def _points(self, f: Term) -> list[Real]:
         assert isinstance(f, Lam)
         if f.domain not in self.sizes:
@@ -235,23 +246,26 @@ class Model(Evaluation):
         if op == "integrable":
             self.number(integral(*args), stack)  # an enclosure proves absolute convergence
             return True
+        if isinstance(prop, App):  # an event, whose table has 1 at its points
+            return bool(self._any(args[0], stack)(self._any(args[1], stack)).integer)
         if op == "ae":
             if (law := self._law(args[0], stack, args[1])) is None:
                 raise _OutOfReach
             points = [x for x, _ in law]
-        elif op == "forall":
-            points = self._range(args[0], stack)
+        elif op in ("forall", "exists"):
+            points = self._range(args[0], stack, "implies" if op == "forall" else "and")
         else:
             return super().truth(prop, stack)
         answers = {self.truth(args[-1].args[0], (x, *stack)) for x in points}
-        return False if False in answers else None if None in answers else True
+        settles = op == "exists"
+        return settles if settles in answers else None if None in answers else not settles
 
-    def _range(self, f: Term, stack: Stack) -> list[Real]:
-        """The points at which a statement about all of them says anything."""
+    def _range(self, f: Term, stack: Stack, connective: str) -> list[Real]:
+        """The points at which a quantified statement says anything. The connective follows its guard."""
         i, body = _opened(f, f.free)
-        guard = body.args[0] if body.op == "implies" else body
-        if i.sort == INT and body.op == "implies" and guard.op == "and" and [g.op for g in guard.args] == ["le", "le"]:
-            (low, first), (second, high) = (part.args for part in guard.args)
+        guard = conjuncts(body.args[0] if body.op == "implies" else body)[:2]
+        if i.sort == INT and body.op == connective and [part.op for part in guard] == ["le", "le"]:
+            (low, first), (second, high) = (part.args for part in guard)
             if first == second == i and i not in low.free | high.free:
                 ends = self._integer(low, stack), self._integer(high, stack)
                 if ends[1] - ends[0] <= MOST_WORK:

@@ -19,7 +19,7 @@ from ..errors import DeriveError
 from ..report import Formula, Value
 from ..results import ChainValues, Line, Tightness
 from ..terms.printing import latex, plain_name, text
-from ..terms.sorts import INT, Fun, Measure, Sort, Space, is_number, match_sort
+from ..terms.sorts import INT, PROP, Fun, Measure, Sort, Space, is_number, match_sort
 from ..terms.term import Num, Term, Var, strip_names, substitute, substitute_spaces
 from .digits import check_digits, enclosed_value
 from .inputs import listed, rational
@@ -59,6 +59,8 @@ class _Reader:
         number = rational(name, given)
         if isinstance(sort, Space):
             self.points.append((name, sort, number))
+        elif sort == PROP and number not in (0, 1):
+            raise DeriveError(f"{name} must be 1 if the point is in the event, and 0 if not")
         elif sort == INT and number.denominator != 1:
             raise DeriveError(f"{name} must be an integer, not {number}")
         return Real.of(number)

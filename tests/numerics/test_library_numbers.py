@@ -50,3 +50,20 @@ def test_a_step_size_that_a_definition_uses_is_chosen():
     regret = derive.evaluate(best.theorem, {"N": 100, "T": 10000})
     assert float(regret.value) == pytest.approx(math.sqrt(5000 * math.log(100)))
     assert best.optimal is not None
+
+
+def lines(name, model, chain=0):
+    return [float(line.value.value) for line in derive.tightness(name, model).chains[chain].lines]
+
+
+def test_a_model_may_have_events():
+    model = {"n": 2, "P": [0.5, 0.25, 0.25], "A": [[1, 0, 0], [1, 1, 0]]}
+    assert lines("union-bound", model) == [0.75, 1.25]
+    with pytest.raises(DeriveError, match=r"A\[1\]\[1\] must be 1 if"):
+        derive.tightness("union-bound", {**model, "A": [[2, 0, 0], [1, 1, 0]]})
+
+
+def test_a_model_has_the_densities_of_its_laws():
+    model = {"P": [0.5, 0.5], "Q": [0.9, 0.1], "f": [1, 0]}
+    top = 0.9 * math.log(1.8) + 0.1 * math.log(0.2) + math.log((math.e + 1) / 2)
+    assert lines("donsker-varadhan", model, 1) == pytest.approx([0.9, 0.9, 0.9, top, top], rel=1e-5)
