@@ -117,9 +117,18 @@ def _kind_of_bound(scope: Scope, node: Node) -> Sort | Node:
     return symbols.kind_of(x.text)
 
 
+def _leaves_the_start_open(x: Node, part: Node) -> bool:
+    r"""Whether the condition is like `i \ne j` or `i \le n`."""
+    if (part.kind, part.text) == ("chain", "!="):
+        return all(side.is_letter for side in part.args)
+    return bool(links := links_of(part)) and all(low == x and high.is_letter for low, _, high in links)
+
+
 def _from_the_first(scope: Scope, node: Node, variable: Var) -> Term:
-    """An upper limit or an index that is bound with no range starts where the sequences do."""
-    x, _, body = node.args
+    """An upper limit or an index that is bound with no lower limit starts where the sequences do."""
+    x, condition, body = node.args
+    if not all(_leaves_the_start_open(x, part) for part in parts(condition)):
+        return b.TRUE
     if variable.sort != INT or node.text == "lim" or x.text in scope.symbols.stated_integers:
         return b.TRUE
     if x.text in size_letters(body):
@@ -148,7 +157,9 @@ def _bind(scope: Scope, node: Node) -> Value:
         guard = b.conj(b.between(1, variable, size), *others)
     else:
         inner, variable = scope.bind(x, _kind_of_bound(scope, node))
-        guard = _from_the_first(scope, node, variable) if condition.kind == "omitted" else inner.statement(condition)
+        guard = b.TRUE if condition.kind == "omitted" else inner.statement(condition)
+        if (first := _from_the_first(scope, node, variable)) != b.TRUE:
+            guard = b.conj(first, guard)
     if isinstance(variable.sort, Measure):
         divergences = [part for part in subterms(entries_of(inner.value(body))) if part.op == "kl" and not part.loose]
         finite = [d.finite_kl(*part.args) for part in divergences if variable in part.args]

@@ -14,6 +14,8 @@ VERDICTS = [
     (r"\forall k : k^2 \ge k", [r"a_k \ge 0"], "refuted"),
     (r"\sum_{i=1}^n 1 = n \text{ for all } n", [], "proved"),
     (r"\forall i : a_i > 0", ["a_i = 1/i"], "proved"),
+    (r"a_i > 0 \text{ for all } i \le n", ["a_i = i"], "proved"),
+    (r"a_i a_j > 0 \text{ for } i \ne j", ["a_k = k"], "proved"),
     # Which letter a condition binds.
     (r"\sum_{i=1}^n \sum_{i<j} a_i a_j = \sum_{1 \le i < j \le n} a_i a_j", [], "proved"),
     (r"\sum_{i<j} 1 = j - 1", [r"j \in \mathbb{N}"], "proved"),
