@@ -21,11 +21,9 @@ def _bound(side: Node) -> set[str]:
 
 
 def _free(node: Node) -> set[str]:
-    r"""The letters that nothing could bind. One in `\sup_{|u_j| \le 1}` may stand for every index, and those under
-    a `\sup_\theta` with no other θ may be its parts."""
-    binders = [part for part, _ in walk(node) if part.kind == "bind"]
-    idle = [part for part in binders if part.args[0].text not in names(part.args[-1])]
-    return letters(node).difference(*map(letters, idle), *(subscript_letters(part.args[1]) for part in binders))
+    r"""The free letters, less those under a `\sup_\theta` with no other θ, which may be its parts."""
+    idle = [part for part, _ in walk(node) if part.kind == "bind" and part.args[0].text not in names(part.args[-1])]
+    return letters(node).difference(*map(letters, idle))
 
 
 def notices(written: Node, link: Node) -> Iterator[Notice]:
@@ -33,7 +31,9 @@ def notices(written: Node, link: Node) -> Iterator[Notice]:
     sides = link.args if link.kind == "chain" else (link,)
     bound, free = [_bound(side) for side in sides], [_free(side) for side in sides]
     averaged = set[str]().union(*(names(part.args[0]) for part, _ in walk(written) if part.kind == "over"))
-    for name in sorted(set[str]().union(*bound) - averaged):
+    # In \sup_{|u_j| \le B_w}, j may stand for every index, and w be part of a name.
+    loose = (subscript_letters(part.args[1]) for part, _ in walk(link) if part.kind == "bind")
+    for name in sorted(set[str]().union(*bound).difference(averaged, *loose)):
         if any(name in inner & outer for inner, outer in zip(bound, free, strict=True)):
             yield Notice("escaped-variable", f"{name} is used outside the sum, extremum or expectation that binds it")
         elif any(name in outer for outer in free):

@@ -221,6 +221,7 @@ def test_a_repair_names_the_one_thing_to_change(check, source, repair):
         (r"Define $$s = b_i \sum_{i=1}^n a_i.$$", ["escaped-variable"]),
         (r"Hence $$E[\mathbf{x}] - c \le \sum_{t=1}^T a_t.$$", ["shape-mismatch"]),
         (r"Hence $$\mathbf{x} \le c.$$", []),
+        (r"Hence $$\sup_{|w| \le B_w} w v \le 1 + B_w v.$$", []),
         (r"With a uniform index, $$E_i [a_i] = \frac{1}{n} \sum_{i=1}^n a_i.$$", []),
     ],
 )

@@ -60,7 +60,8 @@ def _has_own_names(term: Term) -> bool:
 
 
 def _shown(goal: Term) -> Shown | None:
-    return (formula(goal), *parts(goal)) if _has_own_names(goal) else None
+    left, sign, right = parts(goal)
+    return (formula(goal), left, sign, right) if _has_own_names(goal) else None
 
 
 def _used(reading: Reading, givens: Sequence[Given]) -> tuple[tuple[str, Formula | None], ...]:

@@ -61,6 +61,7 @@ def split_commas(text: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
+@lru_cache(maxsize=8192)
 def name_of(text: str) -> Name | None:
     r"""The name that `text` is, such as `\hat\beta_0`, `a_i` or `f(x, y)`."""
     text = text.strip()
