@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from derive.kernel import Fact, instantiate, modus_ponens, specialize
 from derive.terms.build import ZERO, conjuncts
-from derive.terms.sorts import INT, Fun, Space, is_number
+from derive.terms.sorts import INT, Fun, Measure, Sort, Space, is_number
 from derive.terms.term import Lam, Term, Var, subterms
 
 from ..context import Context, ExhaustedError, made_plain
@@ -41,17 +41,7 @@ class Statement:
 
     def blank(self) -> Guess:
         """A guess that leaves the spaces as they are."""
-        sorts, spaces = [part.sort for part in subterms(self.fact.prop)], set()
-        while sorts:
-            sort = sorts.pop()
-            spaces |= {sort} if isinstance(sort, Space) else set()
-            sorts += (
-                [sort.domain, sort.codomain]
-                if isinstance(sort, Fun)
-                else [s]
-                if (s := getattr(sort, "space", 0))
-                else []
-            )
+        spaces = {space for part in subterms(self.fact.prop) for space in _spaces(part.sort)}
         return Guess(spaces={space: space for space in spaces})
 
     def at(self, guess: Guess) -> Statement:
@@ -64,12 +54,12 @@ class Statement:
         for goal_first in (True, False):
             found = guess.copy()
             while found.lacks(self.fact.prop) and (more := self._next(context, found, goal_first=goal_first)):
-                found.values |= more
+                found.values.update(more)
             if not found.lacks(self.fact.prop) and (whole := self.at(found)).fact.prop not in seen:
                 seen.add(whole.fact.prop)
                 yield whole
 
-    def _next(self, context: Context, guess: Guess, *, goal_first: bool) -> dict[Var, Term] | None:
+    def _next(self, context: Context, guess: Guess, *, goal_first: bool) -> Mapping[Var, Term] | None:
         lacking = guess.lacks(self.fact.prop)
         hinted = ({x: value} for x in lacking for value in from_hints(guess, x))
         bounded = (
@@ -82,7 +72,7 @@ class Statement:
         ways = [hinted, bounded][:: 1 if goal_first else -1]
         return next((more for way in (*ways, self._defaults(context, guess)) for more in way), None)
 
-    def _defaults(self, context: Context, guess: Guess) -> Iterator[dict[Var, Term]]:
+    def _defaults(self, context: Context, guess: Guess) -> Iterator[Mapping[Var, Term]]:
         """What a formula suggests letter by letter, a namesake, 0 for a function, an index fixed on the way."""
         lacking = guess.lacks(self.fact.prop)
         hidden = [x for x in lacking if x not in self.conclusion.free]
@@ -108,6 +98,12 @@ class Statement:
                 return None
             shown[premise] = fact
         return modus_ponens(self.fact, all_of(self.fact.prop.args[0], shown))
+
+
+def _spaces(sort: Sort) -> list[Space]:
+    if isinstance(sort, Fun):
+        return _spaces(sort.domain) + _spaces(sort.codomain)
+    return _spaces(sort.space) if isinstance(sort, Measure) else [sort] if isinstance(sort, Space) else []
 
 
 def routinely(context: Context, goal: Term) -> Fact | None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from derive.terms.build import conj, eq, every, implies, integrable, integral, sum_
+from derive.terms.build import ONE, conj, eq, every, implies, integrable, integral, sum_
 from derive.terms.definitions import in_range, is_probability
 from derive.terms.functions import exp, log
 from derive.terms.operators import A
 from derive.terms.sorts import INT
+from derive.terms.term import Var
 
 from ...script import Script, lemma
 from ..integrals import fn, surely
@@ -165,3 +166,22 @@ def similarly_ordered_sums(s: Script) -> None:
     with s.index(m, n) as k:
         s.use("sum_nonnegative", *rows(k).args)
     s.have(Su * Sv <= (n - m + 1) * Suv, s.use("sum_nonnegative", m, n, rows), s.have(m <= n))
+
+
+h = Var("h", u.sort)
+
+
+@lemma(
+    "a sum against a norm of higher order",
+    (m, n, h, u, p, a, b),
+    conj(m <= n, p > 1, eq(a * p, 1), eq(a + b, 1)),
+    in_range(m, n, lambda k: (u(k) >= 0) & (abs(h(k)) <= u(k))),
+    abs(sum_(m, n, h)) <= large**a * (n - m + 1) ** b,
+)
+def power_mean(s: Script) -> None:
+    other = p / (p - 1)
+    s.have((other > 1) & eq(b * other, 1), s.have(conj(p > 1, eq(a * p, 1), eq(a + b, 1))))
+    ones = sum_(m, n, each(lambda _: ONE**other))
+    count = s.have(eq(ones, n - m + 1), s.have(eq(ONE**other, 1), s.have(p > 1)), s.have(m <= n))
+    bound = s.use("hoelder_sums", m, n, h, u, lambda _: 1, p, other, a, b)
+    hence(s, abs(sum_(m, n, h)) <= large**a * (n - m + 1) ** b, bound, s.inside(count, lambda z: large**a * z**b))

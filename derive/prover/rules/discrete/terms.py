@@ -16,7 +16,7 @@ from ...arithmetic import unknowns
 from ...context import Context
 from ...linear import Batches, parts_of, pointwise
 from ...matching import patterns
-from ...syntax import leaves, mentions, plain, remembered, surface, unique
+from ...syntax import domain, leaves, mentions, plain, remembered, surface, unique
 from .means import known_totals
 from .rewriting import by_rewriting, committed, is_discrete, rewritten, strategy, termwise
 
@@ -110,7 +110,7 @@ def shares(context: Context, goal: Term) -> Batches:
 
 @strategy
 def multipliers(context: Context, goal: Term) -> Batches:
-    """With two given totals, add a multiple of each to the terms, as Lagrange would, and compare term by term."""
+    """With two given totals, or bounds on them, add a multiple of each to the terms, as Lagrange would, and compare term by term."""
     sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum"]
     if (
         not sums
@@ -119,6 +119,8 @@ def multipliers(context: Context, goal: Term) -> Batches:
     ):
         return
     known = [(whole, value) for whole, value in known_totals(context, sums[0]) if whole.free <= goal.free]
+    caps = (fact.prop.args for fact in context.stating("le") if fact.prop.args[1] == ONE)
+    known += [(whole, cap) for whole, cap in caps if domain(whole) == domain(sums[0]) and whole.free <= goal.free]
     parts = parts_of(context, goal)
     varying, rest = (total(part.term for part in parts if bool(part.factors) == kind) for kind in (True, False))
     for (first, a), (second, b) in combinations(known[:3], 2):

@@ -4,7 +4,7 @@ from ...context import Method
 from ..rule import Rule
 from .cases import constant_condition, one_of_two
 from .conjugates import conjugate_powers, pinsker_for_sums
-from .convexity import chords, hoelder, norms, powers, smooth_curves
+from .convexity import below_tangent, chords, hoelder, norms, powers, smooth_curves
 from .countable import countable_union
 from .densities import radon_nikodym
 from .means import moments
@@ -36,7 +36,7 @@ RULES: tuple[Rule, ...] = (
     Rule("union_bound", "the union bound", (union, countable_union)),
     Rule("radon_nikodym", "the Radon-Nikodym theorem", (radon_nikodym,)),
     Rule("hoelder", "Hölder's inequality", (conjugate_powers, two_orders, hoelder)),
-    Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, squares, generating_function)),
+    Rule("subgaussian", "the sub-Gaussian bound", (hoeffding_tail, squares, generating_function, below_tangent)),
     Rule("relative_chernoff", "the multiplicative Chernoff bound", (multiplicative,)),
     Rule("khintchine", "Khintchine's inequality", (khintchine,)),
     Rule("maximal", "the maximal inequality", (maximal,)),

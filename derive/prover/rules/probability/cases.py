@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from derive.kernel import Fact, restate, same
 from derive.terms.build import FALSE, TRUE, eq
 from derive.terms.sorts import REAL
-from derive.terms.term import Term, abstract, lam, rebuild
+from derive.terms.term import Term, Var, abstract, rebuild
 
 from ...context import Context
 from ...equality import congruent, follows
@@ -73,9 +73,8 @@ def one_of_two(context: Context, goal: Term) -> Batches:
             # A product of functions of each is the business of the algebra of expectation.
             if not any(set(sources(factor, x)) == set(values) for part in parts for factor in part.factors):
                 continue
-            function = lam(
-                "y", REAL, lambda y: lam("z", REAL, lambda z: replace(replace(body, values[0], y), values[1], z))
-            )
+            y, z = Var(f"{x.name}y", REAL), Var(f"{x.name}z", REAL)
+            function = abstract(y, abstract(z, replace(replace(body, values[0], y), values[1], z)))
             fact = x not in function.free and context.apply("independent_iterated", *known.prop.args, function)
             if fact and (equal := context.credit("conditioning", equation_of(fact))):
                 inner = context.add(fact).without(one_of_two)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, conjoin, same
-from derive.terms.build import conj, eq, integral
+from derive.terms.build import ZERO, conj, eq, integral
 from derive.terms.functions import exp
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Op, Term, Var, abstract, lam
@@ -156,3 +156,11 @@ def _share(mixed: Term, first: Term, second: Term, x: Var) -> Term | None:
     ahead, apart = (expand(term.args[0] - second.args[0], mentions([x])) for term in (mixed, first))
     shares = [tidy(a.coefficient / b.coefficient) for a in ahead for b in apart if same(a.core, b.core)]
     return shares[0] if shares else None
+
+
+def below_tangent(context: Context, goal: Term) -> Batches:
+    """An exponential moment is at most exp(A), where A is made of other moments, if it is at most 1 + A."""
+    left, right = goal.args
+    if goal.op == "le" and left.op == "integral" and right.op == "exp" and len(leaves(right)) > 1:
+        tangent = context.apply("exp_tangent", ZERO, right.args[0])
+        yield [tangent, context.credit("calculus", context.without(below_tangent).prove(left <= 1 + right.args[0]))]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, same
-from derive.terms.build import integral
+from derive.terms.build import ONE, integral
 from derive.terms.definitions import space_of
 from derive.terms.sorts import REAL, Fun
 from derive.terms.term import App, Term, Var, abstract
@@ -15,8 +15,8 @@ from ...algebra import small_power
 from ...context import Context
 from ...library import available
 from ...linear import Batches
-from ...syntax import domain, leaves, surface, unique
-from ...variables import outcome
+from ...syntax import domain, leaves, plain, surface, unique
+from ...variables import curve, outcome, sources
 from ..discrete.induction import recurrent
 from .conjugates import norms_in
 from .means import briefly, instead
@@ -32,6 +32,20 @@ def two_orders(context: Context, goal: Term) -> Batches:
         if same(f, g) and x not in p.free | q.free:
             name = "norms_in_order" if summed else "moments_in_order"
             yield [context.credit("hoelder", context.apply(name, *first.args[:-1], abstract(x, f), p, q, a, b))]
+    elif len(found) == 1:
+        yield from ([context.credit("hoelder", fact)] for fact in _against_order_one(context, goal, *found[0]))
+
+
+def _against_order_one(context: Context, goal: Term, leaf: Term, share: Term) -> Iterator[Fact | None]:
+    x = context.fresh(space_of(leaf.args[-1]))
+    base, order = leaf.args[-1](x).args
+    if x in order.free or len(others := [other for other in leaves(goal) if other != leaf]) != 1:
+        return
+    name = "norms_in_order" if leaf.op == "sum" else "moments_in_order"
+    yield context.apply(name, *leaf.args[:-1], abstract(x, base), ONE, order, ONE, share)
+    for power in (part for part in surface(goal) if part.op == "pow" and not leaves(part)):
+        if others[0].op == leaf.op == "sum" and domain(others[0]) == domain(leaf):
+            yield context.apply("power_mean", *others[0].args, abstract(x, base), order, share, power.args[1])
 
 
 def _curves(term: Term, x: Var) -> list[Term]:
@@ -78,8 +92,12 @@ def recentred(context: Context, goal: Term) -> Batches:
         if leaf.op == "integral" and small_power(leaf.args[1].args[0]) == 2 and leaf in leaves(goal.args[0]):
             x = outcome(context, mu := leaf.args[0])
             gap = leaf.args[1](x).args[0]
-            if gap.op == "sub" and (curves := _curves(gap, x)) == [gap.args[0]] and gap.args[1].op == "integral":
-                centre = curves[0].args[0](integral(mu, abstract(x, curves[0].args[1])))
+            if gap.op != "sub" or gap.args[1].op != "integral" or len(found := sources(value := gap.args[0], x)) != 1:
+                continue
+            if (_curves(value, x) or value.op in ("max", "min", "abs")) and (
+                f := curve(value, found[0], x)
+            ) is not None:
+                centre = plain(f(integral(mu, abstract(x, found[0]))))
                 inner = context.without(recentred)
-                bound = briefly(inner, leaf <= integral(mu, abstract(x, (curves[0] - centre) ** 2)))
+                bound = briefly(inner, leaf <= integral(mu, abstract(x, (value - centre) ** 2)))
                 yield [context.credit("variance", bound), *instead(inner, goal, leaf, bound)]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from derive.kernel import Fact, polynomial, same, separate, specialize
 from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
+from derive.terms.definitions import unfold
 from derive.terms.functions import log
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
@@ -56,7 +57,7 @@ def _weaker(context: Context, mu: Term, f: Term, found: Envelope, centre: Term, 
 
 
 def _envelope(context: Context, mu: Term, x: Var, term: Term) -> Envelope | None:
-    parts = monomials(term, x)
+    parts = monomials(plain(unfold(term)) if term.op == "dot" else term, x)
     random, constant = [part for part in parts if part.factors], total(p.term for p in parts if not p.factors)
     if not random:
         return None
@@ -192,8 +193,8 @@ def rates(context: Context, goal: Term) -> list[Term]:
     return sorted(unique(letters), key=lambda letter: -letters.count(letter))[:2]
 
 
-def _stated_cap(context: Context, spread: Term, i: Var) -> Term | None:
-    """The spread, with a hypothesis' bound in the place of its one sum."""
+def _stated_cap(context: Context, spread: Term, i: Var) -> tuple[Term, Fact | None] | None:
+    """The spread, with a hypothesis' bound in the place of its one sum, and that bound."""
     parts = monomials(spread, i)
     for fact in stated(context, lambda prop: prop.op in ("le", "eq"), spread) if len(parts) == 1 else ():
         small, large = fact.prop.args
@@ -201,7 +202,7 @@ def _stated_cap(context: Context, spread: Term, i: Var) -> Term | None:
             ((small, large), (small**2, large**2)) if is_number(small.sort) and i not in large.free else ()
         ):
             if same(size, parts[0].core):
-                return tidy(parts[0].coefficient * cap)
+                return tidy(parts[0].coefficient * cap), context.add(fact).arithmetic_only().side(size <= cap)
     return None
 
 
@@ -222,7 +223,7 @@ def _uniform(context: Context, mu: Term, x: Var, term: Term, i: Var, n: Term, cl
     if not found or i in found.centre.free:
         return None
     if i in found.spread.free and (common := _stated_cap(context, found.spread, i)) is not None:
-        found = _weaker(context, mu, abstract(x, inner), found, found.centre, common)
+        found = _weaker(context.add(common[1]), mu, abstract(x, inner), found, found.centre, common[0])
     elif i in found.spread.free and claimed is not None and (fact := context.prove(found.spread <= claimed)):
         found = _weaker(context.add(fact), mu, abstract(x, inner), found, found.centre, claimed)
     elif i in found.spread.free:
