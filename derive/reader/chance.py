@@ -173,6 +173,9 @@ class Chance:
                     values = [value for value in values if not value.text.startswith("\\")] or values
                 for value in capitals or values:
                     self._declare("random", value)
+                fixed = [value for value in _values(body, bound) if is_capital(value.text)]
+                if fixed and not self.symbols.is_random(body) and all(part.kind != "outcome" for part, _ in walk(body)):
+                    doubt(f"{fixed[0].text} is read as a constant, but may be random")
 
     def _may_vary(self, symbol: Node) -> bool:
         key, symbols = self.symbols.key(symbol), self.symbols

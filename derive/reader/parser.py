@@ -98,6 +98,8 @@ class Parser(Cursor):
         if before.kind == "number" and self.at(r"\frac") and [part.kind for part in fraction] == ["number"] * 2:
             tolerate(both, r"this could be a mixed number; write + or \cdot")
             doubt(f"{both.text} may be a mixed number")
+        if before.is_letter and before.text == "I" and self.at("["):
+            doubt("I is read as a factor, but may be an indicator")
         lone = self.peek(1).kind in ("name", "number") and self.at(")", ",", ahead=2)
         worded = before.text.startswith(r"\mathrm") or before.text in _USUALLY_FUNCTIONS
         if before.kind == "symbol" and self.at("(") and (lone or worded):

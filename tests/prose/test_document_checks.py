@@ -123,6 +123,10 @@ def test_not_proved(verdicts, source):
         r"We get $$0,5 + 0,5 = 1.$$",
         r"Let $x > 0$. We write brackets for the integer part. Then $$[x + 1/2] + [x] = [2x].$$",
         r"Let $a, b$ be real. The step function obeys $$\theta(a - b) + \theta(b - a) = 1.$$",
+        r"Let $f$ be a function. If $f(u) > 0$, then the total is positive. So $f(u) = 0$ everywhere.",
+        r"Let $n > 2$, and let $N$ be the number of pairs. Then $$\mathrm{Var}(N) = \frac{n - 2}{n - 1}.$$",
+        r"The terms look alike, so $$\sum_{i=1}^n \mathbb{E}[Y_i^2 + 1] = n + n \mathbb{E}[Y_i^2].$$",
+        r"Hence $$\mathbb{E}[I[A]^2 + 1] = \mathbb{E}[I[A]] + 1.$$",
         "Let $a, b, c$ be the sides of a right triangle. Then $$a^2 + b^2 = c^2.$$",
     ],
 )

@@ -15,16 +15,17 @@ from itertools import count, takewhile
 
 from ...reader.prose import Doubt, Weight
 from ...reader.prose.formulas import EQUALS
-from ...reader.prose.names import squeezed, subjects
+from ...reader.prose.names import BRACED, squeezed, subjects
 from ...report import Verdict
 from ..workers import WorkerLost, Workers
 from .effort import BRISK, IN_EARNEST, SHORT, THOROUGH, Effort
 from .questions import Outcome, Task
 from .scope import Step
-from .selection import Equation, pinned, randomised
+from .selection import Equation, head, pinned, randomised
 from .trial import examine
 
 _CHECKED = ("=", ":=", "=:", r"\equiv", "<", ">", r"\le", r"\ge", r"\ne", r"\in", "")
+_SCRIPTS, _COUNT = re.compile(rf"[_^]\s*(?:{BRACED}|\w)|\\[A-Za-z]+"), re.compile("[nNmTdK]")
 _MAY_SLIP = re.compile(r"\\(?:sum|prod|max|min|sup|inf)|R\}\^|matrix|vector|\^\{?\d+\^")
 # Letters that have a meaning by custom, which authors do not always state.
 _CUSTOMARY = re.compile(r"\\(?:bar|overline|hat|widehat|tilde|mu|sigma|rho|Sigma|Phi)(?![a-z])|\*|\\star")
@@ -232,9 +233,7 @@ class Judge:
                 outcome = alone
             doubts += outcome.doubts
         signs = Weight.STRONG if step.assertion.forced else outcome.slip.weight
-        if any(code == "free-and-bound" for code, _ in outcome.notices) and not re.search(
-            r"partial|nabla|frac\{d", task.latex
-        ):
+        if any(code == "free-and-bound" for code, _ in outcome.notices) and not _may_be_typical(task.latex):
             is_alike = any(re.search(r"identical|i\.i\.d|iid|same|\\sim", doubt.reason) for doubt in doubts)
             signs = signs if is_alike else Weight.STRONG
         heaviest = max(doubts, key=lambda doubt: doubt.weight, default=None)
@@ -276,9 +275,16 @@ class Judge:
             elif found.verdict != "proved" and not is_near and _is_about_more(equation, step, ()):
                 if found.is_condition and " = " not in equation.latex:
                     yield Doubt(f"line {equation.line} may constrain it", Weight.FAIR)
+                elif earlier.defines is not None and head(earlier.defines) <= outcome.symbols:
+                    yield Doubt(f"line {equation.line} may define one of its symbols", Weight.STRONG)
             elif found.verdict != "proved" and not found.is_condition:
                 weight = Weight.STRONG if is_near else Weight.FAIR if earlier.opens else Weight.SLIGHT
                 yield Doubt(f"line {equation.line}, which is {found.verdict}, may constrain it", weight)
+
+
+def _may_be_typical(latex: str) -> bool:
+    """Whether a free index may name any of n like terms, as in Σ E[X_i] = n E[X_i], or a coordinate of a gradient."""
+    return bool(re.search(r"partial|nabla|frac\{d", latex) or _COUNT.search(_SCRIPTS.sub(" ", latex)))
 
 
 def _is_about_more(equation: Equation, step: Step, others: Sequence[Equation]) -> bool:

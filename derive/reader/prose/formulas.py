@@ -226,7 +226,10 @@ class Relations:
             is_passing = _is_simple(chain) or (not self.formula.display and len(chain.links) == 1)
             weight = Weight.DECISIVE if is_passing else Weight.STRONG
             found.append(Doubt("it may be a condition or a definition", weight))
-        if not self.formula.display and len(chain.links) == 1 and self.cue.kind != "claims":
+        is_lone = not self.formula.display and len(chain.links) == 1
+        if is_lone and _NUMBER.fullmatch(str(link.right)) and name_of(str(link.left)):
+            found.append(Doubt("it may be a condition, or the end of an argument by cases", Weight.DECISIVE))
+        if is_lone and self.cue.kind != "claims":
             found.append(Doubt("the sentence may only mention it", Weight.STRONG if self.cue.word else Weight.FAIR))
         if is_first and self.cue.supposes:
             found.append(Doubt(f"after “{self.cue.word}” it may be a hypothesis", Weight.STRONG))
