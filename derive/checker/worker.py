@@ -40,12 +40,15 @@ def serve(preload: list[str]) -> None:
     for module in preload:
         with suppress(Exception):  # the call that needs it will say what is wrong
             import_module(module)
-    gc.freeze()
     reply = pickle.dumps("ready")
     with suppress(EOFError, BrokenPipeError):
         for calls in count(1):
             replies.write(reply)
             replies.flush()
+            # What outlives a call is cached. Scanning all of that again would halt some later call for seconds.
+            if calls > 1:
+                gc.collect()
+            gc.freeze()
             call, limit = pickle.load(sys.stdin.buffer)
             _alarm(ceil(limit) + GRACE)
             if smt := sys.modules.get("derive.kernel.smt"):
