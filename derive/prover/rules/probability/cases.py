@@ -62,6 +62,12 @@ def _in_case(context: Context, goal: Term, leaf: Term, condition: Term, value: T
     )
 
 
+def _factors(term: Term, x: Var) -> Iterator[Term]:
+    """The factors of its monomials. The exponential of a sum counts as a product."""
+    for factor in (factor for part in monomials(term, x, deep=True) for factor in part.factors):
+        yield from _factors(factor.args[0], x) if factor.op == "exp" else [factor]
+
+
 def one_of_two(context: Context, goal: Term) -> Batches:
     """The mean of a function of independent X and Y is the mean over X of a mean over Y alone."""
     for known in context.stating("independent") if available("independent_iterated") else ():
@@ -69,9 +75,8 @@ def one_of_two(context: Context, goal: Term) -> Batches:
         values = [variable(x) for variable in known.prop.args[1:]]
         for leaf in context.open_leaves(goal):
             body = integrand(leaf)(x) if leaf.op in ("integral", "prob") and same(leaf.args[0], mu) else TRUE
-            parts = monomials(body, x, deep=True) if body != TRUE else []
             # A product of functions of each is the business of the algebra of expectation.
-            if not any(set(sources(factor, x)) == set(values) for part in parts for factor in part.factors):
+            if body == TRUE or not any(set(sources(factor, x)) == set(values) for factor in _factors(body, x)):
                 continue
             y, z = Var(f"{x.name}y", REAL), Var(f"{x.name}z", REAL)
             function = abstract(y, abstract(z, replace(replace(body, values[0], y), values[1], z)))
