@@ -67,17 +67,18 @@ def resemblance(theorem: Term, goal: Term, givens: Sequence[Term]) -> tuple[floa
     """How much of the theorem, from 0 to 1, the goal and its givens share, and what its spaces would be."""
     statement, goal = _opened(theorem), plain(goal)
     conclusion, premises = statement.conclusion, [part for part in statement.premises if atoms(part)]
-    guess, shared = from_goal(Guess(), conclusion, goal)
-    if not shared and is_tail(conclusion):
+    if is_tail(conclusion):
         stated = (part for given in givens for part in conjuncts(plain(given)))
         known = [Family(*part.args[1:]) for part in stated if part.op == "mutually_independent"]
         chances = (part.args[0] for part in subterms(goal) if part.op == "prob" and not part.args[0].loose)
         measure = conclusion.args[0].args[0]
-        found = guess.best(measure, (law for mu in chances for law, _ in laws(measure, mu, known)))
-        if found is not guess:
+        found = Guess().best(measure, (law for mu in chances for law, _ in laws(measure, mu, known)))
+        if found.values:
             # Any event may be a tail, so only a law of several coordinates is a sign.
             theirs, ours = _nested(conclusion, *premises), _nested(goal, *map(plain, givens))
-            return (1 + len(theirs & ours) / len(theirs | ours)) / 2 if measure.op == "product" else 0.0, found.spaces
+            overlap = len(theirs & ours) / max(1, len(theirs | ours))
+            return (1 + overlap) / 2 if measure.op == "product" else 0.0, found.spaces
+    guess, shared = from_goal(Guess(), conclusion, goal)
     guess, more = from_givens(guess, premises, givens)
     telling = (part for part in premises if part.op != "is_probability")
     return (shared + more) / max(1, sum(map(size, [*atoms(conclusion), *telling]))), guess.spaces

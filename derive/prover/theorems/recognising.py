@@ -79,7 +79,11 @@ class Guess:
         return [v for v in unknowns(pattern) if v not in self.values]
 
     def matched(self, pattern: Term, term: Term) -> Guess:
-        guess = self.copy()._walk(plain(pattern), plain(term))._finished()
+        try:
+            guess = self.copy()._walk(plain(pattern), plain(term))._finished()
+        except SortError:
+            guess = self.copy()
+            guess.misses += 1
         guess.values = {v: value for v, value in guess.values.items() if not bound(v)}
         return guess
 
