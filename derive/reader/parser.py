@@ -100,6 +100,9 @@ class Parser(Cursor):
             doubt(f"{both.text} may be a mixed number")
         if before.is_letter and before.text == "I" and self.at("["):
             doubt("I is read as a factor, but may be an indicator")
+        is_raised = before.kind == "power" and before.args[0].kind == "symbol"
+        if is_raised and self.at("(") and self.peek(1).kind == "number" and self.at(")", ",", ahead=2):
+            doubt(f"{before.span.text} is read as a factor, but may be a function")
         lone = self.peek(1).kind in ("name", "number") and self.at(")", ",", ahead=2)
         worded = before.text.startswith(r"\mathrm") or before.text in _USUALLY_FUNCTIONS
         if before.kind == "symbol" and self.at("(") and (lone or worded):

@@ -127,6 +127,7 @@ def test_not_proved(verdicts, source):
         r"Let $n > 2$, and let $N$ be the number of pairs. Then $$\mathrm{Var}(N) = \frac{n - 2}{n - 1}.$$",
         r"The terms look alike, so $$\sum_{i=1}^n \mathbb{E}[Y_i^2 + 1] = n + n \mathbb{E}[Y_i^2].$$",
         r"Hence $$\mathbb{E}[I[A]^2 + 1] = \mathbb{E}[I[A]] + 1.$$",
+        r"So we have $c = \chi_9^2(0.9) = 4.17$ and $d = \chi_9^2(0.1) = 14.68$.",
         "Let $a, b, c$ be the sides of a right triangle. Then $$a^2 + b^2 = c^2.$$",
     ],
 )

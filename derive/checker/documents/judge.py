@@ -19,7 +19,7 @@ from ...reader.prose.names import BRACED, squeezed, subjects
 from ...report import Verdict
 from ..workers import WorkerLost, Workers
 from .effort import BRISK, IN_EARNEST, SHORT, THOROUGH, Effort
-from .questions import Outcome, Task
+from .questions import Outcome, Slip, Task
 from .scope import Step
 from .selection import Equation, head, pinned, randomised
 from .trial import examine
@@ -228,6 +228,9 @@ class Judge:
             if binding and not _is_false(outcome):
                 doubts.append(Doubt(f"it may rely on line {binding[0].line}", Weight.STRONG))
                 outcome = self._ask(replace(task, against=Weight.STRONG))
+            elif binding and outcome.slip.repair is None and outcome.slip.weight == Weight.STRONG:
+                # Two conditions that cannot both hold may belong to two cases.
+                outcome = replace(outcome, slip=Slip(Weight.FAIR))
             if outcome.status != "false":
                 doubts.append(Doubt(str(outcome.message), Weight.DECISIVE))
                 outcome = alone
