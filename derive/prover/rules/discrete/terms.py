@@ -110,7 +110,7 @@ def shares(context: Context, goal: Term) -> Batches:
 
 @strategy
 def multipliers(context: Context, goal: Term) -> Batches:
-    """With two given totals, or bounds on them, add a multiple of each to the terms, as Lagrange would, and compare term by term."""
+    """With two given totals or caps, add a multiple of each to the terms, as Lagrange would, and compare them."""
     sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum"]
     if (
         not sums

@@ -158,6 +158,8 @@ def by_chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None
     if event.op not in ("le", "lt") or x in (level := event.args[0]).free or same(level, ZERO):
         return None
     size = event.args[1].args[0] if event.args[1].op == "abs" else event.args[1]
+    if event.args[1].op != "abs" and (mean := integral(mu, abstract(x, size))) in leaves(level):
+        size, level = size - mean, tidy(level - mean)
     return context.apply("chebyshev", mu, abstract(x, event), abstract(x, size), level)
 
 
