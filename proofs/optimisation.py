@@ -43,25 +43,21 @@ with perceptron.chain(gamma * M) as squeeze:
     squeeze.le(R * sqrt(M), using=length)
 perceptron.qed(using=squeeze, say="Square, and cancel one factor M.")
 
-kappa = function(r"\kappa", u)
-
-
-def inside(point):
-    return kappa(point) <= 0
+inside = subset("K", u)
 
 
 def nearest(point, to):
     return inside(point) & for_all(v, norm(to - point) <= norm(to - v), inside(v))
 
 
-convex = for_all(z, for_all(v, for_all(s, inside(z + s * (v - z))), inside(v)), inside(z))
+convex = for_all(z, for_all(v, for_all(s, inside(z + s * (v - z)), inside(z), inside(v))))
 projection = Theorem(
     "Projection onto a convex set",
     name="projection",
     given=[convex, inside(u), nearest(p, z)],
     shows=norm(p - u) ** 2 <= norm(z - u) ** 2,
     example={"norm": 2},
-    say="Let the set where κ ≤ 0 be convex, and p its nearest point to z. Then p is nearer than z to all of the set.",
+    say="Let K be convex, and p its nearest point to z. Then p is at least as near as z to every point of K.",
 )
 segment = projection.step(inside(p + s * (u - p)), say="The segment from p to u stays in the set.")
 least = projection.step(norm(z - p) ** 2 <= norm(z - v) ** 2, given=inside(v))
@@ -90,7 +86,7 @@ descent = Theorem(
     ],
     shows=regret <= D * G * sqrt(T),
     example={"D": 2, "G": 1, "T": 10000},
-    say="Step against a subgradient of the round's loss, and project back onto the convex set where κ ≤ 0. "
+    say="Step against a subgradient of the round's loss, and project back onto the convex set K. "
     "The regret against any point u of the set then grows as the root of the horizon.",
 )
 closer = descent.step(Phi(t + 1) <= norm(moved - u) ** 2, using=projection.at(p=w[t + 1], z=moved))
