@@ -77,7 +77,8 @@ def resemblance(theorem: Term, goal: Term, givens: Sequence[Term]) -> tuple[floa
             # Any event may be a tail, so only a law of several coordinates is a sign.
             theirs, ours = _nested(conclusion, *premises), _nested(goal, *map(plain, givens))
             overlap = len(theirs & ours) / max(1, len(theirs | ours))
-            return (1 + overlap) / 2 if measure.op == "product" else 0.0, found.spaces
+            fits = measure.op == "product" and all(pair in ours for pair in theirs if pair[0] == "prob")
+            return (1 + overlap) / 2 if fits else 0.0, found.spaces
     guess, shared = from_goal(Guess(), conclusion, goal)
     guess, more = from_givens(guess, premises, givens)
     telling = (part for part in premises if part.op != "is_probability")
