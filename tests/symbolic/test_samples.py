@@ -15,12 +15,15 @@ from derive import (
     integers,
     integrable,
     point,
+    reals,
     replaced,
     sample,
     sequence,
     space,
+    subset,
     there_is,
 )
+from derive.refuter import refute
 from derive.symbolic.convert import Converter
 from derive.symbolic.express import express
 from derive.terms.printing import text
@@ -85,3 +88,10 @@ def test_there_is_keeps_the_range_of_its_index():
 def test_parts_that_do_not_fit_are_refused(write, message):
     with pytest.raises(DeriveError, match=message):
         Converter().shaped(write())
+
+
+def test_a_set_in_a_counterexample_is_shown_as_a_condition():
+    x, K = reals("x"), subset("K")
+    theorem = Theorem("Upwards", given=K(x), shows=K(x + 1))
+    shown = {each.name.text: each.value.text for each in refute(theorem.statement, theorem.givens).values}
+    assert shown["K(x)"].endswith("> 0)")
