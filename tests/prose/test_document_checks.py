@@ -115,6 +115,8 @@ def test_not_proved(verdicts, source):
         r"Let $n > 1$. Then $$\log (2^n) = n.$$",
         r"Angles are in degrees, so $$\sin(30) = \frac12.$$",
         r"Let $h > 0$. Dropping the second-order term, $$(x + h)^2 = x^2 + 2xh.$$",
+        r"Let $r > 0$. Comparing coefficients, $$2a + b = 2a - b.$$",
+        r"Let $t > 0$. In the steady state we have $$x_{t+1} - x_t = x_t - x_{t+1}.$$",
         r"Let $v$ be a real number. By symmetry, $$f(v) + f(-v) = 2 f(v).$$",
         r"Let $y$ be the label and $z$ the score. Then $$(1 - yz)^2 = (y - z)^2.$$",
         r"Let $u, v \in \mathbb{R}^d$ lie on the sphere. Then $$\|u - v\|^2 = 2 - 2 \langle u, v\rangle.$$",

@@ -54,7 +54,7 @@ LOOSELY = _any(r"""
     dropping discarding omitting keeping_only retaining_only leading_(?:order|terms?) (?:higher|lower)[-\s]order
     lineari[sz]* truncat* absorbing_(?:the\s)?constants? redefining relabel* constants?_of_integration
     integer_division by_symmetry symmetric_(?:about|around) (?:even|odd)_functions? is_(?:even|odd) are_equal
-    converting in_binary in_base
+    converting in_binary in_base steady[-\s]state (?:in|at)_equilibrium
 """)
 # The rest of the section or proof may be absurd on purpose, or not about real numbers.
 ANOTHER_WORLD = _any(r"""
@@ -68,6 +68,7 @@ AN_EQUATION = _any(r"""
     optimality require* need needs want wish must constraint* condition conditions impos* ensure* guarantee*
     the_equation an_equation equations the_system (?<!square_)roots?_of find_all find_the model law balance*
     equilibrium boundary in_order goal curve circle ellipse surface plane hyperplane relation recurrence recursion
+    (?:compar|match)ing_(?:the\s)?(?:coefficients|moments|powers)
 """)
 CITES = _any(r"""
     lemma theorem proposition corollary assumption* hypothes* eqref ref numref cref equation construction
