@@ -15,12 +15,36 @@ from derive.refuter import find_model
 from derive.terms.sorts import Space
 from derive.terms.term import Var, substitute, substitute_spaces
 
-COURSE = """
-    hoeffding-lemma contraction pac-bayes-two-sided pac-bayes-no-log
-    markov chebyshev chernoff union-bound hoeffding hoeffding-both-sides maximal-inequality bernstein mcdiarmid
-    kl-nonnegative donsker-varadhan donsker-varadhan-equality pinsker catoni
-    finite-realisable finite-agnostic occam massart symmetrisation rademacher-bound margin-bound
-    perceptron online-gradient-descent hedge""".split()
+COURSE = [
+    "hoeffding-lemma",
+    "contraction",
+    "pac-bayes-two-sided",
+    "pac-bayes-no-log",
+    "markov",
+    "chebyshev",
+    "chernoff",
+    "union-bound",
+    "hoeffding",
+    "hoeffding-both-sides",
+    "maximal-inequality",
+    "bernstein",
+    "mcdiarmid",
+    "kl-nonnegative",
+    "donsker-varadhan",
+    "donsker-varadhan-equality",
+    "pinsker",
+    "catoni",
+    "finite-realisable",
+    "finite-agnostic",
+    "occam",
+    "massart",
+    "symmetrisation",
+    "rademacher-bound",
+    "margin-bound",
+    "perceptron",
+    "online-gradient-descent",
+    "hedge",
+]
 NAMES = [listing.name for listing in derive.theorems()]
 
 

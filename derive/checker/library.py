@@ -49,7 +49,7 @@ def path() -> Path:
 def written(entries: Sequence[Entry]) -> str:
     lines = (f"{json.dumps(entry.name)}:{json.dumps(entry.data(), separators=(',', ':'))}" for entry in entries)
     body = ",\n".join(lines)
-    return f'{{"kernel":"{index._kernel_digest()}","theorems":{{\n{body}\n}}}}\n'
+    return f'{{"kernel":"{index.kernel_digest()}","theorems":{{\n{body}\n}}}}\n'
 
 
 @cache
@@ -58,7 +58,7 @@ def _stored() -> dict[str, Any]:
         data = json.loads(path().read_text(encoding="utf-8"))
     except (OSError, ValueError):  # without an index, theorems are proved as they are needed
         return {}
-    theorems: dict[str, Any] = data["theorems"] if data.get("kernel") == index._kernel_digest() else {}
+    theorems: dict[str, Any] = data["theorems"] if data.get("kernel") == index.kernel_digest() else {}
     return theorems
 
 

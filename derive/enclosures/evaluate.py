@@ -47,7 +47,7 @@ class Interval:
     upper: Fraction
 
 
-class _OutOfReach(Exception):
+class OutOfReach(Exception):
     """No precision would help."""
 
 
@@ -61,30 +61,30 @@ def enclose(term: Term, values: Mapping[Var, Fraction | tuple[Fraction, Fraction
         box[variable] = Real(Real.of(low).lo, Real.of(high).hi)
     try:
         with ctx.workprec(max(precision, 2)):
-            result = _Evaluation(box).number(term, ())
+            result = Enclosing(box).number(term, ())
         return Interval(reals.fraction(result.lo), reals.fraction(result.hi))
-    except (Unsure, _OutOfReach):
+    except (Unsure, OutOfReach):
         return None
 
 
 def decide(prop: Term) -> bool | None:
     """The truth of a closed formula about numbers. None if we cannot tell, or if a term is undefined."""
     for precision in _PRECISIONS:
-        evaluation = _Evaluation({})
+        evaluation = Enclosing({})
         try:
             with ctx.workprec(precision):
                 if (answer := evaluation.truth(prop, ())) is not None:
                     return answer
         except Unsure:
             pass
-        except _OutOfReach:
+        except OutOfReach:
             break
         if evaluation.terms * precision > _MOST_TERMS:
             break
     return None
 
 
-class _Evaluation:
+class Enclosing:
     def __init__(self, box: Mapping[Var, Real]) -> None:
         self.known: dict[Term, Real] = dict(box.items())
         self.unfolded: dict[Term, Term] = {}
@@ -133,7 +133,7 @@ class _Evaluation:
         low, high = (self._integer(limit, stack) for limit in term.args[:2])
         self.terms += max(high - low + 1, 0)
         if self.terms > _MOST_TERMS or (term.op == "maxof" and low > high):
-            raise _OutOfReach
+            raise OutOfReach
         values = (self.number(term.args[2].args[0], (Real.of(i), *stack)) for i in range(low, high + 1))
         if term.op == "maxof":
             return reduce(reals.maximum, values)
@@ -149,13 +149,13 @@ class _Evaluation:
             elif term.op in DEFINITIONS:
                 self.unfolded[term] = unfold(term)
             else:
-                raise _OutOfReach
+                raise OutOfReach
         return self.unfolded[term]
 
     def truth(self, prop: Term, stack: Stack) -> bool | None:
         op, args = prop.op, prop.args
         if prop.sort != PROP:
-            raise _OutOfReach
+            raise OutOfReach
         if op in ("true", "false"):
             return op == "true"
         if op in ("le", "lt", "eq") and is_number(args[0].sort):

@@ -28,7 +28,7 @@ def digest(paths: Sequence[Path]) -> str:
 
 
 @cache
-def _kernel_digest() -> str:
+def kernel_digest() -> str:
     terms = PATH.parent.parent / "terms"
     meaning = [terms / f"{name}.py" for name in ("sorts", "term", "operators", "build", "functions", "definitions")]
     code = [*PATH.parent.rglob("*.py"), *terms.with_name("enclosures").glob("*.py")]
@@ -84,7 +84,7 @@ def store(facts: Mapping[str, tuple[Fact, Mapping[str, Any]]]) -> None:
     lines = [f"{json.dumps(name)}:{json.dumps(entry(*item), separators=(',', ':'))}" for name, item in facts.items()]
     body = ",\n".join(lines)
     draft = PATH.with_suffix(".draft")
-    draft.write_text(f'{{"kernel":"{_kernel_digest()}","lemmas":{{\n{body}\n}}}}\n', encoding="utf-8")
+    draft.write_text(f'{{"kernel":"{kernel_digest()}","lemmas":{{\n{body}\n}}}}\n', encoding="utf-8")
     draft.replace(PATH)
     _entries.cache_clear()
 
@@ -95,7 +95,7 @@ def _entries() -> dict[str, Any]:
         data = json.loads(PATH.read_text(encoding="utf-8"))
     except (OSError, ValueError):  # without an index, lemmas are proved as they are needed
         return {}
-    entries: dict[str, Any] = data["lemmas"] if data.get("kernel") == _kernel_digest() else {}
+    entries: dict[str, Any] = data["lemmas"] if data.get("kernel") == kernel_digest() else {}
     return entries
 
 

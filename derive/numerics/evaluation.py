@@ -15,7 +15,7 @@ from itertools import count
 from flint import ctx
 
 from ..enclosures import reals
-from ..enclosures.evaluate import Stack, _Evaluation, _OutOfReach
+from ..enclosures.evaluate import Enclosing, OutOfReach, Stack
 from ..enclosures.reals import Real, Unsure
 from ..terms import build as b
 from ..terms import definitions as d
@@ -45,7 +45,7 @@ _DIVERGENCES: dict[str, b.Constructor] = {"bernoulli": _kl_bernoulli, "normal": 
 
 def enclosure(term: Term, precision: int, box: Mapping[Var, Real] | None = None) -> Real | None:
     """None if the term may be undefined somewhere in the box, or is out of reach."""
-    with ctx.workprec(precision), suppress(Unsure, _OutOfReach):
+    with ctx.workprec(precision), suppress(Unsure, OutOfReach):
         return Evaluation(box or {}).number(strip_names(term), ())
     return None
 
@@ -54,12 +54,12 @@ def truth(
     prop: Term, precision: int, box: Mapping[Var, Real] | None = None, most: int = series.MOST_TERMS
 ) -> bool | None:
     """Whether the formula holds in all of the box, or in none of it."""
-    with ctx.workprec(precision), suppress(Unsure, _OutOfReach):
+    with ctx.workprec(precision), suppress(Unsure, OutOfReach):
         return Evaluation(box or {}, most).truth(strip_names(prop), ())
     return None
 
 
-class Evaluation(_Evaluation):
+class Evaluation(Enclosing):
     def __init__(self, box: Mapping[Var, Real], most: int = series.MOST_TERMS) -> None:
         super().__init__(box)
         self.most = most  # terms of one sum or product, taken one by one
@@ -118,7 +118,7 @@ class Evaluation(_Evaluation):
             p, low = (mu.args[0], 0) if mu.args else (Num(Fraction(1, 2)), -1)
             if self.truth(b.between(0, p, 1), stack):
                 return self.number(p * f(1) + (1 - p) * f(low), stack)
-        raise _OutOfReach
+        raise OutOfReach
 
     def _mass(self, density: Term, x: Var, stack: Stack) -> Term:
         """A negative density counts as 0. Balls lose the sign of a tiny one, so it is better seen from its form."""

@@ -13,7 +13,7 @@ from itertools import product
 from typing import Any
 
 from ..enclosures import reals
-from ..enclosures.evaluate import _MOST_TERMS, Stack, _OutOfReach
+from ..enclosures.evaluate import _MOST_TERMS, OutOfReach, Stack
 from ..enclosures.reals import ONE, ZERO, Real, Unsure
 from ..errors import DeriveError
 from ..terms.build import conjuncts, integral
@@ -162,7 +162,7 @@ class Model(Evaluation):
             groups.setdefault(i if arrays is None else tuple(_key(a(Real.of(i))) for a in arrays), []).append(i)
         laws = [self._law(mu.args[1].args[0], (Real.of(group[0]), *stack)) for group in groups.values()]
         if None in laws:
-            raise _OutOfReach
+            raise OutOfReach
         return self._samples(n, [(group, law) for group, law in zip(groups.values(), laws, strict=True) if law])
 
     def _arrays(self, f: Term, size: Term) -> list[Table] | None:
@@ -197,7 +197,7 @@ class Model(Evaluation):
         """Each mass of Q with its ratio to that of P. None unless Q << P."""
         first, second = self._law(q, stack), self._law(p, stack)
         if first is None or second is None:
-            raise _OutOfReach
+            raise OutOfReach
         masses = {_key(x): mass for x, mass in second}
         return None if any(_key(x) not in masses for x, _ in first) else [(m, m / masses[_key(x)]) for x, m in first]
 
@@ -213,7 +213,7 @@ class Model(Evaluation):
     def _points(self, f: Term) -> list[Real]:
         assert isinstance(f, Lam)
         if f.domain not in self.sizes:
-            raise _OutOfReach
+            raise OutOfReach
         return [Real.of(k) for k in range(1, self.sizes[f.domain] + 1)]
 
     def _sup(self, guard: Term, f: Term, stack: Stack) -> Real:
@@ -228,7 +228,7 @@ class Model(Evaluation):
             return reals.maximum(*(value(x) for x, answer in inside if answer))
         norm, radius = ball.args
         if w in radius.free or not self.truth(radius >= 0, stack):
-            raise _OutOfReach
+            raise OutOfReach
         size = self._integer(norm.args[0], stack)
         basis = [Table(w.name, tuple(Real.of(int(j == k)) for j in range(size))) for k in range(size)]
         if _is_linear(body, w, lambda t: t == w or (isinstance(t, App) and t.args[0] == w and w not in t.args[1].free)):
@@ -236,7 +236,7 @@ class Model(Evaluation):
         elif _is_linear(body, w, lambda t: t == norm) and basis:
             slope = reals.maximum(value(basis[0]), ZERO)
         else:
-            raise _OutOfReach
+            raise OutOfReach
         return self.number(radius, stack) * slope
 
     def truth(self, prop: Term, stack: Stack) -> bool | None:
@@ -250,7 +250,7 @@ class Model(Evaluation):
             return bool(self._any(args[0], stack)(self._any(args[1], stack)).integer)
         if op == "ae":
             if (law := self._law(args[0], stack, args[1])) is None:
-                raise _OutOfReach
+                raise OutOfReach
             points = [x for x, _ in law]
         elif op in ("forall", "exists"):
             points = self._range(args[0], stack, "implies" if op == "forall" else "and")

@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import ctx
 
-from ..enclosures.evaluate import _OutOfReach
+from ..enclosures.evaluate import OutOfReach
 from ..enclosures.reals import Real, Unsure
 from ..errors import DeriveError
 from ..report import Formula, Value
@@ -125,13 +125,13 @@ class _Setting:
         return sorted({_typed(v) for term in terms for v in self._ready(term).free - self.values.keys()})
 
     def holds(self, prop: Term) -> bool | None:
-        with ctx.workprec(64), suppress(Unsure, _OutOfReach):
+        with ctx.workprec(64), suppress(Unsure, OutOfReach):
             return Model(self.values, self.sizes).truth(self._ready(prop), ())
         return None
 
     def enclosure(self, term: Term, precision: int) -> Real | None:
         model = Model(self.values, self.sizes)
-        with ctx.workprec(precision), suppress(Unsure, _OutOfReach):
+        with ctx.workprec(precision), suppress(Unsure, OutOfReach):
             return model.number(self._ready(term), ())
         if model.is_spent:
             raise DeriveError(f"the model is too large to enumerate: {text(term)} has too many terms")

@@ -87,7 +87,7 @@ def test_the_search_finds_a_counterexample_once_a_condition_is_dropped(name, pos
 @pytest.fixture
 def scratch(tmp_path, monkeypatch):
     """An index of one lemma, in a folder of its own."""
-    index._kernel_digest()
+    index.kernel_digest()
     monkeypatch.setattr(index, "PATH", tmp_path / "index.json")
     fact = label("mine", conjoin(axiom("exp_range"), cite("folklore", TRUE)))
     index.store({"mine": (fact, {"title": "Mine"})})
