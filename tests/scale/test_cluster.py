@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 from distributed import LocalCluster
-from processes import FALSE, TRUE, eventually, line, started, workers_of
+from processes import FALSE, TRUE, eventually, is_alive, line, started, workers_of
 
 import derive
 from derive.checker import WorkerLost, cluster
@@ -65,14 +65,17 @@ def test_a_call_outlives_a_dask_worker(address, tmp_path):
 
 
 def test_an_interrupt_leaves_no_process_on_the_cluster(address):
+    def on_the_cluster():  # this process may have workers of its own
+        return [worker for worker in workers_of(os.getpid()) if worker.ppid() != os.getpid()]
+
     with started("prove", "--batch", "-", "--json", "--scheduler", address) as process:
         process.stdin.write(line(TRUE, 1))
         process.stdin.flush()
         assert json.loads(process.stdout.readline())["verdict"] == "proved"
-        assert workers_of(os.getpid())
+        assert (workers := on_the_cluster())
         os.killpg(process.pid, signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (130, "")
-    eventually(lambda: not workers_of(os.getpid()))
+    eventually(lambda: not any(map(is_alive, workers)))
 
 
 def test_another_version_is_refused(address, monkeypatch):
