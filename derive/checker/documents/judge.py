@@ -76,12 +76,15 @@ class Judge:
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _ask(self, task: Task) -> Outcome:
+    def _submit(self, task: Task) -> Future[Outcome]:
         with self._lock:
             if task not in self._asked:
                 self._asked[task] = self.pool.submit(examine, task)
+            return self._asked[task]
+
+    def _ask(self, task: Task) -> Outcome:
         try:
-            return self._asked[task].result()
+            return self._submit(task).result()
         except WorkerLost as error:
             if task.aim == "weigh" and task.against < Weight.DECISIVE:  # seeking a slip must not cost the verdict
                 return self._ask(replace(task, against=Weight.DECISIVE))
@@ -102,7 +105,8 @@ class Judge:
             return Judgement("assumed", self._proofread(step), "taken as a definition")
         if any(squeezed(each.text) == squeezed(assertion.latex) for each in context.definitions):
             return Judgement("assumed", message="it repeats a definition")
-        # A chain is judged where all of it is defined.
+        # A chain is judged where all of it is defined. That seldom adds a sign, so the search need not wait to see.
+        self._submit(self._task(step))
         before = takewhile(lambda k: k >= 0 and self.steps[k].chain == step.chain, count(number - 1, -1))
         implied = sorted({sign for k in before for sign in self._judgements[k].result().outcome.implied})
         task = self._task(step, implied)
