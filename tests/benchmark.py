@@ -104,11 +104,15 @@ class Bench:
             return
         waiting, macros = iter(paths), [word for path in self._options.macros for word in ("--macros", path)]
         runs, unit = in_turns(lambda: run(*DERIVE, "check", next(waiting), *macros, "--json", exits=FOUND), len(paths))
-        if not (count := sum(links(json.loads(each.output)) for each in runs)):
+        counts = [links(json.loads(each.output)) for each in runs]
+        if not (count := sum(counts)):
             sys.exit("the documents have no links")
+        most, longest, path = max(zip(counts, runs, paths, strict=True), key=lambda each: each[0])
+        detail = f"{longest.seconds:.1f} s for {most} links ({Path(path).name})"
+        show("the longest real document, for each 100 links", 100 * longest.seconds / most / unit, "S", detail, most=30)
         seconds = sum(each.seconds for each in runs)
         detail = f"{seconds:.1f} s for {count} links in {len(paths)} runs, CPU {sum(each.cpu for each in runs):.1f} s"
-        show("real documents, for each 100 links", 100 * seconds / count / unit, "S", detail, most=30)
+        show("all real documents, for each 100 links", 100 * seconds / count / unit, "S", detail, most=30)
 
     def watch(self):
         self._watch("a document of 100 links", "watched.md", workloads.lecture(1))
