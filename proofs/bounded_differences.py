@@ -31,6 +31,7 @@ moment = Theorem(
     given=[stable],
     shows=centred <= cap,
     example={"lambda": 1, "V": 1},
+    vary=False,
     say="Putting z in place i of a sample s moves f by at most a constant, and V adds up the squared constants.",
 )
 empty = moment.step(Eq(Sum(c[i], i), 0) & Eq(V, 0), given=Eq(n, 0))
@@ -91,6 +92,7 @@ confidence = Theorem(
     given=[abs(F(replaced(u, j, z)) - F(u)) <= b],
     shows=with_probability(1 - delta, F(U) <= E(F(U)) + radius),
     example={"n": 10000, "c": 0.0001, "delta": 0.05, "E": 0},
+    vary="delta",
     say="The form that learning theory uses: one law, one constant, and a chosen probability of failure.",
 )
 with confidence.chain(Pr(F(U) - E(F(U)) >= radius)) as rare:

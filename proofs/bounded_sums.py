@@ -57,6 +57,7 @@ lemma = Theorem(
     given=[between(a, X(w), b)],
     shows=centred <= cap,
     example={"lambda": 1, "a": -1, "b": 1},
+    vary="lambda",
     say="A variable in an interval is sub-Gaussian, with half the interval's length in the place of the deviation.",
 )
 U = let("U", (X(z) - a) / (b - a), z)

@@ -40,6 +40,7 @@ change = Theorem(
     given=[finite_kl(Q, P), integrable(f(h), h, Q), integrable(exp(f(h)), h, P)],
     shows=E(f(h), h, Q) <= KL(Q, P) + log(Z),
     example={"KL": 5, "Z": 20},
+    vary=False,
     say="An exponential moment under P bounds the mean under every Q, at the price of the divergence.",
 )
 with change.chain(E(f(h), h, Q)) as c:
@@ -55,6 +56,7 @@ attained = Theorem(
     given=[integrable(exp(f(h)), h, P), integrable(f(h) * exp(f(h)), h, P)],
     shows=Eq(E(f(h), h, G) - KL(G, P), log(Z)),
     example={"Z": 20},
+    vary=False,
     say="So log Z is the maximum over Q of the mean of f less the divergence, and the bound cannot be improved.",
 )
 with attained.chain(E(f(h), h, G) - KL(G, P)) as c:

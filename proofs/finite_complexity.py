@@ -21,6 +21,7 @@ massart = Theorem(
     given=norm(a[j]) <= r,
     shows=E(Max(X(j), over=j)) / m <= r * sqrt(2 * log(N)) / m,
     example={"m": 10000, "N": 1000, "r": 100},
+    vary="N",
     say="The complexity of N vectors grows only as the root of log N. For entries in [−1, 1] one may take r = √m.",
 )
 centred = massart.step(Eq(E(eps), 0), by=independence)

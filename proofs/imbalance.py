@@ -57,7 +57,13 @@ a = let("a_{#1}(#2)", p[u] * f[u](z) / marginal(z), u, z)
 overlap = let(r"\delta_{#1,#2}", E(a(u, z) * a(v, z), z, law), u, v)
 error = let(r"\epsilon", E(1 - Max(a(c, z), over=c), z, law))
 pairs = (v, u + 1, C), (u, 1, C - 1)
-normals = [lambda z, centre=centre: exp(-((z - centre) ** 2) / 2) / sqrt(2 * pi) for centre in (-1, 0, 2)]
+
+
+def bell(z):
+    return exp(-(z**2) / 2) / sqrt(2 * pi)
+
+
+normals = [lambda z: bell(z + 1), bell, lambda z: bell(z - 2)]
 
 bayes = Theorem(
     "Theorem 4",

@@ -36,7 +36,6 @@ one = Theorem(
     name="contraction-one-sign",
     given=[*all_bounded(u, v, w), flatter(v, w)],
     shows=E(best(u(h) + eps * v(h))) <= E(best(u(h) + eps * w(h))),
-    example={"E": 1},
     say="A function that varies less follows a random sign less well, whatever is added to it.",
 )
 plus, minus = best(u(h) + w(h)), best(u(h) - w(h))
@@ -67,7 +66,6 @@ comparison = Theorem(
     name="rademacher-comparison",
     given=[*all_bounded(u, f[i], g[i]), flatter(f[i], g[i])],
     shows=average(f) <= average(g),
-    example={"E": 1},
     say="The proof is an induction on m. The term u makes room for the signs that are held fixed.",
 )
 none = comparison.step(average(f) <= average(g), given=Eq(m, 0))

@@ -25,6 +25,7 @@ perceptron = Theorem(
     given=[Eq(abs(y[t]), 1), norm(x[t]) <= R, Eq(norm(u), 1), y[t] * dot(u, x[t]) >= gamma, Eq(w[1], 0), update],
     shows=M <= R**2 / gamma**2,
     example={"R": 1, "gamma": 0.1},
+    vary="gamma",
     say="If a unit vector separates the data with margin γ, the number of mistakes does not grow with the horizon.",
 )
 gain = perceptron.step(dot(u, w[t + 1]) - dot(u, w[t]) >= gamma * mistake(t), say="A mistake turns w towards u.")
@@ -57,6 +58,7 @@ projection = Theorem(
     given=[convex, inside(u), nearest(p, z)],
     shows=norm(p - u) ** 2 <= norm(z - u) ** 2,
     example={"norm": 2},
+    vary=False,
     say="Let K be convex, and p its nearest point to z. Then p is at least as near as z to every point of K.",
 )
 segment = projection.step(inside(p + s * (u - p)), say="The segment from p to u stays in the set.")

@@ -26,6 +26,7 @@ square = Theorem(
     given=[bounded, c < 2 * n],
     shows=E(exp(c * gap(h) ** 2)) <= K,
     example={"n": 10000, "c": 10000},
+    vary="c",
     say="Here h is fixed and the sample is random. G is a standard normal variable, independent of the sample.",
 )
 each = square.step(
@@ -65,6 +66,7 @@ bound = Theorem(
     given=[bounded, c < 2 * n],
     shows=within(radius),
     example={"n": 10000, "delta": 0.05, "KL": 5, "c": 18000},
+    vary="c",
     say="The prior P and the rate c are fixed before the sample is drawn. The posterior Q may be chosen afterwards.",
 )
 with bound.chain(E(M(S))) as average:

@@ -68,6 +68,7 @@ expected = Theorem(
     given=unit,
     shows=with_probability(1 - delta, uniformly(2 * R + confidence)),
     example={"m": 10000, "delta": 0.05, "R_m": 0.05},
+    vary="delta",
     say="The bound holds for the whole class at once, so h may be chosen after the sample is seen.",
 )
 change = expected.step(Eq(L(other, h) - L(s, h), (loss(h, z) - loss(h, s[j])) / m), by=sums)
@@ -85,6 +86,7 @@ empirical = Theorem(
     given=unit,
     shows=with_probability(1 - delta, uniformly(2 * R_hat(S) + 3 * radius)),
     example={"m": 10000, "delta": 0.05, "Rhat": 0.05},
+    vary="delta",
     say="This bound can be computed from the sample alone.",
 )
 change = empirical.step(Eq(C(sigma, other, h) - C(sigma, s, h), sigma[j] * (loss(h, z) - loss(h, s[j])) / m), by=sums)

@@ -22,6 +22,7 @@ curve = Theorem(
     given=[x <= u, u < 3],
     shows=exp(x) <= 1 + x + x**2 / (2 * (1 - u / 3)),
     example={"x": 1, "u": 1},
+    vary=False,
     say="From its square on, each term of the exponential series is at most x/3 times the one before, in size.",
 )
 pade = curve.step(
@@ -40,6 +41,7 @@ one = Theorem(
     given=[Y(w) <= b, Eq(E(Y(w)), 0), integrable(Y(w) ** 2), lam * b < 3],
     shows=E(exp(lam * Y(w))) <= exp(kappa(lam) * second),
     example={"lambda": 1, "b": 1, "sigma_2": 0.25},
+    vary="lambda",
     say="At a small rate this is nearly the moment generating function of a normal law with the same variance.",
 )
 below = one.step(exp(lam * x) <= 1 + lam * x + kappa(lam) * x**2, given=x <= b, using=curve.at(x=lam * x, u=lam * b))

@@ -67,7 +67,7 @@ union = Theorem(
     "The union bound",
     name="union-bound",
     shows=Pr(there_is(i, A[i](w))) <= Sum(Pr(A[i](w)), i),
-    example={"sum": 0.05},
+    example={"n": 2, "P": Normal(0, 1), "A": [lambda x: x >= 2, lambda x: abs(x) >= 3]},
     say="The events may depend on each other in any way.",
 )
 with union.chain(Pr(there_is(i, A[i](w)))) as c:

@@ -12,7 +12,7 @@ from ..report import Formula, TheoremReport
 from ..symbolic import shapes
 from ..symbolic.expressions import Variable
 from ..terms.sorts import INT, Fun
-from ..terms.term import Lam, Term, Var, subterms
+from ..terms.term import Lam, Term, Var, subterms, variable_for
 from .bounds import bound
 from .formulas import formula
 
@@ -47,7 +47,7 @@ def with_symbols(report: TheoremReport, theorem: Theorem) -> TheoremReport:
     symbols = {x: symbol for x, symbol in (words.bound | words.symbols).items() if isinstance(symbol, Variable)}
     for x in sorted((x for x in symbols if x.name in names), key=lambda x: x.name):
         declared = symbols[x].declared
-        if (found := _vector(x, declared.shape)) is not None:
+        if (found := _vector(x, declared.shape, _index(x, parts))) is not None:
             vectors.setdefault(words.shaped(found[1].dim).term, []).append(formula(found[0]))
         if declared.law is not None and (law := words.shaped(declared.law).term).op == "product":
             samples.append(_sample(x, law))
@@ -55,12 +55,19 @@ def with_symbols(report: TheoremReport, theorem: Theorem) -> TheoremReport:
     return replace(report, integers=tuple(map(formula, integers)), declarations=(*lying, *samples))
 
 
-def _vector(x: Term, shape: shapes.Shape) -> tuple[Term, shapes.Vector] | None:
+def _index(x: Var, parts: list[Term]) -> Var:
+    """The letter with which the statement first runs through x."""
+    ranging = ((part, variable_for(part)) for part in parts if isinstance(part, Lam) and part.domain == INT)
+    is_sequence = isinstance(x.sort, Fun) and x.sort.domain == INT
+    return next((i for part, i in ranging if is_sequence and x(i) in subterms(part(i))), Var("i", INT))
+
+
+def _vector(x: Term, shape: shapes.Shape, index: Var) -> tuple[Term, shapes.Vector] | None:
     """A typical value of x, such as x_i or x(z), if its values are vectors."""
     if isinstance(shape, shapes.Sequence):
-        return _vector(x(Var("i", INT)), shape.item)
+        return _vector(x(index), shape.item, index)
     if isinstance(shape, shapes.Function) and len(shape.parameters) == 1 and isinstance(x.sort, Fun):
-        return _vector(x(Var("z", x.sort.domain)), shape.result)
+        return _vector(x(Var("z", x.sort.domain)), shape.result, index)
     return (x, shape) if isinstance(shape, shapes.Vector) else None
 
 
@@ -86,5 +93,6 @@ def _sample(x: Var, law: Term) -> Formula:
 
 
 def illustrated(report: TheoremReport, theorem: Theorem) -> TheoremReport:
-    curve = sweep(*quantity(theorem), bound(theorem).bounded) if theorem.example else None
+    over = theorem.vary if isinstance(theorem.vary, str) else None
+    curve = sweep(*quantity(theorem), bound(theorem).bounded, over) if theorem.example and theorem.vary else None
     return replace(with_symbols(with_example(report, theorem), theorem), curve=curve)

@@ -216,6 +216,7 @@ class Theorem(_Result):
         name: str | None = None,
         main: bool = False,
         example: Mapping[str, object] | None = None,
+        vary: str | bool = True,
         say: str | None = None,
         line: int | None = None,
         repair: str | None = None,
@@ -223,6 +224,8 @@ class Theorem(_Result):
         with located() as place:
             check_types(title=(title, str), name=(name, str), example=(example, Mapping), say=(say, str))
             check_types(line=(line, int), repair=(repair, str))
+            if not isinstance(vary, bool) and vary not in list(example or ()):
+                raise DeriveError(f"vary must be False or one of the example's names, not {vary!r}")
             self.vocabulary = words = Vocabulary()
             words.stated = tuple(words.claim(hypothesis) for hypothesis in _listed(given))
             self.statement = words.claim(shows)
@@ -235,7 +238,7 @@ class Theorem(_Result):
         self.title, self.name = title, name or re.sub(r"\W+", "-", title.lower()).strip("-")
         self.main, self.example, self.say, self.source_line = main, dict(example or {}), say, line
         self.place, self.path, self.line = place, place.path, place.line
-        self._shows = shows
+        self.vary, self._shows = vary, shows
         self._drafts: list[_Draft] = []
         self._closing = _Draft([], False, [Link(self.statement, place, source_line=line, repair=repair)], [[]])
         self._is_closed = False

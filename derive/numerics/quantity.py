@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ..enclosures import decide
 from ..errors import DeriveError
 from ..report import Assignment, Formula, Value, WorkedNumber
-from ..terms.build import conjuncts
+from ..terms.build import conjuncts, eq
 from ..terms.domain import obligations
 from ..terms.printing import latex, plain_name, text
-from ..terms.sorts import INT, fits, is_number
-from ..terms.term import Lam, Named, Num, Term, Var, strip_names, substitute, subterms, variable_for
+from ..terms.sorts import INT, PROP, fits, is_number
+from ..terms.term import App, Lam, Named, Num, Term, Var, strip_names, substitute, subterms, variable_for
 from .digits import certified_value
 from .functions import RESERVED, domain, special_call
 
@@ -80,7 +80,7 @@ class Quantity:
     def worked(self, values: Mapping[str, Term], digits: int) -> WorkedNumber:
         """The formula, the same with the numbers put in, and its value."""
         value, point = self.value(values, digits), self._point(values)
-        inputs = tuple(_assignment(variable, number) for variable, number in point.items())
+        inputs = tuple(each for variable, number in point.items() for each in _assignments(variable, number))
         numbers = {variable: number for variable, number in point.items() if is_number(variable.sort)}
         spelled = strip_names(self.term) if numbers == point else self.term
         # Decimals save a storey of fractions. A number before a root could be read as its index.
@@ -158,9 +158,23 @@ def _decimal(term: Term) -> Term:
     return term
 
 
-def _assignment(name: Term, value: Term) -> Assignment:
-    """A function is shown at its arguments: f(x) = ..."""
+def _assignments(name: Term, value: Term) -> Iterator[Assignment]:
+    """A function is shown at its arguments, f(x) = ..., and a list entry by entry."""
+    index = None
     while isinstance(value, Lam):
         argument = variable_for(value, name.free)
+        index = argument if index is None and argument.sort == INT else index
         name, value = name(argument), value(argument)
+    k = 1
+    while index is not None and value.op == "ite" and value.args[0] == eq(index, k):
+        yield _assignment(substitute(name, {index: Num(k)}), value.args[1])
+        value, k = value.args[2], k + 1
+    yield _assignment(name if index is None or k == 1 else substitute(name, {index: Num(k)}), value)
+
+
+def _assignment(name: Term, value: Term) -> Assignment:
+    if value.sort == PROP and isinstance(name, App):
+        members, condition = _formula(name.args[1]), _formula(value)
+        shown = Formula(rf"\{{{members.latex} : {condition.latex}\}}", f"{{{members.text} : {condition.text}}}")
+        return Assignment(_formula(name.args[0]), shown)
     return Assignment(_formula(name), _formula(_decimal(value)))

@@ -24,11 +24,11 @@ _POINTS, _FEWEST, _ROWS, _DIGITS = 33, 6, 6, 5
 _DECADES = 8  # a figure that spans more shows nothing but its steepest end
 
 
-def sweep(quantity: Quantity, values: Mapping[str, Term], bounded: Term) -> Curve | None:
-    """None if no input is worth varying. `bounded` is the other side of the theorem."""
+def sweep(quantity: Quantity, values: Mapping[str, Term], bounded: Term, over: str | None = None) -> Curve | None:
+    """None if no input is worth varying. `bounded` is the other side of the theorem, and `over` the author's choice."""
     if any(isinstance(part, Lam) for part in subterms(strip_names(quantity.term))):
         return None  # a sum or an integral may take seconds at each point
-    for name in _inputs(quantity, values, bounded):
+    for name in [over] if over else _inputs(quantity, values, bounded):
         if isinstance(at := values[name], Num) and at.value > 0 and (curve := _along(quantity, values, name, at.value)):
             return curve
     return None

@@ -1,8 +1,12 @@
 """What notes say of a theorem's symbols and of its worked number."""
 
+from statistics import NormalDist
+
+import pytest
 from made_reports import SOUND
 
 from derive import (
+    DeriveError,
     E,
     Sum,
     Theorem,
@@ -10,6 +14,7 @@ from derive import (
     dot,
     indices,
     integers,
+    library,
     norm,
     positives,
     rademacher,
@@ -45,3 +50,34 @@ def test_a_sample_says_whether_its_draws_share_a_law():
 def test_numbers_in_a_worked_product_stay_decimal_and_apart():
     theorem = Theorem("A root", shows=r <= 2 * c * sqrt(m), example={"c": 0.05, "m": 3})
     assert illustrated(SOUND, theorem).example.substituted.latex == r"2 \cdot 0.05 \cdot \sqrt{3}"
+
+
+def test_a_vector_is_declared_with_the_index_of_the_statement():
+    t, x = indices("t", 1, m), vectors("x", dim=d, count=m)
+    theorem = Theorem("Lengths", shows=Sum(norm(x[t]), t) >= 0)
+    assert [each.text for each in illustrated(SOUND, theorem).declarations] == ["x_t ∈ ℝ^(d)"]
+
+
+def test_the_author_may_choose_what_a_figure_varies():
+    def curve(**options):
+        theorem = Theorem("A root", shows=r <= 1 / (c * sqrt(m)), example={"c": 2, "m": 400}, **options)
+        return illustrated(SOUND, theorem).curve
+
+    assert (curve().over.text, curve(vary="c").over.text, curve(vary=False)) == ("m", "c", None)
+    with pytest.raises(DeriveError, match="one of the example's names, not 'n'"):
+        curve(vary="n")
+
+
+def test_a_list_is_shown_entry_by_entry_and_an_event_as_a_set():
+    worked = illustrated(SOUND, library("union-bound")).example
+    assert [f"{each.name.text} = {each.value.text}" for each in worked.inputs[2:]] == [
+        "A_1 = {x : x ≥ 2}",
+        "A_2 = {x : |x| ≥ 3}",
+    ]
+    assert float(worked.value.value) == pytest.approx(NormalDist().cdf(-2) + 2 * NormalDist().cdf(-3))
+
+
+def test_a_norm_that_is_an_input_gets_no_further_brackets():
+    w, u = vector("w u", dim=d)
+    theorem = Theorem("A square", shows=r <= norm(w - u) ** 2, example={"norm": 2})
+    assert illustrated(SOUND, theorem).example.formula.latex == r"\|w - u\|^2"

@@ -150,7 +150,7 @@ class Printer:
 
     def _label(self, label: str, *arguments: str) -> Piece:
         source = typeset(label)
-        outside = re.sub(r"[_^].", "", outline(source))
+        outside = re.sub(r"[_^].|^\\\|[^|]*\\\|$", "", outline(source))  # a norm has brackets of its own
         level = Level.SUM if re.search(r"[-+/]", outside) else Level.POWER if "^" in outline(source) else Level.ATOM
         return Piece(self.fill(source, *arguments), level)
 
