@@ -99,7 +99,18 @@ def _scaled(goal: Term, factors: tuple[Term | Fraction | int, ...]) -> Iterator[
 def _rewritten(goal: Term, change: _Change) -> Iterator[Edit]:
     """Make one change at one place: on the right side first, as that is usually what was just derived."""
     for old, new, whole in places(goal, change, goal.free):
-        yield Edit(f"true with {text(new)} for {text(old)}", whole)
+        if extent(whole) == extent(goal):
+            yield Edit(f"true with {text(new)} for {text(old)}", whole)
+
+
+def extent(goal: Term) -> tuple[Term, ...]:
+    """The indices that a claim about vectors or matrices covers. An edit must keep them: with none, anything holds."""
+    if goal.op == "vector_eq":
+        return goal.args[:1]
+    if goal.op == "forall" and isinstance(f := goal.args[0], Lam) and f.domain == INT and f.args[0].op == "implies":
+        guard, body = f.args[0].args
+        return (guard, *extent(body))
+    return ()
 
 
 def places(term: Term, change: _Change, taken: frozenset[Var]) -> Iterator[tuple[Term, Term, Term]]:

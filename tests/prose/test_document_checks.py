@@ -131,6 +131,8 @@ def test_not_proved(verdicts, source):
         r"Hence $$\mathbb{E}[I[A]^2 + 1] = \mathbb{E}[I[A]] + 1.$$",
         r"So we have $c = \chi_9^2(0.9) = 4.17$ and $d = \chi_9^2(0.1) = 14.68$.",
         "Let $a, b, c$ be the sides of a right triangle. Then $$a^2 + b^2 = c^2.$$",
+        r"The fit gives three equations $$\begin{aligned} 5 = a + b \\ 7 = a + 2b \\ 11 = a + 3b \end{aligned}$$",
+        r"Let $m = 2k + 1$ and $A \in \mathbb{R}^{m \times m}$. The solution $u$ satisfies $A u = b$.",
     ],
 )
 def test_no_false_alarm(verdicts, source):
@@ -139,6 +141,11 @@ def test_no_false_alarm(verdicts, source):
 
 def test_a_flipped_sign_outweighs_an_unread_description(verdicts):
     assert verdicts("Let $w$ be the minimiser. Then $$(w - 1)^2 = w^2 + 2w + 1.$$") == ["refuted"]
+
+
+def test_a_slip_in_solving_a_system_is_still_found(verdicts):
+    system = r"Suppose that $$\begin{aligned} a + b = 5 \\ a + 2b = 7 \end{aligned}$$"
+    assert verdicts(system + " Subtracting the equations gives $$2b - b = 7 + 5.$$") == ["refuted"]
 
 
 def test_an_excuse_reaches_no_further_than_it_must(verdicts):

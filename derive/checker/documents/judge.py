@@ -223,8 +223,12 @@ class Judge:
         step = self.steps[number]
         doubts = [*self._doubts(number, alone, wrong), *alone.doubts]
         outcome = alone
+        binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].is_condition]
+        if (system := step.assertion.system) and any(
+            self.steps[e.steps[0]].assertion.system == system for e in binding
+        ):
+            doubts.append(Doubt("the equations of a system need not follow from each other", Weight.DECISIVE))
         if all(doubt.weight < Weight.DECISIVE for doubt in doubts):
-            binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].is_condition]
             binding = [each for each in binding if not _is_about_more(each, step, binding)]
             against = max((doubt.weight for doubt in doubts), default=Weight.NONE)
             task = replace(task, rounds=self._effort_for(step).refuting, aim="weigh", against=against)

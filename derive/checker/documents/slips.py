@@ -19,7 +19,7 @@ from ...terms.domain import obligations
 from ...terms.printing import text
 from ...terms.sorts import INT, is_number
 from ...terms.term import App, Named, Num, Op, Term, Var, rebuild, strip_names, subterms
-from ..edits import Edit, neighbours, places
+from ..edits import Edit, extent, neighbours, places
 from ..formulas import formula
 from .asking import is_false, is_true
 from .effort import GLANCE
@@ -66,7 +66,8 @@ def _survivors(goal: Term, givens: tuple[Term, ...], effort: float, against: Wei
     is_costly = any(part.op.startswith("integral_") or part.op in ("series", "limit") for part in subterms(goal))
     edits: dict[Term, tuple[Edit, Weight]] = {}
     for edit, weight in islice(_edits(goal, givens), _MOST_EDITS // 5 if is_costly else _MOST_EDITS):
-        edits.setdefault(edit.goal, (edit, Weight(weight - _is_trivial(edit.goal))))
+        if extent(edit.goal) == extent(goal):
+            edits.setdefault(edit.goal, (edit, Weight(weight - _is_trivial(edit.goal))))
     edits = {new: (edit, weight) for new, (edit, weight) in edits.items() if new != goal and weight >= against}
     failing = fail_alike(goal, givens, list(edits), effort=effort) if edits else []
     survivors = [each for each, fails in zip(edits.values(), failing, strict=True) if not fails]

@@ -62,8 +62,11 @@ class _Reader:
                 ]
             elif formula.links:
                 found = self._cue(k)
-                asserted = not self._withheld(k)
+                asserted, first = not self._withheld(k), len(self.passage.assertions)
                 Relations(formula, found, self._doubts(k, found), self.passage, asserted=asserted).read()
+                if words.A_SYSTEM.search(self.text[: self.slots[k].start()]):
+                    rows = self.passage.assertions[first:]
+                    self.passage.assertions[first:] = [replace(row, system=formula.span) for row in rows]
             elif formula.problems and self._cue(k).supposes:
                 reason = f"the formula at line {formula.span.line} is unread"
                 self.passage.doubts.append(Doubt(reason, Weight.STRONG, symbols(self.formulas[k])))

@@ -61,6 +61,7 @@ class Assertion:
     continues: bool = False  # its chain goes on from the display before
     forced: bool = False  # a `derive: claim`
     local: bool = False  # part of an implication, and so of no use after its sentence
+    system: Span | None = None  # its display, if the sentence calls the rows equations, each a demand of its own
     defines: Hypothesis | None = None  # `x = ...` with no word to say whether it defines x or claims something of it
 
     @property

@@ -62,6 +62,7 @@ ANOTHER_WORLD = _any(r"""
     characteristic_two modular_arithmetic boolean_algebra xor tropical max-plus quaternion* floating-point
     floating_point
 """)
+A_SYSTEM = _any("equations system constraints conditions")
 SOLVE = _any("solve(?!_for) find_all find_the_values?")
 AN_EQUATION = _any(r"""
     solve solves solving solution* to_zero equal_to_zero equate equating vanish* stationar* critical first-order
