@@ -146,6 +146,8 @@ def test_a_flipped_sign_outweighs_an_unread_description(verdicts):
 def test_a_slip_in_solving_a_system_is_still_found(verdicts):
     system = r"Suppose that $$\begin{aligned} a + b = 5 \\ a + 2b = 7 \end{aligned}$$"
     assert verdicts(system + " Subtracting the equations gives $$2b - b = 7 + 5.$$") == ["refuted"]
+    chain = r"Let $a, b$ be real. The equations give $$2a = (b - 1)^2 = b^2 + 2b + 1.$$"
+    assert verdicts(chain) == ["open", "refuted"]
 
 
 def test_an_excuse_reaches_no_further_than_it_must(verdicts):

@@ -224,9 +224,8 @@ class Judge:
         doubts = [*self._doubts(number, alone, wrong), *alone.doubts]
         outcome = alone
         binding = [e for e in conditions if len(e.steps) == 1 and self._of(e)[0].is_condition]
-        if (system := step.assertion.system) and any(
-            self.steps[e.steps[0]].assertion.system == system for e in binding
-        ):
+        systems = [self.steps[e.steps[0]].assertion.system for e in binding if e.chain != step.chain]
+        if step.assertion.system is not None and step.assertion.system in systems:
             doubts.append(Doubt("the equations of a system need not follow from each other", Weight.DECISIVE))
         if all(doubt.weight < Weight.DECISIVE for doubt in doubts):
             binding = [each for each in binding if not _is_about_more(each, step, binding)]
