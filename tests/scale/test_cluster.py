@@ -65,14 +65,13 @@ def test_a_call_outlives_a_dask_worker(address, tmp_path):
 
 
 def test_an_interrupt_leaves_no_process_on_the_cluster(address):
-    def on_the_cluster():  # this process may have workers of its own
-        return [worker for worker in workers_of(os.getpid()) if worker.ppid() != os.getpid()]
-
     with started("prove", "--batch", "-", "--json", "--scheduler", address) as process:
         process.stdin.write(line(TRUE, 1))
         process.stdin.flush()
         assert json.loads(process.stdout.readline())["verdict"] == "proved"
-        assert (workers := on_the_cluster())
+        # This process may have workers of its own.
+        workers = [worker for worker in workers_of(os.getpid()) if worker.ppid() != os.getpid()]
+        assert workers
         os.killpg(process.pid, signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (130, "")
     eventually(lambda: not any(map(is_alive, workers)))
