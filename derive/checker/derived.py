@@ -38,7 +38,7 @@ class Derived(Theorem):
     ) -> None:
         self.title, self.name = title, name or re.sub(r"\W+", "-", title.lower()).strip("-")
         self.place, self.path, self.line = place, place.path, place.line
-        self.main, self.example, self.say, self.source_line = False, {}, None, None
+        self.main, self.example, self.vary, self.say, self.source_line = False, {}, True, None, None
         self.givens, self.statement = tuple(dict.fromkeys(givens)), statement
         self.vocabulary, self._lemma, self._is_closed = vocabulary or Vocabulary(), lemma, True
         self._bounding = statement if bounding is None else bounding
