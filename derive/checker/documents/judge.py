@@ -106,10 +106,10 @@ class Judge:
         if any(squeezed(each.text) == squeezed(assertion.latex) for each in context.definitions):
             return Judgement("assumed", message="it repeats a definition")
         # A chain is judged where all of it is defined. That seldom adds a sign, so the search need not wait to see.
-        self._submit(self._task(step))
+        self._submit(task := self._task(step))
         before = takewhile(lambda k: k >= 0 and self.steps[k].chain == step.chain, count(number - 1, -1))
         implied = sorted({sign for k in before for sign in self._judgements[k].result().outcome.implied})
-        task = self._task(step, implied)
+        task = replace(task, givens=(*task.givens, *implied))
         alone = self._ask(task)
         if alone.status == "unread":
             return Judgement("unread", alone, alone.message)
@@ -120,12 +120,12 @@ class Judge:
     def _effort_for(self, step: Step) -> Effort:
         return IN_EARNEST if step.assertion.forced else self._effort
 
-    def _task(self, step: Step, implied: Sequence[str] = ()) -> Task:
+    def _task(self, step: Step) -> Task:
         context, effort = step.context, self._effort_for(step)
         latex, random = randomised(step.assertion.latex, context.givens)
         givens = [each.text if each.explicit else pinned(each.text, context.fixed) for each in context.givens]
         definitions, distant = (tuple(each.text for each in kind) for kind in (context.definitions, context.distant))
-        return Task(latex, (*givens, *random, *implied), definitions, distant, effort.alone, effort.aside)
+        return Task(latex, (*givens, *random), definitions, distant, effort.alone, effort.aside)
 
     def _proofread(self, step: Step) -> Outcome:
         """A definition cannot be false, but its shapes may not fit, or a variable may have left its sum."""
