@@ -102,7 +102,7 @@ def check(
     out, bar = sys.stdout, Bar("questions")
     options: dict[str, Any] = {"as_written": as_written, "given": givens, "macros": macros, "root": root}
     options |= {"jobs": jobs, "timeout": timeout, "scheduler": scheduler, "progress": bar if bar.is_shown else None}
-    options["thorough"] = thorough or strict  # an open step then fails the run, so it deserves the full search
+    options["thorough"] = thorough
     with working(), closing(bar), ExitStack() as stack:
         if watch:
             from ..watching import watch as watching

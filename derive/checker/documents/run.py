@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, count
 
 from ...reader.documents.pieces import Document, Problem
 from ...reader.documents.text import Span
@@ -21,13 +22,14 @@ PRELOAD = ("derive.reader", "derive.prover", "derive.refuter", "derive.checker.d
 def check_document(document: Document, pool: Workers, *, thorough: bool = False) -> FileReport:
     scope = Scope(document.title).read(read_passages(document))
     judgements = Judge(scope.steps, pool, thorough=thorough).run()
+    named = _named_apart(scope.parts)
     grouped: dict[int, list[StepReport]] = {}
     findings = [_warning(problem) for problem in scope.problems]
     warned: set[tuple[int, str]] = set()
     for step, judgement in zip(scope.steps, judgements, strict=True):
         report = _step(step, judgement, len(grouped.setdefault(step.part, [])) + 1)
         grouped[step.part].append(report)
-        for finding in _findings(judgement, report, scope.parts[step.part][0]):
+        for finding in _findings(judgement, report, named[step.part][0]):
             key = step.part, finding.message if finding.code == "undefined" else f"{finding.code} {finding.step}"
             findings += [] if key in warned else [finding]
             warned.add(key)
@@ -44,9 +46,18 @@ def check_document(document: Document, pool: Workers, *, thorough: bool = False)
                 replace(unread, message=formula.problems[0].message, excerpt=_excerpt(span), display=formula.display)
             )
     findings += [_warning(Problem("escaped-variable", message, f.span)) for f, message in escapes(document.formulas)]
-    parts = tuple(_part(*scope.parts[k], grouped[k]) for k in sorted(grouped))
+    parts = tuple(_part(*named[k], grouped[k]) for k in sorted(grouped))
     findings.sort(key=lambda finding: finding.line)
     return FileReport(document.path, document.title, parts, tuple(dict.fromkeys(findings)), document=True)
+
+
+def _named_apart(parts: Sequence[tuple[str, int]]) -> list[tuple[str, int]]:
+    """A finding points to its step by the name of the part, so a title that comes again gains its line."""
+    names: dict[str, int] = {}
+    for title, line in parts:
+        spellings = chain([title, f"{title} (line {line})"], (f"{title} (line {line}, {k})" for k in count(2)))
+        names[next(name for name in spellings if name not in names)] = line
+    return list(names.items())
 
 
 def _excerpt(span: Span) -> Excerpt:
