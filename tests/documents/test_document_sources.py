@@ -65,6 +65,11 @@ def test_latex_that_is_not_mathematics(hidden):
     assert not any(isinstance(piece, Directive) for piece in document.pieces)
 
 
+@pytest.mark.parametrize("idle", [r"\newcommand{\ed}{\end{document}}", r"% \end{document}", r"\verb|\end{document}|"])
+def test_only_an_end_that_tex_reaches_ends_a_document(idle):
+    assert links(idle + "\n" + r"\def\e{\end{document}} $a = b$ \e $1 = 2$") == ["a = b"]
+
+
 def test_only_the_body_of_a_document_counts():
     assert links(r"\title{$1 = 2$} \begin{document} $a = b$ \end{document} $1 = 2$") == ["a = b"]
 

@@ -15,6 +15,7 @@ from .tex import Cursor, Marks, joined
 from .text import Text
 
 _COMMAND = re.compile(r"\x00(\d+)\x01|\\(begin|end)\s*\{([^{}\n]*)\}|\\[A-Za-z]+|\\.", re.DOTALL)
+_END = re.compile(r"\\end\s*\{document\}")
 # After these, a macro is one argument, however much it expands to.
 _WANTS_ARGUMENT = re.compile(
     r"(?:[_^]|\\(?:(?:wide)?(?:hat|tilde)|bar|overline|vec|d?dot|sqrt|mathbf|bm|boldsymbol)"
@@ -37,14 +38,21 @@ class Expander:
         self._calls = self._produced = 0
         self._runaway: dict[Macro, LimitError] = {}
 
-    def expand(self, text: Text) -> Text:
-        """Definitions are taken out. An included file, or a call that goes over a limit, leaves a mark."""
+    def expand(self, text: Text, ends: bool = False) -> Text:
+        """Definitions are taken out. An included file, or a call that goes over a limit, leaves a mark.
+
+        With `ends`, the text stops where TeX would stop reading it.
+        """
         cursor, parts = Cursor(text), []
         while match := _COMMAND.search(text.string, cursor.position):
             parts.append(text[cursor.position : match.start()])
             cursor.position = match.end()
+            if ends and match[0] == r"\endinput" and not text.string[: match.start()].rpartition("\n")[2].strip():
+                return joined(text, parts)
             try:
-                parts += self._call(match, cursor)
+                parts += (called := self._call(match, cursor))
+                if ends and any(_END.fullmatch(part.string) for part in called):
+                    return joined(text, [part for part in parts if not _END.fullmatch(part.string)])
             except LimitError as error:
                 call = text[match.start() : match.end()]
                 if (macro := self.definitions.macros.get(match[0])) and not macro.defaults:

@@ -117,14 +117,12 @@ class _Reader:
         text = file.text()
         if kind == "tex":
             text = visible_latex(text, self._marks)
-            if end := re.search(r"\\end\s*\{document\}|^[ \t]*\\endinput\b", text.string, re.MULTILINE):
-                text = text[: end.start()]
         else:
             text = visible_markdown(text, self._marks, indented_code=kind == "md")
             text = text.sub(_SHORTCODE, lambda match: rf"\input{{{match[1]}}}")
         self._open.append(real(Path(file.path)))
         try:
-            text = self._expander.expand(text)
+            text = self._expander.expand(text, ends=kind == "tex")
         finally:
             self._open.pop()
         if self._learning:
