@@ -3,17 +3,39 @@
 from __future__ import annotations
 
 import io
+import os
 import signal
 import sys
+import traceback
+from contextlib import suppress
+from typing import Any
 
 import click
 
 from .commands import check, explain, list_theorems, notes, prove
 from .computing import compare, evaluate, solve, tightness
+from .console import Exit, exit_codes
 from .deriving import apply, invert, optimise
 
 
+class _Group(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows, click would take the formula 2*3 for a pattern of file names.
+        options["windows_expand_args"] = False
+        with exit_codes():
+            return super().main(*args, **options)
+
+    def make_context(self, *args: Any, **options: Any) -> click.Context:
+        with exit_codes():  # it prints --help
+            return super().make_context(*args, **options)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with exit_codes():
+            return super().invoke(ctx)
+
+
 @click.group(
+    cls=_Group,
     commands=[
         list_theorems,
         check,
@@ -38,7 +60,7 @@ def derive() -> None:
     Exit codes:
       0  no error; in a proof file or a claim, nothing is left open either
       1  an error was found
-      2  bad usage or unusable input
+      2  bad usage, unusable input, or output that cannot be written
       3  no error, but a step is open (in a document, only with --strict) or a value is not certified
     """
 
@@ -49,5 +71,20 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Ending by an exception stops the workers too.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    derive(prog_name="derive")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(Exit.TERMINATED))
+    try:
+        derive(prog_name="derive")
+    except SystemExit as ending:
+        if ending.code in (Exit.INTERRUPTED, Exit.TERMINATED, Exit.CLOSED_PIPE):
+            # The workers are gone and each line was flushed. Python would still wait for threads that are reading.
+            os._exit(int(ending.code))
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            try:
+                stream.flush()
+            except OSError:  # Python would try it again, and change the exit code
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise
+    except Exception:
+        with suppress(OSError):
+            traceback.print_exc()
+        sys.exit(Exit.CRASHED)

@@ -7,7 +7,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from enum import IntEnum
 
 import click
@@ -21,7 +21,10 @@ class Exit(IntEnum):
     ERROR_FOUND = 1
     BAD_INPUT = 2
     UNSETTLED = 3
+    CRASHED = 70
     INTERRUPTED = 130
+    CLOSED_PIPE = 141
+    TERMINATED = 143
 
 
 _UNREAD = ("skipped-file", "include", "macro-limit", "macro-argument", "unclosed")
@@ -49,10 +52,24 @@ def working() -> Iterator[None]:
     except DeriveError as error:
         click.echo(f"{paint('error', 'error')}: {error}", err=True)
         sys.exit(Exit.BAD_INPUT)
-    except KeyboardInterrupt:
-        sys.exit(Exit.INTERRUPTED)  # click's own code for this is 1, which would say that an error was found
     for warning in caught:
         click.echo(f"{paint('warning', 'warning')}: {warning.message}", err=True)
+
+
+@contextmanager
+def exit_codes() -> Iterator[None]:
+    """Click and Python end these with 1, which would say that an error was found in the mathematics."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)
+    except BrokenPipeError:
+        sys.exit(Exit.CLOSED_PIPE)
+    except OSError as error:
+        with suppress(OSError):
+            place = error.filename or "cannot write the output"
+            click.echo(f"{paint('error', 'error')}: {place}: {error.strerror or error}", err=True)
+        sys.exit(Exit.BAD_INPUT)
 
 
 def status(report: Report, strict: bool = False) -> Exit:
