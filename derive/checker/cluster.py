@@ -96,11 +96,23 @@ def _connect(address: str) -> Any:
 
 
 @cache
-def fingerprint() -> str:
-    """Of everything that a verdict depends on."""
+def fingerprint() -> dict[str, str]:
+    """The version of everything that a verdict depends on."""
+    import flint
+    import mpmath
+    import sympy
+    import z3
+
     package = Path(__file__).parent.parent
     paths = [*sorted(package.rglob("*.py")), package / "kernel" / "index.json", folder() / "index.json"]
-    return sha256(b"".join(path.read_bytes() for path in paths if path.exists())).hexdigest()
+    return {
+        "derive": sha256(b"".join(path.read_bytes() for path in paths if path.exists())).hexdigest()[:16],
+        "z3": z3.get_version_string(),
+        "python-flint": flint.__version__,
+        "FLINT": flint.__FLINT_VERSION__,
+        "SymPy": sympy.__version__,
+        "mpmath": mpmath.__version__,
+    }
 
 
 # What follows runs in the cluster's workers.
@@ -111,12 +123,16 @@ _lock = threading.Lock()
 _SPARE = 3  # pools that a thread keeps, in case a run was killed before it could release its own
 
 
-def _require(wanted: str) -> None:
-    if fingerprint() != wanted:
-        raise ClusterError("a worker has another version of derive; install the same one on every machine")
+def _require(wanted: dict[str, str]) -> None:
+    for name, version in fingerprint().items():
+        if version != wanted[name]:
+            raise ClusterError(
+                f"a worker has another version of {name} ({version}, not {wanted[name]}); "
+                "install the same one on every machine"
+            )
 
 
-def _relay(call: bytes, run: str, wanted: str, timeout: float, preload: tuple[str, ...]) -> bytes:
+def _relay(call: bytes, run: str, wanted: dict[str, str], timeout: float, preload: tuple[str, ...]) -> bytes:
     _require(wanted)
     key = run, threading.get_ident()
     with _lock:
