@@ -7,12 +7,13 @@ import re
 import shutil
 import subprocess
 import tempfile
+import time
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import count
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event
 
 from ..errors import DeriveError
 from .seals import sealed, state
@@ -21,16 +22,18 @@ TEX_PACKAGES = "latexmk lmodern texlive-latex-extra texlive-fonts-recommended te
 CHINESE_PACKAGES = "texlive-luatex texlive-lang-chinese"
 _LATEXMK = ("latexmk", "-norc", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode")
 _SECONDS = 900
-_REFUSALS = {"edited": "this was edited after derive wrote it", "foreign": "derive did not write this"}
+_REFUSALS = {
+    "edited": "this was edited after derive wrote it",
+    "foreign": "derive did not write this, or its checksum is gone",
+}
 
 
 def has_tex() -> bool:
     return bool(shutil.which("latexmk") and shutil.which("pdflatex"))
 
 
-def check_replaceable(folder: Path, names: Iterable[str], *, force: bool = False) -> list[Path]:
-    """Refuse what must not be replaced. Returns the files that need a backup, as they may have been edited."""
-    unsure = []
+def check_replaceable(folder: Path, names: Iterable[str], *, force: bool = False) -> None:
+    """Refuse what must not be replaced."""
     with _writing(folder):
         for path in (folder / name for name in names):
             if not os.path.lexists(path):
@@ -41,13 +44,11 @@ def check_replaceable(folder: Path, names: Iterable[str], *, force: bool = False
             found = state(path.read_bytes()) if path.is_file() else "foreign"
             if found in _REFUSALS and not force:
                 raise DeriveError(f"{_REFUSALS[found]}: choose another folder, or replace it with --force", str(path))
-            unsure += [path] if found == "unsealed" else []
-    return unsure
 
 
 def write_files(folder: Path, contents: Mapping[str, bytes], *, force: bool = False) -> list[Path]:
     """Nothing is replaced until all has been written."""
-    unsure = check_replaceable(folder, contents, force=force)
+    check_replaceable(folder, contents, force=force)
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".derive-", dir=folder) as scratch:
@@ -56,17 +57,9 @@ def write_files(folder: Path, contents: Mapping[str, bytes], *, force: bool = Fa
                     stream.write(sealed(name, content))
                     stream.flush()
                     os.fsync(stream.fileno())
-            for path in unsure:
-                _back_up(path)
             for name in contents:
                 os.replace(Path(scratch, name), folder / name)
     return [folder / name for name in contents]
-
-
-def _back_up(path: Path) -> None:
-    names = (path.with_name(f"{path.name}.bak{k if k > 1 else ''}") for k in count(1))
-    backup = shutil.copy2(path, next(name for name in names if not os.path.lexists(name)))
-    warnings.warn(f"{path} came from an earlier derive and may have been edited; it is kept as {backup}", stacklevel=2)
 
 
 def write_pdfs(
@@ -79,8 +72,13 @@ def write_pdfs(
             f"(on Debian or Ubuntu: apt-get install {TEX_PACKAGES})",
             str(sources[0].parent),
         )
+    stop = Event()
     with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
-        runs = {f"{source.stem}.pdf": pool.submit(compile_latex, source, inputs) for source in sources}
+        try:
+            runs = {f"{source.stem}.pdf": pool.submit(compile_latex, source, inputs, stop) for source in sources}
+            wait(runs.values())
+        finally:
+            stop.set()  # an interrupt reaches this thread alone
     done = {name: run.result() for name, run in runs.items() if not run.exception()}
     written = write_files(sources[0].parent, {name: pdf for name, (pdf, _) in done.items()}, force=force)
     for name, (_, log) in done.items():
@@ -101,7 +99,27 @@ def _engine(latex: bytes) -> str:
     return "pdflatex" if found.returncode else "lualatex"
 
 
-def compile_latex(source: Path, inputs: Path | None = None) -> tuple[bytes, str]:
+def _run(command: Sequence[str], folder: str, variables: Mapping[str, str], stop: Event) -> tuple[int, bytes] | None:
+    """The exit code and standard error. None if time ran out or `stop` was set: then its children are killed too."""
+    import psutil
+
+    deadline, null = time.monotonic() + _SECONDS, subprocess.DEVNULL
+    with psutil.Popen(command, cwd=folder, env=variables, stdin=null, stdout=null, stderr=subprocess.PIPE) as process:
+        try:
+            while time.monotonic() < deadline and not stop.is_set():
+                with suppress(subprocess.TimeoutExpired):
+                    errors = process.communicate(timeout=0.1)[1]
+                    return process.poll(), errors
+            return None
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()  # so that it starts nothing more
+                for each in (*process.children(recursive=True), process):
+                    with suppress(psutil.NoSuchProcess):
+                        each.kill()
+
+
+def compile_latex(source: Path, inputs: Path | None = None, stop: Event | None = None) -> tuple[bytes, str]:
     """The PDF and the log. TeX looks in the folder `inputs` too, for the packages and pictures of a template."""
     variables = {**os.environ, "max_print_line": "1000"}
     if inputs:
@@ -111,16 +129,13 @@ def compile_latex(source: Path, inputs: Path | None = None) -> tuple[bytes, str]
         job = Path(shutil.copy(source, Path(scratch, "notes.tex")))
         engine = _engine(job.read_bytes())
         command = [*_LATEXMK, "-pdf" if engine == "pdflatex" else "-lualatex", job.name]
-        try:
-            done = subprocess.run(
-                command, cwd=scratch, env=variables, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            raise DeriveError(f"{engine} did not finish in {_SECONDS} seconds", str(source)) from None
+        if (done := _run(command, scratch, variables, stop or Event())) is None:
+            raise DeriveError(f"{engine} did not finish in {_SECONDS} seconds", str(source))
+        code, errors = done
         log_file, pdf = job.with_suffix(".log"), job.with_suffix(".pdf")
-        log = (log_file.read_bytes() if log_file.exists() else done.stderr).decode(errors="replace")
+        log = (log_file.read_bytes() if log_file.exists() else errors).decode(errors="replace")
         # A missing glyph is no error to TeX, but the page would lack a symbol.
-        if done.returncode or "\nMissing character" in log or not pdf.exists():
+        if code or "\nMissing character" in log or not pdf.exists():
             raise _tex_error(engine, log, source)
         return pdf.read_bytes(), log
 

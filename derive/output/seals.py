@@ -13,14 +13,10 @@ import hashlib
 import re
 from typing import Literal
 
-State = Literal["intact", "edited", "unsealed", "foreign"]
+State = Literal["intact", "edited", "foreign"]
 
 _WORDS = b"Written by derive, checksum %s. If you edit this file, derive will not replace it unless forced."
 _SEAL = re.compile(rb"(?:% |<!-- )" + re.escape(_WORDS) % rb"([0-9a-f]{16})" + rb"(?: -->)?\r?\n")
-# How files were marked before they had a checksum.
-_UNSEALED = re.compile(
-    rb"\A% Written by derive from [^\n]*Take this line out|\A%PDF.*?/Creator ?\(Written by derive\)", re.DOTALL
-)
 
 
 def _checksum(content: bytes) -> bytes:
@@ -40,8 +36,7 @@ def sealed(name: str, content: bytes) -> bytes:
 
 
 def state(content: bytes) -> State:
-    """`unsealed` is a file of an earlier version of derive, which may or may not have been edited."""
     if not (seal := _SEAL.search(content)):
-        return "unsealed" if _UNSEALED.match(content) else "foreign"
+        return "foreign"
     rest = content[: seal.start()] + content[seal.end() :]
     return "intact" if _checksum(rest) == seal[1] else "edited"

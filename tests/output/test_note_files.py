@@ -1,14 +1,20 @@
 """Writing notes: what is replaced and what never is, templates, and running TeX."""
 
+import math
 import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import wait
+from contextlib import suppress
 from dataclasses import replace
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from click.testing import CliRunner
 from made_reports import FILE, SOUND, formula
+from scale.processes import eventually, is_alive
 from typeset_pages import text_of
 
 from derive.cli import derive
@@ -89,17 +95,37 @@ def test_a_full_disk_leaves_the_old_files_whole(tmp_path, monkeypatch):
     assert [path.read_bytes() for path in sorted(tmp_path.iterdir())] == old
 
 
-@pytest.mark.tex
-def test_notes_without_a_checksum_are_backed_up_once(tmp_path):
-    (tmp_path / "bounds.tex").write_bytes(old := UNSEALED + PLAIN % rb"\pdfinfo{/Creator (Written by derive)}Edited")
-    (tmp_path / "bounds.pdf").write_bytes(pdf := compile_latex(tmp_path / "bounds.tex")[0])
-    (tmp_path / "bounds.tex.bak").write_text("an editor's backup")
-    with pytest.warns(UserWarning, match="it is kept as"):
+@pytest.mark.parametrize(
+    ("name", "content"), [("bounds.tex", UNSEALED + b"Edited"), ("bounds.pdf", b"%PDF /Creator (Written by derive)")]
+)
+def test_notes_without_a_checksum_are_kept_as_any_other_file_is(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(DeriveError, match=r"its checksum is gone.*--force"):
         publish([FILE], Order(tmp_path, ["pdf"]))
-    assert names(publish([FILE], Order(tmp_path, ["pdf"]))) == ["bounds.tex", "bounds.pdf"]
-    kept = {path.name: path.read_bytes() for path in tmp_path.glob("*.bak*")}
-    assert kept == {"bounds.tex.bak": b"an editor's backup", "bounds.tex.bak2": old, "bounds.pdf.bak": pdf}
-    assert "Two bounds" in text_of((tmp_path / "bounds.pdf").read_bytes())[0]
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {name: content}
+
+
+@pytest.mark.tex
+@pytest.mark.parametrize("ending", ["time-out", "interrupt"])
+def test_tex_ends_with_latexmk(tmp_path, monkeypatch, ending):
+    sources = write_files(tmp_path, {"loop.tex": PLAIN % rb"\def\again{\again}\again"})
+    tex = []
+
+    def find_tex():
+        with suppress(psutil.NoSuchProcess):
+            return [each for each in psutil.Process().children(recursive=True) if each.name() == "pdflatex"]
+
+    def once_tex_runs(runs):
+        tex.extend(eventually(find_tex))
+        if ending == "interrupt":
+            raise KeyboardInterrupt
+        monkeypatch.setattr(files, "time", SimpleNamespace(monotonic=lambda: math.inf))
+        wait(runs)
+
+    monkeypatch.setattr(files, "wait", once_tex_runs)
+    with pytest.raises(KeyboardInterrupt) if ending == "interrupt" else pytest.raises(DeriveError, match="not finish"):
+        write_pdfs(sources)
+    assert tex and eventually(lambda: not any(map(is_alive, tex)))
 
 
 def test_no_two_files_share_a_name_and_the_library_comes_in_order(tmp_path):
