@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from .checker.workers import TIMEOUT as TIMEOUT
 from .checker.workers import Progress
+from .decoding import check_backslashes
 from .errors import DeriveError
 from .report import Answer, FileReport, Finding, Report, TheoremReport
 from .running import Run
@@ -88,6 +89,7 @@ def prove(
     givens = list(given) if isinstance(given, list | tuple) else [given]
     if any(isinstance(each, str) != isinstance(claim, str) for each in givens):
         raise DeriveError("the claim and its givens must all be LaTeX strings, or all be SymPy relations")
+    check_backslashes(*(each for each in (claim, *givens) if isinstance(each, str)))
     with Pool(1, timeout, ("derive.reader", "derive.prover", "z3")) as pool:  # it starts while the rest is imported
         from .checker import batches, claims
         from .checker.loading import require_bundled
@@ -185,6 +187,7 @@ class _Reading:
 
         macros = [self.macros] if isinstance(self.macros, str | os.PathLike) else self.macros
         given = [self.given] if isinstance(self.given, str) else self.given
+        check_backslashes(*given)
         root = None if self.root is None else Path(self.root)
         return read_documents(target, root=root, macros=[Path(each) for each in macros], given=given)
 

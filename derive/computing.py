@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .api import Target, _bound, _theorem
+from .decoding import check_backslashes
 from .errors import DeriveError
 from .report import Value
 from .results import Comparison, Solution, Tightness
@@ -229,4 +230,5 @@ def _read(source: str) -> Term:
     from .numerics.functions import read_with_special
     from .reader import read_formula
 
+    check_backslashes(source)
     return read_with_special(source, read_formula)

@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..decoding import decode
 from ..errors import DeriveError
 
 if TYPE_CHECKING:
@@ -142,9 +143,9 @@ def _hint(name: str, known: list[str]) -> str:
     return f"did you mean {close[0]}?" if close else f"the names are {', '.join(known)}"
 
 
-def _read(path: Path) -> bytes:
+def _read(path: Path) -> str:
     try:
-        return path.read_bytes()
+        return decode(path.read_bytes(), declared=True)
     except OSError as error:
         raise DeriveError(f"cannot read this file: {error.strerror}", str(path)) from None
 

@@ -12,6 +12,8 @@ from typing import Any, TextIO
 
 import click
 
+from ..decoding import decode
+
 _DELAY = 0.5  # seconds of work that need no bar
 
 
@@ -50,7 +52,7 @@ def count_lines(path: str) -> int | None:
     with suppress(OSError):
         if os.path.isfile(path):
             with open(path, "rb") as file:
-                return sum(1 for line in file if line.strip())
+                return sum(1 for line in decode(file.read()).split("\n") if line.strip())
     return None
 
 

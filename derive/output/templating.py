@@ -9,6 +9,7 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..decoding import decode
 from ..errors import DeriveError
 
 if TYPE_CHECKING:
@@ -39,10 +40,9 @@ def environment(folder: Path | None, **options: Any) -> Environment:
         for path in (*places, _bundled() / name.removeprefix("bundled/")):
             if path.is_file():
                 try:
-                    return path.read_text(encoding="utf-8-sig"), str(path), None
-                except (OSError, UnicodeError) as error:
-                    cause = getattr(error, "strerror", "it is not UTF-8")
-                    raise DeriveError(f"cannot read this template: {cause}", str(path)) from None
+                    return decode(path.read_bytes()), str(path), None
+                except OSError as error:
+                    raise DeriveError(f"cannot read this template: {error.strerror}", str(path)) from None
         return None
 
     layout: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}

@@ -74,7 +74,7 @@ def test_a_folder_runs_no_python_and_goes_on_past_a_binary_file():
     assert "b.md:1  note: nothing to check: this file has no mathematics" in result.stdout
     assert not Path("ran").exists()
     assert run("check", "a.txt", "b.md").exit_code == 2
-    assert run("check", "a.txt").stderr == "error: a.txt: this is a binary file, not text\n"
+    assert run("check", "a.txt").stderr.startswith("error: a.txt: this is a binary file")
 
 
 def test_a_batch_may_be_in_utf_16_and_may_not_be_empty():

@@ -29,7 +29,7 @@ def problems(document):
 @pytest.mark.parametrize(
     "data",
     [
-        *(SOURCE.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1")),
+        *(SOURCE.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "latin-1")),
         SOURCE.replace("\n", "\r\n").encode(),
         SOURCE.replace("\n", "\r").encode(),
         SOURCE.replace(" ", "\t").encode(),
@@ -37,7 +37,7 @@ def problems(document):
         SOURCE.replace("naïve", "我们有如下结论").encode(),
         SOURCE.replace("naïve", "我们有如下结论").encode("gb18030"),
     ],
-    ids=range(12),
+    ids=range(10),
 )
 def test_the_way_a_file_is_saved_changes_nothing(tmp_path, suffix, data):
     document = read_document(write(tmp_path, {f"my notes/第一 章.{suffix}": data}))
@@ -51,10 +51,11 @@ def test_the_way_a_file_is_saved_changes_nothing(tmp_path, suffix, data):
     [
         (bytes(range(256)) * 4, "binary"),
         (b"\0" * 99 + b"x", "binary"),
+        (SOURCE.encode("utf-16-le"), "UTF-16 with no byte-order mark"),
         (b"%PDF-1.5", "a PDF"),
         (b"x" * 5_000_001, "at most 5,000,000"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_what_is_no_document(tmp_path, data, cause):
     with pytest.raises(DeriveError, match=cause):
@@ -96,7 +97,7 @@ def test_the_search_for_a_master_stays_in_the_project(tmp_path):
 
 def test_a_folder_reads_each_text_once_and_goes_on_past_a_bad_file(tmp_path):
     write(tmp_path, BOOK | {"bad.md": bytes(range(256)), "run.py": "", ".hidden/a.md": "", "z.qmd": "$a = b$"})
-    write(tmp_path, {"book-notes.tex": "% Written by derive from book.tex.\n$a = b$"})
+    write(tmp_path, {"book-notes.tex": "% Written by derive, checksum 0123456789abcdef.\n$a = b$"})
     found = read_documents(tmp_path)
     assert [os.path.basename(each.path) for each in found] == ["another.tex", "bad.md", "book.tex", "z.qmd"]
     assert isinstance(found[1], DeriveError)

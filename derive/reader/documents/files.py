@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from contextvars import ContextVar
-from itertools import chain
 from pathlib import Path
 
+from ...decoding import decode
 from ...errors import DeriveError
 from .limits import FILE_BYTES
 from .text import File
@@ -19,52 +17,11 @@ KINDS = {".tex": "tex", ".ltx": "tex", ".md": "md", ".markdown": "md", ".qmd": "
 # While it is set, it gains each file that is read.
 opened: ContextVar[set[Path]] = ContextVar("opened")
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _SPACES = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\xa0\u1680\u2000-\u200f\u2028-\u202f\u205f-\u2069\u3000\ufeff\ud800-\udfff]"
 )
 _SKIPPED_FOLDERS = frozenset(["node_modules", "__pycache__", "site-packages", "_site", "_build", "_book"])
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32 with or without a mark, else a legacy encoding. Lines end in a line feed."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and data.count(0) > len(data) // 8:
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        contents = data.decode(encoding or "utf-8-sig")
-    except UnicodeDecodeError:
-        contents = data.decode(encoding, "replace") if encoding else _legacy(data)
-    return re.sub(r"\r+\n|\r", "\n", contents)
-
-
-def utf8_lines(stream: Iterable[bytes]) -> Iterator[bytes]:
-    """The lines of a stream in UTF-8, each as soon as it comes. A stream in UTF-16 or UTF-32 is read whole first."""
-    lines = iter(stream)
-    first = next(lines, b"")
-    if b"\0" in first[:4] or first.startswith(tuple(mark for mark, _ in _MARKS)):
-        first = decode(first + b"".join(lines)).encode()
-    for line in chain([first], lines):
-        yield from (decode(each).encode() for each in line.splitlines())
-
-
-def _legacy(data: bytes) -> str:
-    # A few stray bytes do not make a file Latin-1, and Latin-1 has no long runs of high bytes, as Chinese has.
-    lenient = data.decode("utf-8-sig", "replace")
-    if len(re.findall(r"[^\x00-\x7f\ufffd]", lenient)) > 2 * lenient.count("\ufffd"):
-        return lenient
-    if re.search(rb"[\xa1-\xfe]{6}", data):
-        try:
-            return data.decode("gb18030")
-        except UnicodeDecodeError:
-            pass
-    return data.decode("cp1252", "replace")
 
 
 def normalised(contents: str) -> str:
@@ -87,7 +44,7 @@ def read_file(path: Path) -> File:
         raise DeriveError("this is a PDF: give its LaTeX source, or its text with the formulas in LaTeX", str(path))
     contents = decode(data)
     if len(_CONTROLS.findall(contents)) > 2 + len(contents) // 50:
-        raise DeriveError("this is a binary file, not text", str(path))
+        raise DeriveError("this is a binary file, or UTF-16 with no byte-order mark: save it as UTF-8", str(path))
     return File(str(path), normalised(contents))
 
 
@@ -122,5 +79,5 @@ def _is_notes(path: Path) -> bool:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as stream:
-                return stream.read(19) == b"% Written by derive"
+                return stream.read(64).startswith(b"% Written by derive, checksum ")
     return False

@@ -1,0 +1,35 @@
+"""Users' text on its way in: the bytes of a file, and LaTeX that was typed inside a string of JSON or Python."""
+
+from __future__ import annotations
+
+import re
+
+from .errors import DeriveError
+
+# Latin-1 takes any bytes. UTF-16 and UTF-32 need their byte-order mark.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252", "latin_1"]
+_ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\t": "t", "\r": "r", "\n": "n"}
+# A tab or a line end may be meant, so those count only before what looks like the rest of a command.
+_SWALLOWED = re.compile(
+    r"[\a\b\f\v][A-Za-z]*|(?:\t[orgt]|\r[mk]|[\t\r][A-Za-z]{2,}|(?<!\r)\n(?:[eui]|eq|eg|ot|[lg]e|[A-Za-z]{3,}))(?![A-Za-z])"
+)
+
+
+def decode(data: bytes, *, declared: bool = False) -> str:
+    """Every line ends in a line feed. With `declared`, a comment such as `coding: latin-1` is believed."""
+    from charset_normalizer import from_bytes
+
+    # With no sample to score, valid UTF-8 is always UTF-8. Scoring takes mathematics for noise, and 2×x for Chinese.
+    text = from_bytes(data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=declared).best()
+    return re.sub(r"\r+\n|\r", "\n", str(text))
+
+
+def check_backslashes(*sources: str) -> None:
+    r"""In a string, the `\t` of `\times` is a tab, and the rest would be read as a product of four letters."""
+    for source in sources:
+        if found := _SWALLOWED.search(source):
+            command = "\\" + _ESCAPES[found[0][0]] + found[0][1:]
+            raise DeriveError(
+                f"the {command[:2]} of {command} has become a control character: in a string of JSON or Python, "
+                f"write \\{command}. If white space was meant, put a space after it"
+            )
