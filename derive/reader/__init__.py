@@ -12,7 +12,7 @@ from .claims import Claim, Given, read_claim, read_formula
 from .links import Link, Reading, read_link, symbols_of
 from .magnitudes import too_large
 from .notices import Notice
-from .source import NotationError, ReadError, SizeError
+from .source import NotationError, ReadError, SizeError, TypesettingError
 
 __all__ = [
     "Claim",
@@ -23,6 +23,7 @@ __all__ = [
     "ReadError",
     "Reading",
     "SizeError",
+    "TypesettingError",
     "read_claim",
     "read_formula",
     "read_link",

@@ -12,7 +12,7 @@ from .leniency import choose
 from .parser import Parser, parse
 from .source import ReadError, Span
 from .special import GAMMA
-from .tokens import Token
+from .syntax import Token
 
 _ORDERS = ("O", "o", r"\mathcal{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}", r"\Theta", r"\Omega")
 _USUAL = (*"fghFG", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", GAMMA)

@@ -29,6 +29,7 @@ from .special import GAMMA
 from .symbols import Symbols, size_letters
 from .syntax import TOO_DEEP, Node, rewritten, walk
 from .tokens import tokenize
+from .typesetting import check_fonts
 from .values import AMBIENT, SizeFound, Vector
 
 MAX_GIVENS = 100
@@ -76,6 +77,7 @@ def read_claim(claim: str, givens: Sequence[str] = ()) -> Claim:
         Span(givens[MAX_GIVENS], 0, 1).refuse(f"a claim may have at most {MAX_GIVENS} givens")
     with shallow(claim):
         tokens = [tokenize(given) for given in givens]
+        check_fonts([tokenize(claim), *tokens])
         declared = {name.rstrip("_") for name in declared_functions(tokens)}
         functions = frozenset({GAMMA, *declared, *(name + "_" for name in declared)})
         return elaborate(parse(tokenize(claim), functions), [parse(given, functions) for given in tokens])

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 from .source import Span
-from .syntax import TOO_DEEP, Node
-from .tokens import Token
+from .syntax import TOO_DEEP, Node, Token
 
 MAX_NESTING = 32
 CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\lvert": r"\rvert"}

@@ -21,7 +21,7 @@ SIGNS = _spellings(r"""
     \lvert ;; \rvert ;; \lVert ;; \rVert ;; \langle ⟨ ;; \rangle ⟩ ;; \lfloor ⌊ ;; \rfloor ⌋ ;; \lceil ⌈ ;; \rceil ⌉
     \infty ∞ ;; \to \rightarrow → -> ;; \dots \ldots \cdots \dotsc \dotsb \hdots ... …
     \top \intercal ⊤ ;; \star ;; \prime
-    \frac \dfrac \tfrac \cfrac \nicefrac ;; \binom \dbinom \tbinom ;; \choose ;; \partial ∂ ;; \sqrt √
+    \frac \dfrac \tfrac \cfrac \nicefrac ;; \binom \dbinom \tbinom ;; \choose ;; \over ;; \partial ∂ ;; \sqrt √
     \sum ∑ ;; \prod ∏ ;; \int ∫ ;; \abs ;; \norm ;; \begin ;; \end ;; \iid
 """)
 
@@ -55,6 +55,7 @@ WORD_SIGNS = {
     for sign, word in _spellings(r"""
         and \land \wedge \cap ∧ ∩ ;; or \lor \vee \cup ∨ ∪ ;; not \neg \lnot ¬ ;; forall \forall ∀ ;; exists \exists ∃
         implies \implies \Rightarrow \Longrightarrow ⟹ ⇒ => ;; iff \iff \Leftrightarrow \Longleftrightarrow ⟺ ⇔ <=>
+        impliedby \impliedby \Leftarrow \Longleftarrow ⟸ ⇐
         Pr \P ℙ ;; Expect \E 𝔼 ;; Reals \R ℝ ;; Integers \Z ℤ ;; Naturals \N ℕ ;; Indicator 𝟙
     """).items()
     if sign != word
@@ -83,6 +84,7 @@ SPACING = frozenset(
 
 # In a document these are unknown functions, through which nothing is refuted.
 SPECIAL_FUNCTIONS = frozenset(["arcsin", "arccos", "arctan", "erf", "erfc", "lg"])
+COMMA_IN_NUMBER = "this comma could be part of a number; write 1000 or 0.5, or put a space after it"
 CONDITIONING = "conditional probabilities and expectations are not supported"
 
 # What is recognised only to be refused with a reason.

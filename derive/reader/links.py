@@ -30,8 +30,9 @@ from .shapes import NUMBER, Shapes, is_bold, respelled
 from .source import NotationError, ReadError, SizeError, Span
 from .special import GAMMA
 from .substitution import Definition, Expander
-from .syntax import Node, names, walk
-from .tokens import Token, tokenize
+from .syntax import Node, Token, names, walk
+from .tokens import tokenize
+from .typesetting import check_fonts
 
 MAX_ATTEMPTS, MAX_READINGS = 16, 6
 _WELL_KNOWN = (r"\mathrm", r"\Phi", r"\psi", r"\zeta", r"\delta", r"\sigma", "B")
@@ -153,6 +154,7 @@ class _Attempt:
     def _parsed(self) -> tuple[Node, list[Node], list[Definition]]:
         givens, tokens = [self.tokens[each] for each in self._kept(self.givens)], self.tokens
         stated = [tokens[each] for each in self._kept(self.definitions)]
+        check_fonts([tokens[self.link], *givens, *stated])
         declared = frozenset[str]().union(*(recalled(_declared, each) for each in self._kept(self.givens)))
         functions = functions_by_use([tokens[self.link], *givens], stated, declared)
         sets = tuple(source for source in self._kept(self.definitions) if _defines_a_set(tokens[source]))

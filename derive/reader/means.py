@@ -9,8 +9,7 @@ from .cursor import CLOSERS
 from .leniency import choose, is_lenient, note, tolerate
 from .lexicon import CONDITIONING
 from .source import ReadError, Span
-from .syntax import Node, join, omitted
-from .tokens import Token
+from .syntax import Node, Token, join, omitted
 
 if TYPE_CHECKING:
     from .parser import Parser

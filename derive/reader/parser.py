@@ -13,9 +13,10 @@ from . import means, prefixes, statements
 from .cursor import CLOSERS, Cursor
 from .ellipses import as_vector, without_dots
 from .leniency import choose, doubt, is_lenient, tolerate
-from .source import Span
-from .syntax import Node, join, letters, number, omitted
-from .tokens import Token, value_of
+from .source import Span, TypesettingError
+from .syntax import Node, Token, join, letters, number, omitted
+from .tokens import value_of
+from .typesetting import check_braces
 
 _FENCES = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _USUALLY_FUNCTIONS = ("f", "O", "o", r"\mathcal{O}", r"\Theta", r"\Omega", r"\Gamma", r"\Phi")
@@ -32,10 +33,11 @@ def parse(
     """
     parser = Parser(tokens, functions)
     parser.sets = sets or {}
-    node = statements.statement(parser)
+    node = parser.stacked(statements.statement(parser), is_group=True)
     parser.accept(".", ",", ";")
     if parser.peek().kind != "end":
         parser.unexpected()
+    check_braces(node)
     return node
 
 
@@ -190,28 +192,38 @@ class Parser(Cursor):
                 doubt(f"the superscript {node.span.text} may be an index")
         return self.node("terms", "-", minus.span, node) if minus else node
 
-    def argument(self, *, digit: bool = False, script: bool = False) -> Node:
-        r"""What a command or a script takes: a group, or one token. With `digit`, `\frac12` has two."""
+    def argument(self, *, script: bool = False) -> Node:
+        """What a command or a script takes: a group, or one token."""
         token = self.peek()
         if self.accept("{"):
             return self.enclosed("}")
-        if token.kind == "number" and digit and len(token.text) > 1 and token.text.isdecimal():
-            self.tokens[self.position] = replace(token, text=token.text[1:])
-            return Node("number", token.text[0], (), token.span)
         if token.kind == "number":
             return Node("number", str(value_of(self.take())), (), token.span)
         if token.kind == "name" and (script or not (token.text in self.functions and self.at("(", ahead=1))):
             return Node("symbol", self.take().text, (), token.span)
+        if token.kind == "name" and self.last.text == "^" and is_lenient():
+            reason = f"TeX raises only {token.span.text}, and not its argument; put both in braces"
+            raise TypesettingError(reason, token.span)
         with self.inside():
             return self.primary()
 
     def enclosed(self, closer: str) -> Node:
+        opener = self.last.span
+        is_group = closer == "}" or opener.source[: opener.start].rstrip().endswith(r"\left")
         with self.inside(closer):
-            node = statements.statement(self)
-            if self.accept(r"\choose"):
-                node = join("call", "binom", node, self.expression())
+            node = self.stacked(statements.statement(self), is_group=is_group)
         self.expect(closer)
         return node
+
+    def stacked(self, above: Node, *, is_group: bool) -> Node:
+        r"""`\over` and `\choose` take all of TeX's group, through plain brackets and relations."""
+        if not (sign := self.accept(r"\over", r"\choose")):
+            return above
+        below = statements.statement(self)
+        if not is_group or "chain" in (above.kind, below.kind):
+            reason = f"TeX stacks all that stands on either side of {sign.text}; put braces around its two parts"
+            raise TypesettingError(reason, sign.span)
+        return join("quotient", "", above, below) if sign.text == r"\over" else join("call", "binom", above, below)
 
     def listed(self, closer: str) -> list[Node]:
         with self.inside(closer):

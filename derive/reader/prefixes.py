@@ -159,7 +159,7 @@ def evaluation(p: Parser, body: Node) -> Node | None:
 
 
 def _two_arguments(p: Parser) -> tuple[Node, Node]:
-    return p.argument(digit=True), p.argument(digit=True)
+    return p.argument(), p.argument()
 
 
 def _function(p: Parser, name: str, start: Span) -> Node:
@@ -180,7 +180,9 @@ def _function(p: Parser, name: str, start: Span) -> Node:
             refusal = f"it is unclear what the power applies to; write ({name}(x))^p or {name}(x^p)"
             if choose(operand.span, refusal, f"the power is inside {name}", f"the power is of {name}"):
                 operand, power = operand.args
-    elif p.at(*_BRACKETS, "{"):
+    elif p.at("{"):
+        operand = p.primary()
+    elif p.at(*_BRACKETS):
         operand = p.enclosed(CLOSERS[p.take().text])
     else:
         operand = _bare_operand(p, name)
@@ -221,7 +223,7 @@ def _derivative(p: Parser, start: Span) -> Node | None:
     if not (below and (is_marked or p.at("}", "^", "_", ahead=ahead + 3))):
         return None
     p.position += 2
-    order = p.argument(digit=True).text if p.accept("^") else "1"
+    order = p.argument().text if p.accept("^") else "1"
     body = None if p.accept("}") else p.enclosed("}")
     p.position += 2
     x = p.symbol()

@@ -47,6 +47,12 @@ class ReadError(DeriveError):
         return type(self), (self.reason, self.span)
 
 
+class TypesettingError(ReadError):
+    """A formula that TeX sets in a way that its author cannot have meant."""
+
+    code = "typesetting"
+
+
 class NotationError(ReadError):
     """A formula whose shapes do not fit together."""
 

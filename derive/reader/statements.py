@@ -2,12 +2,13 @@ r"""Statements: chains of relations, lists such as `a, b > 0`, declarations in w
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from . import binders
 from .leniency import doubt, is_lenient, note, tolerate
-from .lexicon import FILLERS, LAWS, PROPERTIES
+from .lexicon import COMMA_IN_NUMBER, FILLERS, LAWS, PROPERTIES
 from .substitution import substituted
 from .syntax import Node, conjunction, join, letters
 
@@ -39,13 +40,15 @@ def _bindings(p: Parser) -> list[tuple[Node, list[Node]]]:
 
 def implication(p: Parser) -> Node:
     node = _connected(p, "or")
-    if word := p.accept("implies", "iff"):
-        with p.inside():
-            conclusion = implication(p)
-        if conclusion.kind in ("implies", "iff") and "iff" in (word.text, conclusion.kind):
-            word.span.refuse("add parentheses to this chain of implications")
-        return join(word.text, "", node, conclusion)
-    return node
+    if not (word := p.accept("implies", "impliedby", "iff")):
+        return node
+    with p.inside():
+        other = implication(p)
+    if other.kind in ("implies", "iff"):  # a logician nests them, and everyone else claims each arrow
+        word.span.refuse("add parentheses to this chain of implications")
+    if word.text == "impliedby":
+        return Node("implies", "", (other, node), p.since(node.span))
+    return join(word.text, "", node, other)
 
 
 def _connected(p: Parser, word: str) -> Node:
@@ -71,11 +74,16 @@ def clause(p: Parser) -> Node:
             body = statement(p)
         return binders.quantified(word, bound, body, p.since(start))
     items = [_relation(p)]
+    in_number = None
     while p.at(",", ";") and not (p.peek(1).kind == "end" or p.at("for", "forall", r"\\", r"\end", ahead=1)):
+        around = p.last.span.to(p.peek(1).span)
+        in_number = around if re.fullmatch(r"[0-9.]+,[0-9.]+", around.text) else in_number
         p.take()
         if not p.at(r"\dots"):
             p.accept("and")
         items.append(Node("dots", "", (), p.take().span) if p.at(r"\dots") else _relation(p))
+    if in_number and not any(item.kind == "dots" for item in items):
+        in_number.refuse(COMMA_IN_NUMBER)
     return _distributed(items) if len(items) > 1 else items[0]
 
 

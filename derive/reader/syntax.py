@@ -37,6 +37,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from .source import Span
 
@@ -44,6 +45,13 @@ MAX_DEPTH = 60
 TOO_DEEP = "this formula is nested too deeply"
 # For each kind that binds a variable: the first argument in its scope.
 SCOPE_STARTS = {"range": 3, "integral": 3, "draw": 2, "evaluated": 2, "bind": 1, "between": 3}
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: Literal["number", "name", "accent", "sign", "word", "prose", "end"]  # "prose" means nothing by itself
+    text: str  # the canonical spelling
+    span: Span
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,14 +6,15 @@ Every token keeps its span, so a caller that expands macros can hand the parser 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
-from typing import Literal
 
 from ..terms.printing.names import ACCENTS, GREEK, GREEK_NAMES
-from .leniency import doubt, is_lenient, tolerate
+from .leniency import Record, choose, doubt, is_lenient, leniently, tolerate
 from .lexicon import (
+    COMMA_IN_NUMBER,
     CONDITIONING,
     FONTS,
     FUNCTION_WORDS,
@@ -28,12 +29,15 @@ from .lexicon import (
     WORD_SIGNS,
     WORDS,
 )
-from .source import Span
+from .source import ReadError, Span
+from .syntax import Token
+from .typesetting import with_arguments, with_braces
 
 MAX_LENGTH, MAX_DIGITS = 10_000, 1000
 
 _NEXT = re.compile(
-    r"""(?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    r"""(?P<grouped>(?<![_^])[0-9]+(?:\{,\}[0-9]+|(?:\\[, ]|,\\!)[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?)
+      | (?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?P<letters>i\.i\.d\.?|a\.s\.|-Lipschitz|non-[a-z]+ing|non-negative|[A-Za-z]+)
       | (?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+) | (?P<lowered>[₀-₉]+)
       | \\(?:overset|stackrel)\s*\{[^~]{0,12}?i\.?i\.?d\.?\}?\}\s*\{?\\sim\}?(?P<iid>)
@@ -50,17 +54,23 @@ _BRACE = re.compile(r"\\.|[{}]")
 _RELATION = re.compile(r"\s*(?:[=<>]|:=|\\[lg]e)")
 _CONSTANTS = ("const", "constant", "cst")
 
-Kind = Literal["number", "name", "accent", "sign", "word", "prose", "end"]
-
-
-@dataclass(frozen=True, slots=True)
-class Token:
-    kind: Kind  # "prose" is a word that means nothing by itself
-    text: str  # the canonical spelling
-    span: Span
-
 
 def tokenize(source: str) -> list[Token]:
+    return with_arguments(_tokens(source), is_typeset=is_lenient())
+
+
+def as_typeset(typed: str) -> str:
+    r"""A formula that is typed and never set, as a document would have to write it.
+
+    >>> as_typeset("2^10 x^-1")
+    '2^{10} x^{-1}'
+    """
+    with leniently(Record()), suppress(ReadError):
+        return with_braces(_tokens(typed))
+    return typed
+
+
+def _tokens(source: str) -> list[Token]:
     if len(source) > MAX_LENGTH:
         Span(source, MAX_LENGTH, MAX_LENGTH + 1).refuse(f"a formula may have at most {MAX_LENGTH} characters")
     start, end = 0, len(source)
@@ -136,11 +146,16 @@ def _math(within: Span) -> list[Token]:
                 inner = Span(source, position, _group_end(source, position, within.end))
                 if (position := inner.end + 1) > within.end:
                     span.refuse(f"{text} needs a plain argument in braces")
-            tokens += _in_font(FONTS[text], inner, Span(source, span.start, position))
+            font = r"\mathbf" if text == r"\textbf" and len(inner.text.strip()) == 1 else FONTS[text]
+            tokens += _in_font(font, inner, Span(source, span.start, position))
         elif text in OLD_FONTS:
             inner = Span(source, position, position := _group_end(source, position, within.end))
             tokens += _in_font(OLD_FONTS[text], inner, span.to(inner))
+        elif match.lastgroup == "grouped":
+            tokens.append(Token("number", _ungrouped(span), span))
         elif match.lastgroup == "number":
+            if re.match("0[0-9]", text) and re.search("[0-9],$", source[: span.start][-2:]):
+                span.refuse(COMMA_IN_NUMBER)
             tokens.append(Token("number", text, span))
         elif match.lastgroup == "letters":
             tokens += _letters(span)
@@ -154,6 +169,21 @@ def _math(within: Span) -> list[Token]:
             tokens.append(_symbol(span))
         side = None
     return tokens
+
+
+def _ungrouped(span: Span) -> str:
+    r"""The digits of `10\,000` or `0{,}125`. One comma before three digits is a decimal point in many countries."""
+    whole, *rest = re.sub(r"\\[, ]|,\\!", "", span.text).split("{,}")
+    is_grouped = (
+        len(whole) <= 3 and whole[0] != "0" and re.fullmatch(r"([0-9]{3},)*[0-9]{3}(\.[0-9]+)?", ",".join(rest))
+    )
+    if len(rest) == 1 and "." not in rest[0]:
+        readings = "the comma sets off thousands", "the comma is a decimal point"
+        if not is_grouped or (rest[0][1:] != "00" and choose(span, COMMA_IN_NUMBER, *readings, key=readings)):
+            return f"{whole}.{rest[0]}"
+    if rest and not is_grouped:
+        span.refuse(COMMA_IN_NUMBER)
+    return "".join([whole, *rest])
 
 
 def _script(sign: str, span: Span) -> list[Token]:
@@ -173,8 +203,7 @@ def _symbol(span: Span) -> Token:
         return Token("name", rf"\mathrm{{{command}}}", span)
     if command in MATRIX_WORDS:
         return Token("word", MATRIX_WORDS[command], span)
-    glued = text == "!=" and not span.source[span.start - 1 : span.start].isspace()
-    if glued and ("\\" in span.source or span.source.count("!") > span.source.count("!=")):
+    if text == "!=" and _may_be_a_factorial(span):
         span.refuse(r"this could be a factorial or 'not equal'; write '! =' or '\ne'")
     if text in SIGNS:
         return Token("sign", SIGNS[text], span)
@@ -189,6 +218,13 @@ def _symbol(span: Span) -> Token:
     if reason := UNSUPPORTED.get(text) or UNSUPPORTED.get(command):
         span.refuse(f"cannot read {text}: {reason}")
     span.refuse(f"unknown command {text}" if len(text) > 1 and text.isprintable() else f"unexpected character {text!r}")
+
+
+def _may_be_a_factorial(sign: Span) -> bool:
+    """TeX sets `n != 1` as n! = 1, with or without the space."""
+    source, before = sign.source, sign.source[: sign.start]
+    is_counted = not before[-1:].isspace() or re.search(r"(?:(?<![A-Za-z])[i-nKMN]|[0-9)])\s*$", before)
+    return bool(is_counted) and ("\\" in source or source.count("!") > source.count("!="))
 
 
 def _letters(span: Span) -> list[Token]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ...reader import Link, NotationError, ReadError, SizeError, read_link
+from ...reader import Link, NotationError, ReadError, SizeError, TypesettingError, read_link
 from ...reader.prose import Doubt, Weight
 from ...reader.prose.names import name_of, squeezed
 from .questions import Task
@@ -47,7 +47,9 @@ def read(task: Task) -> tuple[Link, list[Doubt]]:
                 dropped |= {source for source, _ in link.skipped}
                 link = _without(task, dropped)
         except ReadError as error:
-            if isinstance(error, SizeError) or (isinstance(error, NotationError) and not task.optional):
+            if isinstance(error, SizeError | TypesettingError) or (
+                isinstance(error, NotationError) and not task.optional
+            ):
                 raise
             failure = failure or error
             continue

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...reader import Claim, Given, NotationError, ReadError, Reading, SizeError
+from ...reader import Claim, Given, NotationError, ReadError, Reading, SizeError, TypesettingError
 from ...reader.prose import Doubt, Weight
 from ...reader.special import OPAQUE
 from ...report import Counterexample, Formula
@@ -32,7 +32,9 @@ def examine(task: Task) -> Outcome:
     try:
         link, doubts = read(task)
     except ReadError as error:
-        notices = ((error.code, error.reason),) if isinstance(error, NotationError | SizeError) else ()
+        notices = (
+            ((error.code, error.reason),) if isinstance(error, NotationError | SizeError | TypesettingError) else ()
+        )
         return Outcome("unread", error.reason, notices=notices)
     first = link.readings[0]
     outcome = _decide(task, link.readings) if task.rounds else Outcome("open")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..documents.pieces import Begin, Directive, Document, End, Heading, Link, Math, Problem
+from ..tokens import as_typeset
 from . import vocabulary as words
 from .cues import Cue, cue
 from .descriptions import describe, parameters
@@ -245,7 +246,7 @@ class _Reader:
         return found
 
     def _directive(self, directive: Directive) -> None:
-        text = str(directive.text).strip().strip("$").strip()
+        text = as_typeset(str(directive.text).strip().strip("$").strip())
         if directive.kind == "given":
             head, _, value = text.replace(":=", "=").partition("=")
             name = name_of(head) if value and not re.search(r"[=<>]|\\[lc]?dots|\\text", value) else None
