@@ -79,6 +79,13 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class Premise:
+    formula: Formula
+    origin: str  # the text that stated it, or the convention that added it
+    stated: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class SideCondition:
     """What a term of a step needs in order to be defined."""
 
@@ -111,6 +118,9 @@ class StepReport(Displayed):
     excerpt: Excerpt | None = None  # in a document
     display: bool = True  # False for a relation within a line of prose
     side_conditions: tuple[SideCondition, ...] = ()  # in a proof file
+    witnessed: bool = False  # it is proved, and values were found that meet all its hypotheses
+    added: tuple[Premise, ...] = ()  # hypotheses that its proof uses, and that the author did not write
+    guessed: tuple[str, ...] = ()  # in a document: the kinds of symbols and the readings that were chosen
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +176,8 @@ class TheoremReport(Displayed):
     repaired: TheoremReport | None = None  # in notes on a source as written: its counterpart in the repaired file
     integers: tuple[Formula, ...] = ()  # in notes: those of its variables that are whole numbers
     declarations: tuple[Formula, ...] = ()  # in notes: where its vectors lie, and how its samples are drawn
+    witnessed: bool = False  # it is proved, and values were found that meet all its hypotheses
+    added: tuple[Premise, ...] = ()  # what its hypotheses need in order to be defined, where its proof uses that
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,13 +207,6 @@ class Report(Displayed):
 
 
 @dataclass(frozen=True, slots=True)
-class Premise:
-    formula: Formula
-    origin: str  # the text that stated it, or the convention that added it
-    stated: bool = True
-
-
-@dataclass(frozen=True, slots=True)
 class Repair:
     """A true claim next to a false one. The kernel has proved it."""
 
@@ -225,3 +230,5 @@ class Answer(Displayed):
     message: str | None = None  # why it is open or unread, or what is undefined
     seconds: float = 0.0
     id: object = None  # that of its line in a batch
+    witnessed: bool = False  # it is proved, and values were found that meet every given
+    added: tuple[Premise, ...] = ()  # the givens that its proof uses, and that the author did not write

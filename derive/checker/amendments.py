@@ -15,6 +15,7 @@ from ..terms.domain import obligations
 from ..terms.term import Term
 from . import tasks
 from .claims import Question
+from .consistency import Hypotheses, examine
 from .context import with_domains
 from .formulas import formula
 from .illustrations import with_symbols
@@ -75,7 +76,7 @@ def _repair(outline: Outline, passage: Passage, link: Link, pool: Pool) -> Repai
             return None if link.repair else pool.submit(repair, Question(link.claim, givens(link.claim))).result()
         known = givens(link.repaired)
         proof = pool.submit(tasks.proof_unless_false, link.repaired, known, (), link.by).result()
-        if proof and not proof.cited and not pool.submit(tasks.contradiction, known).result():
+        if proof and not proof.cited and not pool.submit(examine, Hypotheses(known)).result().conflict:
             return Repair("", formula(link.repaired))
     if link.repaired is not None:
         warnings.warn(

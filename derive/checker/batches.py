@@ -21,6 +21,7 @@ from ..report import Answer, Premise
 from ..terms.domain import obligations
 from . import claims
 from .claims import Question
+from .consistency import examine
 from .formulas import formula
 from .repairs import repair
 from .workers import WorkerLost, Workers
@@ -42,6 +43,10 @@ def ask(pool: Workers, task: Callable[..., tuple[Answer, Question | None]], *arg
     if repairs and answer.verdict == "refuted":
         with suppress(WorkerLost):  # a search of its own, so that it cannot cost the verdict
             return replace(answer, repair=pool.submit(repair, question).result())
+    if question and answer.verdict in ("proved", "open"):
+        with suppress(WorkerLost):  # likewise
+            hypotheses = question.hypotheses(is_proved=answer.verdict == "proved")
+            return claims.with_consistency(answer, pool.submit(examine, hypotheses).result())
     return answer
 
 
@@ -56,8 +61,9 @@ def question_of(claim: object, givens: Sequence[object]) -> Question:
     added = {owed.condition: "a given is taken as defined" for given in stated for owed in obligations(given)}
     added |= {owed.condition: "taken as finite" for owed in obligations(outline.statement) if owed.finiteness}
     premises = [Premise(formula(given), formula(given).text) for given in stated]
-    premises += [Premise(formula(given), origin, False) for given, origin in added.items() if given not in stated]
-    return Question(outline.statement, tuple(dict.fromkeys([*stated, *added])), tuple(premises))
+    unstated = tuple((given, origin) for given, origin in added.items() if given not in stated)
+    premises += [Premise(formula(given), origin, False) for given, origin in unstated]
+    return Question(outline.statement, tuple(dict.fromkeys([*stated, *added])), tuple(premises), added=unstated)
 
 
 def _means_given(key: str, value: object) -> bool:

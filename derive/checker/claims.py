@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 
 from ..errors import DeriveError
 from ..report import Answer, Premise
-from ..terms.build import FALSE
 from ..terms.domain import Obligation, obligations
 from ..terms.printing import text
-from ..terms.sorts import INT, is_number
-from ..terms.term import Term, variable_for
+from ..terms.sorts import is_number
+from ..terms.term import Term
 from .appeals import appeal
-from .formulas import formula
+from .consistency import Consistency, Hypotheses
+from .formulas import additions, formula
 from .tasks import Proved, proof
 
 if TYPE_CHECKING:
@@ -41,6 +41,12 @@ class Question:
     trusted: tuple[str, ...] = ()  # the theorems by which it was rewritten as it was read
     by: str | None = None  # a bundled theorem to try first
     wider: tuple[tuple[Term, str], ...] = ()  # what a given may also mean, which a counterexample must meet, and why
+    added: tuple[tuple[Term, str], ...] = ()  # the other givens that the author did not write, and why
+
+    def hypotheses(self, *, is_proved: bool) -> Hypotheses:
+        cited = tuple(term for term, _ in self.cited)
+        required = tuple(given for given in self.givens if given not in cited)
+        return Hypotheses(required, cited, self.goal if is_proved else None)
 
 
 def read(claim: str, givens: Sequence[str]) -> Question:
@@ -52,7 +58,8 @@ def read(claim: str, givens: Sequence[str]) -> Question:
     ]
     cited = tuple((each.term, each.origin) for each in found.added if each.cited)
     wider = tuple((each.term, each.origin) for each in found.wider)
-    return Question(found.goal, found.givens, tuple(premises), cited, found.trusted, wider=wider)
+    added = tuple((each.term, each.origin) for each in found.added if not each.cited)
+    return Question(found.goal, found.givens, tuple(premises), cited, found.trusted, wider=wider, added=added)
 
 
 class Attempt:
@@ -84,12 +91,20 @@ def answer_text(claim: str, givens: Sequence[str], by: str | None = None) -> tup
 
 
 def answer(question: Question) -> tuple[Answer, Question | None]:
+    """The verdict before the givens have been examined: see `with_consistency`."""
     start = time.perf_counter()
     found = _decide(question)
     if found.verdict in ("proved", "refuted"):
         found = replace(found, assumes=(*found.assumes, *question.trusted))
     shown = replace(found, claim=formula(question.goal), given=question.premises)
     return replace(shown, seconds=time.perf_counter() - start), question
+
+
+def with_consistency(found: Answer, consistency: Consistency) -> Answer:
+    if consistency.conflict:
+        reason = consistency.reason("the givens")
+        return Answer("open", found.claim, found.given, message=reason, seconds=found.seconds)
+    return replace(found, witnessed=found.verdict == "proved" and consistency.witnessed)
 
 
 def _decide(question: Question) -> Answer:
@@ -102,7 +117,7 @@ def _decide(question: Question) -> Answer:
         # A theorem that is named comes first. Others wait until the quick round has failed.
         appeals = count == (0 if question.by else 1)
         if (appeals and attempt.advance(1.0, appeal, question.by)) or attempt.advance(proving):
-            return _contradiction(question) or _proved(question, attempt.proofs)
+            return _proved(question, attempt.proofs)
         if witness := _witness(question, bool(attempt.owing), refuting):
             return _refuted(witness)
         if count == 0 and (limit := too_large(goal, *givens)):  # only the first, quick round is worth trying
@@ -113,7 +128,7 @@ def _decide(question: Question) -> Answer:
     else:
         message = "neither a proof nor a counterexample was found"
     message = "; ".join([message, *(doubt for _, doubt in question.wider)])
-    return _contradiction(question) or Answer("open", message=message)
+    return Answer("open", message=message)
 
 
 def _witness(question: Question, may_be_undefined: bool, effort: float) -> Witness | None:
@@ -124,32 +139,13 @@ def _witness(question: Question, may_be_undefined: bool, effort: float) -> Witne
     return undefined or refute(question.goal, givens, effort=effort)
 
 
-def _contradiction(question: Question) -> Answer | None:
-    origins = {case: given for given in question.givens for case in (given, *_at_its_ends(given))}
-    if not origins or (found := proof(FALSE, list(origins), None, 0.1)) is None:
-        return None
-    culprits = "; ".join(dict.fromkeys(text(given) for case, given in origins.items() if case in found.hyps))
-    return Answer("open", message=f"the givens contradict each other, so anything would follow: {culprits}")
-
-
-def _at_its_ends(given: Term) -> list[Term]:
-    """Cases of a given such as `i != 0 for all 0 <= i <= n`, which has no sequence to show the prover where to look."""
-    if given.op != "forall" or not all(is_number(x.sort) for x in given.free):
-        return []
-    from ..reader.ranges import interval_of
-
-    body = given.args[0](i := variable_for(given.args[0]))
-    if i.sort != INT or body.op != "implies":
-        return []
-    interval = interval_of(i, body.args[0])
-    return [given.args[0](end.term) for end in (*interval.lows, *interval.highs)]
-
-
 def _proved(question: Question, proofs: Sequence[Proved]) -> Answer:
     lemmas = sorted(frozenset().union(*(each.lemmas for each in proofs)))
-    trusted = {title for term, title in question.cited if any(term in each.hyps for each in proofs)}
-    cited = sorted(trusted.union(*(each.cited for each in proofs)))
-    return Answer("proved", by=proofs[-1].reason, lemmas=tuple(lemmas), assumes=tuple(cited))
+    used = frozenset[Term]().union(*(each.hyps for each in proofs))
+    cited = sorted({title for term, title in question.cited if term in used}.union(*(each.cited for each in proofs)))
+    # A rewriting by the reader may rest on any of them.
+    added = additions(each for each in question.added if each[0] in used or question.trusted)
+    return Answer("proved", by=proofs[-1].reason, lemmas=tuple(lemmas), assumes=tuple(cited), added=added)
 
 
 def _refuted(witness: Witness) -> Answer:

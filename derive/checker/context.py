@@ -175,7 +175,8 @@ class Context:
 
     def _join(self, scope: Scope, condition: Term) -> bool:
         """Add a condition, unless nothing could then meet the hypotheses."""
-        if self._solver.contradiction([*self.within(scope), condition]).answer() is not None:
+        found = self._solver.consistency([*self.within(scope), condition]).answer()
+        if found and found.conflict:
             return False
         everywhere = condition.free <= self._parameters
         (self.givens if everywhere else scope.hypotheses).append(condition)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ..report import Formula
+from ..report import Formula, Premise
 from ..terms.functions import FUNCTIONS
 from ..terms.printing import latex, text
 from ..terms.sorts import is_number
@@ -24,6 +24,12 @@ _WRAPPERS = {*FUNCTIONS, "sign", "abs", "floor", "ceil"}
 
 def formula(term: Term) -> Formula:
     return Formula(latex(term), text(term))
+
+
+def additions(givens: Iterable[tuple[Term, str]]) -> tuple[Premise, ...]:
+    """Hypotheses that the author did not write, each with its reason. That a law has mass 1 goes without saying."""
+    shown = (Premise(formula(term), reason, False) for term, reason in givens if term.op != "is_probability")
+    return tuple(dict.fromkeys(shown))
 
 
 def parts(claim: Term) -> tuple[Formula, Formula, Formula] | tuple[None, None, None]:

@@ -19,10 +19,11 @@ from ..terms.domain import Obligation
 from ..terms.printing import text
 from ..terms.term import Term
 from .appeals import in_general
-from .context import Context, Debts, Scope, generalised, with_domains
+from .consistency import Consistency
+from .context import Context, Debts, Scope, generalised
 from .instances import instantiated, require_descent, require_unfixed
 from .loading import folder
-from .outline import Instance, Link, Outline, Place, Use
+from .outline import Instance, Link, Outline, Use
 from .solver import Pending, Problem, Solver, distinct
 from .tasks import Proved, Theorems
 
@@ -45,6 +46,7 @@ class Outcome:
     cited: str | None = None
     conditions: tuple[Term, ...] = ()  # of a theorem: what had to join its hypotheses, or those of its lemmas
     citations: tuple[str, ...] = ()
+    consistency: Consistency = field(default_factory=Consistency)  # of its hypotheses
 
     def beneath(self) -> list[Outcome]:
         """The results on which it rests, at any depth."""
@@ -103,7 +105,6 @@ class Judgement:
     def __init__(self, outline: Outline, solver: Solver, lemma: Callable[[Outline], Lemma], audit: bool) -> None:
         self.outline, self._solver, self._lemma, self._audit = outline, solver, lemma, audit
         self.lemmas: list[Lemma] = []
-        self._require_consistency()
         self.context = context = Context(outline, solver)
 
         self.steps: list[Judged] = []
@@ -128,18 +129,9 @@ class Judgement:
             self._gather(self.closing)
             self.closing.outcome.needs = [step.outcome for step in reached]
             self._take_debts(self.closing)
+        self._take_witnesses()
         self.outcome = self._conclude()
         self.as_lemma = Lemma(outline, context.within(context.statement), self.outcome)
-
-    def _require_consistency(self) -> None:
-        outline = self.outline
-        cases: list[tuple[Place, list[Term]]] = [(outline.place, [*outline.givens, *outline.closing.guards])]
-        cases += [(p.links[0].place, [*outline.givens, *p.guards, *p.given]) for p in outline.passages if p.given]
-        asked = [(place, givens, self._solver.contradiction(with_domains(givens))) for place, givens in cases if givens]
-        for place, givens, pending in asked:
-            if (proof := pending.answer()) is not None:
-                culprits = "; ".join(text(given) for given in with_domains(givens) if given in proof.hyps)
-                raise place.error(f"these hypotheses contradict each other, so anything would follow: {culprits}")
 
     def _enter(self, scope: Scope, debts: Debts, offset: int) -> Judged:
         number, line = len(self.steps) + offset, debts.link.source_line
@@ -300,6 +292,22 @@ class Judgement:
         else:
             outcome.verdict, outcome.counterexample = "refuted", witness
 
+    # Vacuous proofs
+
+    def _take_witnesses(self) -> None:
+        context, statement = self.context, self.context.statement
+        conclusions = {statement: self.outline.statement if self.closing.outcome.verdict == "proved" else None}
+        asked = {
+            scope: self._solver.consistency(context.within(scope), conclusions.get(scope))
+            for scope in (statement, *context.scopes)
+        }
+        found = {scope: pending.answer() or Consistency() for scope, pending in asked.items()}
+        for step in [*self.steps, self.closing]:
+            outcome = step.outcome
+            outcome.consistency = found[statement if found[statement].conflict else step.scope]
+            if outcome.consistency.conflict and outcome.verdict in ("proved", "open"):
+                outcome.verdict, outcome.troubles = "open", [outcome.consistency.reason("its hypotheses")]
+
     def _conclude(self) -> Outcome:
         closing, context = self.closing.outcome, self.context
         sound = (
@@ -319,7 +327,9 @@ class Judgement:
         for verdict, word in (("refuted", "false"), ("open", "open")):
             labels = [o.label for o in broken if o.verdict == verdict and not (self.is_restated and o is closing)]
             whole.troubles += [f"{word}: {', '.join(labels)}"] if labels else []
-        whole.troubles = whole.troubles or closing.troubles
+        whole.troubles, whole.consistency = whole.troubles or closing.troubles, closing.consistency
+        if whole.consistency.conflict and whole.verdict != "refuted":
+            whole.verdict, whole.troubles = "open", [whole.consistency.reason("its hypotheses")]
         whole.proofs = [proof for outcome in everything if outcome.verdict == "proved" for proof in outcome.proofs]
         # The conditions of an instance are in another theorem's symbols, and have been proved in ours.
         named = {outline for step in [*self.steps, self.closing] for outline in step.link.theorems}

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..report import Assignment, Finding, Severity, SideCondition, StepReport, TheoremReport, Verdict
+from ..report import Assignment, Finding, Premise, Severity, SideCondition, StepReport, TheoremReport, Verdict
+from ..terms.build import conjuncts
 from ..terms.printing import text
-from .formulas import formula, parts, what_changed
+from .formulas import additions, formula, parts, what_changed
 from .judge import Judged, Judgement, Outcome
 
 
@@ -64,7 +65,16 @@ def _step(step: Judged, judgement: Judgement) -> StepReport:
         message=_why_open(outcome),
         cites=tuple(sorted({title for proof in outcome.proofs for title in proof.cited})) if proved else (),
         side_conditions=tuple(dict.fromkeys(_side_conditions(step, judgement))),
+        witnessed=proved and outcome.consistency.witnessed,
     )
+
+
+def _taken_as_defined(judgement: Judgement) -> tuple[Premise, ...]:
+    outline, context = judgement.outline, judgement.context
+    written = {part for each in (*outline.givens, *outline.closing.guards) for part in (each, *conjuncts(each))}
+    used = {each for proof in judgement.outcome.proofs for each in proof.hyps} - written - set(context.added)
+    added = (each for each in context.within(context.statement) if each in used)
+    return additions((each, "the hypotheses are taken as defined") for each in added)
 
 
 def theorem_report(judgement: Judgement) -> TheoremReport:
@@ -87,6 +97,8 @@ def theorem_report(judgement: Judgement) -> TheoremReport:
         counterexample=outcome.counterexample,
         message=_why_open(outcome),
         key=outline.name,
+        witnessed=outcome.verdict == "proved" and outcome.consistency.witnessed,
+        added=_taken_as_defined(judgement) if outcome.verdict == "proved" else (),
     )
 
 

@@ -11,6 +11,7 @@ from typing import Any, Generic, Literal, TypeVar
 from ..report import Counterexample
 from ..terms.term import Term
 from . import tasks
+from .consistency import Consistency, Hypotheses, examine
 from .pool import WorkerLost
 from .tasks import Proved, Theorems
 
@@ -91,5 +92,5 @@ class Solver:
     def unmet(self, givens: Iterable[Term]) -> Pending[tuple[Term, ...]]:
         return Pending("prover", self._ask(tasks.unmet, distinct(givens)))
 
-    def contradiction(self, givens: Iterable[Term]) -> Pending[Proved]:
-        return Pending("prover", self._ask(tasks.contradiction, distinct(givens)))
+    def consistency(self, givens: Iterable[Term], conclusion: Term | None = None) -> Pending[Consistency]:
+        return Pending("refuter", self._ask(examine, Hypotheses(distinct(givens), conclusion=conclusion)))

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ..report import Counterexample
-from ..terms.build import FALSE
 from ..terms.term import Term
 
 if TYPE_CHECKING:
@@ -100,10 +99,3 @@ def undefined(goal: Term, givens: Sequence[Term]) -> Counterexample | None:
 
     witness = find_undefined(goal, givens)
     return None if witness is None else witness.counterexample()
-
-
-def contradiction(givens: Sequence[Term]) -> Proved | None:
-    """A model is usually quick to find, and a proof of falsehood slow to miss."""
-    from ..refuter import find_model
-
-    return None if find_model(givens) is not None else proof(FALSE, givens, None)

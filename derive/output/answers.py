@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ..report import Answer
-from .data import Data, counterexample_data
+from . import wording
+from .data import Data, added_data, counterexample_data
 from .terminal import Paint, counterexample_text
 
 
@@ -15,12 +16,14 @@ def answer_data(answer: Answer) -> Data:
     return {
         "id": answer.id,
         "verdict": answer.verdict,
+        "witnessed": answer.witnessed,
         "by": answer.by,
         **counterexample_data(answer.counterexample),
         "seconds": round(answer.seconds, 3),
         "message": answer.message,
         "latex": answer.claim and answer.claim.latex,
         "given": [premise.formula.latex for premise in answer.given],
+        "added": added_data(answer.added),
         "lemmas": list(answer.lemmas),
         "assumes": list(answer.assumes),
         "repair": repair
@@ -46,6 +49,10 @@ def _details(answer: Answer, reading: bool) -> Iterator[str]:
         yield counterexample_text(answer.counterexample)
     if answer.lemmas and reading:
         yield "lemmas: " + ", ".join(answer.lemmas)
+    if not reading:
+        yield from (f"assumes {each}" for each in wording.added(answer.added))
+    if answer.verdict == "proved" and not answer.witnessed:
+        yield wording.VACUOUS
     if answer.assumes:
         yield "cites, without proof: " + ", ".join(answer.assumes)
     if repair := answer.repair:

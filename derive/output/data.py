@@ -11,6 +11,7 @@ from ..report import (
     FileReport,
     Finding,
     Formula,
+    Premise,
     Report,
     StepReport,
     TheoremReport,
@@ -57,7 +58,9 @@ def _theorem(theorem: TheoremReport) -> Data:
         "given": [formula.latex for formula in theorem.given],
         "definitions": {item.name.latex: item.value.latex for item in theorem.definitions},
         "verdict": theorem.verdict,
+        "witnessed": theorem.witnessed,
         "assumes": list(theorem.assumes),
+        "added": added_data(theorem.added),
         "lemmas": list(theorem.lemmas),
         "axioms": list(theorem.axioms),
         "titles": dict(theorem.titles),
@@ -77,7 +80,10 @@ def _step(step: StepReport, theorem: TheoremReport) -> Data:
         "latex": step.formula.latex,
         "given": [formula.latex for formula in step.given],
         "verdict": step.verdict,
+        "witnessed": step.witnessed,
         "by": step.by,
+        "added": added_data(step.added),
+        "guessed": list(step.guessed),
         "using": list(step.using),
         "rests_on": list(step.rests_on),
         "cites": list(step.cites),
@@ -105,6 +111,10 @@ def _finding(finding: Finding) -> Data:
         "source": _source(finding.excerpt),
         **counterexample_data(finding.counterexample),
     }
+
+
+def added_data(premises: tuple[Premise, ...]) -> list[Data]:
+    return [{"latex": premise.formula.latex, "reason": premise.origin} for premise in premises]
 
 
 def _source(at: Excerpt | None) -> Data | None:

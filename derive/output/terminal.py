@@ -139,6 +139,8 @@ def _theorem(theorem: TheoremReport, file: FileReport, steps: bool, paint: Paint
     if theorem.counterexample and all(finding.counterexample != theorem.counterexample for finding in file.findings):
         details.append(counterexample_text(theorem.counterexample))
     details += [f"assumes: {assumption}" for assumption in theorem.assumes]
+    details += [f"assumes: {each}" for each in wording.added(theorem.added)]
+    details += [wording.VACUOUS] if theorem.verdict == "proved" and not theorem.witnessed else []
     if steps:
         details += [line for step in theorem.steps for line in _step(step, paint)]
     yield from (" " * 11 + line for line in details)

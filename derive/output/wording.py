@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from ..report import Counterexample, FileReport, Finding, StepReport, TheoremReport, Verdict
+from ..report import Counterexample, FileReport, Finding, Premise, StepReport, TheoremReport, Verdict
+
+VACUOUS = "the proof may be vacuous: no values were found that meet the hypotheses"
 
 
 def count(number: int, noun: str) -> str:
@@ -30,6 +32,14 @@ def summary(files: Iterable[FileReport]) -> str:
         return f"{tally('theorem', theorems)}, {tally('step', steps)}: {found}"
     verdicts = Counter(step.verdict for step in steps)
     return ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in get_args(Verdict)) + f": {found}"
+
+
+def added(premises: Iterable[Premise]) -> list[str]:
+    """Hypotheses that the author did not write, together if they have one reason."""
+    grouped: dict[str, list[str]] = {}
+    for premise in premises:
+        grouped.setdefault(premise.origin, []).append(premise.formula.text)
+    return [f"{'; '.join(formulas)} ({reason})" for reason, formulas in grouped.items()]
 
 
 def heading(file: FileReport) -> str:

@@ -10,7 +10,7 @@ The search is seeded and bounded by work, so it repeats. `None` means only that 
     (Fraction(1, 2), '1/4', '1/2')
 """
 
-from .driver import fail_alike, find_model, find_undefined, refute
+from .driver import fail_alike, find_model, find_undefined, has_model, has_no_model, refute
 from .witness import Witness
 
-__all__ = ["Witness", "fail_alike", "find_model", "find_undefined", "refute"]
+__all__ = ["Witness", "fail_alike", "find_model", "find_undefined", "has_model", "has_no_model", "refute"]

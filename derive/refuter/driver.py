@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from threading import Lock
 
+from derive.terms.build import conj
+from derive.terms.definitions import exists_
 from derive.terms.term import Term
 
 from . import nodes as n
@@ -40,6 +42,23 @@ def find_undefined(goal: Term, givens: Sequence[Term] = (), *, effort: float = 1
 def find_model(givens: Sequence[Term], *, effort: float = 1.0) -> Witness | None:
     """A model in which the givens are defined and hold."""
     return _answer(questions.for_consistency(givens), effort)
+
+
+def has_model(givens: Sequence[Term], *, effort: float = 1.0) -> bool:
+    """Whether `find_model` finds one. Making it fit to show would take longer than finding it."""
+    question = questions.for_consistency(givens)
+    with _lock, precision(96), n.scratch():
+        return _hunt(question, Shapes(question), effort) is not None
+
+
+def has_no_model(givens: Sequence[Term]) -> bool:
+    """Whether the givens surely fail for all values. That can be told only if they read finitely many numbers."""
+    unknowns = sorted({x for given in givens for x in given.free}, key=lambda x: x.name)
+    question = questions.for_emptiness(exists_(unknowns, conj(*givens)))
+    with _lock, precision(96), n.scratch():
+        meter.spent = 0
+        shape = next(Shapes(question).small(), None)
+        return shape is not None and confirm(question, shape, {})
 
 
 def fail_alike(goal: Term, givens: Sequence[Term], others: Sequence[Term], *, effort: float = 1.0) -> list[bool]:

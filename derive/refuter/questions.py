@@ -108,6 +108,10 @@ def for_consistency(givens: Sequence[Term]) -> Question:
     return _question(TRUE, _opened(givens)[0], [~TRUE])
 
 
+def for_emptiness(existence: Term) -> Question:
+    return _question(existence, (), [existence])
+
+
 class Instance:
     """A question in one shape: over leaves, or over the given values."""
 

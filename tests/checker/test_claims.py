@@ -46,7 +46,7 @@ def test_a_claim_that_holds_only_by_junk_values_is_refuted_as_undefined(claim):
     ],
 )
 def test_contradictory_givens_leave_a_claim_open(claim, givens):
-    found = answer(claim, *givens)
+    found = derive.prove(claim, given=givens)
     assert found.verdict == "open"
     assert "contradict" in found.message
 

@@ -32,8 +32,6 @@ def write(folder, body, name="proof.py"):
         ('Theorem("T", shows=x <= n, example={"n": 0})', 4, "breaks the hypothesis n ≥ 1: n = 0"),
         ('Theorem("T", shows=x <= n, example={"n": 1.5})', 4, "not an integer"),
         ('Theorem("T", shows=x <= n, example={"m": 1})', 4, "names m"),
-        ('Theorem("T", shows=x <= 1, given=[x > n, x < 0])', 4, "contradict"),
-        (THEOREM + "t.step(x <= 1, given=[x > 2, x < 0])", 5, "contradict"),
         (THEOREM + "t.step(x != x)", 5, "reduced it to False"),
         (THEOREM + 't.step(x <= x, by="magic")', 5, "by must be a rule"),
         (THEOREM + "t.step(x <= x, because=jensen)", 5, "no option because"),

@@ -40,6 +40,7 @@ SOUND = TheoremReport(
     formula(r"a \le c", "a ≤ c"),
     "proved",
     given=(formula("n > 0"),),
+    witnessed=True,
     definitions=(assign("c", "1/n"),),
     steps=(
         link(1, "a", "b", by="Jensen's inequality", say="The root is concave."),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from derive import prove
 from derive.checker.claims import answer_text, read
 from derive.reader import ReadError, read_claim
 from derive.refuter import refute
@@ -101,7 +102,7 @@ def test_a_mean_of_defined_variables_with_named_laws_is_not_taken_as_finite(clai
 
 
 def test_givens_that_are_undefined_at_the_first_index_are_contradictory():
-    answer, _ = answer_text(r"\sum_{i=1}^n (1/\eta_i - 1/\eta_{i-1}) = \sqrt{n}", [r"\eta_i = 1/\sqrt{i}"])
+    answer = prove(r"\sum_{i=1}^n (1/\eta_i - 1/\eta_{i-1}) = \sqrt{n}", given=[r"\eta_i = 1/\sqrt{i}"])
     assert answer.verdict == "open"
     assert "contradict" in answer.message
 

@@ -16,7 +16,8 @@ from itertools import count, takewhile
 from ...reader.prose import Doubt, Weight
 from ...reader.prose.formulas import EQUALS
 from ...reader.prose.names import BRACED, squeezed, subjects
-from ...report import Verdict
+from ...report import Premise, Verdict
+from .. import consistency
 from ..workers import WorkerLost, Workers
 from .effort import BRISK, IN_EARNEST, SHORT, THOROUGH, Effort
 from .questions import Outcome, Slip, Task
@@ -84,11 +85,28 @@ class Judge:
 
     def _ask(self, task: Task) -> Outcome:
         try:
-            return self._submit(task).result()
+            return self._examined(self._submit(task).result())
         except WorkerLost as error:
             if task.aim == "weigh" and task.against < Weight.DECISIVE:  # seeking a slip must not cost the verdict
                 return self._ask(replace(task, against=Weight.DECISIVE))
             return Outcome("open", f"the search {error}")
+
+    def _examined(self, outcome: Outcome) -> Outcome:
+        """A proof that needs none of the hypotheses that contradict each other stands, but has no witness."""
+        if outcome.hypotheses is None:
+            return outcome
+        hypotheses, effort = outcome.hypotheses, self._effort.aside
+        try:
+            found = self.pool.submit(consistency.examine, hypotheses, effort).result()
+            if found.conflict and outcome.needed.isdisjoint(found.conflict):  # there may be a second conflict
+                needed = replace(hypotheses, required=tuple(h for h in hypotheses.required if h in outcome.needed))
+                found = replace(self.pool.submit(consistency.examine, needed, effort).result(), witnessed=False)
+        except WorkerLost:
+            return outcome
+        if found.conflict:
+            message = found.reason("its hypotheses")
+            return Outcome("vacuous", message, outcome.shown, used=outcome.used, notices=outcome.notices)
+        return replace(outcome, witnessed=found.witnessed)
 
     def _judge(self, number: int) -> Judgement:
         step = self.steps[number]
@@ -113,9 +131,13 @@ class Judge:
         alone = self._ask(task)
         if alone.status == "unread":
             return Judgement("unread", alone, alone.message)
-        if alone.status == "true":
-            return Judgement("proved", alone, alone.message)
-        return self._in_sequence(number, task, alone)
+        if alone.status == "vacuous":
+            return Judgement("open", alone, alone.message)
+        is_true = alone.status == "true"
+        found = Judgement("proved", alone, alone.message) if is_true else self._in_sequence(number, task, alone)
+        signs = [shown for origin, shown in found.outcome.used if shown and origin in implied]
+        added = (*found.outcome.added, *(Premise(sign, "for its chain to be defined", False) for sign in signs))
+        return replace(found, outcome=replace(found.outcome, added=added))
 
     def _effort_for(self, step: Step) -> Effort:
         return IN_EARNEST if step.assertion.forced else self._effort
@@ -180,12 +202,15 @@ class Judge:
                 return Judgement(
                     "proved", outcome, outcome.message, tuple(sorted({e.line for e in used})), tuple(unproved)
                 )
+            if outcome.status == "vacuous":  # as in a proof by contradiction
+                return Judgement("open", replace(alone, status="open"), outcome.message)
         if alone.status != "false":
             return Judgement("open", alone, alone.message)
         if premises := self._likeliest(step, [each for each in wrong if each.chain != step.chain]):
             wider, texts = self._with(task, step, premises)
             outcome = self._ask(replace(wider, rounds=effort.in_sequence, aim="prove"))
-            if outcome.status == "true" and (lines := [texts[text].line for text, _ in outcome.used if text in texts]):
+            lines = [texts[text].line for text, _ in outcome.used if text in texts]
+            if outcome.status in ("true", "vacuous") and lines:
                 return Judgement("open", alone, f"it carries on from line {lines[0]}, which is false", suspect=True)
         return self._weigh(number, task, alone, conditions, wrong)
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...reader.prose import Doubt, Weight
-from ...report import Counterexample, Formula, Repair
+from ...report import Counterexample, Formula, Premise, Repair
+from ...terms.term import Term
+from ..consistency import Hypotheses
 from .effort import THOROUGH, Round
 
 Shown = tuple[Formula, Formula | None, Formula | None, Formula | None]  # whole, left, sign, right
@@ -33,7 +35,7 @@ class Slip:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    status: Literal["true", "false", "open", "unread"]
+    status: Literal["true", "false", "open", "unread", "vacuous"]
     message: str | None = None
     shown: Shown | None = None
     by: str | None = None
@@ -47,3 +49,9 @@ class Outcome:
     doubts: tuple[Doubt, ...] = ()
     symbols: frozenset[str] = frozenset()  # the free ones, sizes and indices left out
     slip: Slip = field(default_factory=Slip)
+    added: tuple[Premise, ...] = ()  # hypotheses that its proof uses, and that the text does not state
+    guessed: tuple[str, ...] = ()
+    # Of a proof: all its hypotheses, and those that it uses. The judge has them examined.
+    hypotheses: Hypotheses | None = None
+    needed: frozenset[Term] = frozenset()
+    witnessed: bool = False

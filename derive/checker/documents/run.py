@@ -74,7 +74,9 @@ def _part(title: str, line: int, steps: Sequence[StepReport]) -> TheoremReport:
     verdicts = {step.verdict for step in steps}
     verdict: Verdict = "open" if verdicts - {"proved", "assumed"} else "proved" if "proved" in verdicts else "assumed"
     assumes = dict.fromkeys(said for step in steps if step.verdict == "proved" for said in _assumed(step))
-    return TheoremReport(title, line, Formula(title, title), verdict, steps=tuple(steps), assumes=tuple(assumes))
+    witnessed = verdict == "proved" and all(step.witnessed for step in steps if step.verdict == "proved")
+    report = TheoremReport(title, line, Formula(title, title), verdict, steps=tuple(steps), assumes=tuple(assumes))
+    return replace(report, witnessed=witnessed)
 
 
 def _assumed(step: StepReport) -> list[str]:
@@ -106,6 +108,9 @@ def _step(step: Step, judgement: Judgement, number: int) -> StepReport:
         cites=outcome.cites if is_decided else (),
         excerpt=_excerpt(link.span),
         display=step.assertion.display,
+        witnessed=judgement.verdict == "proved" and outcome.witnessed,
+        added=outcome.added if judgement.verdict == "proved" else (),
+        guessed=outcome.guessed if is_decided else (),
     )
 
 

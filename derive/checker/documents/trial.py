@@ -13,12 +13,12 @@ from ...reader import Claim, Given, NotationError, ReadError, Reading, SizeError
 from ...reader.prose import Doubt, Weight
 from ...reader.special import OPAQUE
 from ...report import Counterexample, Formula
-from ...terms import build as b
 from ...terms.domain import Obligation, obligations
 from ...terms.printing import text
 from ...terms.sorts import REAL, is_number
 from ...terms.term import App, Term, Var, spine
-from ..formulas import formula, parts
+from ..consistency import Hypotheses
+from ..formulas import additions, formula, parts
 from ..tasks import Proved, proof
 from .asking import is_false
 from .bystanders import refuted_apart
@@ -86,7 +86,7 @@ def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
             # What is not looked into is seldom proved, except at once.
             effort = proving / 2 if readings[k].doubts and is_last and task.aim == "judge" else proving
             if proving and (found := proof(claim.goal, givens, None, effort)):
-                return _proved(readings[k], found, owed, task.aside)
+                return _proved(task, readings[k], found, owed)
             # A counterexample to a doubtful reading is good only for sparing the prover its next round.
             is_useful = not doubts or (not is_last and task.rounds[turn + 1][0] > 0)
             if refuting and is_useful and is_false(claim.goal, claim.hypotheses, refuting):
@@ -115,9 +115,8 @@ def _settled(condition: Term, givens: tuple[Term, ...], effort: float) -> Proved
     return proof(condition, givens, None, effort)
 
 
-def _proved(reading: Reading, found: Proved, owed: list[Obligation], effort: float) -> Outcome:
-    from ...refuter import find_model
-
+def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation]) -> Outcome:
+    effort = task.aside
     claim, used, cited, unproved = reading.claim, set(found.hyps), set(found.cited), []
     for k, each in enumerate(owed):
         if settled := _settled(each.condition, (*claim.givens, *(other.condition for other in owed[:k])), effort):
@@ -128,10 +127,16 @@ def _proved(reading: Reading, found: Proved, owed: list[Obligation], effort: flo
     if doubtful := [each for each in unproved if not each.condition.free]:
         return Outcome("open", f"{text(doubtful[0].culprit)} may be undefined: {doubtful[0].reason}")
     stated = [given for given in claim.stated if given.term in used]
-    needed = [given for given in (*claim.givens, *(each.condition for each in unproved)) if given in used]
-    needed += [each.condition for each in unproved if each.condition not in needed]
-    if (stated or unproved) and find_model(needed, effort=0.03) is None and proof(b.FALSE, needed, None, 0.1):
-        return Outcome("open", f"its hypotheses contradict each other: {'; '.join(map(text, needed))}")
+    conditions = [each.condition for each in unproved]
+    # A rewriting by the reader may rest on any of the givens that it added.
+    added = [given for given in claim.added if not given.cited and (given.term in used or claim.trusted)]
+    idle = {given.term for given in claim.stated if given.origin in task.optional} - used
+    required = tuple(dict.fromkeys(each for each in (*claim.hypotheses, *conditions) if each not in idle))
+    facts = tuple(given.term for given in claim.added if given.cited)
+    unstated = [(given.term, given.origin) for given in added if _has_own_names(given.term)]
+    unstated += [
+        (each.condition if each.core is None else each.core, "for its terms to be defined") for each in unproved
+    ]
     cited |= {given.origin for given in claim.added if given.cited and given.term in used}
     return Outcome(
         "true",
@@ -143,6 +148,10 @@ def _proved(reading: Reading, found: Proved, owed: list[Obligation], effort: flo
         (*sorted(cited), *claim.trusted),
         tuple(dict.fromkeys(sign for each in unproved for sign in _signs(each.condition))),
         undefined=_undefined(reading, unproved, effort),
+        added=additions(unstated),
+        guessed=reading.choices,
+        hypotheses=Hypotheses(required, facts, claim.goal),
+        needed=frozenset([*used, *conditions, *(given.term for given in added)]),
     )
 
 
@@ -177,6 +186,7 @@ def _refuted(task: Task, reading: Reading, effort: float, *, is_sole: bool = Tru
     claim = reading.claim
     symbols = frozenset(free_symbols(reading.symbols, claim.goal))
     outcome = Outcome("false", used=_used(reading, claim.stated), cites=claim.trusted, symbols=symbols)
+    outcome = replace(outcome, guessed=reading.choices)
     if task.aim != "weigh":
         return outcome
     if (witness := refute(claim.goal, claim.hypotheses, effort=effort)) is None:
