@@ -58,7 +58,7 @@ class Derived(Theorem):
 
     @property
     def expr(self) -> Expression:
-        return ordinary(express(self.statement, self.vocabulary))
+        return ordinary(express(self.statement, self.vocabulary), self.vocabulary.known)
 
     @property
     def bounding(self) -> Term:

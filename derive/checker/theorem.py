@@ -22,8 +22,9 @@ from ..report import Displayed
 from ..symbolic.closure import Vocabulary
 from ..symbolic.convert import RELATIONS
 from ..symbolic.express import express
-from ..symbolic.expressions import expression, ordinary, relation
+from ..symbolic.expressions import ordinary, relation
 from ..symbolic.instances import Assignment
+from ..symbolic.literals import expression
 from ..symbolic.shapes import Expression
 from ..terms.build import conjuncts
 from ..terms.term import Term, Var
@@ -74,7 +75,7 @@ class Step(_Result):
 
     @property
     def expr(self) -> Expression:
-        return ordinary(self.written)
+        return ordinary(self.written, self.theorem.vocabulary.known)
 
     def _shown(self) -> object:
         return self.theorem._shown(self.use)
@@ -193,7 +194,7 @@ class Chain(_Result):
     @property
     def line(self) -> Expression:
         """The current line: the right side of the last link."""
-        return ordinary(self._last)
+        return ordinary(self._last, self.theorem.vocabulary.known)
 
     @property
     def expr(self) -> Expression:
@@ -201,7 +202,7 @@ class Chain(_Result):
         links = self.theorem._drafts[self._index].links
         op = compose([link.claim for link in links]).op if links else "eq"
         sign = next((sign for sign, name in RELATIONS.items() if name == op), "==")
-        return ordinary(relation(sign, self._start, self._last))
+        return ordinary(relation(sign, self._start, self._last), self.theorem.vocabulary.known)
 
 
 class Theorem(_Result):
@@ -227,7 +228,7 @@ class Theorem(_Result):
             if not isinstance(vary, bool) and vary not in list(example or ()):
                 raise DeriveError(f"vary must be False or one of the example's names, not {vary!r}")
             self.vocabulary = words = Vocabulary()
-            words.stated = tuple(words.claim(hypothesis) for hypothesis in _listed(given))
+            words.state(_listed(given))
             self.statement = words.claim(shows)
             stated = [words.hypothesis(hypothesis) for hypothesis in words.stated]
             constrained = words.variables(*stated)
@@ -254,7 +255,7 @@ class Theorem(_Result):
 
     @property
     def expr(self) -> Expression:
-        return ordinary(expression(self._shows))
+        return ordinary(expression(self._shows), self.vocabulary.known)
 
     @property
     def bounding(self) -> Term:

@@ -32,6 +32,16 @@ class Vocabulary(Converter):
 
     stated: tuple[Term, ...] = ()  # the theorem's hypotheses, as they were written
 
+    def state(self, given: list[object]) -> None:
+        """Take the theorem's hypotheses. Those that merely compare parameters may settle the order of limits."""
+        parts = [part for hypothesis in given for part in build.conjuncts(self.claim(hypothesis))]
+        self.known = tuple(
+            part
+            for part in parts
+            if not any(map(self.ranges, part.free)) and not any(t.op in ("sum", "prod") for t in subterms(part))
+        )
+        self.stated = tuple(map(self.claim, given))
+
     def declared(self, variable: Var) -> Declaration:
         symbol = self.symbols[variable]
         return declaration(symbol) if isinstance(symbol, sympy.Symbol) else Declaration(NUMBER)

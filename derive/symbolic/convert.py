@@ -6,7 +6,9 @@ converted where it is used, in the scope of that place, so a name cannot hide a 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import count
@@ -18,10 +20,12 @@ from sympy.core.relational import Relational
 from ..errors import DeriveError
 from ..terms import build, definitions
 from ..terms.functions import FUNCTIONS, exp
-from ..terms.sorts import INT, SortError
+from ..terms.sorts import INT, SortError, is_number
 from ..terms.term import Named, Num, Op, Term, Var, abstract, lam, subterms
 from . import arithmetic, shapes
-from .expressions import Applied, Plus, Times, exact, expression, node, ordinary
+from .expressions import Applied, Operation, as_written, node, ordinary
+from .inequalities import is_nonnegative
+from .literals import exact, expression
 from .shapes import INTEGER, NUMBER, TRUTH, Expression, Law, Shape, Shaped, Vector, fits, scalar, sort_of
 from .symbols import declaration, latex_name
 
@@ -43,7 +47,8 @@ def kl_guards(law: Var, body: Term) -> list[Term]:
 class Converter:
     """Converts the formulas of one theorem, and remembers the free symbols and the definitions that it met."""
 
-    def __init__(self) -> None:
+    def __init__(self, known: tuple[Term, ...] = ()) -> None:
+        self.known = known  # what holds wherever the formulas are used, apart from the declarations
         self.symbols: dict[Var, Expression] = {}
         self.names: dict[str, Expression] = {}
         self.bound: dict[Var, Expression] = {}  # the symbols that binders have used, by name and sort
@@ -66,9 +71,23 @@ class Converter:
         found = []
         for use in self.names.values():
             label, value, parameters, _ = use.args
-            named = Converter().shaped(use.func(label, value, parameters, parameters)).term
+            named = Converter(self.known).shaped(use.func(label, value, parameters, parameters)).term
             found.append((named, named.args[0]))
         return found
+
+    def is_in_order(self, low: Expression, high: Expression, scope: Scope | None = None) -> bool:
+        """Whether it is plain that `high` is at least `low - 1`, so that the range is not reversed."""
+        size = self.shaped(high, scope).term - self.shaped(low, scope).term + 1
+        declarations, facts, pending = Converter(), list(self.known), [size, *self.known]
+        seen: set[Var] = set()
+        while pending:
+            for variable in sorted(pending.pop().free - seen, key=lambda v: v.name):
+                seen.add(variable)
+                if isinstance(symbol := self.symbols.get(variable, declarations.symbols.get(variable)), sympy.Symbol):
+                    declared = [declarations.claim(x) for x in declaration(symbol).facts if is_number(variable.sort)]
+                    facts += declared
+                    pending += declared
+        return is_nonnegative(size, facts)
 
     def _as(self, shape: Shape, expr: Expression, scope: Scope) -> Term:
         found = self._convert(expr, scope)
@@ -77,6 +96,7 @@ class Converter:
         return found.term
 
     def _convert(self, expr: Expression, scope: Scope) -> Shaped:
+        expr = as_written(expr)
         if isinstance(expr, Applied):
             return self._apply(expr.op, expr.args, scope)
         if isinstance(expr, sympy.Symbol):
@@ -84,12 +104,13 @@ class Converter:
         if expr.is_Rational:
             return scalar(Num(Fraction(int(expr.p), int(expr.q))))
         if expr.is_Float:
-            return self._convert(exact(float(expr)) if expr._prec <= 53 else sympy.Rational(str(expr)), scope)
-        if expr.is_Add:
+            return self._convert(exact(expr), scope)
+        kind = expr.builder if isinstance(expr, Operation) else expr.func
+        if kind is sympy.Add:
             return self._add(expr, scope)
-        if expr.is_Mul:
+        if kind is sympy.Mul:
             return self._multiply(expr, scope)
-        if expr.is_Pow:
+        if kind is sympy.Pow:
             return scalar(arithmetic.power(*(self._as(NUMBER, arg, scope) for arg in expr.args)))
         if isinstance(expr, Relational):
             return self._relation(expr, scope)
@@ -106,7 +127,7 @@ class Converter:
 
     def _add(self, expr: Expression, scope: Scope) -> Shaped:
         parts = list(expr.args)
-        if not isinstance(expr, Plus):  # SymPy has lost the order: positive terms read best first
+        if not isinstance(expr, Operation):  # SymPy has lost the order: positive terms read best first
             parts = sorted(expr.as_ordered_terms(), key=lambda part: bool(part.as_coeff_Mul()[0] < 0))
         return reduce(partial(arithmetic.plus, where=expr), (self._convert(part, scope) for part in parts))
 
@@ -115,19 +136,20 @@ class Converter:
             parts = (self._convert(factor, scope) for factor in factors or [sympy.S.One])
             return reduce(partial(arithmetic.times, where=expr), parts)
 
-        if isinstance(expr, Times):
-            first, second = expr.args
-            if second.is_Pow and second.exp == -1:
-                return arithmetic.quotient(product([first]), product([second.base]), expr)
+        if isinstance(expr, Operation):
+            first, second = map(as_written, expr.args)
+            is_power = second.is_Pow or (isinstance(second, Operation) and second.builder is sympy.Pow)
+            if is_power and second.args[1] == -1:
+                return arithmetic.quotient(product([first]), product([second.args[0]]), expr)
             return product([first, second])
         above, below, sign = [], [], 1
         for factor in sorted(expr.args, key=lambda factor: not factor.is_Number):
-            factor = exact(float(factor)) if factor.is_Float and factor._prec <= 53 else factor
+            factor = expression(factor)
             if factor.is_Rational:
                 sign *= -1 if factor.p < 0 else 1
                 above += [sympy.Integer(abs(factor.p))] * (abs(factor.p) != 1)
                 below += [sympy.Integer(factor.q)] * (factor.q != 1)
-            elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+            elif type(factor) is sympy.Pow and factor.exp.is_Rational and factor.exp < 0:
                 below.append(factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False))
             else:
                 above.append(factor)
@@ -160,12 +182,13 @@ class Converter:
         if isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral) and all(len(x) == 3 for x in expr.limits):
             *inner, (variable, low, high) = expr.limits
             op = {"Sum": "sum", "Product": "prod", "Integral": "interval"}[type(expr).__name__]
-            if op != "interval" and (high - low + 1).is_negative:
-                raise DeriveError(
-                    f"the limits of {expr} are reversed: SymPy negates such a range, and here it is empty"
-                )
             body = expr.func(expr.function, *inner) if inner else expr.function
-            return self._apply(op, (variable, body, low, high), scope)
+            forward = self._apply(op, (variable, body, low, high), scope)
+            if op == "interval" or high == sympy.oo or self.is_in_order(low, high, scope):
+                return forward
+            # Karr's convention, which is SymPy's: a reversed range takes away the terms between its limits.
+            backward = self._apply(op, (variable, body, high + 1, low - 1), scope)
+            return arithmetic.pointwise(operator.sub if op == "sum" else operator.truediv, forward, backward)
         if isinstance(expr, sympy.Derivative):
             return self._derivative(expr, scope)
         if isinstance(expr, sympy.Subs):
@@ -327,6 +350,14 @@ class Converter:
             partial(abstract, variable, hint=latex_name(symbol)),
         )
 
+    @contextmanager
+    def _knowing(self, *facts: Term) -> Iterator[None]:
+        outer, self.known = self.known, (*self.known, *facts)
+        try:
+            yield
+        finally:
+            self.known = outer
+
     def _linear(self, body: Expression, scope: Scope, binder: Callable[[Term], Term]) -> Shaped:
         found = self._convert(body, scope)
         if not (fits(found.shape, NUMBER) or isinstance(found.shape, Vector)):
@@ -335,14 +366,16 @@ class Converter:
 
     def _over_range(self, op: str, scope: Scope, *args: Expression) -> Shaped:
         symbol, body, low, high = args
-        _, inner, close = self._bind(symbol, INTEGER, scope)
+        variable, inner, close = self._bind(symbol, INTEGER, scope)
         first = self._as(INTEGER, low, scope)
         if op == "sum" and high == sympy.oo:
-            return self._linear(body, inner, lambda term: definitions.series(first, close(term)))
+            with self._knowing(first <= variable):
+                return self._linear(body, inner, lambda term: definitions.series(first, close(term)))
         last = self._as(INTEGER, high, scope)
-        if op == "sum":
-            return self._linear(body, inner, lambda term: build.sum_(first, last, close(term)))
-        return scalar(Op(op, (first, last, close(self._as(NUMBER, body, inner)))))
+        with self._knowing(build.between(first, variable, last)):
+            if op == "sum":
+                return self._linear(body, inner, lambda term: build.sum_(first, last, close(term)))
+            return scalar(Op(op, (first, last, close(self._as(NUMBER, body, inner)))))
 
     def _over_measure(self, op: str, scope: Scope, symbol: Expression, body: Expression, law: Expression) -> Shaped:
         measure, item = self._law(law, scope)
@@ -362,9 +395,10 @@ class Converter:
     def _over_set(self, op: str, scope: Scope, symbol: Expression, body: Expression, where: Expression) -> Shaped:
         declared = declaration(symbol)
         variable, inner, close = self._bind(symbol, declared.shape, scope)
-        term = self._as(TRUTH if op in ("forall", "exists") else NUMBER, body, inner)
         facts = [self._as(TRUTH, fact, inner) for fact in declared.facts]
         wanted = [self._as(TRUTH, condition, inner) for condition in where]
+        with self._knowing(*facts, *wanted):
+            term = self._as(TRUTH if op in ("forall", "exists") else NUMBER, body, inner)
         guard = build.conj(*facts, *kl_guards(variable, build.conj(*wanted, build.eq(term, term))), *wanted)
         if op == "forall":
             return scalar(Op(op, (close(build.implies(guard, term)),)))

@@ -15,7 +15,8 @@ import sympy
 from ..errors import DeriveError
 from . import shapes
 from .convert import Converter
-from .expressions import Declaration, Role, Variable, claim, expression, node, relation
+from .expressions import Declaration, Role, Variable, claim, node, relation
+from .literals import expression
 from .notation import between, for_all
 from .shapes import INTEGER, NUMBER, Expression, Law, Shape, Space, Vector
 from .symbols import declaration

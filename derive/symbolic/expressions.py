@@ -1,8 +1,9 @@
 """SymPy expressions that stay as they were written.
 
 SymPy rewrites as it builds: `x/x` is 1, `sqrt(x)**2` is x, `x <= x` is True, and sums are reordered.
-A checker must see the formula, so operators on our symbols build unevaluated sums, products and
-relations. They are still SymPy's `Add`, `Mul` and `Pow`: `diff`, `expand` and `subs` work on them.
+A checker must see the formula, so operators on our symbols record what was written. SymPy's algorithms
+go wrong on a sum or product that it did not arrange itself, so they see only its own `Add`, `Mul` or `Pow`
+of the same value. Where that would lose a symbol, as `x/x` does, they see a function that they do not know.
 
     >>> from derive import reals
     >>> x = reals("x")
@@ -15,7 +16,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from itertools import count
 from types import FrameType
@@ -24,41 +24,20 @@ from typing import Any, ClassVar, Literal, NoReturn
 import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.relational import Relational
-from sympy.logic.boolalg import Boolean, BooleanAtom
+from sympy.logic.boolalg import Boolean
+from sympy.printing.precedence import precedence
 
 from ..errors import DeriveError
 from ..terms.printing import latex
-from .shapes import Expression, Shape
+from ..terms.term import Term
+from .literals import MAX_EXPONENT, expression
+from .shapes import INTEGER, Expression, Shape
 
 Role = Literal["parameter", "index", "point", "random"]
 _serial = count()
 _DISPATCH = {"_pow", "binary_op_wrapper", "_func", "__sympifyit_wrapper"} | {
     f"__{side}{name}__" for name in ("add", "sub", "mul", "truediv", "pow") for side in ("", "r")
 }
-COLLAPSED = (
-    "a relation belongs here, but Python or SymPy has already reduced it to {}; "
-    "write Eq(a, b) for a == b, Ne(a, b) for a != b, and Le(a, b, evaluate=False) between plain numbers"
-)
-
-
-def exact(value: float) -> Expression:
-    """The decimal that was typed: 0.05 is 1/20. A float with all its digits in use was computed, not typed."""
-    if value != value or value in (float("inf"), -float("inf")) or float(f"{value:.14g}") != value:
-        raise DeriveError(f"the float {value!r} is not an exact number; write a fraction, as in Rational(1, 3)")
-    return sympy.Rational(repr(value))
-
-
-def expression(value: object) -> Expression:
-    """A Python number as SymPy's. Text is never parsed, and a bool is never a formula."""
-    if isinstance(value, bool | BooleanAtom):
-        raise DeriveError(COLLAPSED.format(value))
-    if isinstance(value, sympy.Basic):
-        return value
-    if isinstance(value, int | Fraction):
-        return sympy.Rational(value.numerator, value.denominator)
-    if isinstance(value, float):
-        return exact(value)
-    raise DeriveError(f"a formula belongs here, not the {type(value).__name__} {value!r}")
 
 
 def _asked_by_sympy() -> bool:
@@ -71,14 +50,31 @@ def _asked_by_sympy() -> bool:
     return False
 
 
-def _join(kind: Any, *args: Expression) -> Expression:
-    joined = sympy.Expr.__new__(kind, *args)
-    joined.is_commutative = True
-    return joined
+def _join(kind: Any, a: Expression, b: Expression) -> Expression:
+    """`kind` is `Add`, `Mul` or `Pow`."""
+    written = sympy.Expr.__new__(_OPERATIONS[kind], a, b)
+    is_huge = kind is sympy.Pow and b.is_Rational and abs(b) > MAX_EXPONENT
+    if is_huge or not all(isinstance(x, sympy.Expr) and x.is_commutative for x in (a, b)):
+        return written
+    value = written.value = kind(_value(a), _value(b), evaluate=True)
+    if type(value) not in _ARRANGED or value.free_symbols != a.free_symbols | b.free_symbols:
+        return written
+    arranged = sympy.Expr.__new__(_ARRANGED[type(value)], *value.args)
+    arranged.is_commutative, arranged.written = True, written
+    return arranged
+
+
+def as_written(expr: Expression) -> Expression:
+    return expr.written if isinstance(expr, Arranged) and expr.written is not None else expr
+
+
+def _value(expr: Expression) -> Expression:
+    found = as_written(expr)
+    return found.value if isinstance(found, Operation) and found.value is not None else expr
 
 
 def _negative(a: Expression) -> Expression:
-    return -a if a.is_Number else _join(Times, sympy.S.NegativeOne, a)
+    return -a if a.is_Number else _join(sympy.Mul, sympy.S.NegativeOne, a)
 
 
 Binary = Callable[[Expression, Expression], Expression]
@@ -106,16 +102,18 @@ class Written:
 
     _op_priority = 20.0  # above SymPy's, so that `sympy.pi * x` comes here too
     _iterable = False
+    __array_ufunc__ = None  # so that a NumPy number on the left comes here as it is
 
-    __add__, __radd__ = _operator(lambda a, b: _join(Plus, a, b), sympy.Add)
+    __add__, __radd__ = _operator(lambda a, b: _join(sympy.Add, a, b), sympy.Add)
     __sub__, __rsub__ = _operator(
-        lambda a, b: _join(Plus, a, _negative(b)), lambda a, b: sympy.Add(a, sympy.Mul(-1, b))
+        lambda a, b: _join(sympy.Add, a, _negative(b)), lambda a, b: sympy.Add(a, sympy.Mul(-1, b))
     )
-    __mul__, __rmul__ = _operator(lambda a, b: _join(Times, a, b), sympy.Mul)
+    __mul__, __rmul__ = _operator(lambda a, b: _join(sympy.Mul, a, b), sympy.Mul)
     __truediv__, __rtruediv__ = _operator(
-        lambda a, b: _join(Times, a, _join(Power, b, sympy.S.NegativeOne)), lambda a, b: sympy.Mul(a, sympy.Pow(b, -1))
+        lambda a, b: _join(sympy.Mul, a, _join(sympy.Pow, b, sympy.S.NegativeOne)),
+        lambda a, b: sympy.Mul(a, sympy.Pow(b, -1)),
     )
-    __pow__, __rpow__ = _operator(lambda a, b: _join(Power, a, b), sympy.Pow)
+    __pow__, __rpow__ = _operator(lambda a, b: _join(sympy.Pow, a, b), sympy.Pow)
     __le__, __lt__, __ge__, __gt__ = map(_comparison, ("<=", "<", ">=", ">"))
 
     def __neg__(self) -> Expression:
@@ -144,16 +142,62 @@ class Written:
         return node("call", self, *arguments)
 
 
-class Plus(Written, sympy.Add):  # type: ignore[misc]
-    func = sympy.Add
+class Operation(Written, sympy.Expr):  # type: ignore[misc]
+    """A sum, product or power of two operands, as it was written. When SymPy rebuilds one, it is evaluated."""
+
+    builder: ClassVar[Any]
+    value: Expression | None = None
+    is_commutative = True
+    is_number = False
+
+    def __new__(cls, *args: Expression) -> Expression:
+        return cls.builder(*map(_value, args))
+
+    def __deepcopy__(self, memo: object) -> Operation:
+        return self
+
+    def _eval_derivative(self, symbol: Expression) -> Expression:
+        return sympy.diff(self.func(*self.args), symbol)
+
+    def _eval_expand_basic(self, **_hints: object) -> Expression:
+        return self.func(*self.args)
+
+    def _eval_evalf(self, precision: int) -> Expression:
+        return self.func(*self.args)._evalf(precision)
+
+    @property
+    def _printed(self) -> Expression:
+        parts = (as_written(arg) for arg in self.args)
+        return self.builder(*(x._printed if isinstance(x, Operation) else x for x in parts), evaluate=False)
+
+    @property
+    def precedence(self) -> int:
+        return int(precedence(self._printed))
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer._print(self._printed))
+
+    def _latex(self, printer: Any) -> str:
+        shown = printer._print(self._printed)
+        return rf"\left({shown}\right)" if printer._print_level > 2 else str(shown)
 
 
-class Times(Written, sympy.Mul):  # type: ignore[misc]
-    func = sympy.Mul
+class Arranged(Written):
+    """SymPy's own sum, product or power, which remembers how it was written."""
+
+    args: tuple[Expression, ...]
+    written: Operation | None = None  # None in the parts that SymPy cuts from it
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return self.args if self.written is None else (*self.args, self.written)
+
+    def __deepcopy__(self, memo: object) -> Arranged:
+        return self
 
 
-class Power(Written, sympy.Pow):  # type: ignore[misc]
-    func = sympy.Pow
+_KINDS = (sympy.Add, sympy.Mul, sympy.Pow)
+_OPERATIONS = {kind: type(f"Written{kind.__name__}", (Operation,), {"builder": kind}) for kind in _KINDS}
+_ARRANGED = {kind: type(f"Arranged{kind.__name__}", (Arranged, kind), {"func": kind}) for kind in _KINDS}
 
 
 class Logical:
@@ -329,16 +373,34 @@ def _primed(symbol: Expression) -> Expression:
     return Variable(f"{symbol.name}'", symbol.declared) if isinstance(symbol, Variable) else symbol.as_dummy()
 
 
-def ordinary(expr: Expression) -> Expression:
-    """The expression as SymPy would have built it, with definitions written out. Relations stay relations."""
+def ordinary(expr: Expression, known: tuple[Term, ...] = ()) -> Expression:
+    """The expression as SymPy would have built it, with definitions written out. Relations stay relations.
+
+    It has the same value wherever the declarations and the `known` hypotheses hold.
+    """
+    return _ordinary(expr, known, {})
+
+
+def _ordinary(expr: Expression, known: tuple[Term, ...], bound: dict[Expression, Expression]) -> Expression:
+    """`bound` has a stand-in for each bound symbol, declared with what its binder says of it."""
+    from .convert import Converter  # which imports this module
+
     if not expr.args:
         return expr
-    if getattr(expr, "op", "") == "let":
+    op = expr.op if isinstance(expr, Applied) else ""
+    if op == "let":
         _, value, parameters, arguments = expr.args
-        return ordinary(_substituted(value, dict(zip(parameters, arguments, strict=True))))
-    args = [ordinary(arg) for arg in expr.args]
+        return _ordinary(_substituted(value, dict(zip(parameters, arguments, strict=True))), known, bound)
+    parts, inside, end = list(expr.args), bound, 1 + Applied.SCOPES.get(op, 0)
+    if op in Applied.SCOPES:
+        stand_in = Variable(f"b_{next(_serial)}", Declaration(INTEGER))
+        inside = bound | {parts[0]: stand_in}
+        if op in ("sum", "prod") and parts[3] != sympy.oo:
+            low, high = (_substituted(limit, bound) for limit in parts[2:])
+            stand_in.declared.facts = (relation("<=", low, stand_in), relation("<=", stand_in, high))
+            if not Converter(known).is_in_order(low, high):  # SymPy's reversed range is not empty
+                parts[3] = node("max", parts[3], parts[2] - 1)
+    args = [_ordinary(part, known, inside if k < end else bound) for k, part in enumerate(parts)]
     if isinstance(expr, Relational):
         return expr.func(*args, evaluate=False)
-    if isinstance(expr, Applied) and expr.op in _ORDINARY:
-        return _ORDINARY[expr.op](*args)
-    return expr.func(*args)
+    return _ORDINARY[op](*args) if op in _ORDINARY else expr.func(*args)

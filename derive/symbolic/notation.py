@@ -5,7 +5,8 @@ from __future__ import annotations
 import sympy
 
 from ..errors import DeriveError
-from .expressions import claim, expression, node, relation
+from .expressions import claim, node, relation
+from .literals import expression
 from .shapes import Expression
 from .symbols import declaration, random_symbols
 

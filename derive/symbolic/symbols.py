@@ -9,7 +9,8 @@ from .expressions import Declaration, Variable, node, relation
 from .shapes import INTEGER, NUMBER, Expression
 
 _SIGNS = {"positive": ">", "negative": "<", "zero": "==", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
-_TRUE_OF_REALS = {"real", "finite", "complex", "commutative", "extended_real", "hermitian"}
+_WIDER = {"complex", "hermitian", "extended_real"}  # than the reals
+_TRUE_OF_REALS = {"real", "finite", "commutative", *_WIDER}
 
 
 def latex_name(symbol: Expression) -> str:
@@ -32,6 +33,7 @@ def declaration(symbol: Expression) -> Declaration:
     if not isinstance(symbol, sympy.Symbol):
         raise DeriveError(f"a symbol belongs here, not {symbol}")
     for name, value in symbol._assumptions_orig.items():
+        _require_real(symbol, name, value, symbol.is_real)
         known = name.removeprefix("extended_") in _SIGNS or (
             value and name in {*_TRUE_OF_REALS, "integer", "even", "odd"}
         )
@@ -44,11 +46,18 @@ def declaration(symbol: Expression) -> Declaration:
     return Declaration(INTEGER if real.is_integer else NUMBER, facts=tuple(facts))
 
 
+def _require_real(symbol: Expression, name: str, value: bool | None, is_real: bool | None) -> None:
+    if value and not is_real and (name in _WIDER or name.startswith("extended_")):
+        raise DeriveError(f"{name}=True lets {symbol} be other than a real number; add real=True if it is one")
+
+
 def typical_value(unknown: Expression) -> Expression | None:
     """A symbol with the assumptions that SymPy's `Function` or `IndexedBase` makes of its values, if it makes any."""
     known = dict(unknown.assumptions0 if isinstance(unknown, sympy.IndexedBase) else unknown.default_assumptions)
     if not (known := {name: value for name, value in known.items() if value is not None}):
         return None
+    for name, holds in sorted(known.items()):
+        _require_real(unknown, name, holds, known.get("real"))
     kept = {name: True for name in (*_SIGNS, "integer", "even", "odd") if known.get(name)}
     kept |= {name: False for name in _SIGNS if known.get(name) is False}
     value = sympy.Symbol("value", real=True, **kept)

@@ -106,7 +106,7 @@ def test_sympys_own_expressions_get_their_quotients_and_differences_back():
 
 
 def test_sympys_own_sums_and_unknowns():
-    k, top = sympy.Symbol("k"), sympy.Symbol("n", integer=True)
+    k, top = sympy.Symbol("k"), sympy.Symbol("n", integer=True, positive=True)
     assert term(sympy.Sum(sympy.IndexedBase("a")[k], (k, 1, top))) == build.sum_(1, N, A)
     assert term(sympy.Function("g")(x)).args[1] == X
 
@@ -170,7 +170,6 @@ def test_vectors_are_worked_by_coordinate():
         (lambda: KL(P, Bernoulli(x)), "different spaces"),
         (lambda: Sum(x, n), "has no range"),
         (lambda: Sum(x, (i, 1, y)), "an integer belongs here"),
-        (lambda: sympy.Sum(x, (i, 5, 1)), "reversed"),
         (lambda: x * (1 / 3), "not an exact number"),
         (lambda: x + "y", "not the str"),
         (lambda: x + True, "already reduced it to True"),
