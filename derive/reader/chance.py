@@ -11,13 +11,13 @@ from dataclasses import replace
 
 from .clauses import declarations
 from .leniency import doubt, guess, note
+from .lexicon import CONSTANTS
 from .shapes import is_capital
 from .symbols import Symbols
 from .syntax import Node, letters, number, opaque, rewritten, walk
 
 _LAW_LETTERS = ("P", "Q", "D", "p", "q", r"\mu", r"\nu", r"\pi", r"\rho")
 _SIGNS = (r"\sigma", r"\boldsymbol{\sigma}")
-_CONSTANTS = ("e", r"\pi")
 _AVERAGES = ("mean", "over")
 
 
@@ -36,7 +36,7 @@ def _values(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node]:
         for inner, _ in walk(arg)
     }
     for part, above in walk(node, bound):
-        if part.kind == "symbol" and id(part) not in heads | hidden and part.text not in {*above, *_CONSTANTS}:
+        if part.kind == "symbol" and id(part) not in heads | hidden and part.text not in {*above, *CONSTANTS}:
             yield part
 
 

@@ -12,10 +12,11 @@ from ..terms import definitions as d
 from ..terms.domain import obligations
 from ..terms.printing import text
 from ..terms.sorts import INT, Measure
-from ..terms.term import Num, Term, Var, substitute
+from ..terms.term import Num, Term, substitute
 from .applications import declared_functions
 from .checks import check_invertibility, check_names, check_pairs, check_size
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
+from .constants import check_constants
 from .finiteness import may_assume
 from .givens import Givens
 from .magnitudes import MAX_MONOMIALS, is_too_long
@@ -26,7 +27,7 @@ from .scope import Scope
 from .shapes import Shapes
 from .source import ReadError, SizeError, Span
 from .special import GAMMA
-from .symbols import Symbols, size_letters
+from .symbols import Symbols
 from .syntax import TOO_DEEP, Node, rewritten, walk
 from .tokens import tokenize
 from .typesetting import check_fonts
@@ -105,6 +106,7 @@ def elaborate(claim: Node, givens: Sequence[Node], implied: Sequence[Node] = ())
     claim, *given = with_limits([shapes.with_identities(tree) for tree in [claim, *given]], [*given, *implied])
     check_names(claim, given)
     symbols = Symbols(claim, [*given, *implied])
+    check_constants([claim, *given], symbols.constants)
     symbols.results = shapes.result_sizes(claim.span)
     while True:
         try:
@@ -133,7 +135,8 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
     known = {b.TRUE, *(part for term in stated for part in b.conjuncts(term))}
     added = []
     for term, reason in chain(
-        _conventions(scope, [claim, *given], [goal, *stated], list(scope.facts)),
+        reading.sizes.added([goal, *stated]),
+        _conventions(scope, [claim, *given], [goal, *stated]),
         scope.facts.items(),
         ((bound, f"{text(bound.args[0])} is an index") for bound in reading.index_bounds),
         ((term, "the limits of a sum are taken to be in order") for term in reading.limits),
@@ -143,7 +146,7 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
         if not known.issuperset(b.conjuncts(term)):
             added.append(Given(term, reason, term in scope.cited))
             known.update(b.conjuncts(term))
-    wider = tuple(Given(*item) for item in reading.wider.items())
+    wider = tuple(Given(*item) for item in (reading.wider | reading.sizes.wider).items())
     return Claim(goal, tuple(Given(*item) for item in stated.items()), tuple(added), tuple(scope.trusted), wider)
 
 
@@ -165,15 +168,8 @@ def _taken_as_defined(goal: Term, stated: list[Term], known: set[Term]) -> Itera
             yield owed.condition, "what the claim mentions is taken as finite"
 
 
-def _conventions(scope: Scope, trees: list[Node], terms: list[Term], facts: list[Term]) -> Iterator[tuple[Term, str]]:
-    shapes = [shape for shapes in scope.signatures.values() for shape in shapes]
-    sizes = [shape.size for shape in shapes if isinstance(shape, Vector)]
-    free = frozenset[Var]().union(*(term.free for term in terms + sizes + facts))
-    for name in dict.fromkeys(name for tree in trees for name in size_letters(tree)):
-        for key, x in scope.variables.items():
-            if key.name == name and x.sort == INT and x in free:
-                yield x >= 1, f"{text(x)} is an upper limit or a dimension"
-    if AMBIENT in free:
+def _conventions(scope: Scope, trees: list[Node], terms: list[Term]) -> Iterator[tuple[Term, str]]:
+    if any(AMBIENT in term.free for term in [*terms, *scope.facts]):
         yield d.is_probability(AMBIENT), "the random variables share a probability space"
     for x in scope.variables.values():
         if isinstance(x.sort, Measure):

@@ -31,7 +31,7 @@ def clauses(given: Node) -> Iterator[Node]:
             yield replace(given, args=(*given.args[:-1], part))
     elif given.kind == "property":
         each = subjects(given)
-        words = given.text.split()
+        words = given.text.replace("count", "integer count").split()
         for word in words:
             if word == "real" and {"vector", *MATRIX_PROPERTIES, *FUNCTION_PROPERTIES, "random"}.intersection(words):
                 continue

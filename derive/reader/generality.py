@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from .binders import links_of, parts
+from .binders import COUNTERS, links_of, parts
 from .clauses import JOINT_PROPERTIES, core, declarations
-from .leniency import choose, is_lenient
+from .leniency import choose, doubt, is_lenient, tolerate
 from .symbols import Key, Symbols, linear_letters, size_letters
 from .syntax import Node, letters, names, walk
+
+_MARK = re.compile(r"['*+]|\\(?!vec|math|bold)[a-z]+\{")  # a prime, a star or an accent
+_PEERS = (COUNTERS, *map(frozenset, ("xyz", "st", "uv", "mn")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,13 @@ def _compares_entries(clause: Node) -> bool:
     return is_order and all(side.kind == "symbol" and side.text == sides[0].text for side in sides)
 
 
+def _compared(clause: Node) -> list[set[str]]:
+    """The letters that each condition of a quantifier compares."""
+    conditions = [node.args[1] for node, _ in walk(clause) if (node.kind, node.text) == ("bind", "forall")]
+    chains = [part for condition in conditions for part in parts(condition) if part.kind == "chain"]
+    return [{arg.text for arg in chain.args if arg.is_letter} for chain in chains]
+
+
 class Generality:
     def __init__(self, claim: Node, given: Sequence[Node], symbols: Symbols) -> None:
         self.claim, self.given, self.symbols = claim, given, symbols
@@ -41,7 +52,7 @@ class Generality:
             name for clause in given for name in size_letters(clause) if name not in symbols.index_letters(clause)
         }
         running = {name for clause in given for name in [*symbols.index_letters(clause), *self._arguments(clause)]}
-        self._dummies = running - self.in_claim - self.sizes
+        self._dummies = {name for name in running - self.in_claim - self.sizes if not _MARK.search(name)}
 
     def unconstrained_indices(self) -> list[str]:
         """The free indices of the claim of which no given says anything."""
@@ -54,12 +65,19 @@ class Generality:
         ]
 
     def of(self, clause: Node) -> General:
+        covered = self._covered(clause)
         named, conditions = [], []
         while self._is_loose(clause):
             x, condition, clause = clause.args
             named.append(x.text)
             conditions += parts(condition)
         indices = [name for name in self.symbols.index_letters(clause) if name in named or self._runs(name, clause)]
+        for name in [name for name in indices if name not in covered]:
+            indices.remove(name)
+            if name not in self.in_claim:
+                tolerate(clause.span, rf"this has a quantifier, so {name} is one index; add \text{{ for all }} {name}")
+            if name not in self.in_claim or self._is_read_elsewhere(name, clause):
+                doubt(f"{clause.span.text} was read for one {name}")
         if len(indices) > 1 and not named and self.in_claim >= set(indices):
             indices = []  # `a_i <= a_j` is about the claim's own i and j
         if len(indices) == 2 and not named and _compares_entries(clause):
@@ -67,9 +85,27 @@ class Generality:
             is_restricted = any(self._restricts(other, set(indices)) for other in self.given)
             indices = [name for name in indices if is_restricted or name not in self.in_claim]
         arguments = [name for name in self._arguments(clause) if name not in indices and self._varies(name, clause)]
+        arguments = [name for name in arguments if name in covered]
         closed = {*indices, *arguments} - set(named)
         conditions += [other for other in self.given if self._restricts(other, closed)]
         return General(clause, tuple(indices), tuple(arguments), tuple(conditions))
+
+    def _covered(self, clause: Node) -> set[str]:
+        """The letters that may stand for every value. A quantifier leaves only its own, both of `for x < y`."""
+        quantifiers = [node for node, _ in walk(clause) if node.kind == "bind" and node.text in ("forall", "exists")]
+        if not quantifiers:
+            return letters(clause)
+        peers = [group & each for each in _compared(clause) for group in _PEERS if len(group & each) > 1]
+        return {node.args[0].text for node in quantifiers if self._is_loose(node)}.union(*peers)
+
+    def _is_read_elsewhere(self, index: str, clause: Node) -> bool:
+        """Whether the claim reads, at another index, a sequence that the clause reads at this one."""
+        own = {node for node, _ in walk(clause) if node.kind == "symbol" and node.args and index in letters(node)}
+        sequences = {node.text for node in own}
+        return any(
+            node.kind == "symbol" and node.text in sequences and (node not in own or index in bound)
+            for node, bound in walk(self.claim)
+        )
 
     def _is_loose(self, clause: Node) -> bool:
         """Whether the clause starts with a "for all i" that leaves the range to us."""
@@ -85,7 +121,7 @@ class Generality:
         return not has_start and not any(part.kind == "member" for part in parts(condition))
 
     def _runs(self, name: str, clause: Node) -> bool:
-        if name.isupper():
+        if name.isupper() or _MARK.search(name):
             return False
         if name not in self.sizes:
             return True
@@ -106,7 +142,9 @@ class Generality:
             for node, bound in walk(clause)
             if node.kind == "apply"
             for arg in node.args[1:]
-            if arg.is_letter and arg.text not in bound | {"e", r"\pi"} and Key(arg.text) not in self.symbols.random
+            if arg.is_letter
+            and arg.text not in bound | self.symbols.constants
+            and Key(arg.text) not in self.symbols.random
         ]
         return list(dict.fromkeys(found or self._inner_argument(clause)))
 
@@ -114,14 +152,28 @@ class Generality:
         """The x of `f(x + 1) > 0`."""
         applied = [(node, bound) for node, bound in walk(clause) if node.kind == "apply"]
         arguments = [(arg, bound) for node, bound in applied for arg in node.args[1:]]
-        inside = {name for arg, bound in arguments for name in names(arg) - bound} - {"e", r"\pi"}
+        inside = {name for arg, bound in arguments for name in names(arg) - bound} - self.symbols.constants
         is_plain = all(inside <= letters(arg) and not self.symbols.is_random(arg) for arg, _ in arguments)
         return list(inside) if len(inside) == 1 and is_plain and not is_lenient() else []
 
     def wider(self, general: General) -> General | None:
-        """The clause for every argument, if it was read for one only because another given constrains that one."""
+        """The clause for one more argument, if it was read for one value but the author may have meant every one."""
         clause = general.clause
         fixed = [name for name in self._arguments(clause) if name not in general.arguments]
+        said = {x.text for x, word, _ in declarations(self.given) if word in ("Reals", "real")}
+        # x and x' are often just two points, as in the Lipschitz condition.
+        twins = [name for name in fixed if name.endswith("'") and name[:-1] in self._arguments(clause)]
+        if twins and not {*twins} & said and twins[0][:-1] in general.arguments:
+            return replace(general, arguments=(*general.arguments, *twins))
+        fixed = [name for name in fixed if not _MARK.search(name)]
+        ends = [name for name in fixed if any(name in each for each in _compared(clause))]
+        if ends := [
+            name
+            for name in ends
+            if name not in self.in_claim and not any(name in letters(other) for other in self.given if other != clause)
+        ]:
+            return replace(general, arguments=(*general.arguments, *ends))  # the a of `for all x > a`
+        fixed = [name for name in fixed if name in self._covered(clause)]
         if is_lenient() or len(fixed) != 1 or general.indices or not self._applied_elsewhere(clause):
             return None
         functions = {node.args[0] for node, _ in walk(clause) if node.kind == "apply"}
@@ -129,7 +181,6 @@ class Generality:
             other for other in self.given if any(node.args[:1] == (f,) for node, _ in walk(other) for f in functions)
         ]
         points = {name for other in about for name in self._arguments(other)} & self.in_claim
-        said = {x.text for x, word, _ in declarations(self.given) if word in ("Reals", "real")}
         if points != set(fixed) or fixed[0] in said | self.sizes:
             return None
         return replace(general, arguments=(*general.arguments, *fixed))
@@ -147,7 +198,7 @@ class Generality:
         )
 
     def _varies(self, name: str, clause: Node) -> bool:
-        if name in self.sizes:
+        if name in self.sizes or _MARK.search(name):
             return False
         if name not in self.in_claim:
             return True

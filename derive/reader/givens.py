@@ -13,16 +13,15 @@ from ..terms.term import Op, Term, Var, abstract, substitute, subterms
 from .clauses import core
 from .closure import Open, Usage, find_ranges
 from .generality import General, Generality, is_family
-from .leniency import is_lenient
+from .leniency import doubt, is_lenient
 from .propositions import almost_surely, independent_sequence, random_value, same_law
-from .ranges import Affine, Interval, Order, Place, extent, interval_of, reads
+from .ranges import FAR, Affine, Interval, Order, Place, extent, interval_of, reads
 from .scope import Scope
+from .sizes import Sizes, is_count
 from .source import NotationError
 from .symbols import Key
 from .syntax import Node
 from .values import Value, fits, is_unstated, mapped
-
-_FAR = 10**9
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +45,17 @@ class Givens:
         self.wider: dict[Term, str] = {}
         for general in filter(None, (generality.wider(reading.general) for reading in self.readings)):
             name = general.arguments[-1]
-            self.wider[almost_surely(self._read(general).open.term)] = (
-                rf"{general.clause.span.text} was read for one {name}, since another given constrains {name}; "
-                rf"add \text{{ for all }} {name} if it holds for every one, or give {name} \in \mathbb{{R}} if not"
-            )
+            doubt(said := f"{general.clause.span.text} was read for one {name}")
+            if not (is_lenient() or general.indices):
+                self.wider[almost_surely(self._read(general).open.term)] = (
+                    rf"{said}; add \text{{ for all }} {name} if it holds for every one, "
+                    rf"or give {name} \in \mathbb{{R}} if not"
+                )
+            elif not is_lenient():
+                general.clause.span.refuse(rf"if this holds for every {name}, add \text{{ for all }} {name}")
         closed = [reading.open.term for reading in self.readings if not reading.open.indices]
-        sizes = [x >= 1 for key, x in scope.variables.items() if key.name in generality.sizes and x.sort == INT]
+        self.sizes = Sizes(scope, [claim, *given], [r.open for r in self.readings if not is_count(r.general.clause)])
+        sizes = [x >= 1 for x in self.sizes.positive if x.name in generality.sizes]
         self.index_bounds: list[Term] = []
         unconstrained = generality.unconstrained_indices()
         for name in scope.symbols.index_letters(claim):
@@ -68,7 +72,7 @@ class Givens:
         self.limits: list[Term] = []
         for part in subterms(goal) if is_lenient() else ():
             if part.op in ("sum", "prod") and not (part.args[0].loose or part.args[1].loose):
-                order = Order([*self.limits, *self.order.facts, *scope.facts])
+                order = Order([*self.limits, *self.order.facts, *scope.facts, *self.sizes.counts])
                 self.limits += _in_order(Affine.of(part.args[0]), Affine.of(part.args[1]), order)
         self.order = Order([*sizes, *self.index_bounds, *self.limits, *closed])
         usage = Usage(self.order, self._coordinates())
@@ -191,7 +195,7 @@ def _is_placed(x: Var, facts: Sequence[Term]) -> bool:
     """Whether the givens say how low an index can be."""
     order, at = Order(facts), Affine.of(x)
     own = [part for fact in facts for part in b.conjuncts(fact) if part.free == {x}]
-    is_bounded = order.at_most(Affine(-_FAR), at) or order.at_most(at, Affine(0))
+    is_bounded = order.at_most(Affine(-FAR), at) or order.at_most(at, Affine(0))
     return is_bounded or any(not interval_of(x, part).highs for part in own)
 
 

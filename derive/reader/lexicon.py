@@ -29,11 +29,12 @@ FUNCTION_WORDS = frozenset(
     [*FUNCTIONS, "cosh", "sinh", "tanh", "tan", "cot", "sec", "csc", "coth", "sech", "sign", "abs", "floor", "ceil"]
 )
 OPERATOR_WORDS = frozenset(["max", "min", "sup", "inf", "lim", "sum", "prod", "binom", "factorial", "norm"])
+CONSTANTS = frozenset(["e", r"\pi"])
 LAWS = frozenset(["Bernoulli", "Rademacher", "Normal", "Uniform", "Exponential", "Poisson", "Binomial"])
 PROPERTIES = frozenset(
     """random independent iid function distribution convex concave increasing decreasing differentiable Lipschitz
     integer real positive negative nonnegative vector matrix square symmetric invertible orthogonal diagonal definite
-    semidefinite set pmf""".split()  # noqa: SIM905
+    semidefinite set pmf count""".split()  # noqa: SIM905
 )
 # These are words only in an upright font or as commands: `tr` may be a product.
 MATRIX_WORDS = _spellings("trace tr Tr Trace ;; diag Diag ;; det")

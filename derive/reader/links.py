@@ -21,7 +21,9 @@ from .applications import declared_functions, functions_by_use, uses
 from .chance import Chance
 from .claims import MAX_GIVENS, Claim, elaborate, shallow
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations
+from .constants import mentioned_constants
 from .leniency import Record, doubt, guess, leniently, recalled
+from .lexicon import CONSTANTS
 from .magnitudes import too_large
 from .notices import Notice, notices
 from .parameters import with_parameters
@@ -67,6 +69,13 @@ def symbols_of(source: str) -> frozenset[str]:
     return frozenset().union(*(symbols_of(piece) for piece in set(pieces) if piece != source))
 
 
+def constants_of(source: str) -> frozenset[str]:
+    """The letters of a formula that are constants unless a hypothesis says otherwise."""
+    with leniently(Record()), suppress(ReadError):
+        return mentioned_constants(tokenize(source))
+    return frozenset()
+
+
 def _symbols(tree: Node) -> frozenset[str]:
     """A T that is only ever a superscript is a transposition."""
     nodes = [node for node, _ in walk(tree)]
@@ -76,12 +85,7 @@ def _symbols(tree: Node) -> frozenset[str]:
 
 
 def _plain(found: set[str]) -> frozenset[str]:
-    return frozenset(re.sub(r"^\{(.*)\}$", r"\1", name.replace(RAISED, "")) for name in found) - {
-        "",
-        "e",
-        r"\pi",
-        GAMMA,
-    }
+    return frozenset(re.sub(r"^\{(.*)\}$", r"\1", name.replace(RAISED, "")) for name in found) - {"", *CONSTANTS, GAMMA}
 
 
 def read_link(link: str, givens: Sequence[str] = (), definitions: Sequence[str] = ()) -> Link:

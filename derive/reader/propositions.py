@@ -38,7 +38,7 @@ from .values import (
 )
 
 _ORDER = {"<=": "le", "<": "lt", ">=": "ge", ">": "gt", "=": "eq", "!=": "ne"}
-_SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge"}
+_SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "count": "ge"}
 
 
 def almost_surely(prop: Term) -> Term:

@@ -9,6 +9,8 @@ from ..terms import build as b
 from ..terms.sorts import INT, Fun, Measure
 from ..terms.term import App, Lam, Num, Term, Var, spine, variable_for
 
+FAR = 10**9  # an index that is at least -FAR has a lower bound
+
 
 @dataclass(frozen=True, slots=True)
 class Affine:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
-from ..terms.build import ONE, PI, every, floor
+from ..terms.build import ONE, PI, floor
 from ..terms.functions import exp
 from ..terms.sorts import INT, PROP, REAL, VECTOR, Measure, Sort, SortError, fun
 from ..terms.term import Named, Term, Var
@@ -114,7 +114,7 @@ def _symbol(scope: Scope, node: Node) -> Value:
     if key in symbols.distributions:
         space = symbols.kind_of()
         return scope.variable(key, Measure(VECTOR if isinstance(space, Node) else space))(*indices)
-    if key in (Key("e"), Key(r"\pi")) and key not in symbols.declared | symbols.vectors.keys() | symbols.random:
+    if key.name in symbols.constants and not indices:
         return exp(ONE) if key.name == "e" else PI
     whole, grid = Key(key.name, key.indices - 1), Key(key.name, key.indices - 2)
     is_own = key in symbols.vectors or key in symbols.declared
@@ -150,19 +150,13 @@ def _quantity(scope: Scope, key: Key, indices: list[Term]) -> Value:
     if not key.indices and symbols.is_integer(key.name) and kind == REAL:
         kind = INT
     if key in symbols.counts and kind == REAL and key not in symbols.random:
-        count = scope.variable(key, INT)
-        scope.facts[_at_least(count, symbols.counts[key])] = f"{key.name} counts something"
-        return count(*indices)
+        return scope.variable(key, INT)(*indices)
     sort = VECTOR if isinstance(kind, Node) else kind
     variable = scope.variable(key, fun(OUTCOMES, sort) if key in symbols.random else sort)
     term = variable(*indices, *[OUTCOME] * (key in symbols.random))
     if not isinstance(kind, Node):
         return term
     return Vector(_sizes(scope, variable, (kind,))[0], term)
-
-
-def _at_least(count: Term, least: int) -> Term:
-    return count >= least if count.sort == INT else every("i", INT, lambda i: _at_least(count(i), least))
 
 
 def _sizes(scope: Scope, variable: Var, sizes: tuple[Node, ...]) -> tuple[Term, ...]:

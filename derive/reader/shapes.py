@@ -93,7 +93,7 @@ class Shapes:
                 places += node.args[:3]
         keys = {self.symbols.key(place) for place in places if place.kind == "symbol" and not is_bold(place.text)}
         keys |= {Key(node.args[0].text) for node in self.nodes if node.kind in ("range", "integral")}
-        return keys | {Key(name) for name in [*self.symbols.integers, "e", r"\pi"]}
+        return keys | {Key(name) for name in self.symbols.integers | self.symbols.constants}
 
     def _enter(self, symbol: Node, kind: str) -> None:
         if (key := self.symbols.key(symbol)) not in self.kinds:

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from .leniency import doubt
+from .lexicon import CONSTANTS
 from .syntax import SCOPE_STARTS, Node, letters, names, rewritten, ungrouped, walk
 
 _COUNTING = frozenset("ijklt")
@@ -62,6 +63,8 @@ class Definition:
         name, arguments = (left.args[0], left.args[1:]) if left.kind == "apply" and not left.text else (left, None)
         if name.kind != "symbol" or not all(map(_is_parameter, arguments or ())):
             return None
+        if left.is_letter and left.text in CONSTANTS:
+            return None  # it would be put in for the e of e^x too
         plain = {arg: replace(arg, text=_label(arg), args=()) for arg in arguments or () if arg.args}
         body = rewritten(body, lambda node: plain.get(node, node))
         arguments = arguments and tuple(plain.get(arg, arg) for arg in arguments)

@@ -14,6 +14,7 @@ from ..terms.sorts import REAL, Sort, Space
 from ..terms.term import Term, Var
 from .binders import COUNTERS, INDEX_LETTERS
 from .clauses import FUNCTION_PROPERTIES, JOINT_PROPERTIES, core, declarations
+from .constants import constants
 from .leniency import choose, is_lenient
 from .syntax import Node, letters, ungrouped, walk
 
@@ -59,6 +60,7 @@ class Symbols:
         self.trees = [claim, *given]
         self.results: dict[Key, tuple[Node, ...]] = {}  # the sizes of the functions whose values are arrays
         self.sizes_found: dict[Var, Term] = {}  # what each unstated size has turned out to be
+        self.constants = constants(claim, given)
         said = list(declarations(given))
         vectors = {x.text for x, word, _ in said if word == "vectors"}
         # Between vectors that are not said to be random, \perp is orthogonality.

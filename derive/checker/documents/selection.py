@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...reader.claims import MAX_GIVENS
+from ...reader.lexicon import CONSTANTS
 from ...reader.prose import Doubt, Hypothesis, Weight
-from ...reader.prose.names import BRACED, name_of, subjects, symbols
+from ...reader.prose.names import BRACED, constants, name_of, subjects, symbols
 
 _MOST_GIVENS, _MOST_EQUATIONS = 40, 24
 _FUNCTION = r"(?<![\\A-Za-z])[a-zA-Z]'*|\\(?:phi|varphi|psi|ell)"
@@ -63,13 +64,13 @@ def select(
     latest = {each.names: each for each in (*distant, *near) if each.kind == "definition"}
     others = {each.text: each for each in (*distant, *near) if each.kind != "definition"}
     waiting = [*latest.values(), *others.values()]
-    seen, tied, taken = set(symbols(latex)), set(symbols(latex)), set[Hypothesis]()
+    seen, tied, taken = {*symbols(latex), *constants(latex)}, set(symbols(latex)), set[Hypothesis]()
     while len(taken) <= MAX_GIVENS and (
         found := [each for each in waiting if each not in taken and _bears(each, seen, tied, near)]
     ):
         taken.update(found)
         for each in found:
-            seen |= symbols(each.text)
+            seen |= symbols(each.text) | constants(each.text)
             tied |= symbols(each.text) if each.kind == "definition" else subjects(each.text)
     chosen = [each for each in waiting if each in taken]
     givens = tuple(each for each in chosen if each.kind != "definition")[-_MOST_GIVENS:]
@@ -94,11 +95,13 @@ def select(
         tuple(dict.fromkeys(bearing)),
         mentioned.union(*(symbols(each.text) for each in chosen)),
         fixed,
-        frozenset(seen),
+        frozenset(seen - CONSTANTS),
     )
 
 
 def _bears(hypothesis: Hypothesis, seen: set[str], tied: set[str], near: Sequence[Hypothesis]) -> bool:
+    if CONSTANTS & seen & hypothesis.names:
+        return True
     if hypothesis.kind == "definition":
         return bool(head(hypothesis)) and head(hypothesis) <= seen
     own = subjects(hypothesis.text)

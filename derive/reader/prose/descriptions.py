@@ -20,7 +20,7 @@ _IID = r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed|inde
 # A pattern, and what it says of the name @. #1 is the formula in its first slot. The first match takes the words.
 _PROPERTIES = (
     (r"(?:not necessarily|possibly) [\w-]+", ""),
-    (r"(?:the )?number of [\w -]+", r"@ \in \mathbb{Z};@ \ge 0"),
+    (r"(?:the )?number of [\w -]+", r"@ \text{ is a count}"),
     (r"(?<!with )(?<!and )(?:the )?digamma function|(?:the )?gamma function", ""),
     (
         r"(?:with |has |have |of |and )?finite (?:(?:mean|variance|expectation|(?:first"
@@ -70,7 +70,7 @@ _PROPERTIES = (
     (rf"(?:(?:taking |takes? )?values|bounded|supported|lies?|lying) (?:in|on) {_F}", r"@ \in #1"),
     (r"random (?:variables?|vectors?)|r\.v\.s?|(?<=is )random|(?<=are )random", r"@ \text{ random}"),
     (r"(?:prior |posterior |probability )distributions?$|(?<=be )distributions", r"@ \text{ distribution}"),
-    (r"natural numbers?", r"@ \in \mathbb{Z};@ \ge 0"),
+    (r"natural numbers?", r"@ \text{ is a count}"),
     (r"integers?", r"@ \in \mathbb{Z}"),
     (r"non-?negative", r"@ \ge 0"),
     (r"non-?positive", r"@ \le 0"),

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from ..documents.pieces import Chain, Link, Math
+from ..lexicon import CONSTANTS
 from . import vocabulary as words
 from .cues import Cue
 from .descriptions import parameters
@@ -34,7 +35,7 @@ def defined_name(link: Link) -> tuple[Name, str] | None:
         return None
     head, value = (str(link.right), str(link.left)) if link.relation == "=:" else (str(link.left), str(link.right))
     name = name_of(head)
-    if name is None or name.text in ("e", r"\pi") or re.search(r"[-+]", name.index):
+    if name is None or (name.text in CONSTANTS and not symbols(value)) or re.search(r"[-+]", name.index):
         return None
     if name.index.isupper() and len(name.index) == 1 and name.index in symbols(value):
         return None  # a_N = \max_{i \le N} a_i is about one entry

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ...terms.printing.names import GREEK
-from ..links import symbols_of
+from ..links import constants_of, symbols_of
 
 BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _ARGUMENT = rf"(?:{BRACED}|\\[A-Za-z]+(?![A-Za-z])(?:{BRACED})?|[A-Za-z0-9*])"
@@ -100,6 +100,11 @@ def names_in(text: str) -> list[Name]:
 @lru_cache(maxsize=8192)
 def symbols(text: str) -> frozenset[str]:
     return symbols_of(text)
+
+
+@lru_cache(maxsize=8192)
+def constants(text: str) -> frozenset[str]:
+    return constants_of(text)
 
 
 @lru_cache(maxsize=8192)

@@ -1,0 +1,58 @@
+r"""`e` and `\pi` are the constants, unless the author gives them another meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from .clauses import core, declarations
+from .leniency import doubt, is_lenient
+from .lexicon import CONSTANTS
+from .syntax import Node, Token, names, ungrouped, walk
+
+_NOT_EXPONENTS = ("2", "T", r"\top")
+
+
+def constants(claim: Node, given: Sequence[Node]) -> frozenset[str]:
+    """Those that keep their usual meaning."""
+    trees = [claim, *given]
+    if not any(CONSTANTS & names(tree) for tree in trees):
+        return CONSTANTS
+    found = [x for x, _, _ in declarations(given)] + [x for clause in given for x in _constrained(core(clause))]
+    found += [x for tree in (trees if is_lenient() else given) for x in _measured(tree)]
+    return CONSTANTS - {x.text for x in found if x.is_letter}
+
+
+def check_constants(trees: Sequence[Node], kept: frozenset[str]) -> None:
+    """Refuse an e that is both a variable and the base of an exponential."""
+    for node, bound in (pair for tree in trees for pair in walk(tree)):
+        if node.is_letter and node.text in CONSTANTS - kept - bound:
+            doubt(f"{node.text} is read as a variable, but may be the constant")
+        is_raised = node.kind == "power" and node.args[0].is_letter and node.args[0].text == "e"
+        if is_raised and "e" not in kept | bound and names(node.args[1]) - {"T"}:
+            node.span.refuse(r"e has been given another meaning; write \exp for the exponential, or rename e")
+
+
+def _constrained(clause: Node) -> Iterator[Node]:
+    r"""The e of `e = y - z` or `0 < e < 1`, but not of `x > e`."""
+    if clause.kind == "chain" and clause.text.split()[0] == "=":
+        yield clause.args[0]
+    if clause.kind == "chain" and len(names(clause)) == 1:
+        yield from clause.args
+
+
+def _measured(tree: Node) -> Iterator[Node]:
+    """What stands where nobody would put a constant."""
+    for node, bound in walk(tree):
+        if node.kind in ("norm", "transpose", "mean") or (node.kind == "call" and node.text in ("abs", "dot")):
+            yield from (x for x in map(ungrouped, node.args) if x.text not in bound)
+
+
+def mentioned_constants(tokens: Sequence[Token]) -> frozenset[str]:
+    """Those that could be variables here: with no subscript, and not as the base of an exponential."""
+    found = set()
+    for k, token in enumerate(tokens[:-1]):
+        script = [each.text for each in tokens[k + 1 : k + 4] if each.text != "{"]
+        is_exponential = token.text == "e" and script[0] == "^" and script[1] not in _NOT_EXPONENTS
+        if token.text in CONSTANTS and script[0] != "_" and not is_exponential:
+            found.add(token.text)
+    return frozenset(found)
