@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -12,6 +13,7 @@ from ..terms.functions import cos, exp, log, sin, sqrt
 from ..terms.sorts import INT, REAL, Measure, is_number
 from ..terms.term import Named, Num, Op, Term, Var, lam
 from . import matrices
+from .factors import check_factors, is_surely_a_number
 from .leniency import doubt, is_lenient, note, tolerate
 from .scope import Scope, Shape, meaning
 from .sets import elements
@@ -28,6 +30,7 @@ _RATIOS: dict[str, Callable[[Term], Term]] = {
     "coth": lambda x: d.cosh(x) / d.sinh(x),
     "sech": lambda x: 1 / d.cosh(x),
 }
+_OTHER_PRODUCTS = re.compile(r"\\times|×|(?<![\^{])(?:\*|\\ast)")  # a cross product, a convolution
 _ARITY = {"dot": 2, "binom": 2, "factorial": 1, "gamma": 1, "normal_density": 3}
 
 
@@ -87,6 +90,7 @@ def _factors(node: Node) -> list[tuple[Node, bool]]:
 def _product(scope: Scope, node: Node) -> Value:
     parts = _factors(node)
     factors: list[Value | None] = [scope.value(arg) for arg, _ in parts]
+    check_factors(scope, [arg for arg, _ in parts], factors)
     matrices.cancel(scope, factors)
     # From the right, so that matrices act on vectors. `waiting` has the places of the arrays, leftmost last.
     waiting: list[int] = []
@@ -99,7 +103,7 @@ def _product(scope: Scope, node: Node) -> Value:
                     break
                 dotted = any(after_dot for _, after_dot in parts[k + 1 : waiting[-1] + 1])
                 refusal = r"two vectors are multiplied; write \langle x, y \rangle for their inner product"
-                if r"\times" in node.span.text or "×" in node.span.text:
+                if dotted and _OTHER_PRODUCTS.search(node.span.text):
                     arg.span.refuse(refusal)
                 if not dotted:
                     tolerate(arg.span, refusal)
@@ -173,6 +177,8 @@ def _norm(scope: Scope, node: Node) -> Value:
         return matrices.frobenius_norm(value) if order.text in ("F", r"\mathrm{F}") else unknown(scope, node)
     if isinstance(value, Vector):
         value = replace(value, transposed=False)
+    if is_lenient() and isinstance(value, Term) and not is_surely_a_number(scope, node.args[0]):
+        return unknown(scope, node)
     if is_lenient() and isinstance(value, Term) and order.kind in ("omitted", "number") and order.text != "0":
         doubt(f"{node.span.text} is read as an absolute value")
         return abs(as_number(value, node.args[0]))
@@ -204,7 +210,10 @@ def _call(scope: Scope, node: Node) -> Value:
         node.span.refuse(f"{len(args)} is the wrong number of arguments here")
     match name:
         case "trace" | "diag" | "det":
-            value = matrices.function(name, scope.value(args[0]), args[0])
+            operand = scope.value(args[0])
+            if name == "trace" and isinstance(operand, Term) and is_lenient():
+                return operand if is_surely_a_number(scope, args[0]) else unknown(scope, node)
+            value = matrices.function(name, operand, args[0])
             return unknown(scope, node) if value is None else value
         case "gamma":
             return gamma(scope, scope.number(args[0]))

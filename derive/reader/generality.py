@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,9 +9,8 @@ from .binders import COUNTERS, links_of, parts
 from .clauses import JOINT_PROPERTIES, core, declarations
 from .leniency import choose, doubt, is_lenient, tolerate
 from .symbols import Key, Symbols, linear_letters, size_letters
-from .syntax import Node, letters, names, walk
+from .syntax import Node, letters, names, unmarked, walk
 
-_MARK = re.compile(r"['*+]|\\(?!vec|math|bold)[a-z]+\{")  # a prime, a star or an accent
 _PEERS = (COUNTERS, *map(frozenset, ("xyz", "st", "uv", "mn")))
 
 
@@ -37,6 +35,17 @@ def _compares_entries(clause: Node) -> bool:
     return is_order and all(side.kind == "symbol" and side.text == sides[0].text for side in sides)
 
 
+def _makes_constant(clause: Node, arguments: Sequence[str]) -> bool:
+    """Whether it is like `f(a) <= f(b)` or `y = f(a)`, which nobody says of all these arguments."""
+    if clause.kind != "chain" or len(clause.args) != 2 or not arguments:
+        return False
+    left, right = clause.args
+    if clause.text == "=" and left.kind == "symbol" and not letters(left) & set(arguments):
+        return True
+    is_compared = left.kind == right.kind == "apply" and (left.text, left.args[0]) == (right.text, right.args[0])
+    return is_compared and all(len(side.args) == 2 and side.args[1].text in arguments for side in clause.args)
+
+
 def _compared(clause: Node) -> list[set[str]]:
     """The letters that each condition of a quantifier compares."""
     conditions = [node.args[1] for node, _ in walk(clause) if (node.kind, node.text) == ("bind", "forall")]
@@ -52,7 +61,7 @@ class Generality:
             name for clause in given for name in size_letters(clause) if name not in symbols.index_letters(clause)
         }
         running = {name for clause in given for name in [*symbols.index_letters(clause), *self._arguments(clause)]}
-        self._dummies = {name for name in running - self.in_claim - self.sizes if not _MARK.search(name)}
+        self._dummies = {name for name in running - self.in_claim - self.sizes if unmarked(name) == name}
 
     def unconstrained_indices(self) -> list[str]:
         """The free indices of the claim of which no given says anything."""
@@ -86,6 +95,10 @@ class Generality:
             indices = [name for name in indices if is_restricted or name not in self.in_claim]
         arguments = [name for name in self._arguments(clause) if name not in indices and self._varies(name, clause)]
         arguments = [name for name in arguments if name in covered]
+        if _makes_constant(clause, arguments):
+            arguments = [name for name in arguments if name not in self.in_claim]
+        if _makes_constant(clause, arguments):
+            arguments = []
         closed = {*indices, *arguments} - set(named)
         conditions += [other for other in self.given if self._restricts(other, closed)]
         return General(clause, tuple(indices), tuple(arguments), tuple(conditions))
@@ -121,7 +134,7 @@ class Generality:
         return not has_start and not any(part.kind == "member" for part in parts(condition))
 
     def _runs(self, name: str, clause: Node) -> bool:
-        if name.isupper() or _MARK.search(name):
+        if name.isupper() or unmarked(name) != name:
             return False
         if name not in self.sizes:
             return True
@@ -157,33 +170,35 @@ class Generality:
         return list(inside) if len(inside) == 1 and is_plain and not is_lenient() else []
 
     def wider(self, general: General) -> General | None:
-        """The clause for one more argument, if it was read for one value but the author may have meant every one."""
-        clause = general.clause
-        fixed = [name for name in self._arguments(clause) if name not in general.arguments]
+        """The clause for more arguments, if they were read as one value but the author may have meant every one."""
         said = {x.text for x, word, _ in declarations(self.given) if word in ("Reals", "real")}
+        fixed = [name for name in self._arguments(general.clause) if name not in {*general.arguments, *said}]
         # x and x' are often just two points, as in the Lipschitz condition.
-        twins = [name for name in fixed if name.endswith("'") and name[:-1] in self._arguments(clause)]
-        if twins and not {*twins} & said and twins[0][:-1] in general.arguments:
-            return replace(general, arguments=(*general.arguments, *twins))
-        fixed = [name for name in fixed if not _MARK.search(name)]
-        ends = [name for name in fixed if any(name in each for each in _compared(clause))]
-        if ends := [
-            name
-            for name in ends
-            if name not in self.in_claim and not any(name in letters(other) for other in self.given if other != clause)
-        ]:
-            return replace(general, arguments=(*general.arguments, *ends))  # the a of `for all x > a`
-        fixed = [name for name in fixed if name in self._covered(clause)]
+        twins = [name for name in fixed if name.endswith("'") and name[:-1] in general.arguments]
+        more = twins or self._unplaced(general, fixed) or self._lone_point(general, said)
+        return replace(general, arguments=(*general.arguments, *more)) if more else None
+
+    def _unplaced(self, general: General, fixed: list[str]) -> list[str]:
+        """The a of `f(a) <= f(b)` or `for all x > a`, if nothing else mentions it."""
+        clause = general.clause
+        others = [self.claim, *(other for other in self.given if other != clause)]
+        alone = [name for name in fixed if unmarked(name) == name and not any(name in letters(t) for t in others)]
+        if _makes_constant(clause, alone) and clause.args[0].kind == "apply":
+            return alone
+        return [name for name in alone if any(name in each for each in _compared(clause))]
+
+    def _lone_point(self, general: General, said: set[str]) -> list[str]:
+        """The claim's only argument, if it is one value just because another given constrains it."""
+        clause = general.clause
+        fixed = [name for name in self._arguments(clause) if name not in general.arguments and unmarked(name) == name]
         if is_lenient() or len(fixed) != 1 or general.indices or not self._applied_elsewhere(clause):
-            return None
+            return []
         functions = {node.args[0] for node, _ in walk(clause) if node.kind == "apply"}
         about = [
             other for other in self.given if any(node.args[:1] == (f,) for node, _ in walk(other) for f in functions)
         ]
         points = {name for other in about for name in self._arguments(other)} & self.in_claim
-        if points != set(fixed) or fixed[0] in said | self.sizes:
-            return None
-        return replace(general, arguments=(*general.arguments, *fixed))
+        return fixed if points == set(fixed) <= self._covered(clause) - said - self.sizes else []
 
     def _applied_elsewhere(self, clause: Node) -> bool:
         """Whether the claim needs the functions of the clause at more points than the givens name."""
@@ -198,7 +213,7 @@ class Generality:
         )
 
     def _varies(self, name: str, clause: Node) -> bool:
-        if name in self.sizes or _MARK.search(name):
+        if name in self.sizes or unmarked(name) != name:
             return False
         if name not in self.in_claim:
             return True

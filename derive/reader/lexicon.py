@@ -30,6 +30,7 @@ FUNCTION_WORDS = frozenset(
 )
 OPERATOR_WORDS = frozenset(["max", "min", "sup", "inf", "lim", "sum", "prod", "binom", "factorial", "norm"])
 CONSTANTS = frozenset(["e", r"\pi"])
+SPECTRAL = (r"\lambda", r"\sigma", r"\rho", r"\kappa")  # numbers, or functions of a matrix
 LAWS = frozenset(["Bernoulli", "Rademacher", "Normal", "Uniform", "Exponential", "Poisson", "Binomial"])
 PROPERTIES = frozenset(
     """random independent iid function distribution convex concave increasing decreasing differentiable Lipschitz

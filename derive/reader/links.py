@@ -18,6 +18,7 @@ from dataclasses import dataclass, replace
 from ..terms.sorts import SortError
 from . import statements
 from .applications import declared_functions, functions_by_use, uses
+from .arrays import declaration, defined_arrays, hides_an_array, in_matrix_group, stated_arrays
 from .chance import Chance
 from .claims import MAX_GIVENS, Claim, elaborate, shallow
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations
@@ -28,7 +29,7 @@ from .magnitudes import too_large
 from .notices import Notice, notices
 from .parameters import with_parameters
 from .parser import RAISED, Parser, parse
-from .shapes import NUMBER, Shapes, is_bold, respelled
+from .shapes import is_bold, respelled
 from .source import NotationError, ReadError, SizeError, Span
 from .special import GAMMA
 from .substitution import Definition, Expander
@@ -88,8 +89,14 @@ def _plain(found: set[str]) -> frozenset[str]:
     return frozenset(re.sub(r"^\{(.*)\}$", r"\1", name.replace(RAISED, "")) for name in found) - {"", *CONSTANTS, GAMMA}
 
 
-def read_link(link: str, givens: Sequence[str] = (), definitions: Sequence[str] = ()) -> Link:
-    """Every reading of the link, the likeliest first. A given or a definition that cannot be read is left out."""
+def read_link(
+    link: str, givens: Sequence[str] = (), definitions: Sequence[str] = (), unused: Sequence[str] = ()
+) -> Link:
+    """Every reading of the link, the likeliest first.
+
+    A given or a definition that cannot be read is left out, and so are those in `unused`. What they make a vector or a
+    matrix stays one.
+    """
     if len(givens) + len(definitions) > MAX_GIVENS:
         Span(link, 0, 1).refuse(f"a link may have at most {MAX_GIVENS} givens and definitions")
     scripts: list[dict[Hashable, int]] = [{}]
@@ -101,7 +108,7 @@ def read_link(link: str, givens: Sequence[str] = (), definitions: Sequence[str] 
         with leniently(Record(scripts.pop(0))) as record:
             try:
                 with shallow(link):
-                    found.append(_Attempt(link, givens, definitions, record).result())
+                    found.append(_Attempt(link, givens, definitions, unused, record).result())
             except ReadError as error:
                 # Shapes that were guessed prove nothing against the author.
                 named = {link.partition("=")[0].strip()} if "multiplied" in error.reason else set()
@@ -129,10 +136,14 @@ def read_link(link: str, givens: Sequence[str] = (), definitions: Sequence[str] 
 class _Attempt:
     """The reading that one script of answers leads to."""
 
-    def __init__(self, link: str, givens: Sequence[str], definitions: Sequence[str], record: Record) -> None:
+    def __init__(
+        self, link: str, givens: Sequence[str], definitions: Sequence[str], unused: Sequence[str], record: Record
+    ) -> None:
         self.link, self.record = link, record
-        self.givens = [given for given in dict.fromkeys(givens) if given != link and given not in definitions]
-        self.definitions = [each for each in dict.fromkeys(definitions) if each != link]
+        self.left_out = [*unused]
+        self.givens = [given for given in dict.fromkeys(givens) if given not in (link, *definitions, *unused)]
+        self.definitions = [each for each in dict.fromkeys(definitions) if each not in (link, *unused)]
+        self.all_definitions = definitions
         self.skipped: dict[str, str] = {}
         self.tokens = {link: recalled(tokenize, link)}
         for source in [*self.givens, *self.definitions]:
@@ -175,9 +186,23 @@ class _Attempt:
                     doubt(f"{source} may hold for every argument")
         return link, trees, definitions
 
+    def _kinds_left_out(self, link: Node, given: list[Node], definitions: list[Definition]) -> list[Node]:
+        left_out = [source for source in [*self.left_out, *self.skipped] if source != self.link]
+        sources = [*left_out, *filter(in_matrix_group, self.givens)]
+        kinds = [declaration(x, kind, link) for source in sources for x, kind in stated_arrays(source)]
+        others = [each for source in left_out if source in self.all_definitions and (each := _definition(source))]
+        found = defined_arrays([link, *given, *kinds], [*definitions, *others]) if others else ()
+        return kinds + [declaration(each.name, kind, link) for each, kind in found if each in others]
+
     def _read(self) -> Link:
         link, given, definitions = self._parsed()
-        expander = Expander(definitions, _arrays(link, given, definitions))
+        kinds = self._kinds_left_out(link, given, definitions)
+        hiding = [each for each in definitions if hides_an_array(each, [link, *given, *kinds], definitions)]
+        given += [each.equation for each in hiding]
+        definitions = [each for each in definitions if each not in hiding]
+        kinds = [each for each in kinds if not any(other.match(each.args[0]) is not None for other in definitions)]
+        arrays = [each.name for each, _ in defined_arrays([link, *given, *kinds], definitions)]
+        expander = Expander(definitions, frozenset(name.text for name in arrays if name.is_letter))
         defined = {each.name.text for each in definitions}
         declares = {id(clause): (x, word) for x, word, clause in declarations(given)}
         given = [
@@ -197,7 +222,7 @@ class _Attempt:
             if node.kind == "symbol" and any(_is_like(node, each.name) for each in definitions):
                 doubt(f"the definition of {node.text} does not fit {node.span.text}")
         link, *given = with_parameters([link, *given])
-        implied = list(_implied([link, *given]))
+        implied = [*_implied([link, *given]), *kinds]
         trees = respelled([link, *given, *implied])
         chance = Chance(trees)
         link, given = chance.trees[0], chance.trees[1 : len(given) + 1]
@@ -240,15 +265,11 @@ def _defines_a_set(tokens: Sequence[Token]) -> bool:
     return "=" in texts and texts[texts.index("=") + 1] == r"\{" and texts[-2] == r"\}"
 
 
-def _arrays(link: Node, given: list[Node], definitions: list[Definition]) -> frozenset[str]:
-    """The defined names that stand for vectors or matrices."""
-    plain = [each for each in definitions if each.name.is_letter and each.arguments is None]
-    if not plain:
-        return frozenset()
-    with leniently(Record()):
-        shapes = Shapes([link, *given, *(Node("chain", "=", (each.name, each.body), each.body.span) for each in plain)])
-        shapes.infer()
-    return frozenset(each.name.text for each in plain if shapes.kind(each.name) != NUMBER)
+def _definition(source: str) -> Definition | None:
+    with leniently(Record()), suppress(ReadError):
+        tokens = tokenize(source)
+        return Definition.of(source, parse(tokens, functions_by_use([tokens], [], frozenset())))
+    return None
 
 
 def _implied(trees: list[Node]) -> Iterator[Node]:

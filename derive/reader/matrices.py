@@ -12,7 +12,7 @@ from ..terms import definitions as d
 from ..terms.functions import sqrt
 from ..terms.sorts import INT, REAL, VECTOR, fun
 from ..terms.term import Num, Term, Var, lam, substitute
-from .leniency import is_lenient, note
+from .leniency import note
 from .scope import Scope, meaning
 from .source import NotationError
 from .symbols import Key
@@ -136,8 +136,6 @@ def function(name: str, value: Value, node: Node) -> Value | None:
     """The trace, the diagonal or the determinant; None for a determinant that is too large to write out."""
     if name == "diag" and isinstance(value, Vector):
         return Matrix.of(value.size, value.size, lambda i, j: b.ite(b.eq(i, j), value.entries(i), 0))
-    if name == "trace" and isinstance(value, Term) and is_lenient():
-        return value
     matrix = as_matrix(value, node, square=True)
     entry = matrix.entries
     if name == "diag":

@@ -13,13 +13,15 @@ from . import means, prefixes, statements
 from .cursor import CLOSERS, Cursor
 from .ellipses import as_vector, without_dots
 from .leniency import choose, doubt, is_lenient, tolerate
+from .lexicon import SPECTRAL
 from .source import Span, TypesettingError
-from .syntax import Node, Token, join, letters, number, omitted
+from .syntax import Node, Token, is_capital, join, letters, number, omitted
 from .tokens import value_of
 from .typesetting import check_braces
 
 _FENCES = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _USUALLY_FUNCTIONS = ("f", "O", "o", r"\mathcal{O}", r"\Theta", r"\Omega", r"\Gamma", r"\Phi")
+_EXTREMES = (r"\mathrm{max}", r"\mathrm{min}")
 RAISED = "^{(#)}"  # ends the name of a sequence that is written w^{(t)}
 _Terms = list[tuple[str, Node]]
 
@@ -337,6 +339,10 @@ class Parser(Cursor):
         return items
 
     def _applied(self, symbol: Node) -> Node:
+        if self._takes_a_matrix(symbol):
+            tolerate(symbol.span, "eigenvalues and singular values are not supported")
+            self.position += self.bracket_end(self.bracket_end(1) if self.at("^") else 0)
+            return self.opaque(self._place_of(symbol))
         mark = "_" * bool(symbol.args)
         base = symbol.text if symbol.text + mark in self.functions else symbol.text.rstrip("'")
         is_function = base + mark in self.functions
@@ -361,6 +367,14 @@ class Parser(Cursor):
         elif is_lenient() and any(argument.kind == "dots" for argument in arguments):
             return self.opaque(self._place_of(symbol))
         return self.node("apply", symbol.text[len(base) :], symbol.span, function, *arguments)
+
+    def _takes_a_matrix(self, symbol: Node) -> bool:
+        r"""Whether this is `\lambda_{\max}(A - B)`, and not a number times a matrix."""
+        if symbol.text not in SPECTRAL or not any(arg.text in _EXTREMES for arg in symbol.args):
+            return False
+        start = self.bracket_end(1) if self.at("^") else 0
+        inside = self.tokens[self.position + start : self.position + self.bracket_end(start)]
+        return self.at(*CLOSERS, ahead=start) and any(t.kind == "name" and is_capital(t.text) for t in inside)
 
     def _place_of(self, node: Node) -> int:
         return next(k for k, token in enumerate(self.tokens) if token.span.end > node.span.start)

@@ -13,10 +13,10 @@ from itertools import pairwise
 
 from .binders import factors_of
 from .clauses import MATRIX_PROPERTIES, core, declarations
-from .leniency import Record, guess, is_lenient, leniently, note
+from .leniency import Record, guess, is_lenient, leniently, note, tolerate
 from .source import Span
 from .symbols import Key, Symbols
-from .syntax import SCOPE_STARTS, Node, letters, number, rewritten, ungrouped, walk
+from .syntax import SCOPE_STARTS, Node, is_capital, letters, number, rewritten, ungrouped, unmarked, walk
 
 NUMBER, COLUMN, ROW, MATRIX = "number", "column", "row", "matrix"
 _PRODUCTS = {(ROW, COLUMN): NUMBER, (COLUMN, COLUMN): NUMBER, (COLUMN, ROW): MATRIX, (MATRIX, COLUMN): COLUMN}
@@ -45,11 +45,6 @@ def is_bold(name: str) -> bool:
     return any(mark in name for mark in (r"\mathbf{", r"\boldsymbol{", r"\vec{"))
 
 
-def is_capital(name: str) -> bool:
-    """Whether the letter under the fonts and accents is."""
-    return name.partition("}")[0].rpartition("{")[2].lstrip("\\")[:1].isupper()
-
-
 def _unstated(key: Key, kind: str, span: Span) -> tuple[Node, ...]:
     name = key.name.replace("#", r"\cdot")
     words = ["rows", "cols"] if kind == MATRIX else ["dim"]
@@ -68,7 +63,11 @@ class Shapes:
         said = list(declarations(trees[1:]))
         for x, word, _ in said:
             if word == "vector" or word in MATRIX_PROPERTIES:
-                self._enter(x, COLUMN if word == "vector" else MATRIX)
+                kind, key = COLUMN if word == "vector" else MATRIX, self.symbols.key(x)
+                if is_lenient() and key in self.symbols.functions:
+                    self.results[key] = kind
+                else:
+                    self._enter(x, kind)
         stated = {self.symbols.key(x) for x, word, _ in said if word not in ("random", "independent", "iid", "named")}
         self.numbers = (stated | self._used_as_numbers()) - self.kinds.keys()
         self.never_matrices = {r"\Delta"}
@@ -201,13 +200,27 @@ class Shapes:
                 if factor.kind == "symbol" and factor.text in _USUALLY_MATRICES:
                     self.demand(factor, MATRIX)
         elif (node.kind == "transpose" and not node.text) or (
-            node.kind == "power" and args[1].text == "T" and not self.t_is_a_number and args[0].text != r"\gamma"
+            node.kind == "power" and args[1].text == "T" and self._is_transposed(args[0])
         ):
             self.demand(args[0], None)
         elif node.kind == "chain" and (r"\succ" in node.text or r"\prec" in node.text):
             self.demand(replace(node, kind="terms"), MATRIX)
         elif node.kind in ("product", "times"):
             self._follow_product(factors_of(node))
+
+    def _is_transposed(self, base: Node) -> bool:
+        """Whether a raised T is a transposition. Capitals are seldom raised to a horizon."""
+        is_capitals = bool(own := letters(base)) and all(map(is_capital, own)) and not own & {*_USUALLY_NUMBERS, "T"}
+        return is_capitals if self.t_is_a_number else base.text != r"\gamma"
+
+    def _follow_marks(self) -> None:
+        r"""`A^*` and `\hat w` are of the kind of A and w. The bar of a vector is often the mean of its entries."""
+        for node in self.nodes:
+            key = self.symbols.key(node) if self._is_open(node) else None
+            kind = key and self.kinds.get(Key(unmarked(key.name), key.indices))
+            if kind and not (kind == COLUMN and node.text.startswith((r"\bar", r"\overline"))):
+                tolerate(node.span, f"{unmarked(node.text)} is not a number; declare what {node.span.text} is")
+                self.demand(node, kind)
 
     def _follow_product(self, factors: list[Node]) -> None:
         """A capital beside an array is a matrix, and a row ends in a column."""
@@ -245,6 +258,8 @@ class Shapes:
                         not late or len(self.kinds) + len(self.results) == before
                     ):
                         self._follow(node)
+            if len(self.kinds) + len(self.results) == before:
+                self._follow_marks()
 
     def _has_rows(self, symbol: Node) -> bool:
         """A bold capital with one index, and never without, is more often a sample of vectors than of matrices."""

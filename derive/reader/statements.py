@@ -10,13 +10,14 @@ from . import binders
 from .leniency import doubt, is_lenient, note, tolerate
 from .lexicon import COMMA_IN_NUMBER, FILLERS, LAWS, PROPERTIES
 from .substitution import substituted
-from .syntax import Node, conjunction, join, letters
+from .syntax import Node, conjunction, is_capital, join, letters
 
 if TYPE_CHECKING:
     from .parser import Parser
 
 ORDER = ("<=", "<", ">=", ">", "=", "!=")
 _LINKS = (*ORDER, r"\ll", r"\perp", r"\succeq", r"\succ", r"\preceq", r"\prec")
+_SYMMETRIC = re.compile(r"(?:\\math(?:bb|bf|rm)\s*\{?)?[SH]\b")
 _STATEMENTS = ("chain", "member", "property", "law", "not", "bind", "and")
 
 
@@ -100,6 +101,8 @@ def _relation(p: Parser) -> Node:
         return join("chain", " ".join(signs), *operands)
     if sign := p.accept(r"\in", r"\notin"):
         where = _set(p)
+        if where.text == "vectors" and is_capital(node.text) and _SYMMETRIC.match(where.span.text):
+            where.span.refuse(r"this may be a set of matrices; write A \text{ symmetric}")
         member = _in_defined_set(p, node, where) or p.node("member", "", start, node, where)
         return member if sign.text == r"\in" else join("not", "", member)
     if node.kind == "symbol" and p.at(":") and p.at("Reals", ahead=1):

@@ -76,6 +76,10 @@ class Definition:
                 return None
         return Definition(source, name, None if arguments is None else tuple(arg.text for arg in arguments), body)
 
+    @property
+    def equation(self) -> Node:
+        return Node("chain", "=", (self.name, self.body), self.body.span)
+
     def match(self, symbol: Node) -> dict[str, Node] | None:
         """The values of the subscripts that are parameters, if the symbol is this name."""
         if (symbol.kind, symbol.text, len(symbol.args)) != ("symbol", self.name.text, len(self.name.args)):

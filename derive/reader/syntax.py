@@ -35,6 +35,7 @@ A part that was left out is a node of kind `omitted`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -138,6 +139,18 @@ def rewritten(node: Node, rule: Callable[[Node], Node]) -> Node:
 def names(node: Node) -> set[str]:
     """The free symbols, whatever their subscripts."""
     return {part.text for part, bound in walk(node) if part.kind in ("symbol", "mention") and part.text not in bound}
+
+
+def is_capital(name: str) -> bool:
+    """Whether the letter under the fonts and accents is."""
+    return name.partition("}")[0].rpartition("{")[2].lstrip("\\")[:1].isupper()
+
+
+def unmarked(name: str) -> str:
+    r"""The name without its primes, star and accent."""
+    bare = re.sub(r"^\{(.*)\}$", r"\1", name.rstrip("'")).removesuffix("^*").removesuffix("^+")
+    bare = re.sub(r"^\\(?!vec|math|bold)[a-z]+\{(.*)\}$", r"\1", bare)
+    return name if bare == name else unmarked(bare)
 
 
 def number(value: int, span: Span) -> Node:

@@ -95,3 +95,8 @@ def test_a_given_can_give_a_constant_another_meaning(claim, given, is_variable):
 def test_e_is_not_both_a_variable_and_the_constant():
     with pytest.raises(ReadError, match="another meaning"):
         read_claim(r"e^x \ge e", ["e = y - z"])
+
+
+@pytest.mark.parametrize("given", ["y = f(a)", r"f(a) \le f(b)"])
+def test_no_closure_makes_a_function_constant_unasked(given):
+    assert texts(read_claim("f(0) = f(1)", [F, given]).stated) == [given.replace(r"\le", "≤")]

@@ -69,5 +69,4 @@ def _is_needed(source: str, task: Task) -> bool:
 
 
 def _without(task: Task, dropped: frozenset[str]) -> Link:
-    kept = (tuple(each for each in kind if each not in dropped) for kind in (task.givens, task.definitions))
-    return _read_link(task.latex, *kept)
+    return _read_link(task.latex, task.givens, task.definitions, tuple(sorted(dropped)))

@@ -10,6 +10,7 @@ from ...reader.claims import MAX_GIVENS
 from ...reader.lexicon import CONSTANTS
 from ...reader.prose import Doubt, Hypothesis, Weight
 from ...reader.prose.names import BRACED, constants, name_of, subjects, symbols
+from ...reader.syntax import unmarked
 
 _MOST_GIVENS, _MOST_EQUATIONS = 40, 24
 _FUNCTION = r"(?<![\\A-Za-z])[a-zA-Z]'*|\\(?:phi|varphi|psi|ell)"
@@ -105,7 +106,7 @@ def _bears(hypothesis: Hypothesis, seen: set[str], tied: set[str], near: Sequenc
     if hypothesis.kind == "definition":
         return bool(head(hypothesis)) and head(hypothesis) <= seen
     own = subjects(hypothesis.text)
-    if own & tied or own <= seen:
+    if own & tied or own <= seen or (hypothesis.kind == "declaration" and own.intersection(map(unmarked, seen))):
         return True
     # "Let S = X + Y, and suppose S > 0" constrains X and Y.
     return hypothesis.kind == "given" and any(

@@ -116,7 +116,7 @@ class _Reader:
         if re.search(r"\b(?:is|are) .*\b(?:if|when)\b", self.text[mention.start :]) and not found.supposes:
             reach = "sentence"
         for given in description.givens:
-            if is_valued and re.search(r"matrix|vector|real|function|random", given):
+            if is_valued and re.search(r"real|function|random", given):
                 continue  # its value says so
             is_kind = re.search(
                 r"\\text\{ (?:random|matrix|vector|real|function|distribution|finite set)\}|R\}\^", given

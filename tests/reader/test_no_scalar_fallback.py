@@ -1,0 +1,62 @@
+"""No operation on a vector or a matrix is read as one on numbers."""
+
+import pytest
+
+from derive.reader import ReadError, read_claim, read_link
+from derive.terms.printing import text
+
+SQUARE, VECTORS = r"A, B \in \mathbb{R}^{n \times n}", r"x, y \in \mathbb{R}^d"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"\lambda_{\max}(A - B) = 0", SQUARE),
+        (r"\lambda_{\max}(A - B) = 0", "c > 0"),
+        (r"\sigma_{\min}^2\left(2A\right) = 0", SQUARE),
+        (r"\lambda_1(A - B) = 0", SQUARE),
+        (r"\rho(A + B) = 0", SQUARE),
+        ("A^* A = A A^*", SQUARE),
+        ("x * y = 0", VECTORS),
+        (r"x \times y = 0", VECTORS),
+    ],
+)
+def test_a_claim_is_refused(claim, given):
+    with pytest.raises(ReadError):
+        read_claim(claim, [given])
+
+
+def test_a_multiple_of_a_matrix_is_still_read():
+    assert text(read_claim(r"\lambda(A - B) = A", [SQUARE]).goal).startswith("λ (A_{i,j} - B_{i,j})")
+
+
+@pytest.mark.parametrize("link", ["e^A e^B = e^B e^A", "A^{1/2} B = B A^{1/2}", "f(A) B = B f(A)", "f(A) f(B) = 1"])
+@pytest.mark.parametrize("unused", [[], [SQUARE]])
+def test_a_link_is_unread_even_without_its_hypotheses(link, unused):
+    with pytest.raises(ReadError):
+        read_link(link, [SQUARE], unused=unused)
+
+
+@pytest.mark.parametrize(
+    ("link", "givens", "definitions"),
+    [
+        ("A B = B A", [r"A, B \in \mathbb{C}^{n \times n}"], []),
+        ("A B = B A", [r"A, B \in \mathbb{S}^n"], []),
+        ("A B = B A", [r"A, B \in \mathrm{GL}(n)"], []),
+        ("A B = B A", [r"A \text{ matrix}", r"B \text{ matrix}"], ["A = C D", "B = g(t)"]),
+        ("A B = B A", [], [r"A = \begin{pmatrix} \ddots \end{pmatrix}"]),
+        ("A(t) B(t) = B(t) A(t)", [r"A \text{ matrix}", r"B \text{ matrix}"], []),
+        ("A^* B^* = B^* A^*", [SQUARE], []),
+        (r"\sum_{t=1}^T (A B)^T = \sum_{t=1}^T A^T B^T", [], []),
+    ],
+)
+def test_matrices_stay_matrices(link, givens, definitions):
+    for reading in read_link(link, givens, definitions).readings:
+        assert "_{i,k}" in text(reading.claim.goal) or "_{k,i}" in text(reading.claim.goal)
+
+
+@pytest.mark.parametrize("link", [r"\|e^A e^B\| = c", r"\mathrm{tr}(e^{A+B}) = c", r"\lambda_{\max}(A - B) = c"])
+def test_what_may_hold_a_matrix_is_not_looked_into(link):
+    (reading,) = read_link(link).readings
+    assert len(reading.claim.goal.free) == 2
+    assert "not looked into" in reading.doubts[0]
