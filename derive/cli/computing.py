@@ -175,8 +175,8 @@ def _values(assignments: Iterable[str]) -> dict[str, str]:
 
 
 def _doubt(value: Value) -> str:
-    if value.value == "nan":
-        return "no value was found; it may be undefined, divergent, or too large to compute"
     if value.lower == "-inf":
+        if value.value == "nan":
+            return "no value was found; it may be undefined, divergent, or too large to compute"
         return "this is a numerical estimate, with no rigorous bound on its error"
     return f"the value lies in [{value.lower}, {value.upper}], but its digits or a hypothesis could not be settled"

@@ -24,6 +24,7 @@ _MAX_BITS = 1 << 22  # of an exact number, and of the exponent of an inexact one
 _MAX_TERMS = 2000
 _ANALYTIC = {"series", "limit", "deriv", "integral", "integral_between", "integral_from", "integral_upto"}
 _ANALYTIC |= {"expect", "prob", "var", "cov", "kl"}
+_JUMPS = {"floor", "ceil", "sign", "le", "lt", "ge", "gt", "eq", "ne"}
 
 
 class _OutOfReachError(ArithmeticError):
@@ -68,6 +69,12 @@ def _value(term: Term, scope: tuple[Any, ...]) -> Any:
         return _value(term.args[1 if next(values) else 2], scope)
     if term.op in ("and", "or"):
         return all(values) if term.op == "and" else any(values)
+    if term.op in _JUMPS:
+        sides = list(values)
+        # Where a variable of integration takes part, a single point does not matter.
+        if all(isinstance(x, Fraction) for x in scope) and _is_near_jump(term.op, sides):
+            raise _OutOfReachError
+        return _OPERATORS[term.op](*sides)
     if term.op in _ARITHMETIC:
         return reduce(_ARITHMETIC[term.op], _alike(list(values)))
     if term.op in _OPERATORS:
@@ -77,6 +84,18 @@ def _value(term: Term, scope: tuple[Any, ...]) -> Any:
     if term.op in DEFINITIONS and not term.loose:
         return _value(unfold(term), ())
     raise _OutOfReachError
+
+
+def _is_near_jump(op: str, sides: Sequence[Any]) -> bool:
+    if all(isinstance(x, Fraction | bool) for x in sides):
+        return False
+    x, *other = map(_float, sides)
+    jump = other[0] if other else 0 if op == "sign" else mp.nint(x)
+    return _is_close(x, jump)
+
+
+def _is_close(x: Any, y: Any) -> bool:
+    return bool(mp.almosteq(x, y, mp.ldexp(1, -mp.prec // 2)))
 
 
 def _float(x: Any) -> Any:
@@ -133,12 +152,31 @@ def _series(low: Any, f: Callable[[Any], Any]) -> Any:
     return mp.nsum(lambda k: _float(f(Fraction(int(k)))), [int(low), mp.inf])
 
 
-def _quad(f: Callable[[Any], Any], *points: Any) -> Any:
-    return mp.quad(lambda x: _float(f(x)), [_float(point) for point in points])
+def _skew() -> Any:
+    """It moves the nodes of a quadrature with the precision. Else two precisions would agree on what both miss at a
+    jump, and on the principal value of an integral that diverges at both ends."""
+    return mp.mpf(mp.prec % 7 + 1) / 16
+
+
+def _between(low: Any, high: Any, f: Callable[[Any], Any]) -> Any:
+    start, length, c = _float(low), _float(high) - _float(low), _skew()
+    return length * mp.quad(lambda t: _float(f(start + length * t * (1 - c + c * t))) * (1 - c + 2 * c * t), [0, 1])
+
+
+def _beyond(end: Any, f: Callable[[Any], Any], direction: int) -> Any:
+    start, step = _float(end), direction + _skew()
+    return abs(step) * mp.quad(lambda t: _float(f(start + step * t)), [0, mp.inf])
 
 
 def _lebesgue(f: Callable[[Any], Any]) -> Any:
-    return _quad(f, -mp.inf, 0, mp.inf)
+    return _beyond(0, f, 1) + _beyond(0, f, -1)
+
+
+def _derivative(f: Callable[[Any], Any], x: Any) -> Any:
+    left, right = (mp.diff(lambda y: _float(f(y)), _float(x), direction=side) for side in (-1, 1))
+    if not _is_close(left, right):
+        raise _OutOfReachError
+    return (left + right) / 2
 
 
 def _times(*factors: Any) -> Any:
@@ -184,10 +222,10 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "maxof": _over_range("max", None),
     "minof": _over_range("min", None),
     "series": _series,
-    "deriv": lambda f, x: mp.diff(lambda y: _float(f(y)), _float(x)),
-    "integral_between": lambda low, high, f: _quad(f, low, high),
-    "integral_from": lambda low, f: _quad(f, low, mp.inf),
-    "integral_upto": lambda high, f: _quad(f, -mp.inf, high),
+    "deriv": _derivative,
+    "integral_between": _between,
+    "integral_from": lambda low, f: _beyond(low, f, 1),
+    "integral_upto": lambda high, f: _beyond(high, f, -1),
     "integral": lambda mu, f: mu(f),
     "expect": lambda mu, f: mu(f),
     "lebesgue": lambda: _lebesgue,

@@ -21,6 +21,7 @@ from ..errors import DeriveError
 from ..report import Value
 from ..terms.term import Lam, Term, subterms
 from .approximate import approximate, is_closed_form
+from .estimates import estimate
 from .evaluation import enclosure
 
 MAX_DIGITS = 1_000_000
@@ -38,19 +39,15 @@ def certified_value(term: Term, digits: int) -> Value:
     check_digits(digits)
     closed_form = is_closed_form(term)
     precisions = list(_precisions(digits, costly=any(isinstance(node, Lam) for node in subterms(term))))
-    ends = None
+    ends = rounded = None
     for precision, ends, rounded in _attempts(partial(enclosure, term), precisions, digits, patient=closed_form):
         if rounded and not (closed_form and digits <= _CROSS_CHECKED and _differs(term, ends, precision)):
             return rounded
     if ends is not None:
-        return _unsettled(ends, digits)
-    if closed_form:
-        estimate = approximate(term, precisions[-1])
-    else:
-        estimate, digits = _steady_estimate(term, precisions[0], digits)
-    if estimate is None:
-        return Value("nan", "-inf", "inf", certified=False)
-    return Value(_text(round_to(estimate, digits), digits, pad=True), "-inf", "inf", certified=False)
+        # Digits that are settled here are those that mpmath contradicts.
+        return replace(rounded, value="nan", certified=False) if rounded else _unsettled(ends, digits)
+    guess = None if closed_form else estimate(term, precisions[0])
+    return Value("nan" if guess is None else _unsettled(guess, digits).value, "-inf", "inf", certified=False)
 
 
 def enclosed_value(enclose: Callable[[int], Real | None], digits: int) -> Value | None:
@@ -99,20 +96,14 @@ def _precisions(digits: int, *, costly: bool) -> Iterator[int]:
         precision *= 2
 
 
-def _steady_estimate(term: Term, precision: int, digits: int) -> tuple[Fraction | None, int]:
-    """With as many digits as two precisions agree on, since mpmath gives a divergent integral a value too."""
-    rough, fine = approximate(term, precision - 24), approximate(term, precision)
-    if rough is None or fine is None:
-        return None, digits
-    steady = next((k for k in range(digits, 0, -1) if abs(rough - fine) * 10**k <= abs(fine)), 0)
-    return (fine, steady) if steady >= min(digits, 3) else (None, digits)
-
-
 def _differs(term: Term, ends: _Ends, precision: int) -> bool:
-    """Whether mpmath, which shares no code with the enclosures, finds another value."""
-    estimate = approximate(term, precision + 32)
+    """Whether mpmath, which shares no code with the enclosures, finds another value, and not by its own rounding."""
+    first = approximate(term, precision + 32)
     slack = (abs(ends[0]) or Fraction(1)) / 2 ** (precision - 32)
-    return estimate is not None and not ends[0] - slack <= estimate <= ends[1] + slack
+    if first is None or ends[0] - slack <= first <= ends[1] + slack:
+        return False
+    second = approximate(term, 2 * precision + 32)
+    return second is not None and abs(first - second) <= slack
 
 
 def _context(digits: int, rounding: str = ROUND_HALF_EVEN) -> Context:
@@ -133,14 +124,16 @@ def _cut(number: Fraction, digits: int) -> Decimal:
 
 
 def _unsettled(ends: _Ends, digits: int) -> Value:
-    """The middle of the enclosure, with about as many digits as its ends share, or 0 if it may be 0."""
+    """With the most digits to which both ends round alike. Around 0, `0e-20` is 0 to 20 places. Else it is `nan`."""
     low, high = (_cut(end, digits) for end in ends)
     printed = _printed(Decimal(0), (low, high), digits, certified=False)
     if low <= 0 <= high:
-        return printed
-    middle, width = (ends[0] + ends[1]) / 2, ends[1] - ends[0]
-    shared = min(max(round_to(middle / width, 1).adjusted(), 1), digits) if width else digits
-    return replace(printed, value=_text(round_to(middle, shared), shared, pad=True))
+        place = round_to(2 * max(-ends[0], ends[1]), 1, ROUND_CEILING).adjusted() + 1
+        return replace(printed, value=f"0e{place}" if place < 0 else "nan")
+    width = ends[1] - ends[0]
+    most = min(round_to(ends[0] / width, 1).adjusted() + 2, digits) if width else digits
+    shared = next((k for k in range(most, 0, -1) if _context(k).plus(low) == _context(k).plus(high)), None)
+    return replace(printed, value=_text(_context(shared).plus(low), shared, pad=True) if shared else "nan")
 
 
 def _printed(value: Decimal, ends: tuple[Decimal, Decimal], digits: int, *, certified: bool) -> Value:

@@ -20,11 +20,12 @@ from ..enclosures.reals import Real, Unsure
 from ..terms import build as b
 from ..terms import definitions as d
 from ..terms.functions import log
-from ..terms.sorts import PROP
+from ..terms.sorts import PROP, is_number
 from ..terms.term import Lam, Num, Term, Var, rebuild, strip_names
 from . import integrals, series
 from .curves import Curve
 from .functions import apply_special, special_call
+from .identities import rational_value
 
 _SHORT, _UNROLLED = 1000, 64  # a short sum is added exactly, and a shorter one may be spelled out
 _SPELLED: dict[str, b.Constructor] = {"sum": b.add, "prod": b.mul, "maxof": b.max_}
@@ -59,12 +60,32 @@ def truth(
     return None
 
 
+def _may_be_one_integer(value: Real) -> bool:
+    ball = value.ball()
+    return bool(ball.rad() < 2**-16 and ball.contains_integer())
+
+
 class Evaluation(Enclosing):
     def __init__(self, box: Mapping[Var, Real], most: int = series.MOST_TERMS) -> None:
         super().__init__(box)
         self.most = most  # terms of one sum or product, taken one by one
 
+    def truth(self, prop: Term, stack: Stack) -> bool | None:
+        answer = super().truth(prop, stack)
+        may_be_tie = answer is None and prop.op in ("le", "lt", "eq") and is_number(prop.args[0].sort)
+        if may_be_tie and self.number(prop.args[0] - prop.args[1], stack).integer == 0:
+            return prop.op != "lt"
+        return answer
+
     def _number(self, term: Term, stack: Stack) -> Real:
+        """Floors, signs and poles turn on whether a number is an integer, which no precision can show."""
+        value = self._enclosed(term, stack)
+        if not is_number(term.sort) or value.is_exact or not _may_be_one_integer(value):
+            return value
+        exact = rational_value(term, lambda part: self.number(part, stack).rational)
+        return value if exact is None else Real.of(exact)
+
+    def _enclosed(self, term: Term, stack: Stack) -> Real:
         op, args = term.op, term.args
         if call := special_call(term):
             return apply_special(call[0], *(self.number(arg, stack) for arg in call[1]))

@@ -16,6 +16,7 @@ from ..terms.printing import latex, plain_name, text
 from ..terms.sorts import INT, PROP, fits, is_number
 from ..terms.term import App, Lam, Named, Num, Term, Var, strip_names, substitute, subterms, variable_for
 from .digits import certified_value
+from .evaluation import truth
 from .functions import RESERVED, domain, special_call
 
 
@@ -122,7 +123,7 @@ class Quantity:
     def _holds(self, given: Term, point: Mapping[Var, Term]) -> bool:
         if not given.free <= point.keys():
             return True  # it constrains something that the value does not depend on
-        verdict = decide(substitute(given, point))
+        verdict = _decided(substitute(given, point))
         if verdict is False:
             raise self.error(f"the hypothesis {text(given)} fails{self._at(given, point)}")
         # One about a sequence or a function of a worked example may be beyond deciding, and is the author's word.
@@ -130,16 +131,23 @@ class Quantity:
 
     def _check_defined(self, point: Mapping[Var, Term]) -> None:
         for owed in obligations(self.term):
-            if decide(substitute(owed.condition, point)) is False:
+            if _decided(substitute(owed.condition, point)) is False:
                 raise self.error(f"{text(owed.culprit)} is undefined{self._at(owed.condition, point)}: {owed.reason}")
         for node in subterms(self.term):
             call = None if node.loose or _has_choice(self.term) else special_call(node)
-            if call and decide(substitute(domain(call[0], *call[1]), point)) is False:
+            if call and _decided(substitute(domain(call[0], *call[1]), point)) is False:
                 raise self.error(f"{text(node)} is undefined{self._at(node, point)}: it is outside its domain")
 
     def _at(self, term: Term, point: Mapping[Var, Term]) -> str:
         shown = [f"{name} = {text(point[v])}" for name, v in self.names.items() if v in term.free]
         return " at " + ", ".join(shown) if shown else ""
+
+
+def _decided(prop: Term) -> bool | None:
+    verdict = decide(prop)
+    if verdict is None and not any(isinstance(node, Lam) for node in subterms(prop)):
+        return truth(prop, 256)  # which knows identities and special functions too
+    return verdict
 
 
 def _has_choice(term: Term) -> bool:

@@ -17,13 +17,14 @@ from flint import acb, arb, arb_series, ctx
 
 from ..enclosures.reals import ONE, ZERO, Real, Unsure
 from ..terms.sorts import INT
-from ..terms.term import Term
+from ..terms.term import Num, Term, substitute, subterms
 from . import tails
 from .curves import Curve
 from .integrals import is_negligible
 
 MOST_TERMS = 2_000_000
 _MOST_OF_A_SERIES = 1 << 18
+_MOST_RETRIES = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +157,18 @@ def _expanded(curve: Curve, low: int, high: int | None) -> Any:
 
 def one_by_one(curve: Curve, low: int, high: int, op: str = "sum") -> Any:
     function = curve.compiled()
-    values = (function(acb(k), False) for k in range(low, high + 1))
+    retries = _MOST_RETRIES if any(node.op in ("floor", "ite") for node in subterms(curve.body)) else 0
+
+    def at(k: int) -> Any:
+        """A ball cannot tell on which side of a jump log 8 / log 2 lies, but an exact evaluation may."""
+        nonlocal retries
+        value = function(acb(k), False)
+        if not retries or (value.is_finite() and value.rel_accuracy_bits() > ctx.prec // 2):
+            return value
+        retries -= 1
+        return acb(curve.constant(substitute(curve.body, {curve.x: Num(k)})).ball())
+
+    values = map(at, range(low, high + 1))
     total = sum(values, acb(0)) if op == "sum" else math.prod(values, start=acb(1))
     if not total.is_finite():
         raise Unsure

@@ -119,7 +119,7 @@ def test_reference_values_to_40_digits(arguments, value):
 
 
 def test_an_uncertified_value_exits_3():
-    result = run("eval", r"\sin(\pi)")
+    result = run("eval", r"\sin(1)^2 + \cos(1)^2 - 1")
     assert result.exit_code == 3
     assert "not certified" in result.stderr
 

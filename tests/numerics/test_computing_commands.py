@@ -33,8 +33,8 @@ def test_compare_and_tightness_print_json():
     ("line", "status", "message"),
     [
         (r"evaluate '\int_{-1}^1 x dx'", 3, "not certified"),
-        (r"solve 'e^{-\log(n)}' --for n --at-most 0.1", 3, "a smaller one may"),
-        (r"compare '\sin(\pi x)' --over x=0.5:1 --points 2", 3, "not certified"),
+        (r"solve '(\sin(1)^2 + \cos(1)^2)/n' --for n --at-most 0.1", 3, "a smaller one may"),
+        (r"compare '\sin(x)^2 + \cos(x)^2 - 1' --over x=0.5:1 --points 2", 3, "not certified"),
         ("tightness ramp-rademacher m=1 d=1 x=[[1]] y=[1] Lambda=1 r=1 rho=1", 3, "marked ?"),
         ("evaluate x x=1 --bounded", 2, "only a theorem"),
         ("evaluate margin --example --bounded", 2, "use tightness"),

@@ -24,7 +24,8 @@ from derive.terms.term import Num, lam
         (Num(1000), 15, "1000"),
         (Num(123456), 2, "1.2e+5"),
         (Num(Fraction(15, 100)), 1, "0.2"),
-        (exp(log(2)), 5, "2.0000"),
+        (exp(log(2)), 5, "2"),
+        (sin(PI / 7) / sin(6 * PI / 7), 5, "1.0000"),
         (log(1 + exp(-200)), 10, "1.383896527e-87"),
         (1 / (exp(exp(-300)) - 1), 5, "1.9424e+130"),
         (exp(-(10**6)), 5, "3.2968e-434295"),
@@ -54,8 +55,8 @@ def test_rounding_is_correct_and_the_ends_hold_the_value(number, count):
 
 
 def test_a_hidden_zero_has_no_digit_to_certify():
-    value = certified_value(sin(PI), 5)
-    assert not value.certified
+    value = certified_value(sin(PI / 7) - sin(6 * PI / 7), 5)
+    assert not value.certified and value.value.startswith("0e-")
     assert Decimal("-1e-1000") < Decimal(value.lower) <= 0 <= Decimal(value.upper) < Decimal("1e-1000")
 
 
@@ -95,15 +96,18 @@ def test_what_diverges_gets_no_estimate(term):
 
 
 def test_an_estimate_is_cut_to_its_steady_digits():
-    kinked = d.integral_between(0, 1, lam("x", REAL, lambda x: abs(3 * x - 1)))
-    value = certified_value(kinked * deriv(lam("x", REAL, exp), 0), 15).value
+    kinked = d.integral_between(
+        0, 1, lam("x", REAL, lambda x: abs(3 * x - 1) * deriv(lam("y", REAL, lambda y: y + x), x))
+    )
+    value = certified_value(kinked, 15).value
     assert len(value) < 15
     assert abs(Fraction(value) - Fraction(5, 6)) < Fraction(1, 10 ** (len(value) - 3))
 
 
 def test_digits_that_mpmath_contradicts_are_not_certified(monkeypatch):
     monkeypatch.setattr(digits, "approximate", lambda *_: Fraction(3))
-    assert not certified_value(PI, 5).certified
+    value = certified_value(PI, 5)
+    assert (value.value, value.certified) == ("nan", False)
 
 
 @pytest.mark.parametrize("count", [0, -1, 10**12, 2.5])

@@ -46,7 +46,7 @@ def test_an_undefined_term_is_named():
 
 def test_a_hypothesis_that_cannot_be_decided_withholds_the_certificate():
     assert not at(
-        Quantity(delta, {"delta": delta}, (eq(sin(PI * delta / 3), sin(2 * PI * delta / 3)),)), delta=1
+        Quantity(delta, {"delta": delta}, (eq(sin(PI * delta / 7), sin(6 * PI * delta / 7)),)), delta=1
     ).certified
 
 

@@ -53,7 +53,7 @@ def test_the_slack_shows_where_it_is_lost():
     model = {"m": 2, "d": 2, "x": "[[1, 0], [3/5, 4/5]]", "Lambda": 2, "r": 2}
     lines = derive.tightness("margin", model, digits=4).chains[1].lines
     assert [line.value.value for line in lines] == ["1.342"] * 4 + ["1.414"] * 2 + ["2.828"]
-    assert [line.slack and line.slack.value for line in lines] == [None, None, "0", "0", "0.07257", None, "1.414"]
+    assert [line.slack and float(line.slack.value) for line in lines] == [None, None, 0, 0, 0.07257, None, 1.414]
 
 
 def test_a_false_step_has_negative_slack():

@@ -54,8 +54,17 @@ def test_without_the_work_to_rule_out_the_rest_it_knows_only_of_the_neighbour(mo
 
 
 def test_a_tie_that_cannot_be_settled_is_not_certified():
-    solution = derive.solve(r"e^{-\log(n)}", "n", at_most=0.1)
+    solution = derive.solve(r"(\sin(1)^2 + \cos(1)^2)/n", "n", at_most=0.1)
     assert (solution.value, solution.certified) == ("11", False)
+
+
+@pytest.mark.parametrize(
+    ("target", "at_most", "least"),
+    [(r"e^{-\log(n)}", 0.1, "10"), (r"1/\log_2(n + 1)", "1/3", "7"), (r"-\lfloor \log_{10} n \rfloor", -3, "1000")],
+)
+def test_a_tie_that_an_identity_settles(target, at_most, least):
+    solution = derive.solve(target, "n", at_most=at_most)
+    assert (solution.value, solution.certified) == (least, True)
 
 
 @pytest.mark.parametrize(
