@@ -12,9 +12,8 @@ from dataclasses import replace
 from .clauses import declarations
 from .leniency import doubt, guess, note
 from .lexicon import CONSTANTS
-from .shapes import is_capital
 from .symbols import Symbols
-from .syntax import Node, letters, number, opaque, rewritten, walk
+from .syntax import Node, is_capital, letters, number, opaque, rewritten, walk
 
 _LAW_LETTERS = ("P", "Q", "D", "p", "q", r"\mu", r"\nu", r"\pi", r"\rho")
 _SIGNS = (r"\sigma", r"\boldsymbol{\sigma}")

@@ -25,8 +25,8 @@ def constants(claim: Node, given: Sequence[Node]) -> frozenset[str]:
 def check_constants(trees: Sequence[Node], kept: frozenset[str]) -> None:
     """Refuse an e that is both a variable and the base of an exponential."""
     for node, bound in (pair for tree in trees for pair in walk(tree)):
-        if node.is_letter and node.text in CONSTANTS - kept - bound:
-            doubt(f"{node.text} is read as a variable, but may be the constant")
+        if node.kind == "chain" and len(own := names(node)) == 1 and own <= CONSTANTS - kept and node is not trees[0]:
+            doubt(f"{node.span.text} may only say how large the constant is")
         is_raised = node.kind == "power" and node.args[0].is_letter and node.args[0].text == "e"
         if is_raised and "e" not in kept | bound and names(node.args[1]) - {"T"}:
             node.span.refuse(r"e has been given another meaning; write \exp for the exponential, or rename e")

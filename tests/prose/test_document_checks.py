@@ -267,3 +267,34 @@ def test_the_questions_do_not_depend_on_where_a_link_stands(pool):
     moved = check_document(read_text("\n\n\n" + source), workers)
     assert [step.line + 3 for step in steps(first)] == [step.line for step in steps(moved)]
     assert max(asked) == before > 2
+
+
+@pytest.mark.parametrize(
+    ("formula", "converse", "holds"),
+    [
+        (r"$$x^2 > 4 \Leftarrow x > 2$$", r"x > 2 \implies x^2 > 4", True),
+        (r"$$x > 2 \Leftarrow x^2 > 4$$", r"x^2 > 4 \implies x > 2", False),
+        (r"$$x < y \iff x < y + 1$$", r"x < y + 1 \implies x < y", False),
+        (r"$x > 2 \iff x^2 > 4$", r"x^2 > 4 \implies x > 2", False),
+        (r"$$2x = 4$$ $$\iff x = 2$$", r"x = 2 \implies 2 x = 4", True),
+        (r"$$x > 0 \text{ and } y > 0 \iff xy > 0$$", r"x y > 0 \implies x > 0 \text{ and } y > 0", False),
+        (r"$$x^2 = 4 \iff x = 2 \text{ or } x = -2$$", r"x = 2 \text{ or } x = -2 \implies x^2 = 4", True),
+    ],
+)
+def test_an_arrow_is_checked_from_right_to_left(check, formula, converse, holds):
+    last = steps(check(f"Let $x, y$ be real. Then {formula}"))[-1]
+    assert (last.formula.latex, last.verdict == "proved") == (converse, holds)
+
+
+def test_an_arrow_to_the_left_claims_neither_side(verdicts):
+    assert verdicts(r"Let $x$ be real. Then $$x^2 > 4 \impliedby x > 2.$$") == ["proved"]
+
+
+def test_a_defined_e_is_not_the_constant(verdicts):
+    assert verdicts(r"Let $e = y - z$. Then $$e^2 \ge 1, \quad e^2 = y^2 - 2yz + z^2.$$") == ["refuted", "proved"]
+
+
+def test_only_a_stated_bound_lets_an_upper_limit_be_zero(verdicts):
+    claim = r"Then $$\sum_{k=0}^n k > 0.$$"
+    assert verdicts(f"Let $n$ be a natural number. {claim}") == ["proved"]
+    assert verdicts(rf"Let $n \ge 0$ be an integer. {claim}") != ["proved"]

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 
 from ...reader.prose import Doubt, Weight
+from ...reader.prose.converses import IMPLIES
 from ...reader.prose.formulas import EQUALS
 from ...reader.prose.names import BRACED, squeezed, subjects
 from ...report import Premise, Verdict
@@ -25,7 +26,7 @@ from .scope import Step
 from .selection import Equation, head, pinned, randomised
 from .trial import examine
 
-_CHECKED = ("=", ":=", "=:", r"\equiv", "<", ">", r"\le", r"\ge", r"\ne", r"\in", "")
+_CHECKED = ("=", ":=", "=:", r"\equiv", "<", ">", r"\le", r"\ge", r"\ne", r"\in", IMPLIES, "")
 _SCRIPTS, _COUNT = re.compile(rf"[_^]\s*(?:{BRACED}|\w)|\\[A-Za-z]+"), re.compile("[nNmTdK]")
 _MAY_SLIP = re.compile(r"\\(?:sum|prod|max|min|sup|inf)|R\}\^|matrix|vector|\^\{?\d+\^")
 # Letters that have a meaning by custom, which authors do not always state.
@@ -53,7 +54,9 @@ def _is_false(outcome: Outcome) -> bool:
 
 def _is_checked(step: Step) -> bool:
     link = step.assertion.link
-    is_claimed = step.assertion.role in ("claim", "reason") and not step.is_definition and not step.assertion.forced
+    is_claimed = (
+        step.assertion.role in ("claim", "reason", "converse") and not step.is_definition and not step.assertion.forced
+    )
     return is_claimed and link.problem is None and link.relation in _CHECKED
 
 

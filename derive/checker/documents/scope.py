@@ -142,9 +142,15 @@ class Scope:
         frame.doubts += passage.doubts
         for hypothesis in passage.hypotheses:
             self._add(hypothesis, frame)
+        # A converse must not use the statements that it relates.
+        converses = {each: self._context(each) for each in passage.assertions if each.role == "converse"}
         local = []
         for assertion in passage.assertions:
-            local += self._assert(assertion)
+            if assertion.role == "converse":
+                self._chains += 1
+                self.steps.append(Step(assertion, converses[assertion], self._frames[-1].part, self._chains))
+            else:
+                local += self._assert(assertion)
         frame = self._frames[-1]
         frame.equations = [equation for equation in frame.equations if equation not in local]
 
@@ -217,14 +223,9 @@ class Scope:
     def _in_force(self) -> list[Hypothesis]:
         return [each for frame in self._frames for each in frame.hypotheses]
 
-    def _assert(self, assertion: Assertion) -> list[Equation]:
-        """Add the step. The result is the equations that must go at the end of the sentence."""
-        frames, frame, number = self._frames, self._frames[-1], len(self.steps)
-        self._chains += assertion.opens
-        if assertion.role == "ignored" or (assertion.role == "hypothesis" and assertion.link.relation not in EQUALS):
-            self.steps.append(Step(assertion, Context(), frame.part, self._chains))
-            return []
-        context = select(
+    def _context(self, assertion: Assertion) -> Context:
+        frames = self._frames
+        return select(
             assertion.latex,
             [*self._in_force(), *assertion.given],
             [each for frame in frames for each in frame.distant],
@@ -233,6 +234,15 @@ class Scope:
             frozenset().union(*(frame.mentioned for frame in frames)),
             frozenset().union(*(frame.fixed for frame in frames)),
         )
+
+    def _assert(self, assertion: Assertion) -> list[Equation]:
+        """Add the step. The result is the equations that must go at the end of the sentence."""
+        frame, number = self._frames[-1], len(self.steps)
+        self._chains += assertion.opens
+        if assertion.role == "ignored" or (assertion.role == "hypothesis" and assertion.link.relation not in EQUALS):
+            self.steps.append(Step(assertion, Context(), frame.part, self._chains))
+            return []
+        context = self._context(assertion)
         step = Step(assertion, context, frame.part, self._chains)
         if assertion.role == "hypothesis":
             self.steps.append(step)

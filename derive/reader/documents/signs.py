@@ -19,8 +19,8 @@ _RELATIONS = r"""
 """
 RELATIONS = {sign: each.split()[0] for each in re.split(r";;|\n", _RELATIONS) for sign in each.split()}
 _CONNECTIVES = r"""
-    \Rightarrow \implies \Longrightarrow \therefore => ⇒ ⟹ ∴ ;; \Leftarrow \impliedby \Longleftarrow \because ∵
-    \Leftrightarrow \iff \Longleftrightarrow \leftrightarrow <=> ⇔ ⟺ ;; \forall ∀ ;; \exists ∃
+    \Rightarrow \implies \Longrightarrow \therefore => ⇒ ⟹ ∴ ;; \Leftarrow \impliedby \Longleftarrow ⇐ ⟸
+    \Leftrightarrow \iff \Longleftrightarrow \leftrightarrow <=> ⇔ ⟺ ;; \because ∵ ;; \forall ∀ ;; \exists ∃
 """
 CONNECTIVES = {sign: each.split()[0] for each in re.split(r";;|\n", _CONNECTIVES) for sign in each.split()}
 OPERATORS = frozenset(re.findall(r"\S+", r"+ - * / \cdot \times \pm \mp \div \circ \otimes \cup \cap · × ⋅"))

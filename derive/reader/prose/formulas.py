@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..documents.pieces import Chain, Link, Math
 from ..lexicon import CONSTANTS
 from . import vocabulary as words
+from .converses import IMPLIED_BY, arrow_of, converses, joined
 from .cues import Cue
 from .descriptions import parameters
 from .names import Name, name_of, names_in, subjects, symbols
@@ -18,7 +20,6 @@ ORDER = ("<", ">", r"\le", r"\ge")
 _IID = r"\overset{iid}{\sim}"
 _DECLARES = (r"\in", r"\sim", _IID, r"\perp", r"\ll", r"\succ", r"\succeq", r"\subset", r"\subseteq", r"\notin")
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\leftarrow", r"\gets", r"\rightarrow")
-_ARROW = re.compile(r"arrow|\\impl|\\iff|⇒|⇔|⟹")
 _SIDE_CONDITION = re.compile(r"\b(?:for|forall|where|with|if|when|whenever|provided|given|s\.t|such that|subject to)\b")
 _NUMBER = re.compile(r"[-+\d\s./]+|\\[dt]?frac\W*\d+\W*\d+\W*|[-+]?\\infty")
 _SPACE = re.compile(r"\\in\s*\\mathbb\{?\s*[RZ]\}?(?:\^.*)?$|\\to")
@@ -54,11 +55,11 @@ def _is_simple(chain: Chain) -> bool:
     first = chain.links[0]
     if first.relation in _DECLARES or re.match(r"[\w\s,]+\\[lc]?dots", str(first.right)):
         return bool(names_in(str(first.left)))
-    sides = [str(first.left), *(str(link.right) for link in chain.links)]
+    ends = [str(first.left), *(str(link.right) for link in chain.links)]
     return (
         all(link.relation in (*ORDER, r"\ne") for link in chain.links)
-        and all(_NUMBER.fullmatch(side) or _plain_names(side) for side in sides)
-        and not all(_NUMBER.fullmatch(side) for side in sides)
+        and all(_NUMBER.fullmatch(side) or _plain_names(side) for side in ends)
+        and not all(_NUMBER.fullmatch(side) for side in ends)
     )
 
 
@@ -86,8 +87,9 @@ class Relations:
         self.formula, self.cue, self.doubts, self.passage, self.asserted = formula, cue, doubts, passage, asserted
         self.chains = [chain for chain in formula.chains if chain.links]
 
-    def read(self) -> None:
-        arrows = [k for k, chain in enumerate(self.chains) if _ARROW.search(chain.lead)]
+    def read(self, earlier: Sequence[Chain] = ()) -> None:
+        """`earlier` has the chains of the formula before, to which an opening arrow points."""
+        arrows = [k for k, chain in enumerate(self.chains) if arrow_of(chain)]
         conditions = [chain for chain in self.chains if self._is_side_condition(chain)]
         given = tuple(each for chain in conditions for each in hypotheses_of(str(chain.text), chain, "sentence"))
         unread = [
@@ -101,8 +103,15 @@ class Relations:
             if re.search(r"(?<![\\\w])(?!and|for|all|where|with|any|every)[a-z]{3}", chain.lead)
         ]
         is_implication = bool(arrows) and arrows[0] > 0 and not self._is_equation(self.chains[arrows[0] - 1])
+        backward = [k for k in arrows if arrow_of(self.chains[k]) == IMPLIED_BY]
         for k, chain in enumerate(self.chains):
             is_premise = k + 1 in arrows and k not in arrows
+            if (
+                any(chain in side for place in backward for side in joined(self.chains, place))
+                and not self.cue.supposes
+            ):
+                self._assume(chain, chain.links)  # neither side is claimed
+                continue
             if chain in conditions or (is_premise and _is_simple(chain)):
                 given += () if chain in conditions else tuple(hypotheses_of(str(chain.text), chain, "sentence"))
                 self._assume(chain, chain.links)
@@ -113,6 +122,12 @@ class Relations:
             if is_premise and len(chain.links) == 1:
                 doubts.append(Doubt("it is the premise of an implication", Weight.DECISIVE))
             self._chain(chain, doubts, given, local=is_implication or bool(unread and not self.asserted))
+        if not self.cue.supposes:
+            said = {chain: hypotheses_of(str(chain.text), chain, "sentence") for chain in conditions}
+            worded = [chain for chain in conditions if _SIDE_CONDITION.search(chain.lead)]
+            chains = [*earlier, *(chain for chain in self.chains if chain not in worded)]
+            doubts = [each for each in (*self.doubts, *unread) if not each.only]
+            self.passage.assertions += converses(chains, len(earlier), said, doubts, display=self.formula.display)
 
     @staticmethod
     def _is_equation(chain: Chain) -> bool:
@@ -129,7 +144,7 @@ class Relations:
             return True
         return (
             not chain.new_row
-            and not _ARROW.search(chain.lead)
+            and not arrow_of(chain)
             and _is_simple(chain)
             and (chain.links[0].relation not in (r"\sim", _IID))
         )
@@ -163,7 +178,11 @@ class Relations:
             self._assume(chain, links[:1] if is_computed else links)
             links = links[1:] if is_computed else ()
             doubts = [*doubts, Doubt("it is part of a hypothesis", Weight.FAIR)]
-        elif _is_simple(chain) and (first.relation in _DECLARES or (cue.kind == "none" and not display)):
+        elif (
+            _is_simple(chain)
+            and not arrow_of(chain)
+            and (first.relation in _DECLARES or (cue.kind == "none" and not display))
+        ):
             is_declared = first.relation in _DECLARES or cue.after_noun
             reach: Reach = cue.reach if is_declared and self.asserted and not local else "sentence"
             self.passage.hypotheses += hypotheses_of(text, chain, reach)

@@ -64,7 +64,8 @@ class _Reader:
             elif formula.links:
                 found = self._cue(k)
                 asserted, first = not self._withheld(k), len(self.passage.assertions)
-                Relations(formula, found, self._doubts(k, found), self.passage, asserted=asserted).read()
+                earlier = [chain for each in self.sentence.formulas[:k][-1:] for chain in each.chains if chain.links]
+                Relations(formula, found, self._doubts(k, found), self.passage, asserted=asserted).read(earlier)
                 if words.A_SYSTEM.search(self.text[: self.slots[k].start()]):
                     rows = self.passage.assertions[first:]
                     self.passage.assertions[first:] = [replace(row, system=formula.span) for row in rows]

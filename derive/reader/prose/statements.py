@@ -53,7 +53,7 @@ class Assertion:
 
     link: Link
     latex: str
-    role: Literal["claim", "reason", "hypothesis", "ignored"]
+    role: Literal["claim", "reason", "converse", "hypothesis", "ignored"]
     chain: tuple[Link, ...]
     display: bool
     doubts: tuple[Doubt, ...] = ()
