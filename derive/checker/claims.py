@@ -16,7 +16,7 @@ from ..report import Answer, Premise
 from ..terms.domain import Obligation, obligations
 from ..terms.printing import text
 from ..terms.sorts import is_number
-from ..terms.term import Term
+from ..terms.term import Term, Var
 from .appeals import appeal
 from .consistency import Consistency, Hypotheses
 from .formulas import additions, formula
@@ -42,11 +42,12 @@ class Question:
     by: str | None = None  # a bundled theorem to try first
     wider: tuple[tuple[Term, str], ...] = ()  # what a given may also mean, which a counterexample must meet, and why
     added: tuple[tuple[Term, str], ...] = ()  # the other givens that the author did not write, and why
+    inverses: frozenset[Var] = frozenset()
 
     def hypotheses(self, *, is_proved: bool) -> Hypotheses:
         cited = tuple(term for term, _ in self.cited)
         required = tuple(given for given in self.givens if given not in cited)
-        return Hypotheses(required, cited, self.goal if is_proved else None)
+        return Hypotheses(required, cited, self.goal if is_proved else None, self.inverses)
 
 
 def read(claim: str, givens: Sequence[str]) -> Question:
@@ -59,7 +60,8 @@ def read(claim: str, givens: Sequence[str]) -> Question:
     cited = tuple((each.term, each.origin) for each in found.added if each.cited)
     wider = tuple((each.term, each.origin) for each in found.wider)
     added = tuple((each.term, each.origin) for each in found.added if not each.cited)
-    return Question(found.goal, found.givens, tuple(premises), cited, found.trusted, wider=wider, added=added)
+    question = Question(found.goal, found.givens, tuple(premises), cited, found.trusted)
+    return replace(question, wider=wider, added=added, inverses=found.inverses)
 
 
 class Attempt:
@@ -101,7 +103,7 @@ def answer(question: Question) -> tuple[Answer, Question | None]:
 
 
 def with_consistency(found: Answer, consistency: Consistency) -> Answer:
-    if consistency.conflict:
+    if consistency.blamed:
         reason = consistency.reason("the givens")
         return Answer("open", found.claim, found.given, message=reason, seconds=found.seconds)
     return replace(found, witnessed=found.verdict == "proved" and consistency.witnessed)

@@ -15,12 +15,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from ..terms.printing import text
 from ..terms.sorts import Space
 from ..terms.term import Term, Var, subterms
 from .contradictions import by_evaluation, by_opposite, by_proof
 from .elimination import spaces_of
+from .specialisations import specialisations
 
 _GLANCE = 0.02  # the refuter's effort that finds nearly every model
 
@@ -30,6 +32,7 @@ class Hypotheses:
     required: tuple[Term, ...]
     cited: tuple[Term, ...] = ()  # theorems about the notation, which hold in any model
     conclusion: Term | None = None  # what was proved from them: an absurd one points to the contradiction
+    inverses: frozenset[Var] = frozenset()  # the unknowns that stand for the inverses of matrices
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,19 +41,40 @@ class Consistency:
 
     witnessed: bool = False  # values were checked against every hypothesis, exactly or in intervals
     conflict: tuple[Term, ...] = ()  # hypotheses that cannot all hold
+    singular: tuple[Term, ...] = ()  # that matrices have inverses, if values were found for all the rest only
+
+    @property
+    def blamed(self) -> tuple[Term, ...]:
+        """The hypotheses that no proof may rest on."""
+        return self.conflict or self.singular
 
     def reason(self, subject: str) -> str:
+        if not self.conflict:
+            return f"a matrix that is inverted may be singular: {subject} were met, but not with an inverse"
         return f"{subject} contradict each other, so anything would follow: {'; '.join(map(text, self.conflict))}"
 
 
 def examine(hypotheses: Hypotheses, effort: float = 1.0) -> Consistency:
-    groups = [_examine(group, hypotheses.cited, effort) for group in _independent(hypotheses.required)]
-    if all(each.witnessed for each in groups):
+    groups = _independent(hypotheses.required)
+    found = [_examine(group, hypotheses.cited, effort) for group in groups]
+    if all(each.witnessed for each in found):
         return Consistency(witnessed=True)
-    conflict = next((each.conflict for each in groups if each.conflict), ())
+    conflict = next((each.conflict for each in found if each.conflict), ())
     if not conflict and hypotheses.conclusion is not None:
         conflict = by_opposite(hypotheses.conclusion, (*hypotheses.required, *hypotheses.cited), effort)
-    return Consistency(conflict=tuple(each for each in hypotheses.required if each in conflict))
+    if conflict:
+        return Consistency(conflict=tuple(each for each in hypotheses.required if each in conflict))
+    unmet = (group for group, each in zip(groups, found, strict=True) if not each.witnessed)
+    return Consistency(singular=tuple(each for group in unmet for each in _singular(group, hypotheses.inverses)))
+
+
+def _singular(group: tuple[Term, ...], inverses: frozenset[Var]) -> list[Term]:
+    """Writing an inverse must not be enough to have one, and to prove a matrix of any size singular is out of reach."""
+    from ..refuter import has_model
+
+    inverting = [each for each in group if each.free & inverses]
+    rest = [each for each in group if each not in inverting]
+    return inverting if inverting and has_model(rest, effort=_GLANCE * 5) else []
 
 
 @lru_cache(maxsize=1024)  # the steps of a proof have much the same hypotheses
@@ -58,7 +82,7 @@ def _examine(group: tuple[Term, ...], cited: tuple[Term, ...], effort: float) ->
     """A model is usually quick to find, and a contradiction slow to miss."""
     from ..refuter import has_model
 
-    if has_model(group, effort=_GLANCE):
+    if any(has_model(each, effort=_GLANCE) for each in chain([group], specialisations(group))):
         return Consistency(witnessed=True)
     if conflict := by_evaluation(group) or by_proof(group, cited, effort):
         return Consistency(conflict=conflict)

@@ -42,9 +42,9 @@ def spaces_of(sort: Sort) -> Iterator[Space]:
 def without_defined(statements: Traced) -> Traced:
     """After `f(x) = x^2 for all x`, no statement mentions f."""
     for statement, origins in statements.items():
-        if (definition := _definition(statement)) is None:
+        if (found := definition(statement)) is None:
             continue
-        name, value, law = definition
+        name, value, law = found
         rest: Traced = {}
         for other, own in statements.items():
             if name not in other.free:
@@ -55,7 +55,7 @@ def without_defined(statements: Traced) -> Traced:
     return statements
 
 
-def _definition(statement: Term) -> tuple[Var, Term, Term | None] | None:
+def definition(statement: Term, *, past_guards: bool = False) -> tuple[Var, Term, Term | None] | None:
     """A function, what it equals, and the law under which it does if that is only almost surely."""
     variables: list[Var] = []
     law = None
@@ -63,6 +63,8 @@ def _definition(statement: Term) -> tuple[Var, Term, Term | None] | None:
         law, function = statement.args if statement.op == "ae" else (None, statement.args[0])
         variables.append(variable_for(function, variables))
         statement = function(variables[-1])
+        while past_guards and statement.op == "implies":
+            statement = statement.args[1]
     if statement.op != "eq" or not variables:
         return None
     for side, body in (statement.args, statement.args[::-1]):

@@ -12,7 +12,7 @@ from ..terms import definitions as d
 from ..terms.domain import obligations
 from ..terms.printing import text
 from ..terms.sorts import INT, Measure
-from ..terms.term import Num, Term, substitute
+from ..terms.term import Num, Term, Var, substitute
 from .applications import declared_functions
 from .checks import check_invertibility, check_names, check_pairs, check_size
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
@@ -50,6 +50,7 @@ class Claim:
     added: tuple[Given, ...] = ()
     trusted: tuple[str, ...] = ()  # theorems by which it was rewritten as it was read: any verdict rests on them
     wider: tuple[Given, ...] = ()  # what a given may also mean: no proof uses it, but a counterexample must meet it
+    inverses: frozenset[Var] = frozenset()  # the unknowns that stand for the inverses of matrices
 
     @property
     def givens(self) -> tuple[Term, ...]:
@@ -147,7 +148,8 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
             added.append(Given(term, reason, term in scope.cited))
             known.update(b.conjuncts(term))
     wider = tuple(Given(*item) for item in (reading.wider | reading.sizes.wider).items())
-    return Claim(goal, tuple(Given(*item) for item in stated.items()), tuple(added), tuple(scope.trusted), wider)
+    written, inverses = tuple(Given(*item) for item in stated.items()), frozenset(scope.inverses.values())
+    return Claim(goal, written, tuple(added), tuple(scope.trusted), wider, inverses)
 
 
 def _taken_as_defined(goal: Term, stated: list[Term], known: set[Term]) -> Iterator[tuple[Term, str]]:

@@ -57,8 +57,9 @@ def has_no_model(givens: Sequence[Term]) -> bool:
     question = questions.for_emptiness(exists_(unknowns, conj(*givens)))
     with _lock, precision(96), n.scratch():
         meter.spent = 0
-        shape = next(Shapes(question).small(), None)
-        return shape is not None and confirm(question, shape, {})
+        shapes = Shapes(question)
+        shape = next(shapes.small(), None)
+        return shape is not None and not shapes.spaces and confirm(question, shape, {})  # a space has many sizes
 
 
 def fail_alike(goal: Term, givens: Sequence[Term], others: Sequence[Term], *, effort: float = 1.0) -> list[bool]:

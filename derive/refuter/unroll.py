@@ -270,7 +270,7 @@ class Unroller:
         variables = list(x.variables.values())
         answer = binders.forall(variables, n.any_of((n.negate(n.all_of(x.conditions)), holds)))
         others = n.leaves(holds.mask & ~n.mask_of(variables))
-        return answer if x.complete or holds is TRUE else n.all_of((answer, n.maybe(*others)))
+        return answer if x.complete else n.all_of((answer, n.maybe(*others)))
 
     def _every_integer(self, p: Body, premise: Body | None, reads_tables: bool) -> Node | None:
         lows, highs = [], []

@@ -5,6 +5,8 @@ import pytest
 import derive
 from derive import Theorem, reals
 from derive.checker import check
+from derive.checker.consistency import Hypotheses, examine
+from derive.reader import read_claim
 
 x, y = reals("x y")
 
@@ -40,3 +42,50 @@ def test_a_claim_with_contradictory_givens_is_open(claim, givens):
     found = derive.prove(claim, given=givens)
     assert (found.verdict, found.witnessed) == ("open", False)
     assert "contradict" in found.message
+
+
+SQUARE = r"A \in \mathbb{R}^{n \times n}"
+
+
+@pytest.mark.parametrize(
+    ("claim", "givens"),
+    [
+        ("A^{-1} A = I", [SQUARE, "A A = 0"]),
+        ("A^{-1} A x = x", [r"x \in \mathbb{R}^2", r"A = x x^\top"]),
+        (r"(X^\top X)^{-1} X^\top X = I", [r"X \in \mathbb{R}^{n \times d}", "n < d"]),
+    ],
+)
+def test_a_singular_matrix_cancels_no_inverse(claim, givens):
+    assert derive.prove(claim, given=givens).verdict == "open"
+
+
+@pytest.mark.parametrize(
+    ("claim", "givens"),
+    [
+        ("A^{-1} A = I", [r"A \in \mathbb{R}^{8 \times 8}"]),
+        ("x_1 < x_2", [r"x_i < x_{i+1} \text{ for all } i \ge 1"]),
+        (r"\eta_2 \le \eta_1", [r"\eta_t = 1/t \text{ for all } t \ge 1"]),
+        ("f(1) = 1", [r"f \text{ function}", "f(x) = x^3"]),
+    ],
+)
+def test_values_are_found_beyond_the_usual_models(claim, givens):
+    found = derive.prove(claim, given=givens)
+    assert (found.verdict, found.witnessed) == ("proved", True)
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        [r"a_{t+1} \le a_t - 1 \text{ for all } t \ge 1", r"a_t \ge 0 \text{ for all } t \ge 1"],
+        [r"f \text{ function}", "f(x) = x^3", "f(2) = 9"],
+        [SQUARE, r"A \succeq 0", "A_{1,1} = -1"],
+        [r"f \text{ convex}", "f(0) = 0", "f(1) = 1", "f(2) = 0"],
+    ],
+)
+def test_what_nothing_meets_has_no_witness(givens):
+    assert not examine(Hypotheses(read_claim("1 = 1", givens).hypotheses)).witnessed
+
+
+def test_a_sequence_that_never_settles_is_no_contradiction():
+    givens = read_claim("1 = 1", [r"a_{t+1} = a_t / 2 \text{ for all } t \ge 1", "a_1 = 1"]).hypotheses
+    assert not examine(Hypotheses(givens)).conflict

@@ -101,12 +101,12 @@ class Judge:
         hypotheses, effort = outcome.hypotheses, self._effort.aside
         try:
             found = self.pool.submit(consistency.examine, hypotheses, effort).result()
-            if found.conflict and outcome.needed.isdisjoint(found.conflict):  # there may be a second conflict
+            if found.blamed and outcome.needed.isdisjoint(found.blamed):  # there may be a second conflict
                 needed = replace(hypotheses, required=tuple(h for h in hypotheses.required if h in outcome.needed))
                 found = replace(self.pool.submit(consistency.examine, needed, effort).result(), witnessed=False)
         except WorkerLost:
             return outcome
-        if found.conflict:
+        if found.blamed:
             message = found.reason("its hypotheses")
             return Outcome("vacuous", message, outcome.shown, used=outcome.used, notices=outcome.notices)
         return replace(outcome, witnessed=found.witnessed)

@@ -150,7 +150,7 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
         undefined=_undefined(reading, unproved, effort),
         added=additions(unstated),
         guessed=reading.choices,
-        hypotheses=Hypotheses(required, facts, claim.goal),
+        hypotheses=Hypotheses(required, facts, claim.goal, claim.inverses),
         needed=frozenset([*used, *conditions, *(given.term for given in added)]),
     )
 
