@@ -9,9 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from threading import RLock
 from typing import TYPE_CHECKING
 
 from .api import Target, _bound, _theorem
+from .checker.isolation import isolated
 from .decoding import check_backslashes
 from .errors import DeriveError
 from .report import Value
@@ -25,6 +27,7 @@ __all__ = ["compare", "evaluate", "solve", "tightness"]
 
 DIGITS, TABLE_DIGITS, POINTS = 15, 6, 21
 _COUNTS = ("k", "m", "n", "N", "T")
+_preparing = RLock()  # loading a proof file and reading a value use global state in this process
 
 
 def evaluate(
@@ -42,16 +45,18 @@ def evaluate(
     With `example`, names that have no value take those of the theorem's worked example. With `bounded`, the other
     side of the theorem is meant.
     """
-    quantity, defaults = _quantity(target, values or {}, as_written, example)
-    if bounded:
-        if quantity.path is None:
-            raise DeriveError("only a theorem bounds something; a formula has just its own value")
-        from . import checker
+    with isolated() as call:
+        quantity, defaults = _quantity(target, values or {}, as_written, example)
+        if bounded:
+            if quantity.path is None:
+                raise DeriveError("only a theorem bounds something; a formula has just its own value")
+            from . import checker
 
-        quantity = replace(quantity, term=checker.bound(_theorem(target, as_written)).bounded)
-        if not quantity.term.free <= set(quantity.names.values()):
-            raise quantity.error("what this theorem bounds needs a whole model: use tightness")
-    return quantity.value({**defaults, **_given(quantity, values or {})}, digits)
+            with _preparing:
+                quantity = replace(quantity, term=checker.bound(_theorem(target, as_written)).bounded)
+            if not quantity.term.free <= set(quantity.names.values()):
+                raise quantity.error("what this theorem bounds needs a whole model: use tightness")
+        return call(quantity.value, {**defaults, **_given(quantity, values or {})}, digits)
 
 
 def solve(
@@ -72,22 +77,23 @@ def solve(
     The search begins at `start`, or at the hypotheses' lower limit, or else at 1 for an integer and 0 for a real.
     A real solution is rounded up to `digits` significant digits.
     """
-    from .numerics import exact
-    from .numerics.solving import least
+    with isolated() as call:
+        from .numerics.solving import least
 
-    quantity, defaults = _quantity(target, [*(values or {}), name], as_written, example)
-    name, given = quantity.name_of(name), _given(quantity, values or {})
-    if name in given:
-        raise DeriveError(f"{name} is what is solved for, so it takes no value")
-    return least(
-        quantity,
-        name,
-        exact("the target", at_most, _read),
-        {other: value for other, value in {**defaults, **given}.items() if other != name},
-        integer=_counts(quantity, name) if integer is None else integer,
-        start=None if start is None else _rational("the start", start),
-        digits=digits,
-    )
+        quantity, defaults = _quantity(target, [*(values or {}), name], as_written, example)
+        name, given = quantity.name_of(name), _given(quantity, values or {})
+        if name in given:
+            raise DeriveError(f"{name} is what is solved for, so it takes no value")
+        return call(
+            least,
+            quantity,
+            name,
+            _exact("the target", at_most),
+            {other: value for other, value in {**defaults, **given}.items() if other != name},
+            integer=_counts(quantity, name) if integer is None else integer,
+            start=None if start is None else _rational("the start", start),
+            digits=digits,
+        )
 
 
 def compare(
@@ -133,9 +139,10 @@ def compare(
     if integer is None:
         integer = any(_counts(rival.quantity, name) for rival in rivals for name in rival.varied)
     ends = (_rational(f"an end of {over[0]}", end) for end in over[1:])
-    comparison = compared(
-        rivals, over[0], *ends, points=points, logarithmic=logarithmic, integer=integer, digits=digits
-    )
+    with isolated() as call:
+        comparison = call(
+            compared, rivals, over[0], *ends, points=points, logarithmic=logarithmic, integer=integer, digits=digits
+        )
     for path in paths:
         save_comparison(comparison, path)
     return comparison
@@ -154,10 +161,12 @@ def tightness(
 
     A value is a number, an array, or a law: "Bernoulli(p)", a dictionary of probabilities, or a list of them.
     """
+    from .numerics.inputs import plain
     from .numerics.slack import Chain, chain_values
 
-    theorem = _theorem(name, as_written)
-    outline = theorem.outline()
+    with _preparing:
+        theorem = _theorem(name, as_written)
+        outline = theorem.outline()
     chains, done = [Chain("statement", theorem.line, (outline.statement,), ())], 0
     for passage in outline.passages:
         first, done = done + 1, done + len(passage.links)
@@ -166,7 +175,8 @@ def tightness(
         chains.append(Chain(title, passage.links[0].place.line, claims, (*passage.guards, *passage.given)))
     defaults = _quantity(theorem, (), as_written, example)[1] if example else {}
     try:
-        return chain_values(theorem.name, chains, outline.givens, model or {}, defaults, digits)
+        with isolated() as call:
+            return call(chain_values, theorem.name, chains, outline.givens, plain(model or {}), defaults, digits)
     except DeriveError as error:
         raise theorem.place.error(error.message) from None
 
@@ -177,23 +187,27 @@ def _counts(quantity: Quantity, name: str) -> bool:
     return quantity.names[name].sort == INT or (quantity.path is None and name in _COUNTS)
 
 
-def _rational(name: str, given: Given) -> Fraction:
+def _exact(name: str, given: Given) -> Term:
     from .numerics import exact
+
+    with _preparing:
+        return exact(name, given, _read)
+
+
+def _rational(name: str, given: Given) -> Fraction:
     from .terms.term import Num
 
-    if not isinstance(number := exact(name, given, _read), Num):
+    if not isinstance(number := _exact(name, given), Num):
         raise DeriveError(f"{name} must be a rational number, not {given}")
     return number.value
 
 
 def _given(quantity: Quantity, values: Mapping[str, Given]) -> dict[str, Term]:
-    from .numerics import exact
-
     given: dict[str, Term] = {}
     for typed, value in values.items():
         if (name := quantity.name_of(typed)) in given:
             raise DeriveError(f"{name} is given twice")
-        given[name] = exact(name, value, _read)
+        given[name] = _exact(name, value)
     return given
 
 
@@ -201,7 +215,8 @@ def _quantity(
     target: Target, typed: Iterable[str], as_written: bool, example: bool, *, strict: bool = True
 ) -> tuple[Quantity, Mapping[str, Term]]:
     """What `target` stands for, and the values of its worked example if they are asked for."""
-    quantity, defaults = _meaning(target, list(typed), as_written)
+    with _preparing:
+        quantity, defaults = _meaning(target, list(typed), as_written)
     if example and strict and not defaults:
         raise quantity.error("this target has no worked example")
     return quantity, defaults if example else {}

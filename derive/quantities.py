@@ -11,12 +11,14 @@ from __future__ import annotations
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from operator import add, mul, sub
 from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
+from .checker.isolation import isolated
 from .enclosures.reals import Real, fraction
 from .errors import DeriveError
 from .numerics import Given, certified_value
@@ -49,7 +51,7 @@ def margin(x: object, y: object, w: object, offset: Given = 0, *, digits: int = 
     if not any(normal):
         raise DeriveError("the margin needs w ≠ 0")
     least = min(label * (_dot(normal, point) + shift) for point, label in zip(points, labels, strict=True))
-    return certified_value(least / sqrt(_dot(normal, normal)), digits)
+    return _value(least / sqrt(_dot(normal, normal)), digits)
 
 
 def rademacher_complexity(x: object, radius: Given = 1, *, digits: int = 15) -> Value:
@@ -72,15 +74,17 @@ def rademacher_complexity(x: object, radius: Given = 1, *, digits: int = 15) -> 
         squares[sum(map(mul, total, total))] += ways
     whole = sum(ways * math.isqrt(square) for square, ways in squares.items() if math.isqrt(square) ** 2 == square)
     others = [(square, ways) for square, ways in squares.items() if math.isqrt(square) ** 2 != square]
-
-    def enclosure(precision: int) -> Real:
-        with ctx.workprec(precision):
-            rest = Real.around(sum((arb(square).sqrt() * ways for square, ways in others), arb(0)))
-            return (Real.of(whole) + rest) * Real.of(scale / (unit * len(points) << len(points)))
-
-    value = enclosed_value(enclosure, digits)
+    enclosure = partial(_sum_of_roots, whole, others, scale / (unit * len(points) << len(points)))
+    with isolated() as call:
+        value = call(enclosed_value, enclosure, digits)
     assert value is not None
     return value
+
+
+def _sum_of_roots(whole: int, others: list[tuple[int, int]], scale: Fraction, precision: int) -> Real:
+    with ctx.workprec(precision):
+        rest = Real.around(sum((arb(square).sqrt() * ways for square, ways in others), arb(0)))
+        return (Real.of(whole) + rest) * Real.of(scale)
 
 
 def kl_discrete(q: object, p: object, *, digits: int = 15) -> Value:
@@ -90,7 +94,7 @@ def kl_discrete(q: object, p: object, *, digits: int = 15) -> Value:
     pairs = [(a, c) for a, c in zip(first, second, strict=True) if a and a != c]
     if not all(c for _, c in pairs):
         return Value("inf", "inf", "inf", certified=True)
-    return certified_value(b.add(*(a * log(a / c) for a, c in pairs)), digits)
+    return _value(b.add(*(a * log(a / c) for a, c in pairs)), digits)
 
 
 def kl_normal(mean_q: object, variance_q: object, mean_p: object, variance_p: object, *, digits: int = 15) -> Value:
@@ -106,7 +110,7 @@ def kl_normal(mean_q: object, variance_q: object, mean_p: object, variance_p: ob
         q, p, column = _matrix(q), _matrix(p), fmpq_mat(size, 1, list(map(_fmpq, gap)))
         solved = p.solve(q + column * column.transpose())
         quadratic, logs = fraction(sum(solved[k, k] for k in range(size))), [log(fraction(p.det() / q.det()))]
-    return certified_value(b.add(quadratic - size, *logs) / 2, digits)
+    return _value(b.add(quadratic - size, *logs) / 2, digits)
 
 
 def bayes_error(priors: object, means: object, variances: object = 1, *, digits: int = 15) -> BayesError:
@@ -128,7 +132,7 @@ def bayes_error(priors: object, means: object, variances: object = 1, *, digits:
     parts = [each.joint(z) for each in classes]
 
     def integral(integrand: Term) -> Value:
-        return certified_value(b.integral(b.LEBESGUE, abstract(z, integrand)) if len(parts) > 1 else Num(0), digits)
+        return _value(b.integral(b.LEBESGUE, abstract(z, integrand)) if len(parts) > 1 else Num(0), digits)
 
     # Each class counts where another beats it, so that a tiny error is not the difference of large numbers.
     beaten = (
@@ -156,6 +160,11 @@ class _Class(NamedTuple):
         odds = log(self.prior**2 * other.variance / (other.prior**2 * self.variance))
         lead = (square * z - 2 * linear) * z + (constant + odds)
         return lead >= 0 if wins_ties else lead > 0
+
+
+def _value(term: Term, digits: int) -> Value:
+    with isolated() as call:
+        return call(certified_value, term, digits)
 
 
 def _log2(number: Fraction) -> int:

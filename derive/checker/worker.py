@@ -7,6 +7,8 @@ import os
 import pickle
 import signal
 import sys
+import threading
+import time
 from contextlib import suppress
 from importlib import import_module
 from itertools import count
@@ -32,7 +34,15 @@ def _is_spent(calls: int) -> bool:
         return calls >= _MOST_CALLS
 
 
+def _end_with(parent: int) -> None:
+    """A parent that is killed closes our input, but a long call does not read it."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(0)
+
+
 def serve(preload: list[str]) -> None:
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not garble a reply
     sys.setrecursionlimit(10_000)

@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 from ..errors import DeriveError
 
 T = TypeVar("T")
-TIMEOUT = 30.0
+TIMEOUT, LONGEST = 30.0, 10**6
 _MOST_STALE = 5000
 Progress = Callable[[int, int], object]  # how many questions are answered, and how many have been asked
 
@@ -26,7 +26,7 @@ class Workers(ABC):
     def __init__(self, jobs: int, timeout: float) -> None:
         if jobs < 1:
             raise DeriveError(f"the number of jobs must be at least 1, not {jobs}")
-        if not 0 < timeout <= 10**6:
+        if not 0 < timeout <= LONGEST:
             raise DeriveError(f"the timeout must be a positive number of seconds, up to a million, not {timeout}")
         self.jobs, self.timeout = jobs, timeout
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numbers
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, cast
@@ -68,3 +68,14 @@ def listed(name: str, given: Any) -> list[Any]:
     if not is_array(given) or not len(given):
         raise DeriveError(f"{name} must be a list or an array, and not an empty one")
     return list(given.tolist() if hasattr(given, "tolist") else given)
+
+
+def plain(given: Any) -> Any:
+    """The same numbers, arrays and tables in built-in types, which another process can take."""
+    if isinstance(given, Mapping):
+        return {plain(key): plain(value) for key, value in given.items()}
+    if is_array(given):
+        return [plain(entry) for entry in (given.tolist() if hasattr(given, "tolist") else given)]
+    if isinstance(given, numbers.Rational) and not isinstance(given, bool):
+        return Fraction(int(given.numerator), int(given.denominator))
+    return given if type(given) in (float, bool) else str(given)

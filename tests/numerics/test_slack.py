@@ -22,7 +22,7 @@ def test_a_hundred_coins_are_exact():
     assert Fraction(values(derive.tightness("imbalance", COINS, digits=110), "step 1")[0]) == tail
 
 
-def test_symmetry_changes_no_value(monkeypatch):
+def test_symmetry_changes_no_value(monkeypatch, in_process):
     model = {**PAC, "Q": [0.9, 0.1], "S": [1, 2, 2, 2]}
     merged = derive.tightness("pac-bayes", model, digits=20)
     monkeypatch.setattr(Model, "_arrays", lambda *_: None)

@@ -46,7 +46,7 @@ def test_the_search_stays_within_the_hypotheses():
         derive.solve("pac-bayes", "delta", {"n": 100, "KL": 5}, at_most=0.2)
 
 
-def test_without_the_work_to_rule_out_the_rest_it_knows_only_of_the_neighbour(monkeypatch):
+def test_without_the_work_to_rule_out_the_rest_it_knows_only_of_the_neighbour(monkeypatch, in_process):
     monkeypatch.setattr(solving, "_MOST_BOXES", -1000)
     solution = derive.solve("1/n", "n", at_most=0.01)
     assert (solution.value, solution.certified) == ("100", False)
