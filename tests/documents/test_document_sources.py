@@ -163,7 +163,7 @@ def test_structure():
 )
 def test_prose_loses_its_markup(kind, source):
     text = "".join(str(piece.text) for piece in read_text(source, kind).pieces if isinstance(piece, Prose | Math))
-    assert text.replace(" ,", ",") == r"Let f be convex, by \eqref{a}."
+    assert text.replace(" ,", ",").strip() == r"Let f be convex, by \eqref{a}."
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
-from ...reader.documents.pieces import Document, Problem
+from ...reader.documents.pieces import PASSED_OVER, Document, Problem
 from ...reader.documents.text import Span
 from ...reader.prose import read_passages
 from ...report import Excerpt, FileReport, Finding, Formula, StepReport, TheoremReport, Verdict
@@ -24,7 +24,7 @@ def check_document(document: Document, pool: Workers, *, thorough: bool = False)
     judgements = Judge(scope.steps, pool, thorough=thorough).run()
     named = _named_apart(scope.parts)
     grouped: dict[int, list[StepReport]] = {}
-    findings = [_warning(problem) for problem in scope.problems]
+    findings = [_warning(problem) for problem in scope.problems if problem.code != PASSED_OVER]
     warned: set[tuple[int, str]] = set()
     for step, judgement in zip(scope.steps, judgements, strict=True):
         report = _step(step, judgement, len(grouped.setdefault(step.part, [])) + 1)
@@ -34,17 +34,17 @@ def check_document(document: Document, pool: Workers, *, thorough: bool = False)
             findings += [] if key in warned else [finding]
             warned.add(key)
     ignored = {step.assertion.link.sign.line for step in scope.steps if step.assertion.role == "ignored"}
+    unread = [(problem, problem.span, False) for problem in scope.problems if problem.is_omission]
     for formula in document.formulas:
         if ignored.isdisjoint(range(formula.span.line, formula.span.end_line + 1)):
-            findings += map(_warning, formula.problems)
+            findings += [_warning(problem) for problem in formula.problems if problem.code != PASSED_OVER]
         if formula.problems and not formula.chains:
-            span, source = formula.span, str(formula.text)[:200]
-            part = max((k for k, (_, line) in enumerate(scope.parts) if line <= span.line), default=0)
-            steps = grouped.setdefault(part, [])
-            unread = StepReport(len(steps) + 1, span.line, span.end_line, Formula(source, source), "unread")
-            steps.append(
-                replace(unread, message=formula.problems[0].message, excerpt=_excerpt(span), display=formula.display)
-            )
+            unread.append((formula.problems[0], formula.span, formula.display))
+    for problem, span, display in unread:
+        part = max((k for k, (_, line) in enumerate(scope.parts) if line <= span.line), default=0)
+        steps = grouped.setdefault(part, [])
+        report = StepReport(len(steps) + 1, span.line, span.end_line, Formula("", ""), "unread")
+        steps.append(replace(report, message=problem.message, excerpt=_excerpt(span), display=display))
     findings += [_warning(Problem("escaped-variable", message, f.span)) for f, message in escapes(document.formulas)]
     parts = tuple(_part(*named[k], grouped[k]) for k in sorted(grouped))
     findings.sort(key=lambda finding: finding.line)

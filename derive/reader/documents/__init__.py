@@ -1,7 +1,7 @@
 """From a LaTeX, Markdown or text file to its prose, formulas and links, each traceable to the place it was typed.
 
-A file is decoded (`files`), cleared of comments and code (`hiding`), expanded (`macros`) and walked (`scanning`).
-Each formula loses its decoration, and is cut into `rows`, `clauses` and links (`formulas`).
+A file is decoded (`files`), cleared of comments and code (`hiding`, `markdown`), expanded (`macros`) and walked
+(`scanning`). Each formula loses its decoration, and is cut into `rows`, `clauses` and links (`formulas`).
 """
 
 from .folders import is_document, read_documents

@@ -10,6 +10,7 @@ from .brackets import unbalanced
 from .clauses import Clause, clauses
 from .decoration import Cleaner, plain
 from .limits import LimitError
+from .omissions import unknown
 from .pieces import Chain, Link, Math, Problem
 from .rows import rows, significant, without_layout
 from .signs import atoms, has_relation
@@ -128,10 +129,11 @@ class _Builder:
         checked = self._display or (any(atom.relation for atom in atoms(text.string)) and r"\{" not in text.string)
         faults = [unbalanced(side) if checked or signs else None for side in sides]
         self.problems += filter(None, faults)
+        faults = [fault or unknown(side) for fault, side in zip(faults, sides, strict=True)]
         if sides[0]:
             chain.end = sides[0]
         elif chain.end is not None:
-            faults[0] = chain.fault or unbalanced(chain.end)
+            faults[0] = chain.fault or unbalanced(chain.end) or unknown(chain.end)
         chain.fault = None
         for k, atom in enumerate(signs):
             sign, left, right = text[atom.start : atom.end], chain.end or text[:0], sides[k + 1]

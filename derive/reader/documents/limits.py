@@ -3,6 +3,7 @@
 FILE_BYTES = 5_000_000
 INCLUDE_DEPTH = 20
 INCLUDED_FILES = 1000  # for one document, counting repeats
+DIRECTIVE_DEPTH = 20
 MACRO_DEPTH = 100
 MACRO_CALLS = 5000  # for one call in the document
 FILE_MACRO_CALLS = 300_000

@@ -36,6 +36,7 @@ OPENING = re.compile(
     r"(?:[*_]*[.:：](?!\d)|(?(named)|(?:(?<=[*_])|(?<=[*_] )|$)))",
     re.MULTILINE,
 )
+_UNREAD = re.compile(r"\\unread(?:code)?")
 _LATEX = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -70,6 +71,7 @@ def theorem_kind(name: str, declared: dict[str, str]) -> str | None:
 
 
 def words(text: Text, kind: str) -> Text:
+    text = text.sub(_UNREAD, "")
     for pattern, replacement in _LATEX if kind == "tex" else _MARKDOWN if kind == "md" else _MARKDOWN[:1]:
         text = text.sub(pattern, lambda match, template=replacement: match.expand(template))  # type: ignore[misc]
     return text

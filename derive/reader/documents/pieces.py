@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from .text import Span, Text
+
+# The codes of mathematics that is not read. What is hidden by a likely slip is also a warning.
+PASSED_OVER, HIDDEN = "passed-over", "hidden"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +58,13 @@ class Directive:
 class Problem:
     """Something that could not be read, or notation that cannot be right."""
 
-    code: str  # unbalanced, macro-limit, nesting-limit, size-limit, unclosed, include, directive
+    code: str  # unbalanced, macro-limit, nesting-limit, size-limit, unclosed, include, directive, and the two above
     message: str
     span: Span
+
+    @property
+    def is_omission(self) -> bool:
+        return self.code in (PASSED_OVER, HIDDEN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +82,7 @@ class Link:
 
     @property
     def latex(self) -> str:
-        return f"{self.left} {self.relation} {self.right}"
+        return re.sub(r"\\unread(?![a-z])", "", f"{self.left} {self.relation} {self.right}").strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +108,7 @@ class Math:
     labels: tuple[str, ...] = ()
     stop: str = ""  # the punctuation that ended it, which belongs to the sentence
     problems: tuple[Problem, ...] = ()  # with no chains, the formula was refused
+    system: bool = False  # a brace holds its rows together
 
     @property
     def links(self) -> tuple[Link, ...]:

@@ -12,17 +12,17 @@ from ...errors import DeriveError
 from . import limits, masters
 from .definitions import Macro
 from .files import KINDS, inside, normalised, project_of, read_file, real
-from .hiding import visible_latex, visible_markdown
+from .hiding import visible_latex
 from .macros import Expander
+from .markdown import visible_markdown
 from .markup import words
-from .pieces import Directive, Document, Heading, Piece, Problem
+from .pieces import PASSED_OVER, Directive, Document, Heading, Piece, Problem
 from .scanning import Scanner
 from .tex import MARK, Cursor, Marks
 from .text import File, Text
 
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _STYLES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls", r"\LoadClass": ".cls"}
-_SHORTCODE = re.compile(r"\{\{<\s*include\s+\"?([^\n>\"]*?)\"?\s*>\}\}")
 _SCRIPT_MACRO = re.compile(
     r"""["']?(?:\\\\)?([A-Za-z]+)["']?\s*:\s*(\[\s*)?(["'])((?:\\.|(?!\3).)*)\3(?:\s*,\s*(\d)\b)?"""
 )
@@ -54,6 +54,10 @@ def read_document(
 def read_text(contents: str, kind: str = "md", given: Sequence[str] = ()) -> Document:
     """A document held in a string. It can take in no file."""
     return _Reader(None, Path()).document(File("<text>", normalised(contents)), kind, given)
+
+
+def _outlasts_preamble(piece: Piece) -> bool:
+    return isinstance(piece, Directive) or (isinstance(piece, Problem) and piece.code != PASSED_OVER)
 
 
 class _Reached(Exception):
@@ -119,7 +123,6 @@ class _Reader:
             text = visible_latex(text, self._marks)
         else:
             text = visible_markdown(text, self._marks, indented_code=kind == "md")
-            text = text.sub(_SHORTCODE, lambda match: rf"\input{{{match[1]}}}")
         self._open.append(real(Path(file.path)))
         try:
             text = self._expander.expand(text, ends=kind == "tex")
@@ -129,7 +132,7 @@ class _Reader:
             return []
         if kind == "tex" and (begin := re.search(r"\\begin\s*\{document\}", text.string)):
             preamble = [piece for pieces in self._marks.within(text[: begin.start()]) for piece in pieces]
-            mark = self._marks.add([each for each in preamble if isinstance(each, Directive | Problem)], text[:1])
+            mark = self._marks.add([each for each in preamble if _outlasts_preamble(each)], text[:1])
             text = mark + text[begin.end() :]
         return self._scan(text, kind)
 

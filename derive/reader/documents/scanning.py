@@ -11,6 +11,7 @@ from .delimiters import OPENER, Extent, extent, is_display
 from .formulas import read_math, refused
 from .limits import LimitError
 from .markup import OPENING, theorem_kind, words
+from .omissions import in_title, stray, without_ignored
 from .pieces import Begin, Break, Directive, End, Heading, Math, Piece, Problem, Prose
 from .rows import significant, without_layout
 from .signs import OPERATORS, has_relation
@@ -27,9 +28,8 @@ _LATEX = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _MARKDOWN = re.compile(
-    rf"""(?P<doubled>\\\\[(\[]) | {_COMMON} | ^[ ]{{0,3}}(?P<hashes>\#{{1,6}})[ \t]+(?P<title>[^\n]*)
-      | ^(?P<underlined>[^\n$]+)\n(?P<rule>===+|---+)[ \t]*$ | ^(?P<item>[ \t]*(?:[-*+]|\d+[.)])[ \t]+)
-      | ^[ \t]*:::+(?P<div>[^\n]*) | (?P<box>[■□∎]) | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
+    rf"""(?P<doubled>\\\\[(\[]) | {_COMMON} | ^(?P<hashes>\#{{1,6}})[ \t]+(?P<title>[^\n]*)
+      | (?P<box>[■□∎]) | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
     re.VERBOSE | re.MULTILINE,
 )
 _NUMBERED = re.compile(r"§?(\d+(?:\.\d+)+)\.? +([A-Z][^\n$]{0,80}[^\n$.,:;])[ \t]*(?=\n[ \t]*\n)")
@@ -51,7 +51,6 @@ class Scanner:
         self._pieces: list[Piece] = []
         self._printed: str | None = None  # the open block that began with a word such as "Theorem"
         self._joined = 0  # displays that were joined to the last one
-        self._divisions: list[str | None] = []
         self._display: tuple[int, Text, Text] | None = None  # the last one: its index, its source, and its whole
 
     def pieces(self) -> list[Piece]:
@@ -73,13 +72,13 @@ class Scanner:
             done = cursor.position
         self._prose(self._text[done:])
         self._close_printed()
-        return excused(self._pieces)
+        return excused(without_ignored(self._pieces))
 
     def _take(self, match: re.Match[str]) -> None:
         found, whole = match.groupdict(), self._text[match.start() : match.end()]
         if found["mark"]:
             self._marked(whole)
-        elif found["blank"] or found["item"]:
+        elif found["blank"] or found.get("item"):
             self._pieces.append(Break())
             self._paragraph()
         elif found["edge"]:
@@ -89,14 +88,11 @@ class Scanner:
             self._heading(_LEVELS[match["section"]], self._cursor.group() or whole[:0])
         elif found.get("hashes"):
             self._heading(len(match["hashes"]), self._text[slice(*match.span("title"))])
-        elif found.get("underlined"):
-            self._heading(1 + match["rule"].startswith("-"), self._text[slice(*match.span("underlined"))])
-        elif found.get("box"):
-            self._close_printed()
         else:
-            self._division(match["div"], whole)
+            self._close_printed()
 
     def _prose(self, text: Text) -> None:
+        self._pieces += stray(text)
         if (text := words(text, self._kind)).string.strip():
             self._pieces.append(Prose(text))
 
@@ -111,11 +107,9 @@ class Scanner:
         """One that ends a line is about the last formula on that line, and goes before it."""
         place, at = (directive.span.path, directive.span.line), len(self._pieces)
         for k in range(at - 1, max(at - 20, 0) - 1, -1):
-            if (
-                isinstance(math := self._pieces[k], Math)
-                and math.links
-                and (math.span.path, math.span.end_line) == place
-            ):
+            piece = self._pieces[k]
+            is_formula = isinstance(piece, Math) and (piece.links or not piece.chains)
+            if (is_formula or (isinstance(piece, Problem) and piece.is_omission)) and place == _end_of(piece):
                 at = k
                 break
         if self._display and self._display[0] >= at:
@@ -124,8 +118,9 @@ class Scanner:
 
     def _heading(self, level: int, title: Text) -> None:
         self._close_printed()
+        lost = in_title(title)
         title = words(title.sub(MARK, " ").sub(re.compile(r"\{[#.-][^{}]*\}\s*$|#+\s*$"), ""), self._kind).strip()
-        self._pieces.append(Heading(level, title))
+        self._pieces += [Heading(level, title), *lost]
 
     def _paragraph(self) -> None:
         """Outside LaTeX, the first words of a paragraph may open a theorem, or be a numbered heading."""
@@ -152,17 +147,7 @@ class Scanner:
             self._pieces.append(Begin(kind, words(title.sub(MARK, ""), "tex").string if title else "", whole.span))
         else:
             self._pieces.append(End(kind))
-
-    def _division(self, attributes: str, whole: Text) -> None:
-        """Quarto's `::: {#thm-name}` and `::: {.proof}`."""
-        if attributes.strip():
-            kinds = (theorem_kind(name, {}) for name in re.findall(r"(?:^\s*|[#.:])([a-z]+)", attributes))
-            self._divisions.append(kind := next(filter(None, kinds), None))
-            self._pieces.append(Begin(kind, "", whole.span) if kind else Break())
-            if kind:  # its title, if it has one, is no heading
-                self._cursor.take(r"\n?#+ [^\n]*")
-        elif self._divisions and (kind := self._divisions.pop()):
-            self._pieces.append(End(kind))
+        self._pieces += in_title(title) if title else []
 
     def _math(self, match: re.Match[str], found: Extent | None) -> None:
         text, opener, cursor = self._text, match[0], self._cursor
@@ -226,6 +211,10 @@ class Scanner:
                 return None
         chain = next(each for each in reversed(math.chains) if each.new_row or "arrow" in each.lead)
         return chain.links[-1].right if chain.links else chain.text
+
+
+def _end_of(piece: Piece) -> tuple[str, int] | None:
+    return (piece.span.path, piece.span.end_line) if isinstance(piece, Math | Problem) else None
 
 
 def _is_cut(first: Piece, second: Math) -> bool:

@@ -1,0 +1,124 @@
+"""Mathematics is read or counted as unread, wherever it stands."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from derive.cli import derive
+from derive.reader.documents import Begin, End, Heading, Problem, read_text
+
+
+def links(source, kind="md"):
+    return [(link.latex, link.sign.line) for math in read_text(source, kind).formulas for link in math.links]
+
+
+def omissions(source, kind="md"):
+    pieces = read_text(source, kind).pieces
+    return [(piece.code, piece.span.line) for piece in pieces if isinstance(piece, Problem)]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```{note}\n$a = b$\n```",
+        "```{note} Mind that $a = b$.\n```",
+        "```{prf:theorem} Name\n:label: one\n\n$$a = b$$\n```",
+        "````{exercise}\n```{code-cell} python\n$1 = 2$\n```\n```{math}\n:label: x\n\na = b\n```\n````",
+        "```{math}\n---\nlabel: sq\n---\na = b\n```",
+        "```{math} a = b\n```",
+        "```{theorem, name='Named'}\n$a = b$\n```",
+        "```{=latex}\n    \\[ a = b \\]\n```",
+        ":::{tip}\n:class: dropdown\n$a = b$\n:::",
+        ":::{math}\n:label: x\na = b\n:::",
+        "::: {.callout-note}\n::: {#thm-x}\n$a = b$\n:::\n:::",
+        "!!! note\n\n    $$a = b$$",
+        "[^1]: A note.\n\n    $$a = b$$",
+        "Term\n:   Its meaning.\n\n    $$a = b$$",
+        "> - ```{note}\n>   $a = b$\n>   ```",
+        "> ```\n> code\n\n$a = b$",
+        "- ```\n  code\n\n$a = b$",
+        "<details>\n<summary>Why</summary>\n```\n$1 = 2$\n```\n$$a = b$$\n</details>",
+        "A stray <code> or <!-- hides nothing: $a = b$",
+        "<!--\n```\n-->\n$a = b$",
+        "[a]: $a = b$",
+        '<script type="math/tex; mode=display">a = b</script>',
+    ],
+)
+def test_a_block_is_read_and_hides_nothing_after_it(block):
+    source = f"{block}\n\nThen $c = d$."
+    line = source[: source.index("a = b")].count("\n") + 1
+    assert links(source) == [("a = b", line), ("c = d", source.count("\n") + 1)]
+    assert omissions(source) == []
+
+
+@pytest.mark.parametrize("indent", ["", "> ", "   "])
+@pytest.mark.parametrize("edges", [("$$", "$$"), ("So \\[", "\\]"), ("\\begin{equation}", "\\end{equation}")])
+def test_the_rows_of_a_display_are_no_markdown(edges, indent):
+    rows = [edges[0], "a", "=", "b", "+ c", "", "      - d", "% why", "* e", edges[1]]
+    assert links("1. Item\n\n" + "\n".join(indent + row for row in rows)) == [("a = b + c - d * e", 5)]
+
+
+def test_blank_lines_part_the_equations_of_a_math_directive():
+    source = "```{math}\na = b\n\n-c = d\n\n\\begin{aligned} e &= f\n\n + g \\end{aligned}\n```"
+    assert links(source) == [("a = b", 2), ("-c = d", 4), ("e = f + g", 6)]
+
+
+def test_directives_are_theorems():
+    source = "```{prf:lemma} L\nx\n```\n```{solution-start} e\n```\n# H\n```{solution-end}\n```"
+    shown = [
+        (type(p), getattr(p, "kind", "")) for p in read_text(source).pieces if isinstance(p, Begin | End | Heading)
+    ]
+    assert shown == [(Begin, "lemma"), (End, "lemma"), (Begin, "solution"), (Heading, ""), (End, "solution")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "code", "line"),
+    [
+        ("md", "```python\nx\n\n$a = b$", "hidden", 4),
+        ("md", "Words.\n\n    $$a = b$$", "hidden", 3),
+        ("md", "```{eval-rst}\n.. math::\n\n   a = b\n```", "hidden", 1),
+        ("md", "```{unheard-of}\n$a = b$\n```", "passed-over", 2),
+        ("md", "```{note}\n```python\nx\n```\n```\n$$a = b$$\n```", "passed-over", 6),
+        ("md", "---\nabstract: $a = b$\n---", "passed-over", 2),
+        ("md", "## Why $a = b$", "passed-over", 1),
+        ("md", "% $$a = b$$", "passed-over", 1),
+        ("md", "So $\\frac12 = b, with no end.", "passed-over", 1),
+        ("tex", "\\begin{verbatim}\n$a = b$", "hidden", 2),
+        ("tex", "\\begin{algorithm}\n$a = b$\n\\end{algorithm}", "passed-over", 2),
+        ("tex", "\\begin{unheard}\na &= b\n\\end{unheard}", "passed-over", 2),
+        ("tex", "\\be a^2 = b \\ee", "passed-over", 1),
+        ("tex", "\\begin{lemma}[$a = b$] x \\end{lemma}", "passed-over", 1),
+    ],
+)
+def test_what_is_passed_over_is_counted(kind, source, code, line):
+    assert (omissions(source, kind), links(source, kind)) == ([(code, line)], [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "code"),
+    [
+        ("md", "`r 1+1`"),
+        ("md", "`{python} n`"),
+        ("md", "{eval}`n`"),
+        ("md", "{{< var n >}}"),
+        ("tex", r"\verb|2|"),
+        ("tex", r"\begin{tikzpicture}\end{tikzpicture}"),
+    ],
+)
+def test_a_side_with_code_in_it_is_unread(kind, code):
+    [math] = read_text(f"$$2x = x + x = {code} x$$", kind).formulas
+    assert [link.problem and link.problem.message for link in math.links] == [None, "code or a picture stands in it"]
+
+
+def test_strict_counts_an_omission_unless_it_is_ignored(tmp_path):
+    def checked(source):
+        (path := tmp_path / "notes.md").write_text(source)
+        result = CliRunner().invoke(
+            derive, ["check", str(path), "--jobs", "1", "--timeout", "120", "--strict", "--json"]
+        )
+        return result.exit_code, sorted(step["verdict"] for step in json.loads(result.stdout)["files"][0]["steps"])
+
+    source = "```{unheard-of}\n$a = b$\n```\n\nWe have $$1 + 1 = 2.$$\n"
+    assert checked(source) == (3, ["proved", "unread"])
+    assert checked("<!-- derive: ignore -->\n" + source) == (0, ["proved"])
