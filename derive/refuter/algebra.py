@@ -134,14 +134,17 @@ def affine_in(node: Node, xs: list[Node]) -> tuple[Node, list[Node]] | None:
     return node, slopes
 
 
-def isolate(node: Node, x: Node, value: Node) -> Node | None:
-    """A guess at an x for which the node has that value, if x occurs in one place or quadratically."""
+def isolate(node: Node, x: Node, value: Node, sign: int = 1) -> Node | None:
+    """A guess at an x for which the node has that value, if x occurs in one place or quadratically.
+
+    Where there are two, `sign` chooses.
+    """
     while (line := affine(node, x)) is None:
         inside = [arg for arg in node.args if arg.mask & x.mask]
         if len(inside) != 1:
             terms = expand(node, x, 2) or {}
             c, b, a = (terms.get((ZERO, k), ZERO) for k in range(3))
-            return None if a is ZERO else (n.apply("sqrt", b**2 - a * (c - value) * 4) - b) / a / 2
+            return None if a is ZERO else (n.apply("sqrt", b**2 - a * (c - value) * 4) * sign - b) / a / 2
         op, inner = node.op, inside[0]
         if op == "add":
             factor = node.data[1][node.args.index(inner)]
@@ -152,9 +155,13 @@ def isolate(node: Node, x: Node, value: Node) -> Node | None:
             value = n.apply("log", value) / n.apply("log", node.args[0])
         elif op == "pow":
             value = n.apply("sqrt", value) if node.args[1] is n.num(2) else value ** node.args[1] ** -1
+            if node.args[1] in (n.num(2), n.num(4)):
+                value, sign = value * sign, 1
         elif op in ("exp", "log", "sqrt"):
             value = value**2 if op == "sqrt" else n.apply("log" if op == "exp" else "exp", value)
-        elif op != "abs":
+        elif op == "abs":
+            value, sign = value * sign, 1
+        else:
             return None
         node = inner
     return None if line[1] is ZERO else (value - line[0]) / line[1]

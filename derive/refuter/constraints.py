@@ -37,7 +37,9 @@ def _demands(hypotheses: Node) -> Iterator[Node]:
 class Chart:
     """`determined` gives some cells in terms of the others; `folded` gives the others in terms of raw numbers."""
 
-    def __init__(self, hypotheses: Node, *, surely: bool) -> None:
+    def __init__(self, hypotheses: Node, *, surely: bool, other_root: bool = False) -> None:
+        self.has_other_root = False  # whether an equation in one or two cells has a second solution, as x² = 4 does
+        self._other_root = other_root
         self.determined: dict[Node, Node] = {}
         self._bounds: dict[Node, _Bounds] = {}
         self._simplex: dict[Node, tuple[tuple[Node, Node], ...]] = {}  # a cell's fellows, each with its weight
@@ -107,7 +109,10 @@ class Chart:
             cell, (offset, slope) = min(exact, key=lambda found: (found[0] in self._simplex, found[1][1].op != "num"))
             self._define(cell, -offset / slope)
         elif found := next(roots, None):
-            self._define(*found)
+            cell, root = found
+            if not self.has_other_root and len(cells) <= 2 and (other := isolate(gap, cell, ZERO, -1)) is not root:
+                self.has_other_root, root = True, other if other and self._other_root else root
+            self._define(cell, root)
 
     def _reach(self, mask: int) -> int:
         """The cells that these depend on, through their bounds."""

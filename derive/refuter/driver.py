@@ -114,14 +114,15 @@ def _searches(question: Question, shapes: Shapes, effort: float) -> Iterator[Sea
                 continue
             try:
                 with meter.allowing(max(work, _WORK) / 4):
-                    search = Search(question, shape, shapes.literals)
+                    searches = [Search(question, shape, shapes.literals)]
+                    if searches[0].chart.has_other_root:
+                        searches.append(Search(question, shape, shapes.literals, other_root=True))
             except (Exhausted, RecursionError):
                 too_large.append(shape)
             except OutOfReach:
                 continue
             else:
-                if not search.futile:
-                    yield search
+                yield from (search for search in searches if not search.futile)
 
 
 def _dig(searches: list[Search], work: float, *, use_solver: bool) -> Find | None:

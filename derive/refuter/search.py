@@ -63,12 +63,14 @@ class Scorer:
 
 
 class Search:
-    def __init__(self, question: Question, shape: Shape, literals: Sequence[Fraction]) -> None:
+    def __init__(
+        self, question: Question, shape: Shape, literals: Sequence[Fraction], *, other_root: bool = False
+    ) -> None:
         self.question, self.shape = question, shape
         instance = Instance(question, shape)
         target = n.any_of(instance.failures())
         hypotheses = n.FALSE if target is n.FALSE else instance.hypotheses()
-        self.chart = Chart(hypotheses, surely=shape.surely)
+        self.chart = Chart(hypotheses, surely=shape.surely, other_root=other_root)
         self.hypotheses, self.target = self.chart.reduce(hypotheses), self.chart.reduce(target)
         self.futile = n.FALSE in (self.hypotheses, self.target)
         if self.futile:

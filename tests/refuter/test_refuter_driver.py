@@ -262,3 +262,8 @@ def test_sequences_do_not_differ_past_their_end():
     assert refute(eq(a, b), [n >= 1, d.in_range(1, n, lambda i: eq(a(i), b(i)))], effort=QUICK) is None
     assert refute(eq(a, b), [n >= 1], effort=QUICK)
     assert refute(a(1) < b(1), [eq(a, b)], effort=QUICK)
+
+
+@pytest.mark.parametrize("given", [eq(x**2, 4), eq(abs(x + 1), 3), eq(x**2 - 3 * x, -2), eq(x**2, y**2) & eq(y, 2)])
+def test_both_roots_of_an_equation_are_tried(given):
+    assert shown(refute(eq(x, 2), [given], effort=QUICK))["x"] in ("-2", "-4", "1")
