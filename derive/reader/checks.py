@@ -13,6 +13,7 @@ from .syntax import SCOPE_STARTS, TOO_DEEP, Node, letters, omitted, rewritten, s
 
 MAX_TERM_DEPTH, MAX_TERM_SIZE = 100, 20_000
 # Symbols that look like one another, so that using both is more likely a slip than a choice.
+_IMAGINARY = ("i", r"\mathrm{i}", r"\imath")
 _CLASHES = {r"\varepsilon": (r"\epsilon",), r"\mathrm{KL}": ("K", "L")}
 
 
@@ -65,6 +66,27 @@ def check_invertibility(claim: Node, given: Sequence[Node]) -> None:
     ):
         if node.kind == "property" and "invertible" in node.text.split():
             node.span.refuse("that a matrix is invertible can only be a given or a premise")
+
+
+def check_customs(claim: Node, given: Sequence[Node]) -> None:
+    """Refuse a symbol that has a meaning by custom which it would not get here."""
+    nodes = [pair for tree in [claim, *given] for pair in walk(tree)]
+    said = {node.text for tree in given for node, _ in walk(tree) if node.kind == "symbol"}
+    indices = {name for tree in [claim, *given] for name in subscript_letters(tree)}
+    defined = {c.args[0].text for c in given if (c.kind, c.text) == ("chain", "=") and letters(c.args[1])}
+    for node, bound in walk(claim):
+        is_exponential = node.args[:1] and (node.text == "exp" or (node.kind, node.args[0].text) == ("power", "e"))
+        is_power = node.kind == "power" and letters(claim) <= set(_IMAGINARY)
+        units = letters(node).intersection(_IMAGINARY) - bound - said - indices if is_exponential or is_power else ()
+        if units and not any(other.kind == "range" and letters(other) & set(units) for other, _ in nodes):
+            node.span.refuse(r"complex numbers are not supported; if i is real, give i \in \mathbb{R}")
+        if node.kind == "symbol" and node.text not in said:
+            if node.text == r"\delta" and len(node.args) == 2:
+                tolerate(node.span, r"write \mathbf{1}[i = j] for Kronecker's delta, or declare this")
+                doubt(f"{node.span.text} may be Kronecker's delta")
+            if node.text.endswith("'") and node.text.rstrip("'") in defined:
+                tolerate(node.span, "this could be a derivative or another variable; write it out, or declare it")
+                doubt(f"{node.span.text} may be a derivative")
 
 
 def check_names(claim: Node, given: Sequence[Node]) -> None:

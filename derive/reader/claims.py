@@ -14,7 +14,7 @@ from ..terms.printing import text
 from ..terms.sorts import INT, Measure
 from ..terms.term import Num, Term, Var, substitute
 from .applications import declared_functions
-from .checks import check_invertibility, check_names, check_pairs, check_size
+from .checks import check_customs, check_invertibility, check_names, check_pairs, check_size
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
 from .constants import check_constants
 from .finiteness import may_assume
@@ -106,6 +106,7 @@ def elaborate(claim: Node, givens: Sequence[Node], implied: Sequence[Node] = ())
     implied = [*implied, *shapes.declarations()]
     claim, *given = with_limits([shapes.with_identities(tree) for tree in [claim, *given]], [*given, *implied])
     check_names(claim, given)
+    check_customs(claim, given)
     symbols = Symbols(claim, [*given, *implied])
     check_constants([claim, *given], symbols.constants)
     symbols.results = shapes.result_sizes(claim.span)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from .clauses import core, declarations
-from .leniency import doubt, is_lenient
+from .leniency import doubt, is_lenient, tolerate
 from .lexicon import CONSTANTS
 from .syntax import Node, Token, names, ungrouped, walk
 
@@ -23,10 +23,14 @@ def constants(claim: Node, given: Sequence[Node]) -> frozenset[str]:
 
 
 def check_constants(trees: Sequence[Node], kept: frozenset[str]) -> None:
-    """Refuse an e that is both a variable and the base of an exponential."""
+    """Refuse or doubt a variable that may be the constant after all. The first tree is the claim."""
+    stated = {x.text for x, _, _ in declarations(trees[1:])}
     for node, bound in (pair for tree in trees for pair in walk(tree)):
         if node.kind == "chain" and len(own := names(node)) == 1 and own <= CONSTANTS - kept and node is not trees[0]:
             doubt(f"{node.span.text} may only say how large the constant is")
+        for x in _residuals(node) if node is not trees[0] and "e" not in kept | stated else ():
+            tolerate(x.span, r"this e could be a variable or the constant; give e \in \mathbb{R}, or write \exp(1)")
+            doubt(f"the e of {node.span.text} may be the constant")
         is_raised = node.kind == "power" and node.args[0].is_letter and node.args[0].text == "e"
         if is_raised and "e" not in kept | bound and names(node.args[1]) - {"T"}:
             node.span.refuse(r"e has been given another meaning; write \exp for the exponential, or rename e")
@@ -38,6 +42,15 @@ def _constrained(clause: Node) -> Iterator[Node]:
         yield clause.args[0]
     if clause.kind == "chain" and len(names(clause)) == 1:
         yield from clause.args
+    yield from _residuals(clause)
+
+
+def _residuals(clause: Node) -> Iterator[Node]:
+    """The e of `y = f + e` or `y - f = e`, which is more likely an error term."""
+    if (clause.kind, clause.text) == ("chain", "="):
+        summands = [part for side in clause.args for part in (side.args if side.kind == "terms" else (side,))]
+        if len(summands) > 2 and all(map(names, summands)) and clause.args[0].text != "e":
+            yield from (part for part in summands if part.text == "e")
 
 
 def _measured(tree: Node) -> Iterator[Node]:

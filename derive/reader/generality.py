@@ -11,6 +11,7 @@ from .leniency import choose, doubt, is_lenient, tolerate
 from .symbols import Key, Symbols, linear_letters, size_letters
 from .syntax import Node, letters, names, unmarked, walk
 
+_CONSTANT_LETTERS = (*"abcm", r"\xi", r"\mu")
 _PEERS = (COUNTERS, *map(frozenset, ("xyz", "st", "uv", "mn")))
 
 
@@ -35,6 +36,15 @@ def _compares_entries(clause: Node) -> bool:
     return is_order and all(side.kind == "symbol" and side.text == sides[0].text for side in sides)
 
 
+def _is_an_extremum(clause: Node) -> bool:
+    r"""Whether it is like `a_j = \max_i a_i`."""
+    if (clause.kind, clause.text) != ("chain", "="):
+        return False
+    entry, value = sorted(clause.args, key=lambda side: side.kind != "symbol")
+    is_extremum = value.text in ("max", "min", "sup", "inf") and value.kind in ("range", "bind")
+    return is_extremum and value.args[-1].text == entry.text and not letters(entry) & letters(value)
+
+
 def _makes_constant(clause: Node, arguments: Sequence[str]) -> bool:
     """Whether it is like `f(a) <= f(b)` or `y = f(a)`, which nobody says of all these arguments."""
     if clause.kind != "chain" or len(clause.args) != 2 or not arguments:
@@ -44,6 +54,18 @@ def _makes_constant(clause: Node, arguments: Sequence[str]) -> bool:
         return True
     is_compared = left.kind == right.kind == "apply" and (left.text, left.args[0]) == (right.text, right.args[0])
     return is_compared and all(len(side.args) == 2 and side.args[1].text in arguments for side in clause.args)
+
+
+def _is_a_point(name: str, clause: Node) -> bool:
+    r"""Whether the argument reads as one point, as in `f'(c) = 0`, `f(a) - f(x) \le 0` or `f(w) = \min_x f(x)`."""
+    nodes = list(walk(clause))
+    own = [node for node, bound in nodes if node.kind == "apply" and name in letters(node) - bound]
+    if clause.kind != "chain" or sum(node.is_letter and node.text == name for node, _ in nodes) != 1 or not own:
+        return False
+    others = [(node, bound) for node, bound in nodes if node.args[:1] == own[0].args[:1] and node != own[0]]
+    if clause.text == "=" and any(letters(node) & bound for node, bound in others):
+        return True
+    return (name in _CONSTANT_LETTERS or name.isupper()) and (clause.text == "=" or bool(others))
 
 
 def _compared(clause: Node) -> list[set[str]]:
@@ -93,8 +115,16 @@ class Generality:
             # `a_i <= a_k` says that the claim's a_k is the largest, not that all are equal.
             is_restricted = any(self._restricts(other, set(indices)) for other in self.given)
             indices = [name for name in indices if is_restricted or name not in self.in_claim]
+            if len(indices) == 2 and not is_restricted and all(len(letters(side)) == 1 for side in clause.args):
+                clause.span.refuse(
+                    r"for all indices, this makes all entries equal; say which one is fixed, with a star"
+                )
+        if len(indices) == 1 and not named and _is_an_extremum(clause):
+            if indices[0] not in self.in_claim:
+                clause.span.refuse(r"for every index, this makes all entries equal; mark the index with a star")
+            indices = []
         arguments = [name for name in self._arguments(clause) if name not in indices and self._varies(name, clause)]
-        arguments = [name for name in arguments if name in covered]
+        arguments = [name for name in arguments if name in covered and not _is_a_point(name, clause)]
         if _makes_constant(clause, arguments):
             arguments = [name for name in arguments if name not in self.in_claim]
         if _makes_constant(clause, arguments):
@@ -179,13 +209,15 @@ class Generality:
         return replace(general, arguments=(*general.arguments, *more)) if more else None
 
     def _unplaced(self, general: General, fixed: list[str]) -> list[str]:
-        """The a of `f(a) <= f(b)` or `for all x > a`, if nothing else mentions it."""
+        """The a of `f(a) <= f(b)` or `for all x > a`, if nothing else says that it is one value."""
         clause = general.clause
         others = [self.claim, *(other for other in self.given if other != clause)]
         alone = [name for name in fixed if unmarked(name) == name and not any(name in letters(t) for t in others)]
         if _makes_constant(clause, alone) and clause.args[0].kind == "apply":
             return alone
-        return [name for name in alone if any(name in each for each in _compared(clause))]
+        points = [name for name in fixed if _is_a_point(name, clause) and unmarked(name) == name]
+        points = [name for name in points if self._varies(name, clause) and name in self._covered(clause)]
+        return points or [name for name in alone if any(name in each for each in _compared(clause))]
 
     def _lone_point(self, general: General, said: set[str]) -> list[str]:
         """The claim's only argument, if it is one value just because another given constrains it."""

@@ -54,7 +54,9 @@ class Givens:
             elif not is_lenient():
                 general.clause.span.refuse(rf"if this holds for every {name}, add \text{{ for all }} {name}")
         closed = [reading.open.term for reading in self.readings if not reading.open.indices]
-        self.sizes = Sizes(scope, [claim, *given], [r.open for r in self.readings if not is_count(r.general.clause)])
+        self.sizes = Sizes(
+            scope, [claim, *given], [r.open for r in self.readings if not is_count(r.general.clause)], goal
+        )
         sizes = [x >= 1 for x in self.sizes.positive if x.name in generality.sizes]
         self.index_bounds: list[Term] = []
         unconstrained = generality.unconstrained_indices()

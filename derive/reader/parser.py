@@ -246,6 +246,7 @@ class Parser(Cursor):
             return Node("number", str(value_of(self.take())), (), token.span)
         if not self.at(*CLOSERS, "|", r"\|"):
             self.unexpected("a number or a symbol")
+        before = self.position > 0 and self.last.kind in ("name", "word")  # as in E[X]
         closer = CLOSERS.get(self.take().text, token.text)
         if token.text == r"\{" and self.at(r"\begin") and self.peek(2).text == "array":
             return prefixes.cases(self, self.take().span, braced=True)
@@ -261,6 +262,13 @@ class Parser(Cursor):
             return self.node("norm", "bars", token.span, inner.args[0], omitted(token.span))
         if token.text in _FENCES:
             return self.node("call", _FENCES[token.text], token.span, inner)
+        if (
+            token.text in ("[", r"\{")
+            and (inner.kind == "number" or inner.span.text == "x")
+            and not (self.at("_", "^") or before)
+        ):
+            tolerate(self.since(token.span), "this could be an integer part or a set; use parentheses to group")
+            doubt(f"{self.since(token.span).text} may be an integer part or a set")
         if token.text == "{" and inner.kind == "symbol":
             return self._applied(inner)
         return self.node("group", "", token.span, inner)

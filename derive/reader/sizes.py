@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..terms import build as b
 from ..terms.printing import text
 from ..terms.sorts import INT
-from ..terms.term import Term, Var, spine, subterms
+from ..terms.term import Op, Term, Var, spine, subterms
 from .clauses import core
 from .closure import Open
 from .leniency import is_lenient
@@ -24,18 +24,24 @@ def is_count(clause: Node) -> bool:
 
 
 class Sizes:
-    def __init__(self, scope: Scope, trees: Sequence[Node], givens: Sequence[Open]) -> None:
+    def __init__(self, scope: Scope, trees: Sequence[Node], givens: Sequence[Open], goal: Term) -> None:
         self.scope = scope
         self.positive: list[Var] = []
         self.wider: dict[Term, str] = {}  # no proof uses these, but a counterexample must meet them
         self.counts: dict[Term, str] = {}
+        # The premise of a claim speaks as a given does.
+        while goal.op in ("implies", "iff"):
+            givens, goal = [*givens, Open(goal.args[0], (), b.TRUE, trees[0].span)], goal.args[1]
+        rounded = [given.term for given in givens if given.term.op == "eq" and given.term.args[1].op == "floor"]
         order = Order(given.term for given in givens if not given.indices)
         for name in dict.fromkeys(name for tree in trees for name in size_letters(tree)):
             x = scope.variables.get(Key(name))
             if x is None or x.sort != INT or any(_says_how_low(given, x) for given in givens):
                 continue
             reaches_zero = order.at_most(Affine(-FAR), Affine.of(x)) and not order.at_most(Affine(1), Affine.of(x))
-            if reaches_zero and not is_lenient():  # as after 0 <= k <= n
+            if (
+                reaches_zero or any(term.args[0] == x for term in rounded)
+            ) and not is_lenient():  # as after 0 <= k <= n
                 self.wider[x >= 1] = f"the givens may let {text(x)} be 0; give {text(x)} >= 1 or {text(x)} >= 0"
             else:
                 self.positive.append(x)
@@ -71,6 +77,8 @@ def _says_how_low(given: Open, x: Var) -> bool:
 def _bounds_below(prop: Term, x: Var) -> bool:
     if prop.op in ("and", "or"):
         return (any if prop.op == "and" else all)(_bounds_below(arg, x) for arg in prop.args)
+    if prop.op == "not" and prop.args[0].op in ("le", "lt", "ge", "gt"):
+        return _bounds_below(Op(prop.args[0].op, prop.args[0].args[::-1]), x)
     if prop.op == "eq":
         return not any(part.op == "floor" for part in subterms(prop))  # which is how "an integer" is said
     if prop.op not in ("le", "lt", "ge", "gt"):

@@ -50,6 +50,7 @@ class Chart:
             if gap.mask.bit_count() == 1:
                 self._bound(gap, strict)
         equations = [demand for demand in demands if demand.op == "eq"]
+        equations.sort(key=lambda equation: equation.mask.bit_count() > 1)  # known values first
         shared = Counter(cell for equation in equations for cell in n.leaves(equation.mask))
         for equation in [equation for equation in equations if not self._take_simplex(equation, shared)]:
             self._solve(equation)

@@ -100,3 +100,32 @@ def test_e_is_not_both_a_variable_and_the_constant():
 @pytest.mark.parametrize("given", ["y = f(a)", r"f(a) \le f(b)"])
 def test_no_closure_makes_a_function_constant_unasked(given):
     assert texts(read_claim("f(0) = f(1)", [F, given]).stated) == [given.replace(r"\le", "≤")]
+
+
+@pytest.mark.parametrize("given", ["f'(c) = 0", "f(a) = M", r"f(a) - f(x) \le 0", r"f(w) = \min_x f(x)"])
+def test_a_point_is_not_every_argument(given):
+    claim = read_claim("f(0) = f(1)", [F, given])
+    assert len(claim.stated[0].term.free) == len(claim.wider[0].term.free) + 1
+
+
+@pytest.mark.parametrize("claim", [r"n \ge 0 \implies \sum_{k=1}^n 1 \ge 1", r"n = 0 \implies \sum_{k=1}^n 1 = 1"])
+def test_a_premise_can_say_how_low_a_limit_goes(claim):
+    assert not read_claim(claim).added
+
+
+@pytest.mark.parametrize(
+    ("claim", "givens", "cause"),
+    [
+        ("a_1 = a_2", [r"a_k \ge a_i"], "all entries equal"),
+        ("a_1 = a_2", [r"a_j = \max_{1 \le i \le n} a_i"], "all entries equal"),
+        ("e > 0", ["y = z + e"], "variable or the constant"),
+        ("i^2 = -1", [], "complex"),
+        (r"e^{i t} > 0", [], "complex"),
+        (r"\sum_{j=1}^n \delta_{ij} = 1", [], "Kronecker"),
+        ("y' = 2x", ["y = x^2"], "derivative"),
+        ("[2.5] = 2", [], "integer part"),
+    ],
+)
+def test_what_custom_would_read_otherwise_is_refused(claim, givens, cause):
+    with pytest.raises(ReadError, match=cause):
+        read_claim(claim, givens)
