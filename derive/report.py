@@ -232,3 +232,4 @@ class Answer(Displayed):
     id: object = None  # that of its line in a batch
     witnessed: bool = False  # it is proved, and values were found that meet every given
     added: tuple[Premise, ...] = ()  # the givens that its proof uses, and that the author did not write
+    guessed: tuple[str, ...] = ()  # the kinds of symbols that follow from their use

@@ -43,6 +43,7 @@ class Question:
     wider: tuple[tuple[Term, str], ...] = ()  # what a given may also mean, which a counterexample must meet, and why
     added: tuple[tuple[Term, str], ...] = ()  # the other givens that the author did not write, and why
     inverses: frozenset[Var] = frozenset()
+    guessed: tuple[str, ...] = ()
 
     def hypotheses(self, *, is_proved: bool) -> Hypotheses:
         cited = tuple(term for term, _ in self.cited)
@@ -59,9 +60,8 @@ def read(claim: str, givens: Sequence[str]) -> Question:
     ]
     cited = tuple((each.term, each.origin) for each in found.added if each.cited)
     wider = tuple((each.term, each.origin) for each in found.wider)
-    added = tuple((each.term, each.origin) for each in found.added if not each.cited)
     question = Question(found.goal, found.givens, tuple(premises), cited, found.trusted)
-    return replace(question, wider=wider, added=added, inverses=found.inverses)
+    return replace(question, wider=wider, added=found.unwritten, inverses=found.inverses, guessed=found.guessed)
 
 
 class Attempt:
@@ -97,7 +97,7 @@ def answer(question: Question) -> tuple[Answer, Question | None]:
     start = time.perf_counter()
     found = _decide(question)
     if found.verdict in ("proved", "refuted"):
-        found = replace(found, assumes=(*found.assumes, *question.trusted))
+        found = replace(found, guessed=question.guessed, assumes=(*found.assumes, *question.trusted))
     shown = replace(found, claim=formula(question.goal), given=question.premises)
     return replace(shown, seconds=time.perf_counter() - start), question
 

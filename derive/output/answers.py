@@ -24,6 +24,7 @@ def answer_data(answer: Answer) -> Data:
         "latex": answer.claim and answer.claim.latex,
         "given": [premise.formula.latex for premise in answer.given],
         "added": added_data(answer.added),
+        "guessed": list(answer.guessed),
         "lemmas": list(answer.lemmas),
         "assumes": list(answer.assumes),
         "repair": repair
@@ -50,7 +51,8 @@ def _details(answer: Answer, reading: bool) -> Iterator[str]:
     if answer.lemmas and reading:
         yield "lemmas: " + ", ".join(answer.lemmas)
     if not reading:
-        yield from (f"assumes {each}" for each in wording.added(answer.added))
+        yield from (f"assumes: {each}" for each in wording.added(answer.added))
+    yield from answer.guessed
     if answer.verdict == "proved" and not answer.witnessed:
         yield wording.VACUOUS
     if answer.assumes:

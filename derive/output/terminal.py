@@ -41,13 +41,14 @@ def report_text(report: Report, *, steps: bool = False, strict: bool = False, pa
 def explanation_text(theorem: TheoremReport, paint: Paint = _plain) -> str:
     lines = [f"{paint(theorem.name, 'title')}  {paint(theorem.verdict, theorem.verdict)}"]
     lines += [f"  {text}" for text in (theorem.say, theorem.message) if text]
+    lines += [f"  {wording.VACUOUS}"] if theorem.verdict == "proved" and not theorem.witnessed else []
     sections = {
         "Statement": [theorem.statement.text],
         "Hypotheses": [formula.text for formula in theorem.given],
         "Definitions": [f"{item.name.text} := {item.value.text}" for item in theorem.definitions],
         "Counterexample": [counterexample_text(theorem.counterexample)] if theorem.counterexample else [],
         "Steps": [line for step in theorem.steps for line in _step(step, paint)],
-        "Assumes": theorem.assumes,
+        "Assumes": [*theorem.assumes, *wording.added(theorem.added)],
         "Lemmas": _titled(theorem.lemmas, theorem),
         "Axioms": _titled(theorem.axioms, theorem),
         "Worked number": [worked_text(theorem.example)] if theorem.example else [],
@@ -98,16 +99,32 @@ def _document(file: FileReport, listed: Sequence[str], paint: Paint) -> Iterator
             details.append(f"read as: {finding.formula.text}")
         if step and step.given and finding.counterexample:
             details.append("given " + "; ".join(formula.text for formula in step.given))
+        if step and step.verdict == "refuted" and finding.severity == "error":
+            details += _unwritten(step)
         add(finding.excerpt, finding.line, finding.severity, f": {first}", [*details, *_evidence(finding)])
     for section in file.theorems:
         for step in section.steps:
             if step.verdict in (*listed, "refuted") and not _is_explained(step, section, file):
                 reason = (" by " if step.verdict == "proved" else ": ") + step.by if step.by else ""
-                why = f": {' '.join(step.message.split())}" if step.message else ""
+                is_said = step.verdict == "proved" and step.guessed  # the message only lists the guesses
+                why = f": {' '.join(step.message.split())}" if step.message and not is_said else ""
                 add(step.excerpt, step.line, step.verdict, reason + why, _context(step))
     paths = list(dict.fromkeys(path for path, _, _ in blocks))
     for k, (_, _, lines) in enumerate(sorted(blocks, key=lambda block: (paths.index(block[0]), block[1]))):
         yield from ["", *lines] if k else lines
+    if "proved" not in listed and (premises := list(_beyond_the_text(file))):
+        yield from [*([""] if blocks else []), paint("What the proofs rest on, beyond the text", "title"), *premises]
+
+
+def _beyond_the_text(file: FileReport) -> Iterator[str]:
+    """Each remark once, after the lines of the proved steps that it concerns."""
+    lines: dict[tuple[str, str], set[int]] = {}
+    for step in (step for section in file.theorems for step in section.steps if step.verdict == "proved"):
+        for remark in _unwritten(step):
+            lines.setdefault((step.excerpt.path if step.excerpt else file.path, remark), set()).add(step.line)
+    for (path, remark), concerned in lines.items():
+        first, *others = sorted(concerned)
+        yield f"{', '.join([_place(path, first), *map(str, others)])}  {remark}"
 
 
 def _file(file: FileReport, steps: bool, paint: Paint) -> Iterator[str]:
@@ -158,10 +175,19 @@ def _context(step: StepReport) -> Iterator[str]:
         yield "given " + "; ".join(formula.text for formula in step.given)
     if step.counterexample:
         yield counterexample_text(step.counterexample)
+    yield from _unwritten(step)
+
+
+def _unwritten(step: StepReport) -> Iterator[str]:
+    """What its verdict rests on that the author did not write."""
+    yield from (f"assumes: {each}" for each in wording.added(step.added))
+    yield from step.guessed
     if step.cites:
         yield "cites, without proof: " + ", ".join(step.cites)
     if step.rests_on:
         yield "rests on what is not proved: " + ", ".join(step.rests_on)
+    if step.verdict == "proved" and not step.witnessed:
+        yield wording.VACUOUS
 
 
 def _unsettled(file: FileReport, theorem: TheoremReport, step: StepReport, paint: Paint) -> Iterator[str]:

@@ -19,6 +19,7 @@ from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
 from .constants import check_constants
 from .finiteness import may_assume
 from .givens import Givens
+from .kinds import inferred_kinds
 from .magnitudes import MAX_MONOMIALS, is_too_long
 from .operators import law_condition
 from .parser import parse
@@ -51,10 +52,18 @@ class Claim:
     trusted: tuple[str, ...] = ()  # theorems by which it was rewritten as it was read: any verdict rests on them
     wider: tuple[Given, ...] = ()  # what a given may also mean: no proof uses it, but a counterexample must meet it
     inverses: frozenset[Var] = frozenset()  # the unknowns that stand for the inverses of matrices
+    guessed: tuple[str, ...] = ()  # the kinds of symbols that follow from their use
+    generalised: frozenset[Term] = frozenset()  # the stated givens that were read for every index or argument
 
     @property
     def givens(self) -> tuple[Term, ...]:
         return tuple(given.term for given in self.stated + self.added)
+
+    @property
+    def unwritten(self) -> tuple[tuple[Term, str], ...]:
+        """The hypotheses that say more than the author wrote, each with the reason."""
+        general = [(each.term, f"from {each.origin}") for each in self.stated if each.term in self.generalised]
+        return (*general, *((each.term, each.origin) for each in self.added if not each.cited))
 
     @property
     def hypotheses(self) -> tuple[Term, ...]:
@@ -126,7 +135,8 @@ def _with_gamma(node: Node) -> Node:
 def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
     goal = check_size(almost_surely(scope.statement(claim)), claim.span)
     reading = Givens(scope, claim, given, goal)
-    stated = {check_size(term, clause.span): clause.span.source.strip() for clause, term in reading.closed()}
+    closed = list(reading.closed())
+    stated = {check_size(term, clause.span): clause.span.source.strip() for clause, term in closed}
     stated.pop(b.TRUE, None)
     for term, source in {goal: claim.span.source, **stated}.items():
         if is_too_long(term):
@@ -150,7 +160,10 @@ def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
             known.update(b.conjuncts(term))
     wider = tuple(Given(*item) for item in (reading.wider | reading.sizes.wider).items())
     written, inverses = tuple(Given(*item) for item in stated.items()), frozenset(scope.inverses.values())
-    return Claim(goal, written, tuple(added), tuple(scope.trusted), wider, inverses)
+    general = [each.general.clause for each in reading.readings if each.general.indices or each.general.arguments]
+    generalised = frozenset(term for clause, term in closed if clause in general and clause.kind == "chain")
+    guessed = tuple(inferred_kinds(scope, claim, given, goal))
+    return Claim(goal, written, tuple(added), tuple(scope.trusted), wider, inverses, guessed, generalised)
 
 
 def _taken_as_defined(goal: Term, stated: list[Term], known: set[Term]) -> Iterator[tuple[Term, str]]:

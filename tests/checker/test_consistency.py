@@ -6,6 +6,7 @@ import derive
 from derive import Theorem, reals
 from derive.checker import check
 from derive.checker.consistency import Hypotheses, examine
+from derive.output.answers import answer_text
 from derive.reader import read_claim
 
 x, y = reals("x y")
@@ -89,3 +90,23 @@ def test_what_nothing_meets_has_no_witness(givens):
 def test_a_sequence_that_never_settles_is_no_contradiction():
     givens = read_claim("1 = 1", [r"a_{t+1} = a_t / 2 \text{ for all } t \ge 1", "a_1 = 1"]).hypotheses
     assert not examine(Hypotheses(givens)).conflict
+
+
+@pytest.mark.parametrize(
+    ("claim", "givens", "said"),
+    [
+        (r"\sum_{i=1}^n 1 > 0", [], "assumes: n ≥ 1"),
+        ("f(0) = f(1)", [r"f \text{ function}", "f(x) = 1"], "assumes: f(x) = 1 for all x"),
+        (r"k! \cdot k^2 \ge k! \cdot k", ["k > 0"], "k is taken for an integer"),
+        (r"y^\top y \ge 0", ["y = A x", SQUARE, r"x \in \mathbb{R}^n"], "y is taken for a vector"),
+        ("A^{-1} A = I", [SQUARE], "A is taken to be invertible"),
+        ("a_2 < a_1", [r"a_{t+1} = a_t / 2 \text{ for all } t \ge 1", "a_1 = 1"], "may be vacuous"),
+    ],
+)
+def test_an_answer_shows_what_the_author_did_not_write(claim, givens, said):
+    assert said in answer_text(derive.prove(claim, given=givens), lambda text, _: text)
+
+
+def test_an_answer_from_the_givens_alone_adds_nothing():
+    found = derive.prove("x^2 > x", given=["x > 1"])
+    assert (found.witnessed, found.added, found.guessed) == (True, (), ())

@@ -129,11 +129,11 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
     stated = [given for given in claim.stated if given.term in used]
     conditions = [each.condition for each in unproved]
     # A rewriting by the reader may rest on any of the givens that it added.
-    added = [given for given in claim.added if not given.cited and (given.term in used or claim.trusted)]
+    added = [(term, reason) for term, reason in claim.unwritten if term in used or claim.trusted]
     idle = {given.term for given in claim.stated if given.origin in task.optional} - used
     required = tuple(dict.fromkeys(each for each in (*claim.hypotheses, *conditions) if each not in idle))
     facts = tuple(given.term for given in claim.added if given.cited)
-    unstated = [(given.term, given.origin) for given in added if _has_own_names(given.term)]
+    unstated = [(term, reason) for term, reason in added if _has_own_names(term)]
     unstated += [
         (each.condition if each.core is None else each.core, "for its terms to be defined") for each in unproved
     ]
@@ -149,9 +149,9 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
         tuple(dict.fromkeys(sign for each in unproved for sign in _signs(each.condition))),
         undefined=_undefined(reading, unproved, effort),
         added=additions(unstated),
-        guessed=reading.choices,
+        guessed=(*reading.choices, *claim.guessed),
         hypotheses=Hypotheses(required, facts, claim.goal, claim.inverses),
-        needed=frozenset([*used, *conditions, *(given.term for given in added)]),
+        needed=frozenset([*used, *conditions, *(term for term, _ in added)]),
     )
 
 
@@ -186,7 +186,7 @@ def _refuted(task: Task, reading: Reading, effort: float, *, is_sole: bool = Tru
     claim = reading.claim
     symbols = frozenset(free_symbols(reading.symbols, claim.goal))
     outcome = Outcome("false", used=_used(reading, claim.stated), cites=claim.trusted, symbols=symbols)
-    outcome = replace(outcome, guessed=reading.choices)
+    outcome = replace(outcome, guessed=(*reading.choices, *claim.guessed))
     if task.aim != "weigh":
         return outcome
     if (witness := refute(claim.goal, claim.hypotheses, effort=effort)) is None:
