@@ -17,7 +17,8 @@ from .tokens import tokenize
 
 _SPACE = re.compile(
     r"(?P<names>[^=<>]*?)(?:(?P<matrix>\\(?:succ|prec)|=[^=]*\\begin\{[pbB]?matrix\}"
-    r"|\\in\b[^=<>]*?(?:\^\s*\{[^}]*\\times|(?:GL|S[LOU]|[MOU])\}*(?:_\S+?)?\s*\())"
+    r"|\\in\b[^=<>]*?\^\s*\{[^}]*\\times"
+    r"|(?P<group>\\in\s*(?:\\[a-z]+\s*\{)?(?:(?:GL|S[LOU])\}?\s*[(_]|[MOU]\}?\s*(?:\(|_\{?)[nd]\b)))"
     r"|\\in\s*(?:\\math\w+\s*)?\{?[A-Z]\}?(?:_\S+?)?\^)"
 )
 _KINDS = {"vector": COLUMN, "vectors": COLUMN, "matrices": MATRIX} | dict.fromkeys(MATRIX_PROPERTIES, MATRIX)
@@ -36,7 +37,15 @@ def stated_arrays(source: str) -> Iterator[tuple[Node, str]]:
 
 def in_matrix_group(source: str) -> bool:
     r"""Whether it is like `A \in GL(n)`, which is read as membership of some unknown set."""
-    return bool((space := _SPACE.match(source)) and space["matrix"] and space[0].endswith("("))
+    return bool((space := _SPACE.match(source)) and space["group"])
+
+
+def made_of_arrays(source: str, arrays: frozenset[str]) -> Iterator[Node]:
+    """A capital that is set equal to a formula in these arrays, such as the C of `C = e^A`. It may be a matrix."""
+    head, _, value = source.partition("=")
+    with leniently(Record()):
+        named = [tree for tree in _parsed(head) if tree.kind == "symbol" and is_capital(tree.text)]
+    yield from (x for x in named if any(re.search(rf"(?<![A-Za-z]){re.escape(name)}", value) for name in arrays))
 
 
 def _parsed(source: str) -> list[Node]:

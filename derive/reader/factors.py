@@ -43,7 +43,11 @@ def _may_be_a_matrix(scope: Scope, node: Node) -> bool:
         matrices = {key.name for key in scope.symbols.matrices}
         return node.text.split()[0] not in _NUMBER_VALUED and bool(names(node) & matrices)
     if node.kind == "apply":
-        is_number = node.args[0].text in _NUMBER_VALUED or scope.symbols.key(node.args[0]) in scope.symbols.shaped
+        function = node.args[0]
+        is_activation = function.is_letter and function.text == r"\sigma"
+        is_number = (function.text in _NUMBER_VALUED and not is_activation) or scope.symbols.key(
+            function
+        ) in scope.symbols.shaped
         return not is_number and any(isinstance(scope.value(arg), Matrix) for arg in node.args[1:])
     is_arithmetic = node.kind in _ARITHMETIC and node.text not in ("trace", "det", "abs", "dot", "indicator", "Pr")
     return is_arithmetic and any(_may_be_a_matrix(scope, arg) for arg in node.args)

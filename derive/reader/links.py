@@ -18,10 +18,10 @@ from dataclasses import dataclass, replace
 from ..terms.sorts import SortError
 from . import statements
 from .applications import declared_functions, functions_by_use, uses
-from .arrays import declaration, defined_arrays, hides_an_array, in_matrix_group, stated_arrays
+from .arrays import declaration, defined_arrays, hides_an_array, in_matrix_group, made_of_arrays, stated_arrays
 from .chance import Chance
 from .claims import MAX_GIVENS, Claim, elaborate, shallow
-from .clauses import FUNCTION_PROPERTIES, clauses, declarations
+from .clauses import FUNCTION_PROPERTIES, MATRIX_PROPERTIES, clauses, declarations
 from .constants import mentioned_constants
 from .leniency import Record, doubt, guess, leniently, recalled
 from .lexicon import CONSTANTS
@@ -29,7 +29,7 @@ from .magnitudes import too_large
 from .notices import Notice, notices
 from .parameters import with_parameters
 from .parser import RAISED, Parser, parse
-from .shapes import is_bold, respelled
+from .shapes import MATRIX, is_bold, respelled
 from .source import NotationError, ReadError, SizeError, Span
 from .special import GAMMA
 from .substitution import Definition, Expander
@@ -192,7 +192,10 @@ class _Attempt:
         kinds = [declaration(x, kind, link) for source in sources for x, kind in stated_arrays(source)]
         others = [each for source in left_out if source in self.all_definitions and (each := _definition(source))]
         found = defined_arrays([link, *given, *kinds], [*definitions, *others]) if others else ()
-        return kinds + [declaration(each.name, kind, link) for each, kind in found if each in others]
+        kinds += [declaration(each.name, kind, link) for each, kind in found if each in others]
+        said = declarations([*given, *kinds])
+        matrices = frozenset(x.text for x, word, _ in said if word in ("matrices", *MATRIX_PROPERTIES))
+        return kinds + [declaration(x, MATRIX, link) for source in left_out for x in made_of_arrays(source, matrices)]
 
     def _read(self) -> Link:
         link, given, definitions = self._parsed()

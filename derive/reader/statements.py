@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from . import binders
 from .leniency import doubt, is_lenient, note, tolerate
 from .lexicon import COMMA_IN_NUMBER, FILLERS, LAWS, PROPERTIES
+from .source import Span
 from .substitution import substituted
 from .syntax import Node, conjunction, is_capital, join, letters
 
@@ -225,7 +226,7 @@ def _set(p: Parser) -> Node:
                 items.append(Node("dots", "", (), p.take().span) if p.at(r"\dots") else p.expression())
         p.expect(closer)
         dotted = any(item.kind == "dots" for item in items)
-        node = p.node("set", "range" if dotted else "listed", start, *(_ends(items) if dotted else items))
+        node = _dotted_set(items, p.since(start)) if dotted else p.node("set", "listed", start, *items)
     elif p.peek().kind in ("name", "accent"):
         name = p.symbol()
         if is_lenient() and p.accept("("):
@@ -277,6 +278,14 @@ def _number_set(p: Parser) -> Node:
     if bound is None:
         return Node("set", name, (), span)
     return Node("set", name, (Node("bound", bound[0], (Node("number", bound[1], (), span),), span),), span)
+
+
+def _dotted_set(items: list[Node], span: Span) -> Node:
+    """`1, ..., n`, or `0, 1, 2, ...` without an end."""
+    values = [int(item.text) for item in items[:-1] if item.kind == "number" and item.text.isdecimal()]
+    if items[-1].kind == "dots" and len(values) > 1 and values == [values[0] + k for k in range(len(items) - 1)]:
+        return Node("set", "Integers", (Node("bound", ">=", (items[0],), span),), span)
+    return Node("set", "range", _ends(items), span)
 
 
 def _ends(items: list[Node]) -> tuple[Node, Node]:
@@ -335,7 +344,7 @@ def _dotted(items: list[Node]) -> Node:
     first, last = items[0], items[-1]
     span = first.span.to(last.span)
     if first.kind == "chain" and first.text == "=":
-        return Node("member", "", (first.args[0], Node("set", "range", _ends([first.args[1], *items[1:]]), span)), span)
+        return Node("member", "", (first.args[0], _dotted_set([first.args[1], *items[1:]], span)), span)
     if last.kind not in ("chain", "member", "property"):
         span.refuse(r"write a list as X_1, \dots, X_n, and then what holds of each")
     members = [*items[:-1], last.args[0]]

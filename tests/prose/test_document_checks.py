@@ -298,3 +298,21 @@ def test_only_a_stated_bound_lets_an_upper_limit_be_zero(verdicts):
     claim = r"Then $$\sum_{k=0}^n k > 0.$$"
     assert verdicts(f"Let $n$ be a natural number. {claim}") == ["proved"]
     assert verdicts(rf"Let $n \ge 0$ be an integer. {claim}") != ["proved"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"Let $A$ and $B$ be square matrices. Then $$e^A e^B = e^B e^A$$",
+        r"Let $A$ and $B$ be square matrices and $C = e^A$, $D = e^B$. Then $$C D = D C$$",
+        r"Let $A \in M_n$ and $B \in M_n$. Then $$AB = BA$$",
+        r"Let $W$ and $V$ be matrices. Then $$\sigma(W) \sigma(V) = \sigma(V) \sigma(W)$$",
+        r"Let $a$ and $b$ be vectors. Then $$a \times b = b \times a$$",
+        r"For $n = 0, 1, 2, \dots$ we have $$\sum_{k=0}^n 2^k \ge 3$$",
+        r"Let $\pi$ be the prior probability. Then $$\pi^2 \ge \pi$$",
+        r"Let $e$ denote the error. Then $$e^2 \ge 1$$",
+    ],
+)
+def test_what_holds_only_of_numbers_or_of_the_constants_is_not_proved(verdicts, source):
+    (verdict,) = verdicts(source)
+    assert verdict != "proved"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..documents.pieces import Begin, Directive, Document, End, Heading, Link, Math, Problem
+from ..lexicon import CONSTANTS
 from ..tokens import as_typeset
 from . import vocabulary as words
 from .cues import Cue, cue
@@ -19,6 +20,7 @@ from .statements import Assertion, Doubt, Hypothesis, Passage, Weight
 
 _MEAN = re.compile(r"\b(?:averages?|means?)\b")
 _PROPERTY = re.compile(r" ?(?:is|be) (invertible|positive (?:semi)?definite)(?=[,.:;]| and (?!⟦|symm|diag)| then|$)")
+_CONSTANT = re.compile(r"euler|napier|logarithm|circle|constant|usual")  # said of e or π, it leaves them as they are
 _SUM = re.compile(r"\\sum_\{\s*\w\s*=\s*1\s*\}\^\{?([A-Za-z])")
 _BARRED = re.compile(r"\\(?:bar|overline)\s*(?:\{(.+)\}|(\S+))")
 
@@ -109,6 +111,8 @@ class _Reader:
         said = f"{mention.before} {mention.after}".strip()
         description = describe(mention.names, said, self.formulas, random=has_law)
         explained |= description.explained
+        if said and found.supposes and not formula.links and not description.givens and not _CONSTANT.search(said):
+            description.givens += [rf"{name.text} \text{{ real}}" for name in mention.names if name.text in CONSTANTS]
         keys = frozenset(name.key for name in mention.names)
         is_valued = bool(formula.links) and formula.links[0].relation in ("=", ":=")
         if not is_valued and (is_general or re.match(r"an? \w", mention.before) or found.word == "let"):
