@@ -6,8 +6,9 @@ import re
 
 from .errors import DeriveError
 
-# Latin-1 takes any bytes. UTF-16 and UTF-32 need their byte-order mark.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252", "latin_1"]
+# Latin-1 takes any bytes. UTF-16 and UTF-32 need their byte-order mark. GB 18030 would take most Windows-1252 too,
+# and make one character of the é} in \emph{café}.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb2312", "cp1252", "latin_1"]
 _ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\t": "t", "\r": "r", "\n": "n"}
 # A tab or a line end may be meant, so those count only before what looks like the rest of a command.
 _SWALLOWED = re.compile(

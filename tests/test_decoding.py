@@ -28,6 +28,11 @@ def test_legacy_encodings(text, name):
     assert decode(text.encode(name)) == text
 
 
+@pytest.mark.parametrize("text", ["$2×x = 2x$", "$a·b$", "$x²y$", "it’s", r"\emph{café}", "Théorème", "a\xa0b"])
+def test_windows_1252_is_not_taken_for_chinese(text):
+    assert decode(text.encode("cp1252")) == text
+
+
 @pytest.mark.parametrize(
     ("name", "first", "title"),
     [("utf-16", "", "Café"), ("cp1252", "", "Café "), ("latin-1", "# coding: latin-1", "Naïve")],
