@@ -130,3 +130,10 @@ def test_a_site_gives_its_pages_their_macros(tmp_path):
     layout = r"""<script>katex({macros: {"\\R": "\\mathbb{R}", sq: ["{#1}^2", 1]}})</script> $\def\a{1}$"""
     files = {"page.qmd": r"{{< include _part.qmd >}}", "_part.qmd": r"$\sq{\a} \in \R$", "_layouts/post.html": layout}
     assert links(read_document(write(tmp_path, files))) == [r"{1}^2 \in \mathbb{R}"]
+
+
+@pytest.mark.parametrize("broken", [r"\def\x{xxxxxxxxxx}" + r"\x" * 200, r"{\begingroup\ifx\a\b $", r"\def\def{}"])
+def test_a_package_that_cannot_be_followed_costs_only_itself(tmp_path, monkeypatch, broken):
+    monkeypatch.setattr("derive.reader.documents.limits.FILE_EXPANSION", 1000)
+    files = {"main.tex": r"\usepackage{one,two} } $\a = 1$", "one.sty": broken, "two.sty": r"\def\b{x}\edef\a{\b}"}
+    assert links(read_document(write(tmp_path, files))) == ["x = 1"]

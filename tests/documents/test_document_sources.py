@@ -27,7 +27,17 @@ def links(source, kind="tex"):
         (r"\renewcommand{\l}{\left}\renewcommand{\r}{\right} $\l(x\r) = \lambda$", r"\left(x\right) = \lambda"),
         (r"\let\old\exp \renewcommand{\exp}{\old} $\exp x = 1$", r"\exp x = 1"),
         (r"\def\s#1{\sin#1} $\s{x} = 1$", r"\sin x = 1"),
-        (r"\def\m{n+1} $\frac\m\m = x^\m$", r"\frac{n+1}{n+1} = x^{n+1}"),
+        (r"\def\m{n+1} $\frac\m\m = x^\m$", r"\frac{n+1}{n+1} = x^n+1"),
+        (r"\def\m{n+1}\def\f{\frac{a_{1}}} $\f\m = \m^2$", r"\frac{a_{1}}{n+1} = n+1^2"),
+        (r"\def\sq#1{#1^2} $\sq{a+b} = c$", "a+b^2 = c"),
+        (r"\def\bal#1\eal{\begin{align}#1\end{align}} \bal a &= b \eal", "a = b"),
+        (r"\def\p(#1,#2){#1^#2} $\p({x},2) = 1$", "x^2 = 1"),
+        (r"\def\a{1}\edef\b{\a+\a}\let\c\a\def\a{2} $\b = \c$", "1+1 = 1"),
+        (r"\providecommand{\binom}[2]{#1/#2}\providecommand{\abs}[1]{|#1|} $\binom42 = \abs x$", r"\binom42 = |x|"),
+        (r"\documentclass{article}\providecommand{\binom}[2]{{#1\choose#2}} $\binom42 = 6$", r"{4\choose2} = 6"),
+        (r"\let\nc\newcommand \nc\a{1} \expandafter\def\csname b\endcsname{2} $\a = \b$", "1 = 2"),
+        (r"\renewcommand{\frac}[2]{#2/#1} $\frac12 = 2$", "2/1 = 2"),
+        (r"\newenvironment{eq}{$$}{$$} \begin{eq} a = b \end{eq}", "a = b"),
         (r"\def\g#1{(#1)}\def\h{\g} $\h{x} = 1$", "(x) = 1"),
         (r"\newcommand{\al}[1]{\begin{align}#1\end{align}} \al{a &= b}", "a = b"),
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be a = b \ee", "a = b"),
@@ -40,6 +50,51 @@ def test_macros(source, expected):
 
 def test_a_macro_means_what_it_meant_at_that_point():
     assert links(r"\def\a{1} $x = \a$ \def\a{2} $x = \a$") == ["x = 1", "x = 2"]
+
+
+@pytest.mark.parametrize(
+    ("between", "value"),
+    [
+        (r"{\def\K{3}}", "2"),
+        (r"\textbf{\renewcommand{\K}{3}}", "2"),
+        (r"\begin{quote}\renewcommand{\K}{3}\end{quote}", "2"),
+        (r"\begingroup\let\K=3\endgroup", "2"),
+        (r"$\def\K{3}$ \[\def\K{4}\] $$\def\K{5}$$", "2"),
+        (r"\providecommand{\K}{3}", "2"),
+        (r"\iffalse\def\K{3}\fi", "2"),
+        (r"\iftrue\else\def\K{3}\fi", "2"),
+        (r"\newif\ifa So {\atrue} \ifa\def\K{3}\fi", "2"),
+        (r"\let\ifa = \iffalse \ifx\a\b\fi", "2"),
+        (r"\ifx\a\b\def\K{2}\fi", "2"),
+        (r"\newenvironment{e}{\def\K{3}}{} \begin{e}\end{e}", "2"),
+        (r"{\gdef\K{3}}", "3"),
+        (r"{{\def\K{4}\global\def\K{3}}}", "3"),
+        (r"\newif\ifa\atrue \ifa\def\K{3}\else\def\K{4}\fi", "3"),
+        (r"\documentclass{a}\AtBeginDocument{\def\K{3}} \def\K{4} \begin{document}", "3"),
+        (r"\let\K\relax \providecommand{\K}{3}", "3"),
+        (r"\renewcommand{\K}{\@firstofone{3}}", None),
+        (r"\expandafter\def\expandafter\K\expandafter{\K0}", None),
+        (r"\RenewDocumentCommand{\K}{s}{3}", None),
+        (r"\csdef{K}{3}", None),
+        (r"\pgfmathsetmacro{\K}{1+2}", None),
+        (r"\edef\K{\noexpand\a}", None),
+        (r"\ifnum\value{page}>1 \def\K{3}\else\def\K{4}\fi", None),
+        (r"\ifthenelse{\boolean{a}}{}{\def\K{3}}", None),
+        (r"\def\set{\@bsphack\def\K{3}} \set", None),
+        (r"\newenvironment{e}{\def\K{3}}{} \begin{e}", None),
+    ],
+)
+def test_a_macro_has_the_meaning_that_tex_gives_it_or_none(between, value):
+    [link] = read_text(rf"\def\K{{2}} {between} $x = \K$", "tex").formulas[-1].links
+    if value is None:
+        assert link.problem.message == r"the definition of \K cannot be followed"
+    else:
+        assert (link.latex, link.problem) == (f"x = {value}", None)
+
+
+def test_a_built_in_command_loses_its_meaning_too():
+    [link] = read_text(r"\def\log{\@nameuse{lg}} $\log 2 = 1$", "tex").formulas[0].links
+    assert (link.latex, link.problem.message) == (r"\log 2 = 1", r"the definition of \log cannot be followed")
 
 
 def test_markdown_defines_macros_too():
@@ -123,7 +178,7 @@ def test_a_row_that_opens_with_greater_than_is_no_quotation():
 )
 def test_directives(kind, comment):
     lines = [
-        r"$\def\m{n}$",
+        r"\def\m{n}",
         comment.format(r"given $\m \ge 2$"),
         "$a = b$ " + comment.format("ignore"),
         comment.format("gven x"),

@@ -20,11 +20,9 @@ _TEX = re.compile(
       | (?P<code>\\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?|mintinline\{{\w*\}})
         (?:\{{[^}}\n]*\}}|(?P<fence>[^A-Za-z\s])[^\n]*?(?P=fence)))
       | \\(?:url|href|path)\{{[^}}\n]*\}}
-      | (?<![a-z@])(?P<off>\\iffalse|\\if\s?0)(?![A-Za-z0-9])
       | (?P<kept>\\[^A-Za-z])""",
     re.VERBOSE | re.DOTALL,
 )
-_CONDITIONAL = re.compile(r"%[^\n]*|\\(?!iff\b|ifthenelse)(if|fi\b|else\b)|\\.")
 _DIRECTIVE = re.compile(r"(?i)(?:%+|<!--+)\s*derive\s*:\s*(\w*)[\s:]*(.*?)\s*(?:-->)?\Z", re.DOTALL)
 
 
@@ -40,10 +38,6 @@ def visible_latex(text: Text, marks: Marks[list[Piece]]) -> Text:
             # As in TeX, the line end goes too, unless a blank line follows.
             if (indent := re.compile(r"\n[ \t]*(?=\S)").match(text.string, position)) and is_alone(text, match.start()):
                 position = indent.end()
-        elif match["off"]:
-            if (end := _branch_end(text.string, position)) is None:
-                text.file.searched_in_vain(len(text) - position)
-            position = end or position
         elif match["name"] or match["code"]:
             parts += _hidden(match, text[match.start() : position], marks)
         done = position
@@ -61,15 +55,6 @@ def _hidden(match: re.Match[str], whole: Text, marks: Marks[list[Piece]]) -> lis
 
 def is_alone(text: Text, start: int) -> bool:
     return not text.string[text.string.rfind("\n", 0, start) + 1 : start].strip()
-
-
-def _branch_end(string: str, position: int) -> int | None:
-    depth = 0
-    for match in _CONDITIONAL.finditer(string, position):
-        if match[1] in ("fi", "else") and depth == 0:
-            return match.end()
-        depth += (match[1] == "if") - (match[1] == "fi")
-    return None
 
 
 def comment(text: Text, start: int, end: int, marks: Marks[list[Piece]]) -> Text:

@@ -10,18 +10,18 @@ from pathlib import Path
 
 from ...errors import DeriveError
 from . import limits, masters
-from .definitions import Macro
 from .files import KINDS, inside, normalised, project_of, read_file, real
 from .hiding import visible_latex
 from .macros import Expander
 from .markdown import visible_markdown
 from .markup import words
+from .meanings import Macro
 from .pieces import PASSED_OVER, Directive, Document, Heading, Piece, Problem
 from .scanning import Scanner
 from .tex import MARK, Cursor, Marks
 from .text import File, Text
 
-_INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
+_INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\subfileinclude")
 _STYLES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls", r"\LoadClass": ".cls"}
 _SCRIPT_MACRO = re.compile(
     r"""["']?(?:\\\\)?([A-Za-z]+)["']?\s*:\s*(\[\s*)?(["'])((?:\\.|(?!\3).)*)\3(?:\s*,\s*(\d)\b)?"""
@@ -39,21 +39,21 @@ def read_document(
     path = Path(path)
     file, kind = read_file(path), KINDS.get(path.suffix.lower(), "txt")
     project = project_of(path) if root is None else real(Path(root))
-    reader = _Reader(project, path.parent)
+    reader = _Reader(project, path.parent, kind)
     if kind == "tex" and not masters.CLASS.search(file.contents):
         reader = _under_master(path, file, project) or reader
     elif kind == "md":
         for each in masters.site_macros(path, project):
             with suppress(DeriveError):
-                reader.learn(each)
+                reader.learn_apart(each)
     for each in map(Path, macros):
-        reader.learn(each)
+        reader.learn_apart(each)
     return reader.document(file, kind, given)
 
 
 def read_text(contents: str, kind: str = "md", given: Sequence[str] = ()) -> Document:
     """A document held in a string. It can take in no file."""
-    return _Reader(None, Path()).document(File("<text>", normalised(contents)), kind, given)
+    return _Reader(None, Path(), kind).document(File("<text>", normalised(contents)), kind, given)
 
 
 def _outlasts_preamble(piece: Piece) -> bool:
@@ -68,7 +68,7 @@ def _under_master(path: Path, file: File, root: Path) -> _Reader | None:
     """A reader that knows what the master file defines before the chapter. Failing that, a lone master's preamble."""
     others = []
     for master in dict.fromkeys(map(real, masters.candidates(path, file.contents, root))):
-        reader = _Reader(root, master.parent)
+        reader = _Reader(root, master.parent, "tex")
         try:
             reader.learn(master, until=real(path))
         except _Reached:
@@ -80,10 +80,11 @@ def _under_master(path: Path, file: File, root: Path) -> _Reader | None:
 
 
 class _Reader:
-    def __init__(self, root: Path | None, base: Path) -> None:
+    def __init__(self, root: Path | None, base: Path, kind: str) -> None:
         self._root, self._base = root, base
         self._marks: Marks[list[Piece]] = Marks()
         self._expander = Expander(self._marks, self._load)
+        self._expander.latex = kind == "tex"
         self._open: list[Path] = []
         self._styles: set[Path] = set()
         self._included: list[str] = []
@@ -101,6 +102,11 @@ class _Reader:
             self._pieces(file, "txt" if path.suffix.lower() == ".html" else KINDS.get(path.suffix.lower(), "tex"))
         finally:
             self._learning, self._until, self._title = False, Path(), None
+
+    def learn_apart(self, path: Path) -> None:
+        """As `learn`, for a file that TeX does not read as part of the document."""
+        with self._expander.apart():
+            self.learn(path)
 
     def document(self, file: File, kind: str, given: Sequence[str]) -> Document:
         self._count = 0
@@ -125,7 +131,7 @@ class _Reader:
             text = visible_markdown(text, self._marks, indented_code=kind == "md")
         self._open.append(real(Path(file.path)))
         try:
-            text = self._expander.expand(text, ends=kind == "tex")
+            text = self._expander.expand(text)
         finally:
             self._open.pop()
         if self._learning:
@@ -156,9 +162,13 @@ class _Reader:
             return []
         if suffix := _STYLES.get(command.string):
             cursor.option()
-            for name in str(cursor.group() or "").split(","):
-                self._style(name.strip() + suffix)
-            return []
+            names = [name.strip() for name in MARK.sub("", str(cursor.group() or "")).split(",")]
+            # Only a bare standard class is known to be without amsmath.
+            self._expander.definitions.amsmath = not (suffix == ".cls" and names[0] in ("article", "report", "book"))
+            failures = [(name + suffix, self._style(name + suffix)) for name in names]
+            return [
+                Problem("include", f"{name} was read in part: {why}", command.span) for name, why in failures if why
+            ]
         if command.string not in _INPUTS:
             return None
         folder = str(cursor.group() or "") if "import" in command.string else ""
@@ -182,19 +192,25 @@ class _Reader:
         folders = [self._base, *(path.parent for path in reversed(self._open) if path != Path())]
         return [Path(os.path.normpath(folder / name)) for folder in folders]
 
-    def _style(self, name: str) -> None:
+    def _style(self, name: str) -> str | None:
+        """Take the definitions of a package of the project. The result says why that failed, if it did."""
         found = (
             each for each in self._places(name) if self._root and inside(each, self._root) and os.path.isfile(each)
         )
         if (path := next(found, None)) is None or real(path) in self._styles or len(self._open) > limits.INCLUDE_DEPTH:
-            return
+            return None
         self._styles.add(real(path))
-        learning, self._learning = self._learning, True
+        learning, self._learning, contents = self._learning, True, ""
         try:
-            with suppress(DeriveError):
-                self._pieces(read_file(path), "tex")
+            with self._expander.apart():
+                contents = (file := read_file(path)).contents
+                self._pieces(file, "tex")
+        except DeriveError as error:
+            self._expander.definitions.doubt(contents)
+            return error.message
         finally:
             self._learning = learning
+        return None
 
     def _include(self, name: str) -> list[Piece]:
         places = [*self._places(f"{name}.tex"), *self._places(name)]

@@ -62,6 +62,20 @@ class Cursor:
         self.position = token.end()
         return self.text[start : token.end()]
 
+    def until(self, delimiter: str) -> Text | None:
+        r"""What stands before a delimiter of `\def`, outside braces. It loses the braces that hold all of it."""
+        string, start, depth = self.text.string, self.ahead(), 0
+        ending = re.escape(delimiter) + ("(?![A-Za-z])" if _ENDS_IN_COMMAND.search(delimiter) else "")
+        for match in re.compile(rf"({ending})|\\.|[{{}}]", re.DOTALL).finditer(string, start, start + 100_000):
+            if match[1] and depth == 0:
+                self.position, inner = match.end(), Cursor(self.text[start : match.start()])
+                group = inner.group()
+                return group if group is not None and inner.position == len(inner.text) else inner.text
+            if (depth := depth + (match[0] == "{") - (match[0] == "}")) < 0:
+                return None
+        self.text.file.searched_in_vain(min(100_000, len(string) - start))
+        return None
+
     def _enclosed(self, opener: str, closer: str) -> Text | None:
         string, start, depth = self.text.string, self.ahead(), 0
         if not string.startswith(opener, start):
