@@ -51,11 +51,11 @@ def test_every_layout_gives_the_same_links(source):
         (r"a \stackrel{\text{def}}{=} b \triangleq c", ["a := b", "b := c"]),
         (r"a \overset{!}{=} 0", [r"a \overset{!}{=} 0"]),
         (r"X \stackrel{d}{=} Y", [r"X \overset{d}{=} Y"]),
-        (r"a = \underbrace{b + c}_{= 0} + \overbrace{d}^{\ge 1}", ["a = b + c + d"]),
+        (r"a = \underbrace{b + c}_{= 0} + \overbrace{d}^{\ge 1}", ["a = {b + c} + d"]),
         (r"a = \frac{b}{2} {\color{red} - c} \textcolor[rgb]{1,0,0}{+ d}", [r"a = \frac{b}{2} - c + d"]),
         (r"a = \frac{b}{\color{red} -c} + x^\textcolor{blue}{2k}", [r"a = \frac{b}{ -c} + x^{2k}"]),
         (r"\boxed{a = b}", ["a = b"]),
-        (r"n = 10\,000 + 1{,}000", ["n = 10000 + 1000"]),
+        (r"n = 10\,000 + 1{,}000", [r"n = 10\,000 + 1{,}000"]),
         (r"a = \underset{x}{\max} f(x)", [r"a = \max_{x} f(x)"]),
         (r"<x, y> = 0", [r"\langle x, y\rangle = 0"]),
         # Rows that carry on an expression.

@@ -122,3 +122,67 @@ def test_strict_counts_an_omission_unless_it_is_ignored(tmp_path):
     source = "```{unheard-of}\n$a = b$\n```\n\nWe have $$1 + 1 = 2.$$\n"
     assert checked(source) == (3, ["proved", "unread"])
     assert checked("<!-- derive: ignore -->\n" + source) == (0, ["proved"])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\[ \begin{cases} a = b, \\ c \le d \end{cases} \]",
+        r"\[ \left\{ \begin{aligned} a &= b \\ c &\le d \end{aligned} \right. \label{s} \]",
+        r"\begin{equation} \left\lbrace \begin{array}{rcl} a &=& b \\ c &\le& d \end{array} \right.. \end{equation}",
+        r"$$ \left. \begin{matrix} a = b \\ c \le d \end{matrix} \right\} $$",
+        r"\begin{numcases}{} a = b \label{x} \\ c \le d \end{numcases}",
+        r"\begin{empheq}[left=\empheqlbrace]{align} a &= b \\ c &\le d \end{empheq}",
+    ],
+)
+def test_the_rows_of_a_system_are_steps(source):
+    [math] = read_text(source, "tex").formulas
+    assert ([link.latex for link in math.links], math.system) == (["a = b", r"c \le d"], True)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\begin{cases} a = b & x > 0 \\ a = c & \text{otherwise} \end{cases}",
+        r"\left[ \begin{array}{l} a = b \\ a = c \end{array} \right.",
+        r"(S) \begin{cases} a = b \\ c = d \end{cases}",
+        r"\begin{matrix} a & = & b \end{matrix}",
+        r"\mathbf{a = b}",
+        r"(a = b)",
+    ],
+)
+def test_a_statement_that_cannot_be_opened_is_one_unread_link(body):
+    [link] = read_text(rf"\[ {body} \]", "tex").formulas[0].links
+    assert link.problem.message == "this = is within something that is not read"
+
+
+def test_a_bare_expression_is_no_step():
+    assert links(r"\[ \sum_{i=1}^n P(X = i) \] and $\{x : x > 0\}$", "tex") == []
+
+
+def test_intertext_is_prose_between_the_rows():
+    source = "\\begin{align} a &= b \\\\\n\\intertext{and since $x > 0$, its first term is}\n&\\le c \\end{align}"
+    assert links(source, "tex") == [("a = b", 1), ("x > 0", 2), (r"b \le c", 3)]
+    within = r"\begin{align} a &= b \\ \intertext{as $x > 0$} &+ c \end{align}"
+    assert (links(within, "tex"), omissions(within, "tex")) == ([("a = b + c", 1)], [("passed-over", 1)])
+
+
+def test_a_spaced_exclamation_mark_may_be_a_factorial():
+    [math] = read_text("$$24 = 4 != 25$$").formulas
+    assert [problem.code for problem in math.problems] == ["typesetting"]
+    assert all(link.problem for link in math.links)
+
+
+@pytest.mark.parametrize(
+    ("body", "left"),
+    [
+        (r"2\underbrace{a+b}_{s}", "2{a+b}"),
+        (r"\boxed{ab}^2", "{ab}^2"),
+        (r"2{\color{red} a+b}", "2{ a+b}"),
+        (r"a \textcolor{red}{+ b}", "a + b"),
+        (r"x^\ensuremath{a+b}", "x^a+b"),
+        (r"1{,}000 + 10\,000 + 1,\!000", r"1{,}000 + 10\,000 + 1,\!000"),
+    ],
+)
+def test_the_parser_sees_the_groups_and_digits_that_tex_sets(body, left):
+    assert links(f"${body} = c$", "tex") == [(f"{left} = c", 1)]

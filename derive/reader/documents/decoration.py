@@ -34,6 +34,7 @@ _UNWRAPPED = _commands(
     mathinner lefteqn shoveleft shoveright cancel bcancel xcancel bbox alert Aboxed"""
 )
 _SECOND_UNWRAPPED = _commands("textcolor mathcolor colorbox cancelto class style href htmlClass")
+_TRANSPARENT = _commands("ensuremath lefteqn shoveleft shoveright Aboxed mathop")
 _BRACES = _commands("underbrace overbrace underbracket overbracket")
 _ARITY = dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac binom dbinom tbinom"), 2) | dict.fromkeys(
     {"^", "_"} | _commands("sqrt hat widehat bar overline tilde widetilde vec dot mathbf mathrm bm boldsymbol mathcal"),
@@ -45,9 +46,6 @@ _THIN = _commands("enspace thinspace medspace thickspace space enskip")
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?<=\d)(?:\\,|\{,\}|,\\!|\\ )(?=\d{3}(?!\d))", ""),  # 10\,000
-        (r"(?<=\d)\{,\}(?=\d)", "."),
-        (r"(?<=\s)!=", r"\ne "),
         (r"\\\\\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]|\\\\\*|\\(?:cr|newline)(?![A-Za-z])", r"\\"),
         (r"\\m?(?:kern|skip|hskip)\s*-?[\d.]+\s*[a-z]{2}", " "),
         (r"(?:\\(?:black)?square|\\Box|[■□∎])(?=\s*$)", ""),
@@ -119,13 +117,16 @@ class Cleaner:
             cursor.take(r"\*")
             cursor.option()
             first = argument()
-            return [first] if name in _UNWRAPPED else [argument()] if name in _SECOND_UNWRAPPED else []
+            if name in _DROPPED_WITH_ARGUMENT:
+                return []
+            content = first if name in _UNWRAPPED else argument()
+            return [content] if name in _TRANSPARENT else _unwrapped(token, content, cursor)
         if name in _BRACES:
             content = argument()
             cursor.take(r"\\limits")
             if cursor.take("_" if "under" in name else r"\^"):
                 cursor.argument()
-            return [content]
+            return _unwrapped(token, content, cursor)
         if name in (r"\overset", r"\stackrel", r"\underset"):
             return self._stacked(token, cursor.argument() or token[:0], argument())
         if name in (r"\xrightarrow", r"\xlongequal"):
@@ -152,7 +153,8 @@ class Cleaner:
             return []
         cursor.position = token.end()
         command = cursor.text[start : token.end()]
-        return [command.replaced("{"), *(self._command(command, cursor, depth + 1) or []), command.replaced("}")]
+        parts = self._command(command, cursor, depth + 1) or []
+        return parts if token[0] == r"\ensuremath" else [command.replaced("{"), *parts, command.replaced("}")]
 
     def _group(self, cursor: Cursor, depth: int) -> list[Text] | None:
         """Braces that are no argument are invisible, so they go wherever they would hide a sign."""
@@ -171,9 +173,8 @@ class Cleaner:
         grouping = re.match(r"\s*[_^']", text.string[end : end + 9]) or re.search(r"\\(over|choose)\b", inner.string)
         hides_sign = inner.string.lstrip().startswith("+") or has_relation(inner.string)
         is_bare = follows is None or follows[0] in RELATIONS
-        if not grouping and (
-            content.string.lstrip().startswith(r"\color") or not inner.strip() or (hides_sign and is_bare)
-        ):
+        is_coloured = content.string.lstrip().startswith(r"\color") and not _is_sum(inner)
+        if not grouping and (is_coloured or not inner.strip() or (hides_sign and is_bare)):
             return [inner]
         return [text[start : start + 1], inner, text[end - 1 : end]]
 
@@ -212,6 +213,25 @@ class Cleaner:
         return parts
 
 
+def _is_sum(text: Text) -> bool:
+    """Whether it is a whole sum, and not a piece of a formula such as `+ b`, `(a + b` or `a = b + c`."""
+    found = [atom for atom in atoms(text.string) if atom.string not in ("&", r"\quad")]
+    depth = sum((atom.kind == "open") - (atom.kind == "close") for atom in found)
+    top = [atom.string for atom in found if atom.depth == 0]
+    is_whole = (
+        not depth and not has_relation(text.string) and not {"+", "-"} & {*top[:1], *top[-1:]} and r"\\" not in top
+    )
+    return is_whole and bool({"+", "-"} & {*top})
+
+
+def _unwrapped(command: Text, content: Text, cursor: Cursor) -> list[Text]:
+    r"""A box or a brace may be meant as parentheses. It leaves a group, and the parser sees whether that matters."""
+    is_base = cursor.text.string.startswith("^", cursor.ahead())
+    if _is_sum(content) or (is_base and not has_relation(content.string) and len(atoms(content.string)) > 1):
+        return [command.replaced("{"), content, (command + content)[-1:].replaced("}")]
+    return [content]
+
+
 def _operator(token: Text, name: Text) -> list[Text]:
     if re.fullmatch(r"\s*\\math(bb|bf|cal|bbm|ds)\s*(\{\w\}|\w)\s*", name.string):
         return [name]
@@ -219,7 +239,9 @@ def _operator(token: Text, name: Text) -> list[Text]:
     return [token, token.replaced("{"), name, (token + name).replaced("}")]
 
 
-_LAYOUT = re.compile(r"\\\\|\\&|&|\\[,;:!>\s]|\\quad(?![A-Za-z])|\\.|~", re.DOTALL)
+_LAYOUT = re.compile(
+    r"(?P<thousands>(?<=\d)(?:\\[, ]|,\\!)(?=\d{3}(?!\d)))|\\\\|\\&|&|\\[,;:!>\s]|\\quad(?![A-Za-z])|\\.|~", re.DOTALL
+)
 
 
 def plain(text: Text) -> Text:
@@ -234,6 +256,8 @@ def plain(text: Text) -> Text:
                 kept.append(range(opened.pop(), atom.end))
 
     def spacing(match: re.Match[str]) -> str:
+        if match["thousands"]:
+            return match[0]
         if match[0] in ("&", r"\\"):
             return match[0] if any(match.start() in each for each in kept) else " "
         return " " if match[0] in ("~", r"\quad") or match[0][1] in ",;:!> \t\n" else match[0]

@@ -10,13 +10,15 @@ from .brackets import unbalanced
 from .clauses import Clause, clauses
 from .decoration import Cleaner, plain
 from .limits import LimitError
-from .omissions import unknown
+from .omissions import UNREAD, hidden_relation, unknown
 from .pieces import Chain, Link, Math, Problem
-from .rows import rows, significant, without_layout
+from .rows import as_cases, rows, significant, system, without_layout
 from .signs import atoms, has_relation
 from .text import Text
 
 _STOP = re.compile(r"(?<![.\\])(?<!\\right)(?<!\\right )[.,;:]$")
+# TeX sets `n != 1` as n! = 1, and programmers mean "not equal".
+_FACTORIAL = re.compile(r"(?<=\s)!=")
 # `<x, y>` where an operand must stand is an inner product.
 _ANGLES = re.compile(
     r"(?:^|(?<=[=+(&$])|(?<=[=+(&-] ))\s*<(?=[^<>=,\n]+,[^<>=,\n]+>)|(?<=[^<>=,\s])>(?=\s*(?:[=+)^]|$))"
@@ -44,10 +46,18 @@ def read_math(source: Text, whole: Text, display: bool, carried: Text | None = N
             raise LimitError("size-limit", f"a formula may have at most {limits.FORMULA_LENGTH:,} characters")
         if any(atom.depth > limits.NESTING for atom in atoms(source.string)):
             raise LimitError("nesting-limit", f"a formula may nest at most {limits.NESTING} deep")
-        text = _angles(without_layout(cleaner.clean(source)))
+        text = _angles(without_layout(cleaner.clean(as_cases(source).sub(_FACTORIAL, rf"{UNREAD}!="))))
         builder = _Builder(cleaner, carried, display)
         for row in rows(text, one_formula=r"\begin{multline" in source.string):
             builder.add(row)
+        is_system = bool(re.search(r"\\begin\s*\{empheq\}\s*\[[^\]]*brace", source.string))
+        if (braced := system(text)) is not None:
+            inner = _Builder(cleaner, None, display)
+            for row in rows(braced):
+                inner.add(row)
+            if is_system := inner.is_plain:  # rows with conditions are cases, and stay unread
+                text, builder = braced, inner
+        builder.count_hidden()
     except LimitError as error:
         return refused(whole, display, Problem(error.code, error.message, whole.span))
     chains = tuple(Chain(_side(c.text), tuple(c.links), c.lead, c.new_row, c.continues) for c in builder.chains)
@@ -55,7 +65,7 @@ def read_math(source: Text, whole: Text, display: bool, carried: Text | None = N
     labels = tuple(each.text.string for each in asides if each.kind in ("label", "tag"))
     stop = _STOP.search(plain(text).string)
     problems = tuple(dict.fromkeys(builder.problems))
-    return Math(_side(text), display, whole.span, chains, labels, stop[0] if stop else "", problems)
+    return Math(_side(text), display, whole.span, chains, labels, stop[0] if stop else "", problems, is_system)
 
 
 def refused(whole: Text, display: bool, problem: Problem) -> Math:
@@ -83,6 +93,20 @@ class _Builder:
         self._asides, self._carried, self._display = cleaner.asides, carried, display
         self._columns: list[_Open] = []  # the chains that the next row may extend, from left to right
         self._words = ""  # those that filled the row before
+        self._worded = False  # some row has words in it
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every row is a statement, with no condition beside it."""
+        is_bare = all(chain.links and chain.new_row and not chain.lead for chain in self.chains)
+        return bool(self.chains) and is_bare and not self._worded
+
+    def count_hidden(self) -> None:
+        """A statement within a box or an environment that we cannot open is one unread link."""
+        for chain in self.chains:
+            if not chain.links and (problem := hidden_relation(chain.text, self._display)):
+                whole = _side(chain.text)
+                chain.links.append(Link(whole, "", whole[:0], whole, whole.span, problem=problem))
 
     def add(self, row: Text) -> None:
         parts = [inner for k, clause in enumerate(clauses(row)) for inner in (_unwrapped(clause) if k else [clause])]
@@ -90,6 +114,7 @@ class _Builder:
         labels = tuple(each.text.string for each in asides if each.kind in ("label", "tag"))
         remarks = [each.text for each in asides if each.kind in ("tag", "remark")]
         remarks += [words for clause in parts for words in clause.words]
+        self._worded |= any(clause.words for clause in parts)
         parts = [clause for clause in parts if _side(clause.text)]
         remarks += [_side(clause.text) for clause in parts[1:] if not has_relation(clause.text.string)]
         if not parts:
@@ -130,6 +155,7 @@ class _Builder:
         faults = [unbalanced(side) if checked or signs else None for side in sides]
         self.problems += filter(None, faults)
         faults = [fault or unknown(side) for fault, side in zip(faults, sides, strict=True)]
+        self.problems += [fault for fault in faults if fault and fault.code == "typesetting"]
         if sides[0]:
             chain.end = sides[0]
         elif chain.end is not None:

@@ -47,8 +47,29 @@ def unknown(side: Text) -> Problem | None:
     """Why one side of a link is not known, if it is not."""
     if (match := _UNKNOWN.search(side.string)) is None:
         return None
+    if side.string.startswith("!", match.end()):
+        reason = r"TeX sets != as a factorial and an equals sign; write \ne, or close up the space before the !"
+        return Problem("typesetting", reason, side[match.start() : match.end()].span)
     reason = f"the definition of {match[1]} cannot be followed" if match[1] else "code or a picture stands in it"
     return Problem("incomplete", reason, side[match.start() : match.end()].span)
+
+
+def hidden_relation(text: Text, display: bool) -> Problem | None:
+    """Why what looks like a bare expression may be a statement. A relation in a script or in P(X = 1) is none."""
+    found = atoms(text.string)
+    openings: list[bool] = []  # whether each open bracket may hold a statement
+    for k, atom in enumerate(found):
+        if atom.kind == "open":
+            before = found[k - 1].string if k else ""
+            is_box = atom.string == "{" and before not in ("^", "_", r"\underset", r"\overset", r"\stackrel")
+            holds_rows = any(each.string.startswith(r"\begin") for each in found[k : k + 2])
+            is_aside = display and not before and atom.string.endswith(("(", "[", "."))
+            openings.append(is_box or holds_rows or is_aside)
+        elif atom.kind == "close":
+            del openings[-1:]
+        elif atom.relation in CLAIMS and all(openings):
+            return Problem("incomplete", f"this {atom.string} is within something that is not read", text.span)
+    return unknown(text) if display else None
 
 
 def without_ignored(pieces: list[Piece]) -> list[Piece]:

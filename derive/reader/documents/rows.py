@@ -6,18 +6,34 @@ import re
 
 from .limits import ROWS, LimitError
 from .signs import CONNECTIVES, OPERATORS, TEXT, Atom, atoms, has_relation
-from .tex import joined
+from .tex import Cursor, joined
 from .text import Text
 
 DISPLAYS = (
-    r"(?:equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath|empheq)\*?"
+    r"(?:equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath|empheq"
+    r"|(?:sub)?numcases|xxalignat)\*?"
 )
 _LAYOUT = re.compile(
     rf"\\(begin|end)\s*\{{({DISPLAYS}|math|split|aligned|alignedat|gathered|multlined|subequations|array)\}}"
 )
 _OPTIONS = re.compile(r"(?:\[[tbc]\])?")
 _COLUMNS = re.compile(r"\s*(?:\[[^\[\]]*\])?\s*\{(?:[^{}]|\{[^{}]*\})*\}")
+_BRACE = re.compile(
+    r"\\left\\(?:\{|lbrace)\\right\.|\\left\.\\right\\(?:\}|rbrace)|\\left\\\{\\right\\\}"
+    r"|\\begin\{d?r?cases\}\\end\{d?r?cases\}"
+)
+_MATRIX = re.compile(r"\A\\begin\{matrix\}|\\end\{matrix\}\Z")
 _SPACING = ("&", r"\quad")
+
+
+def as_cases(text: Text) -> Text:
+    r"""`\begin{numcases}{f =} … \end{numcases}` is `f = \begin{cases} … \end{cases}`."""
+    if (opening := re.match(r"\s*\\begin\s*\{(?:sub)?numcases\}", text.string)) is None:
+        return text
+    cursor = Cursor(text, opening.end())
+    left = cursor.group() or text[:0]
+    rest = text[cursor.position :].sub(re.compile(r"\\end\s*\{(?:sub)?numcases\}"), r"\end{cases}")
+    return joined(text, [left, text[: opening.end()].replaced(r"\begin{cases}"), rest])
 
 
 def without_layout(text: Text) -> Text:
@@ -30,7 +46,7 @@ def without_layout(text: Text) -> Text:
         if layout and layout[1] == "begin":
             opened.append(atom.depth == depth and not (layout[2] == "array" and started))
             if opened[-1]:
-                pattern = _COLUMNS if re.match(r"array|empheq|x?align(ed)?at|IEEE", layout[2]) else _OPTIONS
+                pattern = _COLUMNS if re.match(r"array|empheq|x*align(ed)?at|IEEE", layout[2]) else _OPTIONS
                 options = pattern.match(text.string, atom.end)
                 parts.append(text[done : atom.start])
                 done, depth = options.end() if options else atom.end, depth + 1
@@ -40,6 +56,37 @@ def without_layout(text: Text) -> Text:
             done, depth = atom.end, depth - 1
         started = started or atom.start >= done
     return joined(text, [*parts, text[done:]])
+
+
+def interrupted(source: Text) -> list[tuple[Text, Text]]:
+    r"""A display in parts, each with the `\intertext` after it. Words within one expression do not part it."""
+    if r"intertext" not in source.string:
+        return [(source, source[:0])]
+    text, parts, done = without_layout(source), [], 0
+    found = [atom for atom in atoms(text.string) if atom.depth == 0]
+    for atom in [atom for atom in found if atom.string in (r"\intertext", r"\shortintertext")][:ROWS]:
+        cursor = Cursor(text, atom.end)
+        said = cursor.group()
+        before = [each for each in significant(text[done : atom.start]) if each.string != r"\\"][-1:]
+        after = significant(text[cursor.position :][:200])[:1]
+        is_within = any(each.relation or each.string in OPERATORS for each in before)
+        if after and after[0].string in OPERATORS:
+            row = _typed_rows(text[cursor.position :])[0]
+            is_within |= after[0].string != "-" or not has_relation(row.string) or _is_indented(row) > 0
+        if said is not None and not is_within and "intertext" not in said.string:
+            parts.append((text[done : atom.start], said))
+            done = cursor.position
+    return [*parts, (text[done:], text[:0])]
+
+
+def system(text: Text) -> Text | None:
+    """The rows within the brace, if the formula is nothing else."""
+    found = [atom for atom in significant(text) if atom.depth == 0 and atom.string not in (",", ".", ";", r"\\")]
+    if len(found) != 2 or not _BRACE.fullmatch("".join((found[0].string + found[1].string).split())):
+        return None
+    inner = text[found[0].end : found[1].start].strip()
+    rows = without_layout(inner.sub(_MATRIX, " ") if inner.string.count(r"\begin") == 1 else inner)
+    return joined(text, [text[: found[0].start], rows, text[found[1].end :]])
 
 
 def significant(text: Text) -> list[Atom]:

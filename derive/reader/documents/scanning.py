@@ -11,9 +11,9 @@ from .delimiters import OPENER, Extent, extent, is_display
 from .formulas import read_math, refused
 from .limits import LimitError
 from .markup import OPENING, theorem_kind, words
-from .omissions import in_title, stray, without_ignored
+from .omissions import in_title, omitted, stray, without_ignored
 from .pieces import Begin, Break, Directive, End, Heading, Math, Piece, Problem, Prose
-from .rows import significant, without_layout
+from .rows import interrupted, significant, without_layout
 from .signs import OPERATORS, has_relation
 from .tex import MARK, Cursor, Marks
 from .text import Text
@@ -23,7 +23,7 @@ _MOST_JOINED = 8
 _COMMON = rf"(?P<mark>\x00\d+\x01)|(?P<math>{OPENER})|(?P<blank>\n(?:[ \t]*\n)+)"
 _LATEX = re.compile(
     rf"""{_COMMON} | \\(?P<section>{"|".join(_LEVELS)})(?![A-Za-z])\*?
-      | (?P<item>\\(?:item|par|paragraph)(?![A-Za-z])\*?)
+      | (?P<ensured>\\ensuremath)(?=\s*\{{) | (?P<item>\\(?:item|par|paragraph)(?![A-Za-z])\*?)
       | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
     re.VERBOSE | re.DOTALL,
 )
@@ -81,6 +81,9 @@ class Scanner:
         elif found["blank"] or found.get("item"):
             self._pieces.append(Break())
             self._paragraph()
+        elif found.get("ensured"):
+            if (source := self._cursor.group()) is not None:
+                self._formula(source, whole + source, display=False)
         elif found["edge"]:
             self._environment(match["edge"], match["name"], whole)
         elif found.get("section"):
@@ -166,18 +169,26 @@ class Scanner:
                 name = label[label.lastindex or 0]
                 source += text[label.start() : label.end()].replaced(rf"\label{{{name}}}")
                 cursor.position = label.end()
-        self._formula(source, whole, display)
+        parts = interrupted(source) if display else [(source, source[:0])]
+        for k, (rows, said) in enumerate(parts):
+            self._formula(rows, whole if len(parts) == 1 else rows, display, resumes=k > 0)
+            self._pieces += Scanner(said, "tex", self._marks, self._theorems).pieces() if said else []
 
-    def _formula(self, source: Text, whole: Text, display: bool) -> None:
+    def _formula(self, source: Text, whole: Text, display: bool, resumes: bool = False) -> None:
         inner = [piece for pieces in self._marks.within(source) for piece in pieces]
         self._pieces += [_cleaned(piece) for piece in inner if isinstance(piece, Directive)]
+        if any(isinstance(piece, Prose | Math) for piece in inner):
+            inner = [Problem("include", "a file that is taken in within a formula is not read", whole.span)]
         if problem := next((p for p in inner if isinstance(p, Problem) and p.code != "directive"), None):
             self._pieces.append(refused(whole, display, problem))
             self._display = None
             return
         self._pieces += [piece for piece in inner if isinstance(piece, Problem)]
         source = source.sub(MARK, " ")
-        math = read_math(source, whole, display, self._carried() if display else None)
+        for note in re.finditer(r"\\(?:footnote|(?:short)?intertext)(?![A-Za-z])", source.string):
+            said = Cursor(source, note.end()).group() or source[:0]
+            self._pieces += omitted(said, "a formula in a note within a formula is not read")
+        math = read_math(source, whole, display, self._carried(resumes) if display else None)
         if not math.chains and not math.problems:
             return
         if display and self._display and math.chains:
@@ -194,7 +205,7 @@ class Scanner:
             self._display = (len(self._pieces), source, whole) if math.chains else None
         self._pieces.append(math)
 
-    def _carried(self) -> Text | None:
+    def _carried(self, resumes: bool) -> Text | None:
         """The end of the last display, if one that opens with a relation would carry on from it."""
         if self._display is None or not isinstance(math := self._pieces[self._display[0]], Math):
             return None
@@ -204,7 +215,7 @@ class Scanner:
         ):
             return None
         spoken = [piece for piece in between if isinstance(piece, Prose | Math)]
-        if spoken:
+        if spoken and not resumes:
             clause = re.split(r"[.;]\s", spoken[-1].text.string)[-1]
             about_this = re.search(r"(?i)\b(this|which|that|it|above) (is|equals)\b", clause)
             if isinstance(spoken[-1], Math) or (_ABOUT_A_PART.search(clause) and not about_this):
@@ -246,6 +257,6 @@ def _cleaned(directive: Piece) -> Piece:
     try:
         if MARK.search(text.string):
             raise LimitError("macro-limit", "a macro in this comment cannot be expanded")
-        return replace(directive, text=plain(Cleaner().clean(text)))
+        return replace(directive, text=plain(Cleaner().clean(text.sub(re.compile(r"(?<=\s)!="), r"\ne "))))
     except LimitError as error:
         return Problem(error.code, error.message, directive.span)

@@ -29,7 +29,7 @@ TEXT = r"\\(?:text(?:rm|it|bf|up|sf|sl|tt|normal)?|mbox|hbox)(?![A-Za-z])"
 
 _WORDS = re.compile(rf"({TEXT}\s*\{{)((?:\\.|[^{{}}\\]|\{{[^{{}}]*\}})*)\}}")
 _ATOM = re.compile(
-    rf"""(?P<skip>\s+|\x00\d+\x01)
+    rf"""(?P<skip>(?<=\d),\\!(?=\d{{3}}(?!\d))|\s+|\x00\d+\x01)
       | (?P<thin>\\[,;:!>\s]|~)
       | (?P<open>\\left(?![A-Za-z])\s*(?:\\[A-Za-z]+|\\?.)|\\begin\s*\{{[^{{}}]*\}}|{SIZE}<
             |(?:{SIZE})?(?:[(\[{{⟨⌊⌈]|\\\{{|\\(?:langle|lfloor|lceil|lbrace|lbrack)(?![A-Za-z])))

@@ -68,7 +68,7 @@ class _Reader:
                 asserted, first = not self._withheld(k), len(self.passage.assertions)
                 earlier = [chain for each in self.sentence.formulas[:k][-1:] for chain in each.chains if chain.links]
                 Relations(formula, found, self._doubts(k, found), self.passage, asserted=asserted).read(earlier)
-                if words.A_SYSTEM.search(self.text[: self.slots[k].start()]):
+                if formula.system or words.A_SYSTEM.search(self.text[: self.slots[k].start()]):
                     rows = self.passage.assertions[first:]
                     self.passage.assertions[first:] = [replace(row, system=formula.span) for row in rows]
             elif formula.problems and self._cue(k).supposes:
