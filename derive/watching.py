@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
@@ -41,7 +40,7 @@ def watch(
     named = [path for target in targets if (path := _file_of(os.fspath(target)))]
     if not named:
         raise DeriveError("there is nothing to watch: name a file or a folder that exists")
-    reading, modules = _Reading(given, macros, root, thorough), set(sys.modules)
+    reading = _Reading(given, macros, root, thorough)
     read: set[Path] = set()
     with closing(Run(jobs, timeout, scheduler, progress, keeps=True)) as run:
         while True:
@@ -57,7 +56,6 @@ def watch(
                 read.add(Path(error.path or ""))
             finally:
                 opened.reset(token)
-            read |= _forget_neighbours(named, modules)
             stamps = _stamps(named, read) | stamps
             yield outcome
             _wait(named, read, stamps)
@@ -90,18 +88,3 @@ def _wait(named: Sequence[Path], read: set[Path], stamps: dict[Path, Stamp]) -> 
             return
         last = now
         time.sleep(max(_PAUSE, 10 * (time.perf_counter() - start)))
-
-
-def _forget_neighbours(named: Sequence[Path], known: set[str]) -> set[Path]:
-    """The modules that a proof file has imported from beside it. They are run again next time."""
-    folders = {path.resolve().parent for path in named if path.suffix.lower() == ".py"}
-    found = set()
-    for name in set(sys.modules) - known:
-        file = getattr(sys.modules[name], "__file__", None)
-        top = name.partition(".")[0]
-        homes = [folder / each for folder in folders for each in (top, f"{top}.py")]
-        if file and top != "derive" and any(map(Path(file).is_relative_to, homes)):
-            found.add(Path(file))
-            # Python's cache goes by whole seconds, and could hide a quick edit.
-            Path(getattr(sys.modules.pop(name), "__cached__", None) or f"{file}c").unlink(missing_ok=True)
-    return found

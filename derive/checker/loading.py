@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import copy
 import difflib
 import re
 import sys
 import traceback
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -150,22 +151,58 @@ def _read(path: Path) -> str:
         raise DeriveError(f"cannot read this file: {error.strerror}", str(path)) from None
 
 
+def _parsed(source: str, path: Path) -> ast.Module:
+    from .syntax import require_faithful
+
+    tree = ast.parse(source, str(path))
+    require_faithful(tree, source, str(path))
+    return tree
+
+
+def _forget(neighbours: Path, known: set[str]) -> list[Path]:
+    """Drop the modules that a proof file imported from beside it: the next may mean others by the same names."""
+    found = []
+    for name, module in list(sys.modules.items()):
+        if (top := name.partition(".")[0]) in known:
+            continue
+        file = getattr(module, "__file__", None)
+        places = [file] if file else list(getattr(module, "__path__", ()))
+        if any(Path(place).is_relative_to(neighbours / home) for place in places for home in (top, f"{top}.py")):
+            found.append((name, Path(file or "")))
+    for name, _ in found:
+        # Python's cache goes by whole seconds, and could hide a quick edit.
+        if cached := getattr(sys.modules.pop(name), "__cached__", None):
+            with suppress(OSError):
+                Path(cached).unlink()
+    files = [file for _, file in found if file.suffix == ".py"]
+    if files:
+        from ..reader.documents.files import opened
+
+        opened.get(set()).update(files)
+    return files
+
+
 def _run(path: Path) -> Document:
     from .document import Document, created
     from .theorem import Theorem
 
     made: list[tuple[str | None, Theorem | Document]] = []
-    source, token, neighbours = _read(path), created.set(made), str(path.resolve().parent)
-    sys.path.append(neighbours)
+    source, token, neighbours = _read(path), created.set(made), path.resolve().parent
+    known = {name.partition(".")[0] for name in list(sys.modules)}
+    sys.path.append(str(neighbours))
     try:
-        with redirect_stdout(sys.stderr):  # standard output is for the report
-            exec(
-                compile(source, str(path), "exec", dont_inherit=True), {"__name__": "__proof__", "__file__": str(path)}
-            )
+        try:
+            with redirect_stdout(sys.stderr):  # standard output is for the report
+                code = compile(_parsed(source, path), str(path), "exec", dont_inherit=True)
+                exec(code, {"__name__": "__proof__", "__file__": str(path)})
+        finally:
+            imported = _forget(neighbours, known)
+        for file in imported:
+            _parsed(_read(file), file)
     except (Exception, SystemExit) as error:
         raise _located(error, str(path)) from None
     finally:
-        sys.path.remove(neighbours)
+        sys.path.remove(str(neighbours))
         created.reset(token)
 
     own = [item for module, item in made if module == str(path)]

@@ -13,7 +13,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict, Unpack
 
@@ -26,8 +26,7 @@ from ..symbolic.expressions import ordinary, relation
 from ..symbolic.instances import Assignment
 from ..symbolic.literals import expression
 from ..symbolic.shapes import Expression
-from ..terms.build import conjuncts
-from ..terms.term import Term, Var
+from ..terms.term import Term
 from .document import Document as Document
 from .document import check_types, register
 from .formulas import formula
@@ -230,6 +229,7 @@ class Theorem(_Result):
             self.vocabulary = words = Vocabulary()
             words.state(_listed(given))
             self.statement = words.claim(shows)
+            words.require_distinct(words.stated, self.statement.free, words.single)
             stated = [words.hypothesis(hypothesis) for hypothesis in words.stated]
             constrained = words.variables(*stated)
             mentioned = words.variables(self.statement, *stated, *words.stated)
@@ -302,7 +302,10 @@ class Theorem(_Result):
     def _add(self, index: int, written: Expression, place: Place, options: Options) -> Step:
         self._still_open()
         draft = self._drafts[index]
-        link, lemmas = self._link(self.vocabulary.claim(written), place, options)
+        words = self.vocabulary
+        with words.knowing(*words.comparisons(draft.given)):
+            claim = words.claim(written)
+        link, lemmas = self._link(claim, place, options)
         # Results flow one way, from earlier passages to later ones, so no step can lean on itself.
         uses = [*link.uses, *(each.source for each in link.instances if isinstance(each.source, Use))]
         if any(use.passage > index or use == Use(index) for use in uses):
@@ -400,19 +403,17 @@ class Theorem(_Result):
 
     def _passage(self, draft: _Draft, known: dict[Theorem, Outline]) -> Passage:
         words, claims = self.vocabulary, [link.claim for link in draft.links]
-        given = [words.hypothesis(hypothesis, frozenset(words.variables(*claims))) for hypothesis in draft.given]
+        keep = words.particulars(draft.given).union(subjects := words.variables(*claims))
+        try:
+            words.require_distinct(draft.given, [*subjects, *self._fixed], keep)
+            given = [words.hypothesis(hypothesis, keep) for hypothesis in draft.given]
+        except DeriveError as error:
+            raise draft.links[0].place.error(error.message) from None
         local = [v for v in words.variables(*claims, *given) if v not in self._fixed]
         guards = [guard for variable in local for guard in words.guards(variable, [*claims, *given])]
-        guards += self._about_draws({v for v in local if words.declared(v).role == "random"})
+        guards += words.about_draws({v for v in local if words.declared(v).role == "random"})
         links = (_joined(link, lemmas, known) for link, lemmas in zip(draft.links, draft.lemmas, strict=True))
         return Passage(tuple(links), tuple(given), tuple(dict.fromkeys(guards)), draft.is_chain)
-
-    def _about_draws(self, draws: set[Var]) -> Iterable[Term]:
-        """A step about one value of a random symbol is about those that meet the almost sure hypotheses."""
-        for hypothesis in self.vocabulary.stated:
-            random = {v for v in hypothesis.free if self.vocabulary.declared(v).role == "random"}
-            if random and random <= draws:
-                yield from conjuncts(self.vocabulary.quantified(hypothesis))
 
 
 def _joined(link: Link, lemmas: _Lemmas, known: dict[Theorem, Outline]) -> Link:

@@ -2,20 +2,22 @@
 
 `a[i] >= 0` is about every i in range, `f(z) > 0` about every point, and `S[i] <= 1` about almost every
 sample. That is written out once, here, so that prover, refuter and reader see the same hypothesis.
+The exceptions are in `particulars.py`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from math import ceil, floor, inf, prod
 
 import sympy
 
-from ..terms import build
+from ..terms import build, definitions
 from ..terms.sorts import INT, Fun
 from ..terms.term import App, Num, Term, Var, abstract, lam, substitute, subterms, variable_for
 from .convert import Converter, kl_guards
 from .expressions import Declaration
+from .particulars import ambiguity, is_marked, require_unambiguous, singled_out
 from .shapes import NUMBER, Expression, Shaped
 from .symbols import declaration, typical_value
 
@@ -31,16 +33,47 @@ class Vocabulary(Converter):
     """The symbols of one theorem, with what their declarations say."""
 
     stated: tuple[Term, ...] = ()  # the theorem's hypotheses, as they were written
+    single: frozenset[Var] = frozenset()  # what those treat as one value
 
     def state(self, given: list[object]) -> None:
-        """Take the theorem's hypotheses. Those that merely compare parameters may settle the order of limits."""
-        parts = [part for hypothesis in given for part in build.conjuncts(self.claim(hypothesis))]
-        self.known = tuple(
+        """Take the theorem's hypotheses."""
+        self.known = self.comparisons(map(self.claim, given))
+        self.stated = tuple(map(self.claim, given))
+        self.single = self.particulars(self.stated)
+
+    def comparisons(self, given: Iterable[Term]) -> tuple[Term, ...]:
+        """The hypotheses that merely compare parameters, and so may settle the order of limits."""
+        return tuple(
             part
-            for part in parts
+            for hypothesis in given
+            for part in build.conjuncts(hypothesis)
             if not any(map(self.ranges, part.free)) and not any(t.op in ("sum", "prod") for t in subterms(part))
         )
-        self.stated = tuple(map(self.claim, given))
+
+    def particulars(self, given: Iterable[Term]) -> frozenset[Var]:
+        """The indices and points that are one value in all of these hypotheses, because they are in one of them."""
+        found = (variable for hypothesis in given for variable in singled_out(hypothesis))
+        return frozenset(filter(self._runs, found))
+
+    def require_distinct(self, given: Sequence[Term], subjects: Iterable[Var], keep: frozenset[Var]) -> None:
+        """Refuse a symbol that is one value in a hypothesis and seems to range as well.
+
+        `subjects` are the free variables of the claim, and no hypothesis is closed over those to `keep`.
+        """
+        dummies = self.bound.keys() - set(subjects)
+        parts = [part for hypothesis in given for part in build.conjuncts(hypothesis)]
+        conditions = [set(filter(self._runs, part.free)) for part in parts if not any(map(self._runs, _passed(part)))]
+        for hypothesis in given:
+            for variable in sorted(self.particulars([hypothesis]) & dummies, key=lambda v: v.name):
+                if not is_marked(variable) and self.bound[variable] == self.symbols[variable]:
+                    raise ambiguity(hypothesis, variable)
+            closed = set(self._arguments(hypothesis)) - keep
+            for condition in conditions:  # z > 0, beside f(z) > 0
+                if condition and condition <= closed:
+                    raise ambiguity(hypothesis, min(condition, key=lambda v: v.name))
+
+    def _runs(self, variable: Var) -> bool:
+        return self.declared(variable).role in ("index", "point")
 
     def declared(self, variable: Var) -> Declaration:
         symbol = self.symbols[variable]
@@ -84,17 +117,28 @@ class Vocabulary(Converter):
         return given
 
     def _arguments(self, given: Term, written: Term | None = None) -> list[Var]:
-        nodes = subterms(given if written is None else given & written)
-        passed = {v for node in nodes if isinstance(node, App) or node.op in _AT_A_POINT for v in node.args[-1].free}
-        return [v for v in self.variables(given) if v in passed and self.declared(v).role in ("index", "point")]
+        passed = _passed(given if written is None else given & written)
+        running = [v for v in self.variables(given) if v in passed and self._runs(v)]
+        return [v for v in running if v not in self.single and not is_marked(v)]
 
     def hypothesis(self, given: Term, keep: frozenset[Var] = frozenset()) -> Term:
         """A given in full: almost sure in its random symbols, and closed over its indices and points."""
+        keep |= self.particulars([given])
+        require_unambiguous(given, (v for v in self._arguments(given) if v not in keep))
         written = given  # `S[i] <= i` is about every i, though it becomes a claim about one draw
         # A law may depend on a symbol that was declared earlier, so the latest is bound first.
         while random := [v for v in given.free - keep if self.declared(v).role == "random"]:
             given = self._almost_sure(max(random, key=lambda v: self.symbols[v].serial), given, keep)
         return self.quantified(given, keep, written)
+
+    def about_draws(self, draws: set[Var]) -> Iterator[Term]:
+        """A step about one value of a random symbol is about those that meet the almost sure hypotheses."""
+        laws = {v: self.shaped(self.declared(v).law).term for v in sorted(draws, key=lambda v: v.name)}
+        for hypothesis in self.stated:
+            for part in [hypothesis, *(each for x in build.conjuncts(hypothesis) for each in _at_draws(x, laws))]:
+                random = {v for v in part.free if v in self.symbols and self.declared(v).role == "random"}
+                if random and random <= draws:
+                    yield from build.conjuncts(self.quantified(part))
 
     def _almost_sure(self, symbol: Var, given: Term, keep: frozenset[Var]) -> Term:
         law = self.shaped(self.declared(symbol).law).term
@@ -102,7 +146,7 @@ class Vocabulary(Converter):
             size, laws = law.args
             for i in self._arguments(given):
                 in_range = i.sort == INT and self.facts(i) == [build.between(1, i, size)]
-                if in_range and _at(given, symbol, symbol(i)) == given:
+                if in_range and i not in keep and _at(given, symbol, symbol(i)) == given:
                     one = Var(f"\0{symbol.name}", symbol(i).sort)
                     each = build.ae(laws(i), abstract(one, _at(given, symbol, one), symbol.name))
                     # An empty sample says nothing of its law.
@@ -130,6 +174,12 @@ class Vocabulary(Converter):
         return least
 
 
+def _passed(term: Term) -> set[Var]:
+    """The free variables that occur in an argument or a subscript."""
+    nodes = (node for node in subterms(term) if isinstance(node, App) or node.op in _AT_A_POINT)
+    return {v for node in nodes for v in node.args[-1].free}
+
+
 def _of_values(unknown: Var, value: Expression | None) -> list[Term]:
     """That what is assumed of `value` holds of every value of the unknown function."""
     if value is None:
@@ -147,6 +197,23 @@ def _of_values(unknown: Var, value: Expression | None) -> list[Term]:
 
 def _at(given: Term, sample: Var, value: Term) -> Term:
     return substitute(given, {sample: lam("i", INT, lambda _: value)})
+
+
+def _at_draws(fact: Term, laws: dict[Var, Term]) -> Iterator[Term]:
+    """What `fact`, if it holds almost surely, says of the independent draws that have these laws."""
+    if fact.op == "forall" and (i := variable_for(fact.args[0], fact.free | laws.keys())).sort == INT:
+        body = fact.args[0](i)
+        *guards, inner = body.args if body.op == "implies" else [body]
+        yield from (build.forall(i, build.implies(*guards, each)) for each in _at_draws(inner, laws))
+    elif fact.op == "ae":
+        measure, holds = fact.args
+        for x, law in laws.items():
+            if law == measure:
+                others = {y: laws[y] for y in laws if y != x}
+                yield from _at_draws(holds(x), others) if holds(x).op == "ae" else [holds(x)]
+            elif law.op == "product" and law == definitions.iid(law.args[0], measure):
+                i = variable_for(law.args[1], fact.free | law.free | laws.keys())
+                yield build.forall(i, build.implies(build.between(1, i, law.args[0]), holds(x(i))))
 
 
 def _support(law: Term, x: Term) -> list[Term]:

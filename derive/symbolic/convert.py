@@ -41,7 +41,8 @@ _serial = count()
 def kl_guards(law: Var, body: Term) -> list[Term]:
     """A distribution that is quantified ranges over those for which the divergences in `body` are finite."""
     divergences = (t for t in subterms(body) if t.op == "kl" and not t.loose and t.args[0] == law)
-    return [definitions.finite_kl(*divergence.args) for divergence in divergences]
+    guards = (definitions.finite_kl(*divergence.args) for divergence in divergences)
+    return [guard for guard in guards if guard not in subterms(body)]  # where it is said, it is not also assumed
 
 
 class Converter:
@@ -160,6 +161,8 @@ class Converter:
         op, left, right = RELATIONS[expr.rel_op], self._convert(expr.lhs, scope), self._convert(expr.rhs, scope)
         if fits(left.shape, NUMBER) and fits(right.shape, NUMBER):
             return scalar(Op(op, (left.term, right.term)))
+        if isinstance(right.shape, Vector) and left.term == build.ZERO:
+            left = Shaped(lam("k", INT, lambda _: 0), right.shape)
         if isinstance(left.shape, Vector) and right.term == build.ZERO:
             right = Shaped(lam("k", INT, lambda _: 0), left.shape)
         if op not in ("eq", "ne") or left.shape != right.shape:
@@ -192,18 +195,30 @@ class Converter:
         if isinstance(expr, sympy.Derivative):
             return self._derivative(expr, scope)
         if isinstance(expr, sympy.Subs):
+            if any(value.free_symbols & set(expr.variables[k + 1 :]) for k, value in enumerate(expr.point)):
+                raise DeriveError(f"in {expr}, a value has a symbol that is replaced later; write one Subs in another")
             values = {x: self._convert(value, scope) for x, value in zip(expr.variables, expr.point, strict=True)}
             return self._convert(expr.expr, {**scope, **values})
         if isinstance(expr, sympy.Piecewise):
             if expr.args[-1].cond != sympy.true:
                 raise DeriveError(f"the last case of {expr} must have the condition True")
             return self._cases(scope, *(x for value, test in expr.args[:-1] for x in (test, value)), expr.args[-1].expr)
+        if isinstance(expr, sympy.binomial):
+            return self._binomial(scope, *expr.args)
         op = {"ceiling": "ceil"}.get(name := type(expr).__name__.lower(), name)
         if op in _OF_NUMBERS | _OF_INTEGERS | _CONNECTIVES and type(expr).__module__.startswith("sympy."):
             return self._apply(op, expr.args, scope)
         if expr in (sympy.nan, sympy.zoo):
             raise DeriveError(f"SymPy has evaluated part of this formula to {expr}, as after a division by zero")
         raise DeriveError(f"{expr} ({type(expr).__name__}) is not supported in a formula")
+
+    def _binomial(self, scope: Scope, top: Expression, bottom: Expression) -> Shaped:
+        """SymPy's is the falling factorial over k!, so it has a value for a negative top too."""
+        n, k = self._as(INTEGER, top, scope), self._as(INTEGER, bottom, scope)
+        if self.is_in_order(sympy.S.One, top, scope):
+            return scalar(definitions.binomial(n, k))
+        negated = build.ite(k < 0, 0, Num(-1) ** k * definitions.binomial(k - n - 1, k))
+        return scalar(build.ite(n >= 0, definitions.binomial(n, k), negated))
 
     def _derivative(self, expr: Expression, scope: Scope) -> Shaped:
         *inner, (symbol, order) = expr.variable_count
@@ -351,7 +366,7 @@ class Converter:
         )
 
     @contextmanager
-    def _knowing(self, *facts: Term) -> Iterator[None]:
+    def knowing(self, *facts: Term) -> Iterator[None]:
         outer, self.known = self.known, (*self.known, *facts)
         try:
             yield
@@ -369,10 +384,10 @@ class Converter:
         variable, inner, close = self._bind(symbol, INTEGER, scope)
         first = self._as(INTEGER, low, scope)
         if op == "sum" and high == sympy.oo:
-            with self._knowing(first <= variable):
+            with self.knowing(first <= variable):
                 return self._linear(body, inner, lambda term: definitions.series(first, close(term)))
         last = self._as(INTEGER, high, scope)
-        with self._knowing(build.between(first, variable, last)):
+        with self.knowing(build.between(first, variable, last)):
             if op == "sum":
                 return self._linear(body, inner, lambda term: build.sum_(first, last, close(term)))
             return scalar(Op(op, (first, last, close(self._as(NUMBER, body, inner)))))
@@ -397,7 +412,7 @@ class Converter:
         variable, inner, close = self._bind(symbol, declared.shape, scope)
         facts = [self._as(TRUTH, fact, inner) for fact in declared.facts]
         wanted = [self._as(TRUTH, condition, inner) for condition in where]
-        with self._knowing(*facts, *wanted):
+        with self.knowing(*facts, *wanted):
             term = self._as(TRUTH if op in ("forall", "exists") else NUMBER, body, inner)
         guard = build.conj(*facts, *kl_guards(variable, build.conj(*wanted, build.eq(term, term))), *wanted)
         if op == "forall":

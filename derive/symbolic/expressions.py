@@ -15,7 +15,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 from types import FrameType
@@ -31,7 +31,7 @@ from ..errors import DeriveError
 from ..terms.printing import latex
 from ..terms.term import Term
 from .literals import MAX_EXPONENT, expression
-from .shapes import INTEGER, Expression, Shape
+from .shapes import INTEGER, TRUTH, Expression, Shape, Vector
 
 Role = Literal["parameter", "index", "point", "random"]
 _serial = count()
@@ -53,6 +53,11 @@ def _asked_by_sympy() -> bool:
 def _join(kind: Any, a: Expression, b: Expression) -> Expression:
     """`kind` is `Add`, `Mul` or `Pow`."""
     written = sympy.Expr.__new__(_OPERATIONS[kind], a, b)
+    vectors = [isinstance(_shape(x), Vector) for x in (a, b)]
+    if any(vectors) and (kind is sympy.Pow or all(vectors) != (kind is sympy.Add)):
+        from .convert import Converter  # which imports this module
+
+        Converter().shaped(written)  # which refuses it, before SymPy can take the vectors for numbers
     is_huge = kind is sympy.Pow and b.is_Rational and abs(b) > MAX_EXPONENT
     if is_huge or not all(isinstance(x, sympy.Expr) and x.is_commutative for x in (a, b)):
         return written
@@ -62,6 +67,20 @@ def _join(kind: Any, a: Expression, b: Expression) -> Expression:
     arranged = sympy.Expr.__new__(_ARRANGED[type(value)], *value.args)
     arranged.is_commutative, arranged.written = True, written
     return arranged
+
+
+def _shape(expr: Expression) -> Shape | None:
+    """Enough to tell vectors and relations from numbers, without converting `expr`."""
+    if isinstance(expr, Variable):
+        return expr.declared.shape
+    op = expr.op if isinstance(expr, Applied) else ""
+    if op in ("let", "sum", "expect", "integral", "interval"):
+        return _shape(expr.args[1])
+    if op in ("item", "call", "replaced"):
+        whole = _shape(expr.args[0])
+        return whole if op == "replaced" else getattr(whole, "item" if op == "item" else "result", None)
+    parts = expr.args if isinstance(expr, Operation | sympy.Add | sympy.Mul) else ()
+    return next((shape for shape in map(_shape, parts) if isinstance(shape, Vector)), None)
 
 
 def as_written(expr: Expression) -> Expression:
@@ -75,6 +94,12 @@ def _value(expr: Expression) -> Expression:
 
 def _negative(a: Expression) -> Expression:
     return -a if a.is_Number else _join(sympy.Mul, sympy.S.NegativeOne, a)
+
+
+def _quotient(a: Expression, b: Expression) -> Expression:
+    if isinstance(shape := _shape(b), Vector):
+        raise DeriveError(f"cannot divide by {b}, which is {shape}")
+    return _join(sympy.Mul, a, _join(sympy.Pow, b, sympy.S.NegativeOne))
 
 
 Binary = Callable[[Expression, Expression], Expression]
@@ -109,10 +134,7 @@ class Written:
         lambda a, b: _join(sympy.Add, a, _negative(b)), lambda a, b: sympy.Add(a, sympy.Mul(-1, b))
     )
     __mul__, __rmul__ = _operator(lambda a, b: _join(sympy.Mul, a, b), sympy.Mul)
-    __truediv__, __rtruediv__ = _operator(
-        lambda a, b: _join(sympy.Mul, a, _join(sympy.Pow, b, sympy.S.NegativeOne)),
-        lambda a, b: sympy.Mul(a, sympy.Pow(b, -1)),
-    )
+    __truediv__, __rtruediv__ = _operator(_quotient, lambda a, b: sympy.Mul(a, sympy.Pow(b, -1)))
     __pow__, __rpow__ = _operator(lambda a, b: _join(sympy.Pow, a, b), sympy.Pow)
     __le__, __lt__, __ge__, __gt__ = map(_comparison, ("<=", "<", ">=", ">"))
 
@@ -259,6 +281,15 @@ class Variable(Written, sympy.Symbol):  # type: ignore[misc]
         return self
 
 
+Variable.__name__ = "DeclaredSymbol"  # SymPy's printers go by class name, and it has a Variable of its own
+
+
+def _limiting(symbol: Expression) -> set[Expression]:
+    """The other symbols in its declaration. A supremum or a quantifier over it depends on them."""
+    facts = symbol.declared.facts if isinstance(symbol, Variable) else ()
+    return set(sympy.Tuple(*facts).free_symbols - {symbol})
+
+
 class Applied:
     """An operator that SymPy lacks, or would evaluate. A binder's arguments start with its variable and body."""
 
@@ -281,7 +312,8 @@ class Applied:
             return set(sympy.Tuple(*self.args).free_symbols)
         end = 1 + self.SCOPES[self.op]
         inside, outside = sympy.Tuple(*self.args[1:end]), sympy.Tuple(*self.args[end:])
-        return set(inside.free_symbols - {self.args[0]} | outside.free_symbols)
+        declared = _limiting(self.args[0]) if self.SCOPES[self.op] == 2 else set()
+        return set(inside.free_symbols - {self.args[0]} | outside.free_symbols | declared)
 
     def _eval_subs(self, old: Expression, new: Expression) -> Expression:
         if self.op != "let" and self.op not in self.SCOPES:
@@ -315,6 +347,9 @@ class Node(Applied, Written, sympy.Expr):  # type: ignore[misc]
     is_commutative = True
     # An event or a subset at a point is a relation.
     __and__, __or__, __rshift__, __invert__ = Logical.__and__, Logical.__or__, Logical.__rshift__, Logical.__invert__
+
+    def __bool__(self) -> bool:
+        return _shape(self) != TRUTH or _asked_by_sympy() or Logical.__bool__(self)
 
 
 class Claim(Applied, Logical, Boolean):  # type: ignore[misc]
@@ -361,6 +396,9 @@ def _substituted(expr: Expression, values: dict[Expression, Expression]) -> Expr
         return expr.func(args[0], value, sympy.Tuple(*new.values()), _substituted(args[3], values))
     if op in Applied.SCOPES:
         new, end = renamed(args[:1]), 1 + Applied.SCOPES[op]
+        if Applied.SCOPES[op] == 2 and _limiting(old := args[0]) & values.keys():
+            new[old] = Variable(new[old].name, declared := replace(old.declared))
+            declared.facts = tuple(_substituted(fact, values | new) for fact in declared.facts)
         inside = (_substituted(arg, values | new) for arg in args[:end])
         return expr.func(*inside, *(_substituted(arg, values) for arg in args[end:]))
     if isinstance(expr, ExprWithLimits):
@@ -370,7 +408,11 @@ def _substituted(expr: Expression, values: dict[Expression, Expression]) -> Expr
 
 
 def _primed(symbol: Expression) -> Expression:
-    return Variable(f"{symbol.name}'", symbol.declared) if isinstance(symbol, Variable) else symbol.as_dummy()
+    if not isinstance(symbol, Variable):
+        return sympy.Dummy(f"{symbol.name}'", **symbol._assumptions_orig)
+    primed = Variable(f"{symbol.name}'", declared := replace(symbol.declared))
+    declared.facts = tuple(_substituted(fact, {symbol: primed}) for fact in declared.facts)
+    return primed
 
 
 def ordinary(expr: Expression, known: tuple[Term, ...] = ()) -> Expression:

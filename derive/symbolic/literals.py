@@ -24,8 +24,9 @@ MAX_EXPONENT = 4000  # Python prints no integer of more than 4300 digits
 _DOUBLE = 53
 
 
-def typed_decimal(value: Expression) -> Decimal | None:
-    """The short decimal of which a `Float` is the rounding. One with all its digits in use was computed."""
+def typed_decimal(number: object) -> Decimal | None:
+    """The short decimal of which a float is the rounding. One with all its digits in use was computed."""
+    value = sympy.sympify(number)
     if not value.is_Float:  # SymPy has other classes for zero, the infinities and nan
         return Decimal(0) if value.is_zero else None
     # Beyond a double, SymPy gives a decimal just the precision that its digits need.
@@ -38,7 +39,7 @@ def typed_decimal(value: Expression) -> Decimal | None:
 
 def exact(value: object) -> Expression:
     """The decimal that a float was typed as: 0.05 is 1/20."""
-    if (typed := typed_decimal(sympy.sympify(value))) is None:
+    if (typed := typed_decimal(value)) is None:
         raise DeriveError(f"the float {value} is not an exact number; write a fraction, as in Rational(1, 3)")
     return sympy.Rational(*typed.as_integer_ratio())
 

@@ -28,6 +28,15 @@ def write(folder, body, name="proof.py"):
         ('Theorem("T", shows=x <= 1, given=[0 <= x <= 1])', 4, "write between"),
         ('Theorem("T", shows=x + 1)', 4, "a relation belongs here"),
         ('Theorem("T", shows="x <= 1")', 4, "not the str"),
+        ('Theorem("T", shows=x >= 1.00000000000000001)', 4, "Python rounds 1.00000000000000001 to 1.0"),
+        ('Theorem("T", shows=x >= 1e-400)', 4, "Python rounds 1e-400 to 0.0"),
+        ('Theorem("T", shows=x >= 1e-999999999)', 4, "Python rounds"),
+        ('Theorem("T", shows=x >= 1 - 1e-20)', 4, "Python rounds 1 - 1e-20 to 1.0"),
+        ('Theorem("T", shows=x * 10**-400 >= 0)', 4, "Python rounds"),
+        ('Theorem("T", shows=x != 0 and x * x >= 0)', 4, "would drop a part"),
+        ('Theorem("T", shows=x > 0, given=[0 != x >= 0])', 4, "would drop a part"),
+        (THEOREM + "t.step(x == n or x > n)", 5, "would drop a part"),
+        ('A, B = event("A B"); Theorem("T", shows=A(x) and B(x))', 4, "no truth value"),
         ('Theorem("T")', 4, "shows"),
         ('Theorem("T", shows=x <= n, example={"n": 0})', 4, "breaks the hypothesis n ≥ 1: n = 0"),
         ('Theorem("T", shows=x <= n, example={"n": 1.5})', 4, "not an integer"),
@@ -83,6 +92,24 @@ def test_an_imported_theorem_belongs_to_its_own_file(tmp_path):
     write(tmp_path, THEOREM, "neighbouring_lemma.py")
     path = write(tmp_path, 'from neighbouring_lemma import t\nTheorem("U", shows=x <= x + 2).qed(using=t)')
     assert [theorem.title for theorem in load(path)[0].theorems] == ["U"]
+
+
+def test_arithmetic_on_numbers_that_is_exact_or_unused_is_left_alone(tmp_path):
+    body = "unused = 1 / 3, 2**0.5, 3.141592653589793, 0e-9999, 1_0.0, 1j\n"
+    body += 'Theorem("T", shows=x * (1 / 4 + 0.5) <= 1e-300)'
+    assert text(find(write(tmp_path, body)).statement).startswith("x")
+
+
+@pytest.mark.parametrize("module", ["limits", "parts.limits"])
+def test_each_proof_file_imports_its_own_neighbours(tmp_path, module):
+    for value in "12":
+        (neighbour := tmp_path / value / f"{module.replace('.', '/')}.py").parent.mkdir(parents=True)
+        neighbour.write_text(f"top = {value}\n")
+        path = write(tmp_path / value, f'from {module} import top\nTheorem("T", shows=x <= top)')
+        assert text(find(path).statement) == f"x ≤ {value}"
+    neighbour.write_text("top = 1e-400\n")
+    with pytest.raises(DeriveError, match=r"limits\.py:1: Python rounds"):
+        load(path)
 
 
 def test_names_find_theorems():

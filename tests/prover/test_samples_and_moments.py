@@ -49,7 +49,7 @@ F, fair = function("F", signs), rademacher("e")
 
 count = Sum(Piecewise((2, A[i](z)), (0, True)), i)
 slopes = [for_all(x, Eq(Derivative(cos(x), x), -sin(x))), for_all(x, Derivative(-sin(x), x) >= -1)]
-moments = for_all(a, integrable(exp(a * h[i](w))))
+moments = for_all(i, for_all(a, integrable(exp(a * h[i](w)))))
 
 
 def changed(first, second):
@@ -149,7 +149,7 @@ FINITE = {
     "a range for each": (numbers[1] ** 2, [between(u[i], numbers[i], v[i])], [u[i] <= numbers[i]]),
     "bounded above": (exp(g(w) * a), [g(w) <= b, a > 1], [g(w) <= b, a < 1]),
     "a maximum": (exp(3 * Max(h[i](w), over=i)), [integrable(exp(3 * h[i](w)))], [integrable(exp(h[i](w)))]),
-    "exponential moments": (h[1](w), [moments], [for_all(a, integrable(exp(a * h[i](w))), a > 0)]),
+    "exponential moments": (h[1](w), [moments], [for_all(i, for_all(a, integrable(exp(a * h[i](w))), a > 0))]),
 }
 
 

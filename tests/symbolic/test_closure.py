@@ -40,7 +40,7 @@ S = sample("S", D, count=n)
         (i < j, i < j),
         (between(0, S[i], 1), almost_surely(between(0, z, 1), z, D)),
         (S[i] <= a[i], for_all(i, almost_surely(z <= a[i], z, D))),
-        (S[i] <= S[j], almost_surely(for_all(i, for_all(j, S[i] <= S[j])))),
+        (S[i] <= S[j] + 1, almost_surely(for_all(i, for_all(j, S[i] <= S[j] + 1)))),
         (S[i] <= Sum(S[j], j), almost_surely(for_all(i, S[i] <= Sum(S[j], j)))),
         (f(z) <= Sum(S[j], j), for_all(z, almost_surely(f(z) <= Sum(S[j], j)))),
     ],

@@ -176,3 +176,14 @@ def test_a_range_that_cannot_be_reversed_stays_plain():
     assert term(double) == term(Sum(k, (k, i + 1, count), i))
     theorem = Theorem("T", given=[sympy.Sum(k, (k, 1, n)) > 2, n > -1], shows=sympy.Sum(k, (k, 1, n)) > 1)
     assert not any(part.op == "sub" for each in (*theorem.givens, theorem.statement) for part in subterms(each))
+
+
+def test_a_binomial_has_sympys_value_at_any_integers():
+    for top in range(-3, 4):
+        for bottom in range(-3, 4):
+            found = value_of(sympy.binomial(m, n), [0, 0, Fraction(top), Fraction(bottom)])
+            assert found.lower == sympy.binomial(top, bottom)
+
+
+def test_a_formula_can_be_made_a_python_function():
+    assert sympy.lambdify(x, ordinary(x * (x + 1)))(2) == 6
