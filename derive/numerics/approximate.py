@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 from mpmath import mp
@@ -145,9 +146,15 @@ def _over_range(op: str, empty: int | None) -> Callable[..., Any]:
 
 
 def _series(low: Any, f: Callable[[Any], Any]) -> Any:
-    # nsum sums 1 + 2 + 4 + ... to -1, so first see that the terms shrink.
-    near, far = (max(abs(_float(f(Fraction(int(low) + start + k)))) for k in range(8)) for start in (100, 10_000))
-    if far > near / 4:
+    # nsum sums 1 + 2 + 4 + ... to -1, so first see that the terms keep shrinking: faster than 1/k, if of one sign.
+    starts = (10**2, 10**4, 10**8, 10**16)
+    with mp.extraprec(64):
+        runs = [[_float(f(Fraction(int(low) + start + k))) for k in range(8)] for start in starts]
+    sizes = [max(map(abs, run)) for run in runs]
+    has_one_sign = min(runs[-1]) >= 0 or max(runs[-1]) <= 0
+    if any(4 * far > near for near, far in pairwise(sizes)) or (
+        has_one_sign and 4 * sizes[-1] * starts[-1] > sizes[-2] * starts[-2]
+    ):
         raise _OutOfReachError
     return mp.nsum(lambda k: _float(f(Fraction(int(k)))), [int(low), mp.inf])
 

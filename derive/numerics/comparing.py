@@ -1,27 +1,30 @@
 """Rival bounds on a grid, and the places where one overtakes another.
 
-A crossing is found between two points of the grid at which the order differs, and is then narrowed by bisection.
+A crossing is found between two points at which the order differs, and is then narrowed by bisection.
 """
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import combinations, pairwise
 
+from ..enclosures.reals import Real
 from ..errors import DeriveError
 from ..report import Value
 from ..results import Comparison, Crossing, Row
-from ..terms.sorts import INT
-from ..terms.term import Lam, Num, Term, subterms
+from ..terms.sorts import INT, REAL
+from ..terms.term import Lam, Num, Term, Var, substitute, subterms
 from .digits import check_digits, decimal_text, round_to
 from .evaluation import truth
 from .quantity import Quantity
 
 _MOST_POINTS = 10_000
 _SEARCHED = 65  # further points at which cheap formulas are compared
+_MOST_ADDED = 300  # to those, for one pair
 _EXACT = 4000  # digits, which are enough to print any point of a grid in full
 
 
@@ -32,8 +35,8 @@ class Rival:
     values: Mapping[str, Term]
     varied: tuple[str, ...]  # its own names for the input that runs over the range
 
-    def at(self, point: Fraction) -> dict[str, Term]:
-        return {**self.values, **dict.fromkeys(self.varied, Num(point))}
+    def at(self, point: Fraction | Term) -> dict[str, Term]:
+        return {**self.values, **dict.fromkeys(self.varied, point if isinstance(point, Term) else Num(point))}
 
     @property
     def counts(self) -> bool:
@@ -68,6 +71,23 @@ def _order(first: Rival, second: Rival, point: Fraction, digits: int) -> int:
         if (smaller := truth(a < b, precision)) is not None:
             return -1 if smaller else int(bool(truth(b < a, precision)))
     return 0
+
+
+def _refined(first: Rival, second: Rival, points: Sequence[Fraction], integer: bool, digits: int) -> list[Fraction]:
+    """With more points wherever an enclosure does not show that one of the two stays below the other."""
+    x = Var("\0x", INT if integer else REAL)
+    a, b = (
+        substitute(rival.quantity.term, {rival.quantity.names[name]: value for name, value in rival.at(x).items()})
+        for rival in (first, second)
+    )
+    cells, added = deque(pairwise(points)), list[Fraction]()
+    while cells and len(added) < _MOST_ADDED:
+        low, high = cells.popleft()
+        middle = Fraction((low + high) // 2 if integer else round_to((low + high) / 2, digits))
+        if low < middle < high and truth(a < b, 4 * digits + 64, {x: Real(Real.of(low).lo, Real.of(high).hi)}) is None:
+            added.append(middle)
+            cells += [(low, middle), (middle, high)]
+    return sorted([*points, *added])
 
 
 def _crossings(
@@ -132,8 +152,10 @@ def compared(
         notes += [f"{rival.label}: {error.message}" for error in errors[:1]]
         columns.append(column)
     rows = tuple(Row(_point_text(place), tuple(row)) for place, *row in zip(places, *columns, strict=True))
-    if not any(isinstance(node, Lam) for rival in rivals for node in subterms(rival.quantity.term)):
-        places = sorted({*places, *grid(low, high, _SEARCHED, logarithmic=logarithmic, integer=integer)})
-    found = [each for pair in combinations(rivals, 2) for each in _crossings(*pair, places, integer, digits)]
+    finer = sorted({*places, *grid(low, high, _SEARCHED, logarithmic=logarithmic, integer=integer)})
+    found: list[tuple[Fraction, Crossing]] = []
+    for pair in combinations(rivals, 2):
+        is_costly = any(isinstance(node, Lam) for rival in pair for node in subterms(rival.quantity.term))
+        found += _crossings(*pair, places if is_costly else _refined(*pair, finer, integer, digits), integer, digits)
     crossings = tuple(crossing for _, crossing in sorted(found, key=lambda each: each[0]))
     return Comparison(over, logarithmic, tuple(rival.label for rival in rivals), rows, crossings, tuple(notes))

@@ -18,6 +18,7 @@ from ..terms.term import Num, Term, rebuild, strip_names
 from .approximate import approximate, is_closed_form
 from .evaluation import Evaluation
 from .functions import special_call
+from .integrals import MayDiverge
 
 _ROUGHER = 24  # bits
 _SAFETY = 16  # times the difference of the two precisions
@@ -35,6 +36,8 @@ class _Estimation(Evaluation):
     def _enclosed(self, term: Term, stack: Stack) -> Real:
         try:
             return super()._enclosed(term, stack)
+        except MayDiverge:
+            raise
         except (Unsure, OutOfReach):
             takes_numbers = term.op == "ite" or all(is_number(arg.sort) for arg in term.args)
             if term.loose or takes_numbers or special_call(term) or is_closed_form(term):

@@ -69,18 +69,19 @@ class Evaluation(Enclosing):
     def __init__(self, box: Mapping[Var, Real], most: int = series.MOST_TERMS) -> None:
         super().__init__(box)
         self.most = most  # terms of one sum or product, taken one by one
+        self.is_point = all(side.is_exact for side in box.values())
 
     def truth(self, prop: Term, stack: Stack) -> bool | None:
         answer = super().truth(prop, stack)
         may_be_tie = answer is None and prop.op in ("le", "lt", "eq") and is_number(prop.args[0].sort)
-        if may_be_tie and self.number(prop.args[0] - prop.args[1], stack).integer == 0:
+        if may_be_tie and self.is_point and self.number(prop.args[0] - prop.args[1], stack).integer == 0:
             return prop.op != "lt"
         return answer
 
     def _number(self, term: Term, stack: Stack) -> Real:
         """Floors, signs and poles turn on whether a number is an integer, which no precision can show."""
         value = self._enclosed(term, stack)
-        if not is_number(term.sort) or value.is_exact or not _may_be_one_integer(value):
+        if not (self.is_point and is_number(term.sort)) or value.is_exact or not _may_be_one_integer(value):
             return value
         exact = rational_value(term, lambda part: self.number(part, stack).rational)
         return value if exact is None else Real.of(exact)

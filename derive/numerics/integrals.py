@@ -11,12 +11,16 @@ from typing import Any
 from flint import acb, arb, ctx
 
 from ..enclosures.reals import ZERO, Real, Unsure
-from ..terms.term import Term, substitute
+from ..terms.term import Num, Term, substitute
 from . import tails
 from .curves import Curve
 
 GUARD_BITS = 12  # of the working precision, which truncation may lose
 _MOST_POINTS = 150_000
+
+
+class MayDiverge(Unsure):
+    """The integrand may have a pole, or it falls too slowly. So the integral must not be estimated either."""
 
 
 def is_negligible(error: Any, total: Any) -> bool:
@@ -68,7 +72,8 @@ def _onwards(curve: Curve) -> Real:
             break
         low, high = high, 2 * high
     if best is None:
-        raise Unsure
+        near, far = (quadrature.function(acb(2**k), False) * 2**k for k in (32, 64))
+        raise MayDiverge if not total.is_finite() or 2 * abs(far) > abs(near) else Unsure
     return Real.around(best)
 
 
@@ -78,7 +83,7 @@ def _from_end(curve: Curve, end: Term, middle: Term) -> Real:
     quadrature = _Quadrature(curve)
     if quadrature.function(acb(arb(a.mid(), a.rad() + abs(b - a) * arb(2) ** (-ctx.prec // 2))), False).is_finite():
         if not (value := quadrature.over(a, b)).is_finite():
-            raise Unsure
+            raise MayDiverge
         return Real.around(value)
     t = curve.x
     return _onwards(replace(curve, body=_at(curve, end + (middle - end) / t) * (middle - end) / t**2))
@@ -88,7 +93,15 @@ def between(curve: Curve, low: Term, high: Term) -> Real:
     if (curve.constant(high) - curve.constant(low)).integer == 0:
         return ZERO
     middle = (low + high) / 2
-    return _from_end(curve, low, middle) - _from_end(curve, high, middle)
+    try:
+        return _from_end(curve, low, middle) - _from_end(curve, high, middle)
+    except MayDiverge:
+        if not (curve.constant(low) * curve.constant(high)).hi < 0:
+            raise
+    try:
+        return between(curve, low, Num(0)) + between(curve, Num(0), high)  # 0 is the usual singular point
+    except Unsure:
+        raise MayDiverge from None
 
 
 def beyond(curve: Curve, end: Term, direction: int) -> Real:

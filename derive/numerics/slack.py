@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from flint import ctx
@@ -36,6 +36,12 @@ class Chain:
     given: tuple[Term, ...]
 
 
+def _masses(name: str, pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if len(masses := dict(pairs)) < len(pairs):
+        raise DeriveError(f"{name} must give each point one mass")
+    return masses
+
+
 class _Reader:
     """Reads the values of a model by their sorts, and so learns the size of each finite space."""
 
@@ -46,7 +52,8 @@ class _Reader:
     def value(self, name: str, sort: Sort, given: object) -> Any:
         if isinstance(given, str) and given.lstrip().startswith(("[", "{")):
             try:
-                given = json.loads(re.sub(r"[^\[\]{}:,\s]+", lambda word: json.dumps(word[0]), given))
+                quoted = re.sub(r"[^\[\]{}:,\s]+", lambda word: json.dumps(word[0]), given)
+                given = json.loads(quoted, object_pairs_hook=partial(_masses, name))
             except (ValueError, RecursionError):
                 raise DeriveError(f"cannot read the value of {name}: {given}") from None
         if isinstance(sort, Measure):

@@ -66,3 +66,10 @@ def test_values_beyond_floats_are_drawn_by_their_exponents(tmp_path):
 def test_refusals(target, options, message):
     with pytest.raises(DeriveError, match=message):
         derive.compare(target, **{"over": ("x", 0, 1), **options})
+
+
+def test_two_crossings_between_neighbouring_points():
+    found = derive.compare("(x - 1)^2", "0.0002", over=("x", 0, 30), points=3, digits=4).crossings
+    assert [(each.before, each.after) for each in found] == [("0.9858", "0.9859"), ("1.014", "1.015")]
+    found = derive.compare("|n - 777|", "1.5", over=("n", 1, 10**6)).crossings
+    assert [(each.before, each.after) for each in found] == [("775", "776"), ("778", "779")]

@@ -94,3 +94,8 @@ def test_a_named_law_in_the_theorem():
 def test_refusals(name, model, message):
     with pytest.raises(DeriveError, match=message):
         derive.tightness(name, model)
+
+
+def test_a_law_that_lists_a_point_twice():
+    with pytest.raises(derive.DeriveError, match="each point one mass"):
+        derive.tightness("imbalance", {**COINS, "D": "{0: 1/2, 1: 1/4, 1: 1/2}"})
