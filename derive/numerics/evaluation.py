@@ -69,7 +69,7 @@ class Evaluation(Enclosing):
     def __init__(self, box: Mapping[Var, Real], most: int = series.MOST_TERMS) -> None:
         super().__init__(box)
         self.most = most  # terms of one sum or product, taken one by one
-        self.is_point = all(side.is_exact for side in box.values())
+        self.is_point = all(side.is_exact for x, side in box.items() if is_number(x.sort))
 
     def truth(self, prop: Term, stack: Stack) -> bool | None:
         answer = super().truth(prop, stack)
