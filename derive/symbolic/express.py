@@ -29,7 +29,8 @@ Scope = Mapping[Term, Expression | None]
 _SIGNS = {op: sign for sign, op in RELATIONS.items()}
 _FOLDS = {"add": "__add__", "sub": "__sub__", "mul": "__mul__", "div": "__truediv__", "pow": "__pow__"}
 _NODES = {"exp", "log", "sqrt", "abs", "sign", "max", "min", "kl", "lebesgue", "rademacher", "bernoulli", "normal"}
-_OF_SYMPY = {*FUNCTIONS, "floor", "ceil", "cosh", "sinh", "tanh", "factorial", "binomial"}
+_NODES |= {"binomial"}  # SymPy's has a value at a negative top
+_OF_SYMPY = {*FUNCTIONS, "floor", "ceil", "cosh", "sinh", "tanh", "factorial"}
 _serial = count()
 
 

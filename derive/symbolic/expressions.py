@@ -14,7 +14,7 @@ of the same value. Where that would lose a symbol, as `x/x` does, they see a fun
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
@@ -369,13 +369,19 @@ def claim(op: str, *args: object) -> Expression:
     return _kind(Claim, op)(*map(expression, args))
 
 
+def _piecewise(cases: Iterable[tuple[Expression, Expression]]) -> Expression:
+    """SymPy fails on a condition such as 2 < 0 that it has not evaluated itself."""
+    pairs = (sympy.Tuple(*case).replace(lambda x: x.is_Relational, lambda x: x.func(*x.args)) for case in cases)
+    return sympy.Piecewise(*pairs)
+
+
 _ORDINARY: dict[str, Callable[..., Expression]] = {
-    **{name: getattr(sympy, name) for name in ("exp", "log", "sqrt", "sign")},
+    **{name: getattr(sympy, name) for name in ("exp", "log", "sqrt", "sign", "binomial")},
     **{name: getattr(sympy, name.title()) for name in ("abs", "max", "min", "and", "or", "not", "implies")},
     "sum": lambda i, body, low, high: sympy.Sum(body, (i, low, high)),
     "prod": lambda i, body, low, high: sympy.Product(body, (i, low, high)),
     "interval": lambda t, body, low, high: sympy.Integral(body, (t, low, high)),
-    "cases": lambda *args: sympy.Piecewise(*zip(args[1::2], args[:-1:2], strict=True), (args[-1], True)),
+    "cases": lambda *args: _piecewise([*zip(args[1::2], args[:-1:2], strict=True), (args[-1], True)]),
 }
 
 
@@ -445,4 +451,6 @@ def _ordinary(expr: Expression, known: tuple[Term, ...], bound: dict[Expression,
     args = [_ordinary(part, known, inside if k < end else bound) for k, part in enumerate(parts)]
     if isinstance(expr, Relational):
         return expr.func(*args, evaluate=False)
+    if isinstance(expr, sympy.Piecewise):
+        return _piecewise(args)
     return _ORDINARY[op](*args) if op in _ORDINARY else expr.func(*args)

@@ -35,6 +35,10 @@ def test_ordinary_gives_sympys_own_nodes():
     assert relation.lhs == relation.rhs
 
 
+def test_a_case_that_is_settled_is_dropped():
+    assert ordinary(derive.Piecewise((x, sympy.Lt(2, 0, evaluate=False)), (y, True))) == y
+
+
 def test_sympy_can_print_our_nodes():
     assert sympy.latex(ordinary(a[i] + 1)) == "a_i + 1"
 

@@ -12,6 +12,7 @@ import sympy
 from derive import DeriveError, Eq, Product, Sum, Theorem, indices, integers, reals
 from derive.enclosures.evaluate import enclose
 from derive.symbolic.convert import Converter
+from derive.symbolic.express import express
 from derive.symbolic.expressions import ordinary
 from derive.terms.printing import text
 from derive.terms.term import Num, subterms
@@ -183,6 +184,12 @@ def test_a_binomial_has_sympys_value_at_any_integers():
         for bottom in range(-3, 4):
             found = value_of(sympy.binomial(m, n), [0, 0, Fraction(top), Fraction(bottom)])
             assert found.lower == sympy.binomial(top, bottom)
+
+
+def test_a_term_keeps_its_binomials_in_sympy_and_back():
+    words = Converter()
+    found = words.shaped(sympy.binomial(m, n)).term
+    assert term(express(found, words)) == found
 
 
 def test_a_formula_can_be_made_a_python_function():
