@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .clauses import FUNCTION_PROPERTIES, clauses, declarations
 from .cursor import after_bracket
 from .leniency import choose
-from .parser import Parser, parse
+from .parser import PREFIXED, Parser, parse
 from .source import ReadError, Span
 from .special import GAMMA
 from .syntax import Token
@@ -17,6 +18,7 @@ from .syntax import Token
 _ORDERS = ("O", "o", r"\mathcal{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}", r"\Theta", r"\Omega")
 _USUAL = (*"fghFG", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", GAMMA)
 _OPERATORS = ("E", "I")
+_INCREMENTS = (r"\Delta", r"\delta", "d")
 _ABOUT_FUNCTIONS = ("positive", "nonnegative", "distribution", "KL")
 
 
@@ -83,6 +85,14 @@ def _is_sum(inside: Sequence[Token]) -> bool:
     return any(token.text in ("+", "-", "/", r"\frac", r"\sum", r"\int") for token in inside)
 
 
+def _is_increment(name: str, formulas: Sequence[Sequence[Token]]) -> bool:
+    """Whether it stands only before other things, and before several: Δy/Δx is not y/x, and d(uv) is not duv."""
+    following = [second for tokens in formulas for first, second in pairwise(tokens) if first.text == name]
+    texts = {token.text for token in following}
+    is_prefix = all(token.kind in ("name", "accent") or token.text == "(" for token in following)
+    return is_prefix and len(texts) > 1 and (name != "d" or "(" in texts)
+
+
 def functions_by_use(
     formulas: Sequence[Sequence[Token]], definitions: Sequence[Sequence[Token]], declared: frozenset[str]
 ) -> frozenset[str]:
@@ -93,6 +103,9 @@ def functions_by_use(
     found = set(declared)
     for tokens in definitions:
         found |= {use.name for use in uses(tokens) if use.is_defined and use.inside and not _is_sum(use.inside)}
+    found |= {
+        name + PREFIXED for name in _INCREMENTS if name not in found and _is_increment(name, [*formulas, *definitions])
+    }
     by_name: dict[str, list[Use]] = {}
     for k, tokens in enumerate([*formulas, *definitions]):
         is_declaration = k > 0 and any(token.kind == "word" and token.text in _ABOUT_FUNCTIONS for token in tokens)
@@ -103,7 +116,7 @@ def functions_by_use(
                 by_name.setdefault(use.name, []).append(use)
     for name, each in by_name.items():
         applied = [use.inside for use in each if use.inside]
-        if name in found or name in _OPERATORS or not applied:
+        if name in found or name + PREFIXED in found or name in _OPERATORS or not applied:
             continue
         is_usual = name.rstrip("_") in _USUAL or name.startswith((r"\mathrm", r"\mathcal")) or name[:-1] in declared
         # Nobody writes a product as a(x).

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .binders import INDEX_LETTERS, parts
-from .leniency import doubt, is_lenient, note, tolerate
+from .leniency import choose, doubt, is_lenient, note, tolerate
 from .statements import subjects
 from .syntax import Node, join, letters, number, omitted, rewritten, ungrouped, walk
 
@@ -138,11 +138,27 @@ def with_limits(trees: Sequence[Node], given: Sequence[Node]) -> list[Node]:
         if node.kind == "range":
             if args[1].kind == "number" and args[2].kind == "omitted":
                 args[2] = Node("infinity", "", (), node.span)
+            if args[1].kind == "omitted" and all(name != args[0].text for name, _ in known) and _starts_at_0(node):
+                args[1] = number(0, node.span)
             for k in (1, 2):
                 args[k] = usual(node)[k - 1] if args[k].kind == "omitted" else args[k]
         return replace(node, args=tuple(args)) if args else node
 
     return [filled(_single_sums(tree)) for tree in trees]
+
+
+def _starts_at_0(node: Node) -> bool:
+    """Whether a sum with no lower limit has a term for 0, as one of binomial coefficients has."""
+    x, parts = node.args[0], [part for part, _ in walk(node.args[-1])]
+    if node.text != "sum":
+        return False
+    if any(part.kind == "call" and part.text in ("binom", "factorial") and part.args[-1] == x for part in parts):
+        return True
+    is_index = any(part.kind in ("symbol", "coordinate") and part.args and x.text in letters(part) for part in parts)
+    if is_index or not any(part.kind == "power" and x.text in letters(part.args[1]) for part in parts):
+        return False
+    refusal = f"it is unclear whether {x.text} starts at 0 or at 1; give the limits"
+    return bool(choose(x.span, refusal, "the sum starts at 1", "the sum starts at 0"))
 
 
 def _single_sums(tree: Node) -> Node:

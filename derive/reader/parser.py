@@ -23,6 +23,7 @@ _FENCES = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _USUALLY_FUNCTIONS = ("f", "O", "o", r"\mathcal{O}", r"\Theta", r"\Omega", r"\Gamma", r"\Phi")
 _EXTREMES = (r"\mathrm{max}", r"\mathrm{min}")
 RAISED = "^{(#)}"  # ends the name of a sequence that is written w^{(t)}
+PREFIXED = " prefixed"  # after a name among the functions: it acts on the factor that follows, as in Δx
 _Terms = list[tuple[str, Node]]
 
 
@@ -351,6 +352,12 @@ class Parser(Cursor):
             tolerate(symbol.span, "eigenvalues and singular values are not supported")
             self.position += self.bracket_end(self.bracket_end(1) if self.at("^") else 0)
             return self.opaque(self._place_of(symbol))
+        if symbol.is_letter and symbol.text + PREFIXED in self.functions and self.starts_factor():
+            self.power()
+            return self.opaque(self._place_of(symbol))
+        if is_lenient() and self.at("[", r"\{") and self._takes_brackets(symbol):
+            self.position += self.bracket_end()
+            return self.opaque(self._place_of(symbol))
         mark = "_" * bool(symbol.args)
         base = symbol.text if symbol.text + mark in self.functions else symbol.text.rstrip("'")
         is_function = base + mark in self.functions
@@ -375,6 +382,18 @@ class Parser(Cursor):
         elif is_lenient() and any(argument.kind == "dots" for argument in arguments):
             return self.opaque(self._place_of(symbol))
         return self.node("apply", symbol.text[len(base) :], symbol.span, function, *arguments)
+
+    def _takes_brackets(self, symbol: Node) -> bool:
+        """Whether it is a function, or is somewhere written like `x[n]`, which nobody means as a product."""
+        opener, tokens = self.peek().text, self.tokens
+        runs = zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False)
+        return symbol.is_letter and (
+            symbol.text in self.functions
+            or any(
+                (a.text, b.text, c.kind, d.text) == (symbol.text, opener, "name", CLOSERS[opener])
+                for a, b, c, d in runs
+            )
+        )
 
     def _takes_a_matrix(self, symbol: Node) -> bool:
         r"""Whether this is `\lambda_{\max}(A - B)`, and not a number times a matrix."""

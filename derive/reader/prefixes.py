@@ -201,7 +201,8 @@ def _bare_operand(p: Parser, name: str) -> Node:
             operand.span.to(p.peek().span),
             f"it is unclear where the argument of {name} ends; add parentheses",
         )
-        if not choose(place, refusal, f"{name} takes in what follows", f"{name} takes the first factor"):
+        is_plain = is_lenient() and name in ("log", "ln") and place.text.isalpha()  # nobody means y log x by `\log xy`
+        if is_plain or not choose(place, refusal, f"{name} takes in what follows", f"{name} takes the first factor"):
             while p.starts_factor() and not p.at(*_STOPS):
                 operand = join("product", "", operand, p.power())
             if p.at("/") and not p.at(*FUNCTION_WORDS, ahead=1):

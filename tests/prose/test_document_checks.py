@@ -168,7 +168,7 @@ def test_a_variable_that_has_left_its_expectation(check):
 
 
 def test_the_walk_through(check):
-    before, after = re.findall(r"```markdown\n(.*?)```", (ROOT / "docs/documents.md").read_text("utf-8"), re.S)
+    before, after, *_ = re.findall(r"```markdown\n(.*?)```", (ROOT / "docs/documents.md").read_text("utf-8"), re.S)
     assert [(step.line, step.verdict) for step in steps(check(before))] == [(7, "proved"), (8, "refuted"), (16, "open")]
     assert [(step.line, step.verdict) for step in steps(check(after))] == [(6, "proved"), (9, "refuted")]
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from ...enclosures import decide
 from ...reader import ReadError, Reading
 from ...reader.prose import Doubt, Weight
 from ...terms import definitions as d
@@ -37,6 +38,10 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
         yield Doubt(f"log may be to base {base}", Weight.DECISIVE)
     if Var("i", REAL) in goal.free:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
+    if any(part.op in ("sin", "cos") and _may_be_degrees(part.args[0]) for part in subterms(goal)):
+        yield Doubt("an angle may be in degrees", Weight.DECISIVE)
+    if goal.op == "eq" and not goal.free and _may_be_rounded(*goal.args):
+        yield Doubt("it may be rounded", Weight.DECISIVE)
     if goal.op in ("eq", "vector_eq", "le", "lt", "ge", "gt"):
         left, right = goal.args[-2:]
         # A bound can explain an inequality, but only an equation or a law can explain an equation.
@@ -50,6 +55,19 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
             margin = Num(Fraction(1, 10 ** min(map(len, places[-1:])))) + abs(right) / 50
             if not is_false(abs(left - right) <= margin, givens, 2 * effort):
                 yield Doubt("it may be rounded", Weight.DECISIVE)
+
+
+def _may_be_degrees(angle: Term) -> bool:
+    if angle.op in ("add", "sub", "neg"):
+        return any(map(_may_be_degrees, angle.args))
+    return isinstance(angle, Num) and angle.sort == INT and abs(angle.value) >= 15
+
+
+def _may_be_rounded(left: Term, right: Term) -> bool:
+    """Whether a whole number of two digits or more stands for a value beside it that is not whole."""
+    if not (isinstance(right, Num) and right.sort == INT and abs(right.value) >= 10 and left.sort == REAL):
+        return False
+    return decide(abs(left - right) < 1) is True
 
 
 def _other_base(task: Task, effort: float) -> int | None:

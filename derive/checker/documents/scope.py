@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 from ...reader.documents.pieces import Begin, End, Heading, Problem
 from ...reader.prose import Assertion, Doubt, Hypothesis, Passage, Weight
 from ...reader.prose.formulas import EQUALS
-from ...reader.prose.names import subjects, symbols
+from ...reader.prose.names import squeezed, subjects, symbols
 from .selection import Context, Equation, head, select
 
 _STATEMENTS = ("theorem", "lemma", "proposition", "corollary", "claim", "fact", "conjecture", "exercise", "problem")
 _SHARED = ("assumption", "notation", "hypothesis", "condition")
 _PREAMBLE = re.compile(r"(?i)\b(?:set-?up|setting|notation|assumptions?|preliminaries|definitions?|model)\b")
+_WHOLE = re.compile(r"\\mathbb\s*\{?[NZ]|integer|dots")
 _NUMERIC = re.compile(r"=[-+\d\s./]+$")
 
 
@@ -52,6 +53,7 @@ class Scope:
         self._left: set[Doubt] = set()  # the doubts that it left behind, which are none in its proof
         self._fresh: list[Hypothesis] = []  # of this paragraph
         self._chains = 0
+        self._sentence = Passage()
 
     def read(self, items: Iterable[Passage | Heading | Begin | End | Problem]) -> Scope:
         for item in items:
@@ -131,6 +133,7 @@ class Scope:
 
     def _passage(self, passage: Passage) -> None:
         frame = self._frames[0] if passage.standing else self._frames[-1]
+        self._sentence = passage
         self._expire(passage)
         for name in sorted(passage.introduced):
             self._forget(name)
@@ -223,14 +226,33 @@ class Scope:
     def _in_force(self) -> list[Hypothesis]:
         return [each for frame in self._frames for each in frame.hypotheses]
 
+    def _shadowed(self, assertion: Assertion) -> list[Hypothesis]:
+        """What was said earlier of a letter that "for all" binds anew. Without a new range it keeps the old."""
+        own = [*self._sentence.hypotheses, *assertion.given]
+        letters = {squeezed(each) for each in (*assertion.quantified, *self._sentence.general)}
+        letters |= {name for each in assertion.given if each.kind == "declaration" for name in each.names}
+        ranged = {name for each in own for name in each.names if name in letters}
+        placed = {name for each in own for name in each.names if r"\in" in each.text.split()}
+
+        def is_shadowed(old: Hypothesis) -> bool:
+            if old.kind == "definition":
+                return old.names <= letters and "(" not in old.text.split(" = ")[0]
+            is_whole = bool(_WHOLE.search(old.text)) and old.names.isdisjoint(placed)
+            is_about = bool(old.names) and old.names <= ranged and old.names <= {*map(squeezed, subjects(old.text))}
+            return old.kind == "given" and is_about and not is_whole
+
+        return [old for old in self._in_force() if old not in own and not old.explicit and is_shadowed(old)]
+
     def _context(self, assertion: Assertion) -> Context:
-        frames = self._frames
+        frames, shadowed = self._frames, self._shadowed(assertion)
+        letters = frozenset().union(*(each.names for each in shadowed))
+        lapsed = [doubt for each in shadowed for doubt in _lapsed(each, Weight.STRONG)]
         return select(
             assertion.latex,
-            [*self._in_force(), *assertion.given],
+            [*(each for each in self._in_force() if each not in shadowed), *assertion.given],
             [each for frame in frames for each in frame.distant],
-            [each for frame in frames for each in frame.doubts],
-            [each for frame in frames for each in frame.equations],
+            [*(each for frame in frames for each in frame.doubts), *lapsed],
+            [each for frame in frames for each in frame.equations if letters.isdisjoint(subjects(each.latex))],
             frozenset().union(*(frame.mentioned for frame in frames)),
             frozenset().union(*(frame.fixed for frame in frames)),
         )

@@ -23,6 +23,7 @@ from ..tasks import Proved, proof
 from .asking import is_false
 from .bystanders import refuted_apart
 from .excuses import excuses, free_symbols, taken_for_granted
+from .numbers import against_counterexample, against_proof
 from .questions import Outcome, Shown, Slip, Task
 from .readings import murky, read
 from .slips import find_slip
@@ -37,6 +38,8 @@ def examine(task: Task) -> Outcome:
         )
         return Outcome("unread", error.reason, notices=notices)
     first = link.readings[0]
+    objection = against_counterexample(task, first.claim)
+    foreign = [Doubt(objection, Weight.DECISIVE)] if objection else []
     outcome = _decide(task, link.readings) if task.rounds else Outcome("open")
     if outcome.status != "true" and task.rounds and task.aim != "prove" and first.doubts and (unclear := murky(task)):
         # A hypothesis that is only half modelled counts as unread, and so no longer spoils the counterexample.
@@ -47,12 +50,12 @@ def examine(task: Task) -> Outcome:
         again = examine(replace(task, givens=clear, definitions=kept, rounds=rounds, against=against))
         if again.status == "false":
             unread = (Doubt(f"{given} is unread", Weight.STRONG) for given in unclear)
-            return replace(again, doubts=(*again.doubts, *unread))
+            return replace(again, doubts=(*again.doubts, *foreign, *unread))
     return replace(
         outcome,
         shown=outcome.shown or _shown(first.claim.goal),
         notices=tuple((notice.code, notice.message) for notice in link.notices),
-        doubts=(*doubts, *outcome.doubts),
+        doubts=(*foreign, *doubts, *outcome.doubts),
     )
 
 
@@ -127,6 +130,8 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
     if doubtful := [each for each in unproved if not each.condition.free]:
         return Outcome("open", f"{text(doubtful[0].culprit)} may be undefined: {doubtful[0].reason}")
     stated = [given for given in claim.stated if given.term in used]
+    if objection := against_proof(task, claim, used):
+        return Outcome("open", objection)
     conditions = [each.condition for each in unproved]
     # A rewriting by the reader may rest on any of the givens that it added.
     added = [(term, reason) for term, reason in claim.unwritten if term in used or claim.trusted]

@@ -21,6 +21,7 @@ _IID = r"\overset{iid}{\sim}"
 _DECLARES = (r"\in", r"\sim", _IID, r"\perp", r"\ll", r"\succ", r"\succeq", r"\subset", r"\subseteq", r"\notin")
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\leftarrow", r"\gets", r"\rightarrow")
 _SIDE_CONDITION = re.compile(r"\b(?:for|forall|where|with|if|when|whenever|provided|given|s\.t|such that|subject to)\b")
+_FOR_ALL = re.compile(r"(?:forall|\b(?:all|any|every|each))\W*$")
 _NUMBER = re.compile(r"[-+\d\s./]+|\\[dt]?frac\W*\d+\W*\d+\W*|[-+]?\\infty")
 _SPACE = re.compile(r"\\in\s*\\mathbb\{?\s*[RZ]\}?(?:\^.*)?$|\\to")
 _PROBABILITY = re.compile(r"\s*(?:[pP]|\\Pr|\\math(?:bb|rm)\{Pr?\})\s*(?:\\left)?\([^()]*[=<>][^()]*\)\s*")
@@ -67,6 +68,16 @@ def _plain_names(text: str) -> bool:
     return bool(names := names_in(text)) and not any(name.arguments for name in names)
 
 
+def _quantified(formula: Math) -> frozenset[str]:
+    r"""The x of `\forall x`, `\text{for all } x > a` and `\forall a < x < b`."""
+    found: set[str] = set()
+    for chain in (chain for chain in formula.chains if _FOR_ALL.search(chain.lead)):
+        sides = [*(link.left for link in chain.links[:1]), *(link.right for link in chain.links)] or [chain.text]
+        listed = (names_in(str(side).rstrip(".:")) for side in (sides[1:-1] or sides))
+        found |= {name.text for name in next(filter(None, listed), []) if not name.index and not name.arguments}
+    return frozenset(found)
+
+
 def hypotheses_of(text: str, chain: Chain, reach: Reach) -> list[Hypothesis]:
     sides = [str(chain.links[0].left), str(chain.links[0].right)] if chain.links else [text.split(":")[0]]
     names = frozenset(name.key for name in next(filter(None, map(names_in, sides)), []))
@@ -86,6 +97,7 @@ class Relations:
     def __init__(self, formula: Math, cue: Cue, doubts: list[Doubt], passage: Passage, *, asserted: bool) -> None:
         self.formula, self.cue, self.doubts, self.passage, self.asserted = formula, cue, doubts, passage, asserted
         self.chains = [chain for chain in formula.chains if chain.links]
+        self.quantified = _quantified(formula)
 
     def read(self, earlier: Sequence[Chain] = ()) -> None:
         """`earlier` has the chains of the formula before, to which an opening arrow points."""
@@ -207,6 +219,7 @@ class Relations:
                     given,
                     chain.continues,
                     local=local or not self.asserted,
+                    quantified=self.quantified,
                     defines=definition if link is first and not local else None,
                 )
             )

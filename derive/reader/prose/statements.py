@@ -62,6 +62,7 @@ class Assertion:
     forced: bool = False  # a `derive: claim`
     local: bool = False  # part of an implication, and so of no use after its sentence
     system: Span | None = None  # its display, if the sentence calls the rows equations, each a demand of its own
+    quantified: frozenset[str] = frozenset()  # the letters after a "for all" in its formula
     defines: Hypothesis | None = None  # `x = ...` with no word to say whether it defines x or claims something of it
 
     @property

@@ -1,0 +1,85 @@
+"""Notation that a document uses in another sense than that of real numbers side by side."""
+
+import pytest
+
+from derive.checker.documents import PRELOAD, check_document
+from derive.checker.pool import Pool
+from derive.reader.documents import read_text
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    def verdicts(source):
+        report = check_document(read_text(source.replace("¶", "\n\n"), kind="md"), pool)
+        return [step.verdict for part in report.theorems for step in part.steps if step.verdict != "assumed"]
+
+    with Pool(1, 120, PRELOAD) as pool:
+        yield verdicts
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"Let $x > 0$.¶We have $$|x| = x \quad \forall x \in \mathbb{R}.$$",
+        r"Let $x > 0$.¶For all $x \in \mathbb{R}$ we have $$|x| = x.$$",
+        r"Let $x > 2$.¶We have $$x^2 \ge x \quad \text{for all } x > 0.$$",
+        r"Let $x = 0$. Then $$\sin x = x \quad \forall x.$$",
+        r"Let $x > 0$. Then $$|x| = x.$$¶Thus $$2|x| = 2x, \quad x \in \mathbb{R}.$$",
+        r"Let $z \in \mathbb{C}$. Then $$|z|^2 = z^2.$$",
+        r"Let $z = x + iy$. Then $$z^2 \ge 0.$$",
+        r"Let $\omega = e^{2\pi i/n}$. Then $$\omega^2 \ge 0.$$",
+        r"Let $f : \mathbb{R} \to \mathbb{C}$. Then $$f(x)^2 \ge 0.$$",
+        r"Let $x, y \in \mathbb{H}$. Then $$xy = yx.$$",
+        r"Let $A : \mathbb{R} \to \mathbb{R}^{d\times d}$. Then $$A(s) A(t) = A(t) A(s).$$",
+        r"Let $S, T : V \to V$. Then $$ST = TS.$$",
+        r"Let $A \subset \mathbb{R}$. Then $$A + A = 2A.$$",
+        r"Let $A = [0, 1]$. Then $$A - A = 0.$$",
+        r"Let $D = \frac{d}{dx}$. Then $$Dx = xD.$$",
+        r"Let $a \in [0, \infty]$. Then $$a < a + 1.$$",
+        r"Let $k \in \mathbb{R}$. Then $$\sigma_k + \lfloor k \rfloor = \sigma_k + k.$$",
+        r"Let $n \in \mathbb{N} \cup \{0\}$. Then $$\sum_{i=1}^n 1 \ge 1.$$",
+        r"We have $$(f * g)^2 = f^2 * g^2.$$",
+        r"We have $$\frac{\Delta y}{\Delta x} = \frac{y}{x}.$$",
+        r"We have $$\Delta(xy) = x \Delta y.$$",
+        r"We have $$V[2X] = 2V[X].$$",
+        r"We have $$P\{X + Y\} = P\{X\} + P\{Y\}.$$",
+        r"We have $$\sum_k \binom{n}{k} = 2^n - 1.$$",
+        r"Let $x, y > 0$. Then $$\log xy = y \log x.$$",
+    ],
+)
+def test_a_false_step_is_not_proved(verdicts, source):
+    assert verdicts(source)[-1] != "proved"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"We have $$d(uv) = u\,dv + v\,du.$$",
+        r"We have $$\Delta(x^2) = 2x\,\Delta x + (\Delta x)^2.$$",
+        r"We have $$\sin(180 - x) = \sin x.$$",
+        r"We have $$e^{10} = 22026.$$",
+        r"Let $x \in \mathbb{F}_2$. Then $$x + x = 0.$$",
+    ],
+)
+def test_a_true_step_is_no_error(verdicts, source):
+    assert verdicts(source) == ["open"]
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        (r"Let $x > 0$.¶We have $$|x| = x \quad \forall x.$$", "proved"),
+        (r"Let $a_i > 0$.¶We have $$|a_i| = a_i \quad \forall i \in \{1, \dots, n\}.$$", "proved"),
+        (r"Let $z \in \mathbb{C}$. Then $$(z+1)^2 = z^2 + 2z + 1.$$", "proved"),
+        (r"Let $S \subset \mathbb{R}$. Then $$\frac{2}{|S|} - \frac{1}{|S|} = \frac{1}{|S|}.$$", "proved"),
+        (r"We have $$\frac{(x + \Delta x)^2 - x^2}{\Delta x} = 2x + \Delta x.$$", "proved"),
+        (r"Let $\delta > 0$. Then $$\delta(x + y) = \delta x + \delta y.$$", "proved"),
+        (r"We have $$a[b + c] = ab + ac.$$", "proved"),
+        (r"We have $$\sum_k \binom{n}{k} = 2^n.$$", "proved"),
+        (r"We have $$\sum_{i \le n} 2^i = 2^{n+1} - 1.$$", "proved"),
+        (r"We have $$12 \cdot 12 = 143.$$", "refuted"),
+        (r"Let $x$ be real. Then $$\sin(x + \pi) = \sin x.$$", "refuted"),
+    ],
+)
+def test_the_plain_sense_keeps_its_verdict(verdicts, source, verdict):
+    assert verdicts(source) == [verdict]
