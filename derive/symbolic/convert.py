@@ -127,8 +127,11 @@ class Converter:
     # Arithmetic and relations
 
     def _add(self, expr: Expression, scope: Scope) -> Shaped:
-        parts = list(expr.args)
-        if not isinstance(expr, Operation):  # SymPy has lost the order: positive terms read best first
+        if isinstance(expr, Operation):  # a long sum nests to the left, deeper than Python would recurse
+            parts = list(expr.args)
+            while isinstance(first := as_written(parts[0]), Operation) and first.builder is sympy.Add:
+                parts[:1] = first.args
+        else:  # SymPy has lost the order: positive terms read best first
             parts = sorted(expr.as_ordered_terms(), key=lambda part: bool(part.as_coeff_Mul()[0] < 0))
         return reduce(partial(arithmetic.plus, where=expr), (self._convert(part, scope) for part in parts))
 

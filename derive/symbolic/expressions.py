@@ -107,10 +107,12 @@ Binary = Callable[[Expression, Expression], Expression]
 
 def _operator(written: Binary, evaluated: Binary) -> tuple[Binary, Binary]:
     def forward(self: Expression, other: object) -> Expression:
-        return evaluated(self, other) if _asked_by_sympy() else written(self, expression(other))
+        return evaluated(_value(self), _value(other)) if _asked_by_sympy() else written(self, expression(other))
 
     def backward(self: Expression, other: object) -> Expression:
-        return evaluated(sympy.sympify(other), self) if _asked_by_sympy() else written(expression(other), self)
+        if _asked_by_sympy():
+            return evaluated(sympy.sympify(other), _value(self))
+        return written(expression(other), self)
 
     return forward, backward
 

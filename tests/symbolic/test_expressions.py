@@ -23,6 +23,7 @@ def test_sympy_can_work_on_what_was_written():
     assert sympy.simplify(x / x - 1) == 0
     assert sympy.sin(-x) == ordinary(-sympy.sin(x))
     assert sympy.solve(ordinary(2 * x - y), x) == [ordinary(y / 2)]
+    assert sympy.Matrix([[x + 1, y], [x * 1, 1]]).det() == ordinary(x + 1 - x * y)
     assert sympy.gcd(x**2, x) == x
     assert sympy.factor(x**2 - 1) == ordinary((x - 1) * (x + 1))
     assert (x / y).subs({x: 1, y: 4}) == sympy.Rational(1, 4)
@@ -37,6 +38,10 @@ def test_ordinary_gives_sympys_own_nodes():
 
 def test_a_case_that_is_settled_is_dropped():
     assert ordinary(derive.Piecewise((x, sympy.Lt(2, 0, evaluate=False)), (y, True))) == y
+
+
+def test_a_long_sum_is_converted():
+    assert len(Converter().shaped(sum(k * x for k in range(1, 600))).term.args) == 600
 
 
 def test_sympy_can_print_our_nodes():
