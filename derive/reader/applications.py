@@ -110,7 +110,7 @@ def functions_by_use(
     for k, tokens in enumerate([*formulas, *definitions]):
         is_declaration = k > 0 and any(token.kind == "word" and token.text in _ABOUT_FUNCTIONS for token in tokens)
         for use in uses(tokens):
-            if k == 0 and use.name in _ORDERS and use.inside and use.name not in found:
+            if (k == 0 or k >= len(formulas)) and use.name in _ORDERS and use.inside and use.name not in found:
                 use.span.refuse("only exact relations can be checked, and this is an order of growth")
             if not use.is_label and not (is_declaration and use.inside is None):
                 by_name.setdefault(use.name, []).append(use)

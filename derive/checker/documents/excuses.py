@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -12,10 +12,11 @@ from functools import partial
 from ...enclosures import decide
 from ...reader import ReadError, Reading
 from ...reader.prose import Doubt, Weight
+from ...reader.prose.names import subjects
 from ...terms import definitions as d
 from ...terms.printing import text
 from ...terms.sorts import INT, REAL, VECTOR, Measure, is_number
-from ...terms.term import Num, Term, Var, subterms
+from ...terms.term import Num, Term, Var, substitute, subterms
 from .asking import is_false
 from .questions import Task
 from .readings import read
@@ -23,6 +24,8 @@ from .readings import read
 _DECIMALS = re.compile(r"\d\.(\d+)")
 _LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
 _COUNTS = frozenset("dkmnKNT")
+_COUNTERS = frozenset("jklmnN")
+_PERIODIC = ("sin", "cos", "floor", "ceil")
 _RATES = ("p", "q", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\gamma", r"\beta")
 _EQUATES = ("eq", "vector_eq", "has_law", "independent", "mutually_independent")
 _SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm")
@@ -40,6 +43,8 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
     if any(part.op in ("sin", "cos") and _may_be_degrees(part.args[0]) for part in subterms(goal)):
         yield Doubt("an angle may be in degrees", Weight.DECISIVE)
+    if counts := _may_be_integers(task, goal, givens, effort):
+        yield Doubt(f"{counts} may be meant as an integer", Weight.DECISIVE)
     if goal.op == "eq" and not goal.free and _may_be_rounded(*goal.args):
         yield Doubt("it may be rounded", Weight.DECISIVE)
     if goal.op in ("eq", "vector_eq", "le", "lt", "ge", "gt"):
@@ -55,6 +60,18 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
             margin = Num(Fraction(1, 10 ** min(map(len, places[-1:])))) + abs(right) / 50
             if not is_false(abs(left - right) <= margin, givens, 2 * effort):
                 yield Doubt("it may be rounded", Weight.DECISIVE)
+
+
+def _may_be_integers(task: Task, goal: Term, givens: Sequence[Term], effort: float) -> str:
+    """The undeclared counters, if it is not refuted at their whole values, as sin(kπ) = 0 is not."""
+    places = [part for part in subterms(goal) if part.op in _PERIODIC]
+    places += [part.args[1] for part in subterms(goal) if part.op == "pow"]
+    declared = {x for each in task.givens if re.search(r"mathbb\{R|real", each) for x in subjects(each)}
+    counters = {x for part in places for x in part.free if x.sort == REAL and x.name in _COUNTERS - declared}
+    whole = {x: Var(x.name, INT) for x in counters}
+    if not whole or is_false(substitute(goal, whole), [substitute(each, whole) for each in givens], 2 * effort):
+        return ""
+    return ", ".join(sorted(map(text, counters)))
 
 
 def _may_be_degrees(angle: Term) -> bool:

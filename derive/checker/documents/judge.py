@@ -109,7 +109,7 @@ class Judge:
         if found.blamed:
             message = found.reason("its hypotheses")
             return Outcome("vacuous", message, outcome.shown, used=outcome.used, notices=outcome.notices)
-        return replace(outcome, witnessed=found.witnessed)
+        return replace(outcome, witnessed=found.witnessed and outcome.is_modelled)
 
     def _judge(self, number: int) -> Judgement:
         step = self.steps[number]
@@ -150,7 +150,8 @@ class Judge:
         latex, random = randomised(step.assertion.latex, context.givens)
         givens = [each.text if each.explicit else pinned(each.text, context.fixed) for each in context.givens]
         definitions, distant = (tuple(each.text for each in kind) for kind in (context.definitions, context.distant))
-        return Task(latex, (*givens, *random), definitions, distant, effort.alone, effort.aside)
+        ranges = tuple((each.text, condition) for each in context.definitions for condition in each.ranges)
+        return Task(latex, (*givens, *random), definitions, distant, effort.alone, effort.aside, ranges=ranges)
 
     def _proofread(self, step: Step) -> Outcome:
         """A definition cannot be false, but its shapes may not fit, or a variable may have left its sum."""

@@ -25,6 +25,7 @@ class Task:
     # "judge" it; only "prove" it; or "weigh" its counterexample: look for what may excuse it, and for a slip.
     aim: Literal["judge", "prove", "weigh"] = "judge"
     against: Weight = Weight.NONE  # a sign of a slip that is lighter than this would change nothing
+    ranges: tuple[tuple[str, str], ...] = ()  # definitions, each with a condition on its argument or index
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,4 +55,5 @@ class Outcome:
     # Of a proof: all its hypotheses, and those that it uses. The judge has them examined.
     hypotheses: Hypotheses | None = None
     needed: frozenset[Term] = frozenset()
+    is_modelled: bool = True  # if not, a term of theirs is not looked into, and values for it show nothing
     witnessed: bool = False

@@ -25,6 +25,7 @@ from .bystanders import refuted_apart
 from .excuses import excuses, free_symbols, taken_for_granted
 from .numbers import against_counterexample, against_proof
 from .questions import Outcome, Shown, Slip, Task
+from .ranges import out_of_range
 from .readings import murky, read
 from .slips import find_slip
 
@@ -130,7 +131,7 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
     if doubtful := [each for each in unproved if not each.condition.free]:
         return Outcome("open", f"{text(doubtful[0].culprit)} may be undefined: {doubtful[0].reason}")
     stated = [given for given in claim.stated if given.term in used]
-    if objection := against_proof(task, claim, used):
+    if objection := against_proof(task, claim, used) or out_of_range(task, reading):
         return Outcome("open", objection)
     conditions = [each.condition for each in unproved]
     # A rewriting by the reader may rest on any of the givens that it added.
@@ -155,6 +156,7 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
         undefined=_undefined(reading, unproved, effort),
         added=additions(unstated),
         guessed=(*reading.choices, *claim.guessed),
+        is_modelled=all(map(_has_own_names, required)),
         hypotheses=Hypotheses(required, facts, claim.goal, claim.inverses),
         needed=frozenset([*used, *conditions, *(term for term, _ in added)]),
     )
@@ -197,6 +199,7 @@ def _refuted(task: Task, reading: Reading, effort: float, *, is_sole: bool = Tru
     if (witness := refute(claim.goal, claim.hypotheses, effort=effort)) is None:
         return Outcome("open", "no counterexample could be confirmed")
     doubts = list(excuses(task, reading, max(effort, 0.15)))
+    doubts += [Doubt(reason, Weight.DECISIVE) for reason in [out_of_range(task, reading)] if reason]
     doubts += [] if is_sole else [Doubt("a factor may be a function", Weight.SLIGHT)]
     against = max([task.against, *(doubt.weight for doubt in doubts)])
     slip = find_slip(claim, effort, task.aside, against) if against < Weight.DECISIVE else Slip()

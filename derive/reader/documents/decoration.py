@@ -190,6 +190,9 @@ class Cleaner:
         )
         if sign == "=" and _DEFINING.fullmatch(word):
             return [whole.replaced(":=")]
+        if sign == "=" and word in ("+c", "+C", "const"):
+            return [whole.replaced(r"\approx")]
+        word = "law" if word == "L" and "cal" in above.string else word  # a plain L is for l'Hôpital
         key = {"set": "!", "D": "d", "law": "d", "dist": "d", "IID": "iid", "!": "!" if sign == "=" else "?"}
         if (special := rf"\overset{{{key.get(word, word)}}}{{{sign}}}") in RELATIONS:
             return [whole.replaced(special)]

@@ -22,6 +22,9 @@ _DECLARES = (r"\in", r"\sim", _IID, r"\perp", r"\ll", r"\succ", r"\succeq", r"\s
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\leftarrow", r"\gets", r"\rightarrow")
 _SIDE_CONDITION = re.compile(r"\b(?:for|forall|where|with|if|when|whenever|provided|given|s\.t|such that|subject to)\b")
 _FOR_ALL = re.compile(r"(?:forall|\b(?:all|any|every|each))\W*$")
+_RANGE = re.compile(r"[<>]|\\(?:[lg]eq?|neq?)(?![a-z])|\\in\s*(?:\\left)?[(\[][^,]*,")
+_WEAKENS = re.compile(r"\b(?:or|mod|modulo|not|unless)\b|\\(?:lor|vee|neg)\b")
+_IN_A_SET = re.compile(r"([a-z])\s*\\in\s*(?:[A-Z]|\\mathcal\s*\{?[A-Z]\}?)")
 _NUMBER = re.compile(r"[-+\d\s./]+|\\[dt]?frac\W*\d+\W*\d+\W*|[-+]?\\infty")
 _SPACE = re.compile(r"\\in\s*\\mathbb\{?\s*[RZ]\}?(?:\^.*)?$|\\to")
 _PROBABILITY = re.compile(r"\s*(?:[pP]|\\Pr|\\math(?:bb|rm)\{Pr?\})\s*(?:\\left)?\([^()]*[=<>][^()]*\)\s*")
@@ -101,6 +104,29 @@ class Relations:
 
     def read(self, earlier: Sequence[Chain] = ()) -> None:
         """`earlier` has the chains of the formula before, to which an opening arrow points."""
+        known = self.passage.hypotheses
+        before = len(known)
+        self._read(earlier)
+        if self._is_compound():
+            parts = [each for each in known[before:] if each.kind != "declaration"]
+            known[before:] = [each for each in known[before:] if each not in parts]
+            reason = f"the formula at line {self.formula.span.line} is unread"
+            self.passage.doubts += [Doubt(reason, Weight.STRONG, subjects(each.text)) for each in parts]
+        for member in filter(None, (_IN_A_SET.fullmatch(str(chain.text)) for chain in self.chains[1:])):
+            for k, each in enumerate(known[before:], before):  # `a_i > 0, i \in S` is not said of every i
+                if each.kind == "given" and re.search(rf"_\{{?{member[1]}(?![A-Za-z])", each.text):
+                    known[k] = replace(each, text=rf"{each.text} \text{{ for all }} {member[0]}")
+
+    def _is_compound(self) -> bool:
+        r"""Whether the formula can hold while a relation in it does not, as `x > 0 \lor y > 0` can."""
+        arrows = [k for k, chain in enumerate(self.chains) if k and arrow_of(chain)]
+        is_implication = self.cue.supposes and bool(arrows) and not self._is_equation(self.chains[arrows[0] - 1])
+        chains = [chain for chain in self.formula.chains if chain.text]
+        some = [str(chain.text)[0] for chain in chains if re.search(r"\bsome\b|exists", chain.lead)]
+        runs = any(re.search(rf"[_(]\{{?{re.escape(x)}(?![A-Za-z])", str(self.formula.text)) for x in some)
+        return is_implication or runs or any(_WEAKENS.search(chain.lead) for chain in chains)
+
+    def _read(self, earlier: Sequence[Chain]) -> None:
         arrows = [k for k, chain in enumerate(self.chains) if arrow_of(chain)]
         conditions = [chain for chain in self.chains if self._is_side_condition(chain)]
         given = tuple(each for chain in conditions for each in hypotheses_of(str(chain.text), chain, "sentence"))
@@ -175,7 +201,7 @@ class Relations:
             if not any(link.relation in EQUALS for link in links):
                 return
         named = None if chain.continues else defined_name(first)
-        definition = None if named is None else self._definition(first, *named, guarded=bool(given))
+        definition = None if named is None else self._definition(first, *named, given=given)
         is_stipulated = cue.supposes and not chain.continues and (not display or words.STIPULATES.match(cue.word))
         is_square = first.relation in EQUALS and name_of(re.sub(r"\^\s*\{?2\}?$", "", str(first.left))) and not named
         if definition and not local and (cue.supposes or first.relation in (":=", "=:") or "where" in chain.lead):
@@ -224,7 +250,7 @@ class Relations:
                 )
             )
 
-    def _definition(self, link: Link, name: Name, value: str, *, guarded: bool) -> Hypothesis:
+    def _definition(self, link: Link, name: Name, value: str, *, given: Sequence[Hypothesis]) -> Hypothesis:
         head = link.right if link.relation == "=:" else link.left
         reach = self.cue.reach
         if _NUMBER.fullmatch(value) and self.cue.kind != "assumes":
@@ -232,9 +258,12 @@ class Relations:
         if name.text in ("i", "j"):
             reach = "sentence"
         # A definition by cases, a row at a time, holds only beside its condition.
-        if guarded and any(re.search(r"\b(?:if|when|otherwise)\b", chain.lead) for chain in self.formula.chains):
+        if given and any(re.search(r"\b(?:if|when|otherwise)\b", chain.lead) for chain in self.formula.chains):
             return Hypothesis(rf"{head} = \text{{by cases}}", link.span, frozenset([name.key]), "definition", reach)
-        return Hypothesis(f"{head} = {value}", link.span, frozenset([name.key]), "definition", reach)
+        own = symbols(" + ".join([*name.arguments, name.index or "0"]))
+        bounds = (each.text for each in given if each.kind == "given" and _RANGE.search(each.text))
+        ranges = tuple(each for each in bounds if symbols(each) & own and "dots" not in each)
+        return Hypothesis(f"{head} = {value}", link.span, frozenset([name.key]), "definition", reach, ranges=ranges)
 
     def _define(self, definition: Hypothesis, link: Link) -> None:
         if _PROBABILITY.fullmatch(str(link.right)) and re.search(r"\||\\mid", str(link.right)):

@@ -31,6 +31,7 @@ class Hypothesis:
     reach: Reach = "scope"
     stands_for: str = ""  # the definition of which it is the part that can be read
     explicit: bool = False  # from a `derive: given` or from --given
+    ranges: tuple[str, ...] = ()  # of a definition: the conditions beside it on its arguments and indices
 
 
 @dataclass(frozen=True, slots=True)
