@@ -18,7 +18,7 @@ from .running import Run
 __all__ = ["watch"]
 
 _PAUSE = 0.02
-Stamp = tuple[int, int, int] | None
+Stamp = tuple[int, int, int]
 
 
 def watch(
@@ -45,7 +45,7 @@ def watch(
     with closing(Run(jobs, timeout, scheduler, progress, keeps=True)) as run:
         while True:
             # Stamps are taken first, so that a save during the check is not missed.
-            stamps = _stamps(named, read)
+            began, stamps = time.time_ns(), _stamps(named, read)
             token = opened.set(read)
             try:
                 outcome: Report | DeriveError = _check_all(targets, as_written, False, reading, run)[1]
@@ -56,7 +56,8 @@ def watch(
                 read.add(Path(error.path or ""))
             finally:
                 opened.reset(token)
-            stamps = _stamps(named, read) | stamps
+            # A file that is new to us may have been saved since it was read. With no stamp, it counts as changed.
+            stamps = {path: stamp for path, stamp in _stamps(named, read).items() if stamp[0] <= began} | stamps
             yield outcome
             _wait(named, read, stamps)
 
@@ -65,7 +66,7 @@ def _file_of(target: str) -> Path | None:
     return next((Path(each) for each in (target, target.rpartition(":")[0]) if each and os.path.exists(each)), None)
 
 
-def _stamp(path: Path) -> Stamp:
+def _stamp(path: Path) -> Stamp | None:
     try:
         found = path.stat()
     except OSError:

@@ -110,3 +110,23 @@ def test_the_command_prints_one_report_a_line_until_it_is_interrupted(tmp_path):
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait() == 130
     assert workers and not any(map(is_alive, workers))
+
+
+def test_an_include_that_is_saved_during_its_first_check(tmp_path):
+    (tmp_path / "main.tex").write_text("\\input{part}\n")
+    (part := tmp_path / "part.tex").write_text("\\[ x + x = 2x \\]\n")
+
+    def save(*_):
+        if "3" not in part.read_text():
+            part.write_text("\\[ x + x = 2x + 3 - 3 \\] \\[ y - y = 0 \\]\n")
+
+    with closing(derive.watch(tmp_path / "main.tex", jobs=1, progress=save)) as run:
+        assert [len(verdicts(next(run))) for _ in range(2)] == [1, 2]
+
+
+def test_an_include_that_does_not_exist_yet(tmp_path, watching):
+    (tmp_path / "main.tex").write_text("\\[ x + x = 2x \\] \\input{part}\n")
+    following = watching(tmp_path / "main.tex")
+    assert verdicts(following()[0]) == ["proved"]
+    (tmp_path / "part.tex").write_text("Also \\[ y - y = 0 \\]\n")
+    assert verdicts(following()[0]) == ["proved", "proved"]

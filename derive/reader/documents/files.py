@@ -14,7 +14,7 @@ from .limits import FILE_BYTES
 from .text import File
 
 KINDS = {".tex": "tex", ".ltx": "tex", ".md": "md", ".markdown": "md", ".qmd": "md", ".rmd": "md", ".txt": "txt"}
-# While it is set, it gains each file that is read.
+# While it is set, it gains each file that is read, or is looked for in vain.
 opened: ContextVar[set[Path]] = ContextVar("opened")
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")

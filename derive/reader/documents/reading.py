@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...errors import DeriveError
 from . import limits, masters
-from .files import KINDS, inside, normalised, project_of, read_file, real
+from .files import KINDS, inside, normalised, opened, project_of, read_file, real
 from .hiding import visible_latex
 from .macros import Expander
 from .markdown import visible_markdown
@@ -216,6 +216,7 @@ class _Reader:
         places = [*self._places(f"{name}.tex"), *self._places(name)]
         allowed = [each for each in places if self._root and inside(each, self._root)]
         if (path := next(filter(os.path.isfile, allowed), None)) is None:
+            opened.get(set()).update(allowed)  # it may be written later
             outside = not {*self._places(name)[:1], places[0]} <= {*allowed}
             raise _RefusedError("it is outside the project; --root widens that" if outside else "there is no such file")
         if real(path) == self._until:
