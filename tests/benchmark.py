@@ -175,7 +175,7 @@ class Bench:
         show("  its largest process with --jobs 1", one.megabytes, "MB", "", most=500)
 
     def digits(self):
-        """In one process, and with a new n in each round, so that neither side can answer from a cache."""
+        """By the clock, since a worker computes ours. Each round has a new n, so that no cache can answer."""
         from bench.rivals import pac_bayes_digits
         from mpmath.libmp import BACKEND
 
@@ -189,13 +189,13 @@ class Bench:
         for n in range(9999, 10_021):
             values = set()
             for function, spent in times.items():
-                start = time.process_time()
+                start = time.perf_counter()
                 values.add(function(n, DIGITS))
-                spent.append(time.process_time() - start)
+                spent.append(time.perf_counter() - start)
             if len(values) > 1:
                 sys.exit(f"the digits at n = {n} differ from mpmath's")
         bare, ours = (1000 * median(spent[1:]) for spent in times.values())
-        detail = f"{ours:.1f} ms / {bare:.1f} ms of CPU, on {BACKEND} integers"
+        detail = f"{ours:.1f} ms / {bare:.1f} ms, on {BACKEND} integers"
         show(f"{DIGITS:,} certified digits / bare mpmath", ours / bare, "x", detail, most=3)
 
 
