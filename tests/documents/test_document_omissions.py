@@ -87,6 +87,12 @@ def test_directives_are_theorems():
         ("tex", "\\begin{verbatim}\n$a = b$", "hidden", 2),
         ("tex", "\\begin{algorithm}\n$a = b$\n\\end{algorithm}", "passed-over", 2),
         ("tex", "\\begin{unheard}\na &= b\n\\end{unheard}", "passed-over", 2),
+        ("tex", "\\begin{unheard} ab = b \\end{unheard}", "passed-over", 1),
+        ("tex", "It is $\\le 1$.", "passed-over", 1),
+        ("md", "<div>\n\n    So $a = b$.", "passed-over", 3),
+        ("md", "One ` tick, $$a = b$$ and `code`.", "passed-over", 1),
+        ("md", "Not ~~$a = b$~~.", "passed-over", 1),
+        ("tex", "\\newif\\ifa \\ifa $a = b$ \\fi", "passed-over", 1),
         ("tex", "\\be a^2 = b \\ee", "passed-over", 1),
         ("tex", "\\begin{lemma}[$a = b$] x \\end{lemma}", "passed-over", 1),
     ],
@@ -186,3 +192,44 @@ def test_a_spaced_exclamation_mark_may_be_a_factorial():
 )
 def test_the_parser_sees_the_groups_and_digits_that_tex_sets(body, left):
     assert links(f"${body} = c$", "tex") == [(f"{left} = c", 1)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "expected"),
+    [
+        ("tex", r"$\alpha{=}m$", [r"\alpha = m"]),
+        ("tex", r"$a = b$ $+ c$ $\le d$, $e = f$", ["a = b + c", r"b + c \le d", "e = f"]),
+        ("tex", r"So \ensuremath{a = b}.", ["a = b"]),
+        ("tex", r"\[ a \cancel{=} b \]", [r"a \ne b"]),
+        ("tex", r"\[ a \overset{\cdot}{=} b \]", [r"a \approx b"]),
+        ("tex", r"\[ a = b ~~~~(4) \]", ["a = b"]),
+        ("tex", r"\[ a = b \uncover<2->{+ c} \]", ["a = b + c"]),
+        ("tex", r"\[ \boxed{2}\boxed{3} = 6 \]", ["2 3 = 6"]),
+        ("tex", r"\NewEnviron{eq}{\[\BODY\]} \begin{eq} a = b \end{eq}", ["a = b"]),
+        ("tex", r"\excludecomment{old} \begin{old} $1 = 2$ \end{old} $a = b$", ["a = b"]),
+        ("tex", r"\def\K{2} \begin{align} \def\K{3} \K &= \K \end{align}", ["3 = 2"]),
+        ("md", "$$\na = b\n\nc = d\n$$", ["a = b", "c = d"]),
+        ("md", "Set $HOME first. Then $a = b$.", ["a = b"]),
+        ("md", "It costs 5$ at most. Then $a = b$.", ["a = b"]),
+        ("md", r"\begin{equation} a = b (\#eq:one) \end{equation}", ["a = b"]),
+    ],
+)
+def test_links_are_those_of_the_page(kind, source, expected):
+    assert [latex for latex, _ in links(source, kind)] == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "verdicts"),
+    [
+        (r"x^2 &\ge x && \text{if } x > 1 \\ x^3 &\ge x && \text{if } x > 0", ["proved", "refuted"]),
+        (r"|x| &= x && \text{if } x > 0 \\ |x| &= -x && \text{otherwise}", ["proved", "open"]),
+        (r"(x+y)^2 &= x^2 + \underbrace{2xy}_{=0} + y^2 \\ &= x^2 + y^2", ["proved", "open"]),
+        (r"9 &= 1 \quad (\mathrm{mod}\ 4)", ["unread"]),
+        (r"\begin{cases} x + y = 3 \\ x - y = 1 \end{cases}", ["open", "open"]),
+    ],
+)
+def test_what_stands_beside_a_row_bears_on_its_verdict(tmp_path, body, verdicts):
+    (path := tmp_path / "notes.tex").write_text(rf"Let $x$ and $y$ be real. Then \begin{{align}} {body} \end{{align}}")
+    result = CliRunner().invoke(derive, ["check", str(path), "--jobs", "1", "--timeout", "120", "--json"])
+    steps = json.loads(result.stdout)["files"][0]["steps"]
+    assert [step["verdict"] for step in steps if step["verdict"] != "assumed"] == verdicts

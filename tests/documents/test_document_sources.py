@@ -76,6 +76,7 @@ def test_a_macro_means_what_it_meant_at_that_point():
         (r"\expandafter\def\expandafter\K\expandafter{\K0}", None),
         (r"\RenewDocumentCommand{\K}{s}{3}", None),
         (r"\csdef{K}{3}", None),
+        (r"\renewcommand{\K}{4}\newcommand{\K}{3}", None),
         (r"\pgfmathsetmacro{\K}{1+2}", None),
         (r"\edef\K{\noexpand\a}", None),
         (r"\ifnum\value{page}>1 \def\K{3}\else\def\K{4}\fi", None),
@@ -92,8 +93,9 @@ def test_a_macro_has_the_meaning_that_tex_gives_it_or_none(between, value):
         assert (link.latex, link.problem) == (f"x = {value}", None)
 
 
-def test_a_built_in_command_loses_its_meaning_too():
-    [link] = read_text(r"\def\log{\@nameuse{lg}} $\log 2 = 1$", "tex").formulas[0].links
+@pytest.mark.parametrize("definition", [r"\def\log{\@nameuse{lg}}", r"\inbookmarks{\def\log{lg}\def\\{x}}"])
+def test_a_built_in_command_loses_its_meaning_too(definition):
+    [link] = read_text(definition + r" $\log 2 = 1$", "tex").formulas[0].links
     assert (link.latex, link.problem.message) == (r"\log 2 = 1", r"the definition of \log cannot be followed")
 
 

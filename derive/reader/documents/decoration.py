@@ -26,12 +26,12 @@ def _commands(names: str) -> frozenset[str]:
 _DROPPED = _commands(
     """nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits qed qedhere allowbreak
     displaybreak tiny scriptsize footnotesize small normalsize large Large LARGE huge relax xspace protect strut
-    mathstrut hline noindent centering nobreak pause IEEEnonumber IEEEyesnumber numberthis"""
+    mathstrut hline noindent centering nobreak pause IEEEnonumber IEEEyesnumber numberthis onslide"""
 )
 _DROPPED_WITH_ARGUMENT = _commands("color vspace phantom vphantom hphantom index noalign require stepcounter")
 _UNWRAPPED = _commands(
     """boxed mathclap mathllap mathrlap clap smash ensuremath mathop mathrel mathbin mathord mathopen mathclose
-    mathinner lefteqn shoveleft shoveright cancel bcancel xcancel bbox alert Aboxed"""
+    mathinner lefteqn shoveleft shoveright cancel bcancel xcancel bbox alert Aboxed uncover visible"""
 )
 _SECOND_UNWRAPPED = _commands("textcolor mathcolor colorbox cancelto class style href htmlClass")
 _TRANSPARENT = _commands("ensuremath lefteqn shoveleft shoveright Aboxed mathop")
@@ -47,6 +47,11 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\\\\\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]|\\\\\*|\\(?:cr|newline)(?![A-Za-z])", r"\\"),
+        (r"\\hskip\s*[\d.]+\s*(?:cm|in|em)", r"\quad "),
+        # The number of an equation, set off by hand.
+        (r"(?<!\\)(?:(?:\\[,;: ]|~)\s*){2,40}(?=\([\d.*]+[a-z]?\)\s*(?:$|\\\\|\\end))", r"\quad "),
+        (r"\\[bx]?cancel\s*(?:\{\s*=\s*\}|=)", r"\ne "),
+        (r"(?:(?<=\\only)|(?<=\\alert)|(?<=\\uncover)|(?<=visible)|(?<=\\onslide)|(?<=color))<[-+\d,.() ]*>", ""),
         (r"\\m?(?:kern|skip|hskip)\s*-?[\d.]+\s*[a-z]{2}", " "),
         (r"(?:\\(?:black)?square|\\Box|[■□∎])(?=\s*$)", ""),
         (r"\\(?:sym|math)bf(?:it|up)(?![A-Za-z])|\\(?:symbf|pmb)(?![A-Za-z])", r"\mathbf"),
@@ -120,13 +125,15 @@ class Cleaner:
             if name in _DROPPED_WITH_ARGUMENT:
                 return []
             content = first if name in _UNWRAPPED else argument()
-            return [content] if name in _TRANSPARENT else _unwrapped(token, content, cursor)
+            parts = [content] if name in _TRANSPARENT else _unwrapped(token, content, cursor)
+            return [*parts, *self._caption(token, first)] if name == r"\cancelto" else parts
         if name in _BRACES:
             content = argument()
             cursor.take(r"\\limits")
-            if cursor.take("_" if "under" in name else r"\^"):
-                cursor.argument()
-            return _unwrapped(token, content, cursor)
+            caption = cursor.argument() if cursor.take("_" if "under" in name else r"\^") else None
+            parts = _unwrapped(token, content, cursor)
+            is_last = not cursor.text.string.startswith(("^", "_"), cursor.ahead())
+            return [*parts, *self._caption(token, caption)] if caption and is_last else parts
         if name in (r"\overset", r"\stackrel", r"\underset"):
             return self._stacked(token, cursor.argument() or token[:0], argument())
         if name in (r"\xrightarrow", r"\xlongequal"):
@@ -138,6 +145,13 @@ class Cleaner:
         if re.fullmatch(TEXT, name) and (content := cursor.group() or token[:0]) is not None:
             return self._words(token, content, depth)
         return None
+
+    def _caption(self, token: Text, caption: Text) -> list[Text]:
+        """One that gives a value, such as `= 0`, is a reason for the next step."""
+        if re.fullmatch(r"[\s\d.]+", caption.string):
+            caption = caption.replaced(f"= {caption}")
+        is_value = any(atom.relation in ("=", "<", ">", r"\le", r"\ge") for atom in atoms(caption.string)[:1])
+        return [self.asides.add(Aside("reason", caption.strip()), token)] if is_value else []
 
     def _argument(self, cursor: Cursor, depth: int) -> list[Text]:
         start = cursor.ahead()
@@ -172,7 +186,7 @@ class Cleaner:
             return [inner]
         grouping = re.match(r"\s*[_^']", text.string[end : end + 9]) or re.search(r"\\(over|choose)\b", inner.string)
         hides_sign = inner.string.lstrip().startswith("+") or has_relation(inner.string)
-        is_bare = follows is None or follows[0] in RELATIONS
+        is_bare = follows is None or follows[0] in RELATIONS or inner.string.strip() in RELATIONS
         is_coloured = content.string.lstrip().startswith(r"\color") and not _is_sum(inner)
         if not grouping and (is_coloured or not inner.strip() or (hides_sign and is_bare)):
             return [inner]
@@ -190,8 +204,8 @@ class Cleaner:
         )
         if sign == "=" and _DEFINING.fullmatch(word):
             return [whole.replaced(":=")]
-        if sign == "=" and word in ("+c", "+C", "const"):
-            return [whole.replaced(r"\approx")]
+        if sign == "=" and word in ("approx", "sim", "cdot", "bullet", "circ", "+", "+c", "+C", "const", "p"):
+            return [whole.replaced(r"\approx ")]
         word = "law" if word == "L" and "cal" in above.string else word  # a plain L is for l'Hôpital
         key = {"set": "!", "D": "d", "law": "d", "dist": "d", "IID": "iid", "!": "!" if sign == "=" else "?"}
         if (special := rf"\overset{{{key.get(word, word)}}}{{{sign}}}") in RELATIONS:
@@ -232,7 +246,9 @@ def _unwrapped(command: Text, content: Text, cursor: Cursor) -> list[Text]:
     is_base = cursor.text.string.startswith("^", cursor.ahead())
     if _is_sum(content) or (is_base and not has_relation(content.string) and len(atoms(content.string)) > 1):
         return [command.replaced("{"), content, (command + content)[-1:].replaced("}")]
-    return [content]
+    is_number = content.string.strip().isdigit() and not re.search("color|alert", command.string)
+    # Two numbers in boxes of their own are not one number.
+    return [command.replaced(" "), content, content[-1:].replaced(" ")] if is_number else [content]
 
 
 def _operator(token: Text, name: Text) -> list[Text]:

@@ -45,8 +45,9 @@ _DEFINED = re.compile(
 
 class Definitions:
     def __init__(self, expanded: Callable[[Text], str | None]) -> None:
-        self.meanings, self.expanded = Meanings(), expanded
+        self.meanings, self.expanded = Meanings(_IN_LATEX, _LAYOUT), expanded
         self.theorems: dict[str, str] = {}  # from an environment to its printed name
+        self.latex = True  # else it is MathJax, where a definition outlasts its formula
         self.amsmath = True
         self._global = False
 
@@ -106,8 +107,13 @@ def _parameters(cursor: Cursor) -> tuple[str | None, ...]:
 
 def _command(known: Definitions, command: str, cursor: Cursor) -> None:
     name, defaults, body = _name(cursor), _parameters(cursor), cursor.argument()
-    if not (command.startswith(r"\provide") and known.is_defined(name)):
-        known.define(name, OPAQUE if body is None else Macro(body.string, defaults))
+    if command.startswith(r"\provide") and known.is_defined(name):
+        return
+    macro = OPAQUE if body is None else Macro(body.string, defaults, path=cursor.text.file.path)
+    earlier = known.meanings.macros.get(name, macro)
+    # LaTeX objects to a second `\newcommand` and keeps the first, though the author may mean the second.
+    is_repeated = known.latex and command == r"\newcommand" and earlier != macro and earlier.path == macro.path
+    known.define(name, OPAQUE if is_repeated else macro)
 
 
 def _def(known: Definitions, command: str, cursor: Cursor) -> None:
@@ -175,11 +181,32 @@ def _environment(known: Definitions, command: str, cursor: Cursor) -> None:
     if not name or opening is None or closing is None:
         return
     opened = re.findall(OPENER, re.sub(r"\\\\|\$[^$]+\$(?!\$)", "", opening.string))
-    if opened and not _NEEDS_TEX.search(opening.string + closing.string):
+    if re.search(r"\\(?:comment|verbatim|Verbatim\w*|iffalse)\b", opening.string):
+        _whole_environment(known, name.string, "")
+    elif opened and not _NEEDS_TEX.search(opening.string + closing.string):
         known.define(rf"\begin{{{name}}}", Macro(rf"\begingroup {opening}", defaults))
         known.define(rf"\end{{{name}}}", Macro(rf"{closing}\endgroup"))
     elif _DEFINED.search(opening.string):
         known.define(rf"\atbegin{{{name}}}", Macro(opening.string))
+
+
+def _whole_environment(known: Definitions, name: str, body: str) -> None:
+    """It takes all that it holds as one argument."""
+    known.define(rf"\begin{{{name}}}", Macro(body, (None,), delimiters=("", rf"\end{{{name}}}")))
+
+
+def _hidden_environment(known: Definitions, command: str, cursor: Cursor) -> None:
+    name = str(cursor.group() or "")
+    if command == r"\includecomment":
+        known.define(rf"\begin{{{name}}}", None)
+    else:
+        _whole_environment(known, name, "")
+
+
+def _environ(known: Definitions, command: str, cursor: Cursor) -> None:
+    name, defaults, body = str(cursor.group() or ""), _parameters(cursor), str(cursor.group() or "")
+    if not defaults and (r"\BODY" not in body or re.search(OPENER, body)) and not _NEEDS_TEX.search(body):
+        _whole_environment(known, name, body.replace(r"\BODY", "#1"))
 
 
 def _theorem(known: Definitions, command: str, cursor: Cursor) -> None:
@@ -208,6 +235,8 @@ _READERS = {
         "DeclarePairedDelimiter DeclarePairedDelimiterX": _delimiter,
         "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand ProvideDocumentCommand": _document_command,
         "newenvironment renewenvironment": _environment,
+        "excludecomment includecomment lstnewenvironment DefineVerbatimEnvironment": _hidden_environment,
+        "NewEnviron RenewEnviron": _environ,
         "newtheorem": _theorem,
     }.items()
     for name in names.split()

@@ -55,6 +55,10 @@ def extent(text: Text, opener: str, start: int, latex: bool) -> Extent | None:
 
 def _is_money(string: str, found: Extent) -> bool:
     contents = string[found.start : found.end]
+    if not re.search(r"[\\=<>^_]", contents) and re.search(
+        r"[^\W\d]{2}[.,:;]? [^\W\d]{2}.*[\s(]\Z", contents, re.DOTALL
+    ):
+        return True  # words, up to the dollar that opens the next formula
     if not contents[:1].isdigit():
         return False
     words = "\\" not in contents and re.search(r"\s[A-Za-z]{2,}\s", contents) and contents[-1].isspace()

@@ -19,6 +19,7 @@ from .text import Text
 _STOP = re.compile(r"(?<![.\\])(?<!\\right)(?<!\\right )[.,;:]$")
 # TeX sets `n != 1` as n! = 1, and programmers mean "not equal".
 _FACTORIAL = re.compile(r"(?<=\s)!=")
+_MODULUS = re.compile(r"\\pmod\b|(?:\(|\\tag\*?\{|\\quad|\\qquad|&)\s*(?:\\[a-z]+\{\s*\(?|\\b?)?mod(?:ulo)?(?![a-z])")
 # `<x, y>` where an operand must stand is an inner product.
 _ANGLES = re.compile(
     r"(?:^|(?<=[=+(&$])|(?<=[=+(&-] ))\s*<(?=[^<>=,\n]+,[^<>=,\n]+>)|(?<=[^<>=,\s])>(?=\s*(?:[=+)^]|$))"
@@ -35,6 +36,7 @@ class _Open:
     new_row: bool
     continues: bool = False
     fault: Problem | None = None  # in its last expression
+    reasons: list[Text] = field(default_factory=list)  # the captions in its last expression
     links: list[Link] = field(default_factory=list)
 
 
@@ -58,6 +60,10 @@ def read_math(source: Text, whole: Text, display: bool, carried: Text | None = N
             if is_system := inner.is_plain:  # rows with conditions are cases, and stay unread
                 text, builder = braced, inner
         builder.count_hidden()
+        if modulus := _MODULUS.search(source.string):
+            builder.leave_unread(
+                Problem("incomplete", "it holds modulo something", source[slice(*modulus.span())].span)
+            )
     except LimitError as error:
         return refused(whole, display, Problem(error.code, error.message, whole.span))
     chains = tuple(Chain(_side(c.text), tuple(c.links), c.lead, c.new_row, c.continues) for c in builder.chains)
@@ -100,6 +106,10 @@ class _Builder:
         """Whether every row is a statement, with no condition beside it."""
         is_bare = all(chain.links and chain.new_row and not chain.lead for chain in self.chains)
         return bool(self.chains) and is_bare and not self._worded
+
+    def leave_unread(self, problem: Problem) -> None:
+        for chain in self.chains:
+            chain.links = [replace(link, problem=link.problem or problem) for link in chain.links]
 
     def count_hidden(self) -> None:
         """A statement within a box or an environment that we cannot open is one unread link."""
@@ -168,12 +178,17 @@ class _Builder:
                 continue
             span = sign.join([sides[0] if k == 0 else sign, sign, right] if k == 0 else _near(left, sign, right)).span
             link = Link(left, atom.relation or "", right, sign, span, remarks, labels, faults[k] or faults[k + 1])
-            if reasons := [each.text for each in self._asides.within(typed[k]) if each.kind == "reason"]:
+            reasons, chain.reasons = [*chain.reasons, *self._reasons(typed[k])], []
+            if reasons:
                 link = replace(link, remarks=(*reasons, *remarks))
             if not (left and right):
                 lacking = "right" if left else "left"
                 link = replace(link, problem=Problem("incomplete", f"this {sign} has no {lacking} side", sign.span))
             chain.links.append(link)
+        chain.reasons = self._reasons(typed[-1])
+
+    def _reasons(self, side: Text) -> list[Text]:
+        return [each.text for each in self._asides.within(side) if each.kind == "reason"]
 
 
 def _may_be_a_factor(clause: Clause) -> bool:

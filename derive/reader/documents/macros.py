@@ -18,7 +18,9 @@ from .pieces import Directive, Piece, Problem
 from .tex import MARK, TOKEN, Cursor, Marks, joined
 from .text import Text
 
-_COMMAND = re.compile(r"\x00(\d+)\x01|\\(begin|end)\s*\{([^{}\n]*)\}|\\[A-Za-z@]+|\\.|[{}]|\$\$?|\n[ \t]*\n", re.DOTALL)
+_COMMAND = re.compile(
+    r"\x00(\d+)\x01|\\(begin|end)\s*\{([^{}\n]*)\}|\\[A-Za-z@]+|\\.|[{}&]|\$\$?|\n[ \t]*\n", re.DOTALL
+)
 # These are macros, so a macro after them is one argument. After `^`, `\sqrt` or `\overline`, only its first token is.
 _ARGUMENTS = {
     "\\" + name: count
@@ -29,7 +31,7 @@ _ARGUMENTS = {
     }.items()
     for name in names.split()
 }
-_CLOSERS = {r"\begingroup": r"\endgroup", r"\bgroup": "}", r"\[": r"\]", r"\(": r"\)"}
+_CLOSERS = {r"\begingroup": r"\endgroup", r"\bgroup": "}", r"\[": r"\]", r"\(": r"\)", r"\left": r"\right"}
 # Braces after any other command may be no group, as after `\IfFileExists` or `\DeclareOption`.
 _IN_A_GROUP = re.compile(
     r"\\(?:text[a-z]*|math[a-z]+|emph|[fhmv]box|parbox|footnote|caption|(?:sub)*section|paragraph|underline|[dt]?frac"
@@ -61,7 +63,6 @@ class _Ended(Exception):
 class Expander:
     def __init__(self, marks: Marks[list[Piece]], load: Loader) -> None:
         self.definitions, self._marks, self._load = Definitions(self._expanded), marks, load
-        self.latex = True  # in MathJax, a definition outlasts its formula
         self._meanings = self.definitions.meanings
         self._calls = self._produced = self._nesting = 0
         self._runaway: dict[Macro, LimitError] = {}
@@ -136,7 +137,7 @@ class Expander:
     def _step(self, match: re.Match[str], frames: list[_Frame]) -> list[Text] | None:
         """What one token puts out at once, or None for itself. A macro's body is pushed on `frames` instead."""
         frame = frames[-1]
-        if match[0][0] in "{}$\n":
+        if match[0][0] in "{}$&\n":
             return self._sign(match, frame)
         command = frame.cursor.text[match.start() : match.end()]
         if match[1]:
@@ -176,14 +177,16 @@ class Expander:
             )
             is_argument = follows or (command is not None and not _IN_A_GROUP.fullmatch(command[1]))
             frame.braces.append(not is_argument)
-            meanings.open("}", certain=self.latex and not is_argument)
+            meanings.open("}", certain=self.definitions.latex and not is_argument)
         elif sign == "}":
             frame.after_argument = match.end() if frame.braces and not frame.braces.pop() else -1
             meanings.close("}")
+        elif sign == "&":
+            meanings.next_cell()
         elif sign[0] == "\n":  # a stray dollar costs only its paragraph
             meanings.close("$", certain=False)
             meanings.close("$$", certain=False)
-        elif self.latex:
+        elif self.definitions.latex:
             if sign == "$$" and meanings.is_open("$"):
                 meanings.close(sign := "$")
             if meanings.is_open(sign):
@@ -203,8 +206,10 @@ class Expander:
             return self._conditional(name, command, cursor, direct=direct)
         if name in _ARGUMENTS:
             _note_arguments(frames, _ARGUMENTS[name])
+        elif name == r"\\":
+            meanings.next_cell()
         elif name in (r"\end{document}", r"\endinput"):
-            if self.latex:
+            if self.definitions.latex:
                 raise _Ended
         elif name == r"\AtBeginDocument" and (body := cursor.group()) is not None:
             if self._deferred is None:
@@ -218,13 +223,13 @@ class Expander:
                 frames.append(_Frame(Cursor(command.replaced(" ".join([*deferred, name]))), frames[-1].depth + 1))
                 return []
         elif name in _CLOSERS or name.startswith(r"\begin{"):
-            if self.latex:
+            if self.definitions.latex:
                 meanings.open(_CLOSERS.get(name) or name.replace("begin", "end", 1))
             if name == r"\begingroup":
                 return [command.replaced(" ")]
             if inside := meanings.macros.get(rf"\at{name[1:]}"):
                 self.definitions.doubt(inside.body)
-        elif name in (r"\endgroup", r"\egroup", r"\]", r"\)") or name.startswith(r"\end{"):
+        elif name in (r"\endgroup", r"\egroup", r"\]", r"\)", r"\right") or name.startswith(r"\end{"):
             meanings.close("}" if name == r"\egroup" else name)
             if name == r"\endgroup":
                 return [command.replaced(" ")]

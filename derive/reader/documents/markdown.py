@@ -39,8 +39,10 @@ _INLINE = re.compile(
     rf"""(?P<kept>\\[`$%\\])
       | \$`(?P<math>(?!r\ |\{{[a-z]+\}}\ )[^`\n]+)`\$ | (?:\{{math\}}|:math:)`(?P<role>[^`\n]+)`
       | (?::(?P<use>eqlabel|eqref):|\{{(?P<myst>eq)\}})`(?P<label>[^`\n]+)`
+      | \(\\\#(?P<numbered>eq:[\w-]+)\) | \\@ref\((?P<cited>eq:[\w-]+)\)
       | \{{\{{<\s*include\s+"?(?P<file>[^\n>"]*?)"?\s*>\}}\}}
-      | (?P<code>(?::\w+:|\{{(?:eval|glue[\w:]*)\}})?{CODE_SPAN} | \{{\{{<[^\n>]*>\}}\}})
+      | (?P<code>(?::\w+:|\{{(?:eval|glue[\w:]*)\}})?{CODE_SPAN} | \{{\{{(?:<[^\n>]*>|\ [a-z_][\w.]{{2,}}\ )\}}\}})
+      | (?P<struck>(?<![^\s])~~\$[^\n]{{0,2000}}?\$~~ | <(?P<strike>del|s|strike)>.{{0,2000}}?</(?P=strike)>)
       | (?P<comment><!--.*?(?:-->|(?P<endless>\Z))|(?<![^\s])%+[ \t]*derive[ \t]*:[^\n]*)
       | <script\ type=["']math/tex(?P<mode>;\ ?mode=display)?["']>(?P<script>.{{0,20000}}?)</script>
       | <(?P<tag>pre|code|script|style)\b[^>]{{0,500}}>.*?(?:</(?P=tag)>|(?P<unclosed>\Z))
@@ -106,7 +108,8 @@ class _Page:
             return self.marked(self._division(token, whole), whole)
         if token.type == "code_block":
             reason = "this display is indented so far that Markdown sets it as code"
-            return self.marked(omitted(whole, reason, HIDDEN, inline=False), whole)
+            lost = omitted(whole, reason, HIDDEN, inline=False) or omitted(whole, "indented text is taken for code")
+            return self.marked(lost, whole)
         if token.type == "myst_line_comment":
             kept = [line[line.string.index("%") :] for line in lines if re.search(r"%\s*derive\s*:", line.string)]
             lost = [] if kept else omitted(whole, "a line that starts with % is taken for a comment")
@@ -208,10 +211,16 @@ def _inline(text: Text, marks: Marks[list[Piece]]) -> Text:
         elif match["label"]:
             command = "label" if match["use"] == "eqlabel" else "eqref"
             parts.append(whole.replaced(rf"\{command}{{{match['label']}}}"))
+        elif name := match["numbered"] or match["cited"]:
+            parts.append(whole.replaced(rf"\{'label' if match['numbered'] else 'eqref'}{{{name}}}"))
         elif match["file"]:
             parts.append(whole.replaced(rf"\input{{{match['file']}}}"))
+        elif match["struck"]:
+            lost = omitted(whole, "this formula is struck out")
+            parts.append(marks.add(lost, whole) if lost else whole.replaced(" "))
         elif match["code"]:
-            parts.append(whole.replaced(CODE))
+            lost = omitted(whole, "this display is within backticks", inline=False)
+            parts.append(marks.add(lost, whole) if lost else whole.replaced(CODE))
         else:
             parts.append(whole.replaced("$$" if match["tex"] else _ENTITIES.get(match[0], " ")))
         done = position

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 
@@ -13,9 +14,11 @@ class Macro:
     sized: bool = False  # a paired delimiter, which may take a star or a size first
     delimiters: tuple[str, ...] = ()  # what `\def` asks for before the first argument, and after each
     opaque: bool = False  # it is defined, but we cannot tell what it sets
+    path: str = field(default="", compare=False)  # of the file that has its `\newcommand`
 
 
 OPAQUE = Macro("", opaque=True)
+_ALIGNMENT = re.compile(r"align|array|tabular|longtable|gather|multline|split|cases|matrix")
 
 
 @dataclass(slots=True)
@@ -26,7 +29,9 @@ class _Group:
 
 
 class Meanings:
-    def __init__(self) -> None:
+    def __init__(self, built_in: frozenset[str], layout: frozenset[str]) -> None:
+        """`built_in` commands have a meaning without a macro. That of a `layout` command is never in doubt."""
+        self._built_in, self._layout = built_in, layout
         self.macros: dict[str, Macro] = {}  # `\name`, `\begin{name}`, `\end{name}`, or `\atbegin{name}` for its code
         self._groups: list[_Group] = []
         self._open: dict[str, int] = {}  # how many groups wait for each closer
@@ -61,6 +66,12 @@ class Meanings:
             if is_last:
                 break
 
+    def next_cell(self) -> None:
+        """Each cell of an alignment is a group."""
+        if self._groups and self._groups[-1].before and _ALIGNMENT.search(closer := self._groups[-1].closer):
+            self.close(closer)
+            self.open(closer)
+
     def unwind(self, depth: int) -> None:
         while len(self._groups) > depth:
             self._pop(certain=False)
@@ -72,6 +83,6 @@ class Meanings:
             new = self.macros.pop(name, None)
             if old is not None:
                 self.macros[name] = old
-            if not (certain and group.certain) and new != old:
+            if not (certain and group.certain) and new != old and name not in self._layout:
                 # Where either of two meanings may hold, neither is known.
-                self.set(name, new if old is None else OPAQUE)
+                self.set(name, new if old is None and name not in self._built_in else OPAQUE)

@@ -18,7 +18,11 @@ _UNKNOWN = re.compile(r"\\unread(?:code|\s*(\\(?:[A-Za-z@]+|.)))?")
 _OPENER = re.compile(rf"({OPENER})|\\.", re.DOTALL)
 _SIGN = re.compile(r"[=≤≥]|\s[<>]\s|\\[lg]eq?(?:slant)?(?![A-Za-z])")
 _ONLY_IN_FORMULAS = re.compile(
-    r"&\s*=|[\w)}]\^[\w{(\\-]|\\(?:[dt]?frac|sqrt|sum|prod|int|cdot|times|left|[lg]eq?|log|exp|sin|cos|mathbb)(?![A-Za-z])"
+    r"""&\s*= | [\w)}]\^[\w{(\\-] | \b[a-z\d]\s*\+\s*\d*[a-z\d]\b[^\n.,]*=
+      | \\(?:[dt]?frac|sqrt|sum|prod|int|cdot|times|left|[lg]eq?|log|exp|sin|cos|mathbb)(?![A-Za-z])
+      | \\b(?:e|e?qn?|ea|eqa|al)(?![A-Za-z])
+      | ^(?![^\n]*[A-Za-z]{3})[\w +*/()-]+\ =\ [\w +*/().,-]+$""",
+    re.VERBOSE | re.MULTILINE,
 )
 
 
@@ -41,6 +45,14 @@ def stray(words: Text) -> list[Piece]:
         return []
     reason = "this looks like a formula, but it is in no delimiters that are known"
     return [Problem(PASSED_OVER, reason, words[sign.start() : sign.end()].span)]
+
+
+def fragment(math: Math) -> list[Piece]:
+    r"""An inline formula such as `$\le 1$`, whose left side is in the words before it."""
+    found = atoms(math.text.string)
+    if math.display or math.links or len(found) < 2 or found[0].relation not in CLAIMS:
+        return []
+    return [Problem(PASSED_OVER, f"this {found[0].string} has no left side", math.span)]
 
 
 def unknown(side: Text) -> Problem | None:
@@ -67,7 +79,7 @@ def hidden_relation(text: Text, display: bool) -> Problem | None:
             openings.append(is_box or holds_rows or is_aside)
         elif atom.kind == "close":
             del openings[-1:]
-        elif atom.relation in CLAIMS and all(openings):
+        elif atom.relation in CLAIMS and openings and all(openings):
             return Problem("incomplete", f"this {atom.string} is within something that is not read", text.span)
     return unknown(text) if display else None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -82,7 +81,8 @@ class Link:
 
     @property
     def latex(self) -> str:
-        return re.sub(r"\\unread(?![a-z])", "", f"{self.left} {self.relation} {self.right}").strip()
+        marked = f"{self.left} {self.relation} {self.right}".replace(r"\unreadcode", r"\texttt{code}")
+        return marked.replace(r"\unread", "").strip()
 
 
 @dataclass(frozen=True, slots=True)

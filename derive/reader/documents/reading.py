@@ -84,7 +84,7 @@ class _Reader:
         self._root, self._base = root, base
         self._marks: Marks[list[Piece]] = Marks()
         self._expander = Expander(self._marks, self._load)
-        self._expander.latex = kind == "tex"
+        self._expander.definitions.latex = kind == "tex"
         self._open: list[Path] = []
         self._styles: set[Path] = set()
         self._included: list[str] = []

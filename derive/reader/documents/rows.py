@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from .limits import ROWS, LimitError
 from .signs import CONNECTIVES, OPERATORS, TEXT, Atom, atoms, has_relation
@@ -77,6 +78,20 @@ def interrupted(source: Text) -> list[tuple[Text, Text]]:
             parts.append((text[done : atom.start], said))
             done = cursor.position
     return [*parts, (text[done:], text[:0])]
+
+
+def parted(source: Text) -> Text:
+    """A blank line between two whole statements starts a row. TeX allows no such line, and Markdown shows none."""
+    found, parts, done = [atom for atom in atoms(source.string) if atom.depth == 0], [], 0
+    for atom, following in pairwise(found):
+        gap = source[atom.end : following.start]
+        is_open = any(each.relation or each.string in (*OPERATORS, r"\\") for each in (atom, following))
+        if atom.kind == "open" or is_open or not re.search(r"\n[ \t]*\n", gap.string):
+            continue
+        if has_relation(source.string[done : atom.end]) and has_relation(source.string[following.start :][:500]):
+            parts += [source[done : atom.end], gap[:1].replaced(r"\\")]
+            done = atom.end
+    return source.join([*parts, source[done:]])
 
 
 def system(text: Text) -> Text | None:

@@ -11,9 +11,9 @@ from .delimiters import OPENER, Extent, extent, is_display
 from .formulas import read_math, refused
 from .limits import LimitError
 from .markup import OPENING, theorem_kind, words
-from .omissions import in_title, omitted, stray, without_ignored
+from .omissions import fragment, in_title, omitted, stray, without_ignored
 from .pieces import Begin, Break, Directive, End, Heading, Math, Piece, Problem, Prose
-from .rows import interrupted, significant, without_layout
+from .rows import interrupted, parted, significant, without_layout
 from .signs import OPERATORS, has_relation
 from .tex import MARK, Cursor, Marks
 from .text import Text
@@ -32,6 +32,7 @@ _MARKDOWN = re.compile(
       | (?P<box>[■□∎]) | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
     re.VERBOSE | re.MULTILINE,
 )
+_NEXT_INLINE = re.compile(r"[ \t~]*\n?[ \t]*(\$(?!\$)|\\\()")
 _NUMBERED = re.compile(r"§?(\d+(?:\.\d+)+)\.? +([A-Z][^\n$]{0,80}[^\n$.,:;])[ \t]*(?=\n[ \t]*\n)")
 _LABEL_AFTER = re.compile(
     r"[ \t]*\{#([^\s{}]+)[^{}]*\}|\s*\\label\{([^{}]*)\}|[ \t]*\n?[ \t]*\((\d[\w.]*)\)[ \t]*(?=\n|$)"
@@ -163,6 +164,10 @@ class Scanner:
         source, whole = text[found.start : found.end], text[match.start() : found.after]
         display = is_display(text.string, opener, match.start(), found, self._latex)
         cursor.position = found.after
+        for _ in range(0 if display else _MOST_JOINED):
+            if (rest := self._rest_of(source)) is None:
+                break
+            source, whole = source + whole[-1:].replaced(" ") + rest, text[match.start() : cursor.position]
         if not self._latex:
             source = _unescaped(source, doubled=opener.startswith("\\\\"))
             if display and (label := _LABEL_AFTER.match(text.string, cursor.position)):
@@ -173,6 +178,17 @@ class Scanner:
         for k, (rows, said) in enumerate(parts):
             self._formula(rows, whole if len(parts) == 1 else rows, display, resumes=k > 0)
             self._pieces += Scanner(said, "tex", self._marks, self._theorems).pieces() if said else []
+
+    def _rest_of(self, source: Text) -> Text | None:
+        """The next inline formula, if only a space lies between and the two share an expression: `$a = b$ $+ c$`."""
+        text = self._text
+        if (opener := _NEXT_INLINE.match(text.string, self._cursor.position)) is None:
+            return None
+        found = extent(text, opener[1], opener.end(), self._latex)
+        if found is None or not _share_an_expression(source, rest := text[found.start : found.end], relations=True):
+            return None
+        self._cursor.position = found.after
+        return rest
 
     def _formula(self, source: Text, whole: Text, display: bool, resumes: bool = False) -> None:
         inner = [piece for pieces in self._marks.within(source) for piece in pieces]
@@ -203,7 +219,7 @@ class Scanner:
                 self._joined = 0
         if display:
             self._display = (len(self._pieces), source, whole) if math.chains else None
-        self._pieces.append(math)
+        self._pieces += [math, *fragment(math)]
 
     def _carried(self, resumes: bool) -> Text | None:
         """The end of the last display, if one that opens with a relation would carry on from it."""
@@ -230,14 +246,16 @@ def _end_of(piece: Piece) -> tuple[str, int] | None:
 
 def _is_cut(first: Piece, second: Math) -> bool:
     """Whether two displays in a row share one expression."""
-    if not isinstance(first, Math) or first.stop:
+    return isinstance(first, Math) and not first.stop and _share_an_expression(without_layout(first.text), second.text)
+
+
+def _share_an_expression(first: Text, second: Text, *, relations: bool = False) -> bool:
+    last, opening = significant(first)[-1:], significant(second)[:1]
+    if not last or not opening or last[0].string in ",.;":
         return False
-    last, opening = significant(without_layout(first.text))[-1:], significant(second.text)[:1]
-    if not last or not opening:
-        return False
-    if last[0].relation or last[0].string in OPERATORS:
+    if (relations and opening[0].relation) or last[0].relation or last[0].string in OPERATORS:
         return True
-    return opening[0].string in OPERATORS and (opening[0].string != "-" or not has_relation(second.text.string))
+    return opening[0].string in OPERATORS and (opening[0].string != "-" or not has_relation(second.string))
 
 
 def _unescaped(source: Text, doubled: bool) -> Text:
@@ -245,7 +263,10 @@ def _unescaped(source: Text, doubled: bool) -> Text:
     if doubled or re.search(r"\\\\\\\\(?!\\)", source.string):
         source = source.sub(re.compile(r"\\\\"), "\\")
     source = source.sub(re.compile(r"(?<!\\)\\[_*]"), lambda match: match[0][1])
-    return source.sub(re.compile(r"(?<![\\\d])%[^\n]*"), lambda match: "".join(m[0] for m in MARK.finditer(match[0])))
+    bare = source.sub(re.compile(r"(?<![\\\d])%[^\n]*"), lambda match: "".join(m[0] for m in MARK.finditer(match[0])))
+    if "\n" not in source.string and has_relation(source.string) and not has_relation(bare.string):
+        return source  # as in `n % 2 = 0`
+    return parted(bare) if re.search(r"\n[ \t]*\n", source.string) else bare
 
 
 def _cleaned(directive: Piece) -> Piece:

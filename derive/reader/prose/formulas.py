@@ -129,7 +129,7 @@ class Relations:
     def _read(self, earlier: Sequence[Chain]) -> None:
         arrows = [k for k, chain in enumerate(self.chains) if arrow_of(chain)]
         conditions = [chain for chain in self.chains if self._is_side_condition(chain)]
-        given = tuple(each for chain in conditions for each in hypotheses_of(str(chain.text), chain, "sentence"))
+        owners, given = self._owners(conditions), tuple[Hypothesis, ...]()
         unread = [
             Doubt(f"the words “{chain.lead}” in the formula", Weight.DECISIVE)
             for chain in self.formula.chains
@@ -159,13 +159,32 @@ class Relations:
             doubts = [*self.doubts, *unread]
             if is_premise and len(chain.links) == 1:
                 doubts.append(Doubt("it is the premise of an implication", Weight.DECISIVE))
-            self._chain(chain, doubts, given, local=is_implication or bool(unread and not self.asserted))
+            own = [each for each in conditions if owners.get(each, self._row(chain)) is self._row(chain)]
+            beside = [each for other in own for each in hypotheses_of(str(other.text), other, "sentence")]
+            named = frozenset[str]().union(*(symbols(each.text) for each in beside))
+            if any(not symbols(str(each.text)) & named for each in conditions if each not in own):
+                doubts.append(Doubt("a condition beside another row may be meant", Weight.STRONG))
+            self._chain(chain, doubts, (*beside, *given), local=is_implication or bool(unread and not self.asserted))
         if not self.cue.supposes:
             said = {chain: hypotheses_of(str(chain.text), chain, "sentence") for chain in conditions}
             worded = [chain for chain in conditions if _SIDE_CONDITION.search(chain.lead)]
             chains = [*earlier, *(chain for chain in self.chains if chain not in worded)]
             doubts = [each for each in (*self.doubts, *unread) if not each.only]
             self.passage.assertions += converses(chains, len(earlier), said, doubts, display=self.formula.display)
+
+    def _row(self, chain: Chain) -> Chain:
+        """The chain that opens its row, or the row from which an arrow leads to it."""
+        earlier = self.chains[: self.chains.index(chain) + 1]
+        return next((each for each in reversed(earlier) if each.new_row and not arrow_of(each)), earlier[0])
+
+    def _owners(self, conditions: list[Chain]) -> dict[Chain, Chain]:
+        """The row of each condition that holds for no other: it follows "if", or other rows have their own."""
+        rows = {each: self._row(each) for each in conditions if self._row(each) not in conditions}
+        return {
+            each: row
+            for each, row in rows.items()
+            if "where" not in each.lead and (len(set(rows.values())) > 1 or re.search(r"\b(?:if|when)\b", each.lead))
+        }
 
     @staticmethod
     def _is_equation(chain: Chain) -> bool:

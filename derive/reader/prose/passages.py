@@ -179,6 +179,8 @@ class _Reader:
             doubts.append(Doubt(f"the sentence says “{withheld}”", Weight.DECISIVE))
         if equation := words.AN_EQUATION.search(self.text):
             doubts.append(Doubt(f"“{equation[0]}” suggests a condition, not an identity", Weight.STRONG, only="first"))
+        if self.sentence.formulas[k].system:
+            doubts.append(Doubt("a brace may hold equations to solve", Weight.STRONG, only="first"))
         if loosely := words.LOOSELY.search(self.text):
             doubts.append(Doubt(f"the sentence says “{loosely[0]}”", Weight.DECISIVE, only="equation"))
         if words.SOLVE.search(self.text):
