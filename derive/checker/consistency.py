@@ -24,7 +24,7 @@ from .contradictions import by_evaluation, by_opposite, by_proof
 from .elimination import spaces_of
 from .specialisations import specialisations
 
-_GLANCE = 0.02  # the refuter's effort that finds nearly every model
+_GLANCE = 0.05  # the refuter's effort that finds nearly every model
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ def _singular(group: tuple[Term, ...], inverses: frozenset[Var]) -> list[Term]:
 
     inverting = [each for each in group if each.free & inverses]
     rest = [each for each in group if each not in inverting]
-    return inverting if inverting and has_model(rest, effort=_GLANCE * 5) else []
+    return inverting if inverting and has_model(rest, effort=2 * _GLANCE) else []
 
 
 @lru_cache(maxsize=1024)  # the steps of a proof have much the same hypotheses

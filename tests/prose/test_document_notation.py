@@ -92,6 +92,7 @@ def test_a_true_step_is_no_error(verdicts, source):
         (r"Let $$f(x) = x^2, \quad x \ge 0.$$ Then $$f(2x) + x = 4 f(x) + x.$$", "proved"),
         (r"Suppose $$y = 2x \quad \text{for some } x.$$ Then $$y + 2x = 4x.$$", "proved"),
         (r"We have $$2^{n+1} = 2^n + 2.$$", "refuted"),
+        (r"Let $w_t > 0$.¶We have $$w + |w_t| = w + w_t \quad \forall w > 1.$$", "proved"),
         (r"We have $$12 \cdot 12 = 143.$$", "refuted"),
         (r"Let $x$ be real. Then $$\sin(x + \pi) = \sin x.$$", "refuted"),
     ],

@@ -235,8 +235,11 @@ class Scope:
         placed = {name for each in own for name in each.names if r"\in" in each.text.split()}
 
         def is_shadowed(old: Hypothesis) -> bool:
+            subject = squeezed(old.text.split(" = ")[0])
+            if any(f"{name}_" in subject or f"{name}(" in subject for name in old.names):
+                return False  # w_t and w(t) are not w
             if old.kind == "definition":
-                return old.names <= letters and "(" not in old.text.split(" = ")[0]
+                return old.names <= letters
             is_whole = bool(_WHOLE.search(old.text)) and old.names.isdisjoint(placed)
             is_about = bool(old.names) and old.names <= ranged and old.names <= {*map(squeezed, subjects(old.text))}
             return old.kind == "given" and is_about and not is_whole
