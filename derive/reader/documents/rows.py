@@ -83,14 +83,16 @@ def interrupted(source: Text) -> list[tuple[Text, Text]]:
 def parted(source: Text) -> Text:
     """A blank line between two whole statements starts a row. TeX allows no such line, and Markdown shows none."""
     found, parts, done = [atom for atom in atoms(source.string) if atom.depth == 0], [], 0
+    signs, is_statement = [atom.start for atom in found if atom.relation], False
     for atom, following in pairwise(found):
+        is_statement |= bool(atom.relation)
         gap = source[atom.end : following.start]
         is_open = any(each.relation or each.string in (*OPERATORS, r"\\") for each in (atom, following))
         if atom.kind == "open" or is_open or not re.search(r"\n[ \t]*\n", gap.string):
             continue
-        if has_relation(source.string[done : atom.end]) and has_relation(source.string[following.start :][:500]):
+        if is_statement and signs[-1] > following.start:
             parts += [source[done : atom.end], gap[:1].replaced(r"\\")]
-            done = atom.end
+            done, is_statement = atom.end, False
     return source.join([*parts, source[done:]])
 
 
