@@ -106,7 +106,7 @@ weights = Sum(p[h], (h, 1, oo))
 occam = Theorem(
     "Occam's bound",
     name="occam",
-    given=[for_all(z, for_all(h, between(0, loss(h, z), 1))), for_all(h, between(0, p[h], 1)), weights <= 1],
+    given=[for_all(h, between(0, loss(h, z), 1)), for_all(h, between(0, p[h], 1)), weights <= 1],
     shows=with_probability(1 - delta, for_all(h, L_D(h) - L_S(h) <= sqrt(log(1 / (p[h] * delta)) / (2 * n)), p[h] > 0)),
     example={"n": 10000, "delta": 0.05, "p_h": 0.001},
     say="The class is countably infinite, and the weights p are fixed before the sample is drawn. "

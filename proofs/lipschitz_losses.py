@@ -64,7 +64,7 @@ def split(first, last):
 comparison = Theorem(
     "Comparison of Rademacher averages",
     name="rademacher-comparison",
-    given=[*all_bounded(u, f[i], g[i]), for_all(i, flatter(f[i], g[i]))],
+    given=[*all_bounded(u, f[i], g[i]), flatter(f[i], g[i])],
     shows=average(f) <= average(g),
     say="The proof is an induction on m. The term u makes room for the signs that are held fixed.",
 )

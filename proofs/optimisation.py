@@ -83,8 +83,8 @@ descent = Theorem(
     "Online gradient descent",
     name="online-gradient-descent",
     given=[
-        *(convex, inside(u), norm(w[1] - u) <= D, for_all(t, subgradient), norm(g[t]) <= G),
-        *(Eq(eta, D / (G * sqrt(T))), for_all(t, nearest(w[t + 1], moved))),
+        *(convex, inside(u), norm(w[1] - u) <= D, subgradient, norm(g[t]) <= G),
+        *(Eq(eta, D / (G * sqrt(T))), nearest(w[t + 1], moved)),
     ],
     shows=regret <= D * G * sqrt(T),
     example={"D": 2, "G": 1, "T": 10000},

@@ -229,7 +229,7 @@ class Theorem(_Result):
             self.vocabulary = words = Vocabulary()
             words.state(_listed(given))
             self.statement = words.claim(shows)
-            words.require_distinct(words.stated, self.statement.free, words.single)
+            words.single_out(self.statement)
             stated = [words.hypothesis(hypothesis) for hypothesis in words.stated]
             constrained = words.variables(*stated)
             mentioned = words.variables(self.statement, *stated, *words.stated)

@@ -34,12 +34,19 @@ class Vocabulary(Converter):
 
     stated: tuple[Term, ...] = ()  # the theorem's hypotheses, as they were written
     single: frozenset[Var] = frozenset()  # what those treat as one value
+    dummies: frozenset[Var] = frozenset()  # what the theorem binds, and its statement does not have free
 
     def state(self, given: list[object]) -> None:
         """Take the theorem's hypotheses."""
         self.known = self.comparisons(map(self.claim, given))
         self.stated = tuple(map(self.claim, given))
+
+    def single_out(self, statement: Term) -> None:
+        """Settle which symbols of the hypotheses are one value. That waits for the statement, which may bind them."""
+        same = (v for v, symbol in self.bound.items() if self.symbols.get(v) == symbol and not is_marked(v))
+        self.dummies = frozenset(same) - statement.free
         self.single = self.particulars(self.stated)
+        self.require_distinct(self.stated, statement.free, self.single)
 
     def comparisons(self, given: Iterable[Term]) -> tuple[Term, ...]:
         """The hypotheses that merely compare parameters, and so may settle the order of limits."""
@@ -52,7 +59,7 @@ class Vocabulary(Converter):
 
     def particulars(self, given: Iterable[Term]) -> frozenset[Var]:
         """The indices and points that are one value in all of these hypotheses, because they are in one of them."""
-        found = (variable for hypothesis in given for variable in singled_out(hypothesis))
+        found = (variable for hypothesis in given for variable in singled_out(hypothesis, self.dummies))
         return frozenset(filter(self._runs, found))
 
     def require_distinct(self, given: Sequence[Term], subjects: Iterable[Var], keep: frozenset[Var]) -> None:

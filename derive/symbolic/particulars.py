@@ -30,17 +30,25 @@ def is_marked(variable: Var) -> bool:
     return _MARK.search(unicodedata.normalize("NFD", variable.name)) is not None
 
 
-def singled_out(given: Term) -> Iterator[Var]:
-    """The variables that `given` treats as one value."""
+def singled_out(given: Term, dummies: frozenset[Var] = frozenset()) -> Iterator[Var]:
+    """The variables that `given` treats as one value. The theorem binds the `dummies` wherever else it has them."""
     given = strip_names(given)
-    if any(part.op in ("forall", "exists") for part in subterms(given)):
-        yield from given.free
+    if quantifiers := [part for part in subterms(given) if part.op in ("forall", "exists")]:
+        yield from (v for v in given.free if v not in dummies or any(_is_compared(v, q) for q in quantifiers))
     for part in conjuncts(given):
         if isinstance(part, App) and isinstance(member := part.args[-1], Var):  # h lies in F
             yield member
         elif part.op in ("eq", *_ORDERS):
             for side, other in (part.args, part.args[::-1]):
                 yield from (v for v in side.free if other.op in _EXTREMA and _at(other, v) == side)
+
+
+def _is_compared(variable: Var, quantifier: Term) -> bool:
+    """Whether it stands where the quantifier's own variable does, as the g of `for_all(h, L(g) <= L(h))`."""
+    if quantifier.op == "exists" or space_of(body := quantifier.args[0]) != variable.sort:
+        return quantifier.op == "exists"
+    before, after = ({part for part in subterms(each) if isinstance(part, App)} for each in (body, body(variable)))
+    return len(after) < len(before)
 
 
 def require_unambiguous(given: Term, running: Iterable[Var]) -> None:

@@ -29,7 +29,7 @@ CLAIMS = {
     ),
     "maximal-inequality": (
         r"E[\max_{1\le j \le m} Z_j] \le \sqrt{K v \log m}",
-        r"Z_j \text{ random}; v > 0; \forall s : E[\exp(s Z_j)] \le \exp(v s^2/2)",
+        r"Z_j \text{ random}; v > 0; \forall j, s : E[\exp(s Z_j)] \le \exp(v s^2/2)",
         (2, 1),
     ),
     "perceptron, with a mistake in every round": (

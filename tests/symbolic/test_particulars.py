@@ -119,7 +119,7 @@ def test_a_steps_own_hypotheses_are_read_in_the_same_way():
         [L(best) <= inf(L(h), h) + x],
         [z > 0, f(z) > 0],
         [(z > 0) & (f(z) > 0)],
-        [for_all(h, fs[i](h) >= 0)],
+        [for_all(j, a[i] <= a[j])],
     ],
     ids=str,
 )
@@ -136,3 +136,8 @@ def test_a_supremum_depends_on_the_declaration_of_its_symbol():
     top = sup(below := reals("t", max=x), below)
     assert sympy.diff(top, x) != 0
     assert text(Theorem("T", shows=top.subs(x, 1) <= 1).statement) == "sup_{t ≤ 1} t ≤ 1"
+
+
+def test_an_index_that_the_statement_only_sums_over_is_every_index():
+    theorem = Theorem("T", given=[for_all(h, fs[i](h) >= 0)], shows=Sum(fs[i](best), i) >= 0)
+    assert {v.name for v in theorem.givens[-1].free} == {"f", "n"}
