@@ -13,7 +13,7 @@ Claims, proof files and documents all ask here, in a call of its own, so that a 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 
@@ -33,6 +33,7 @@ class Hypotheses:
     cited: tuple[Term, ...] = ()  # theorems about the notation, which hold in any model
     conclusion: Term | None = None  # what was proved from them: an absurd one points to the contradiction
     inverses: frozenset[Var] = frozenset()  # the unknowns that stand for the inverses of matrices
+    needed: frozenset[Term] | None = None  # if it is given, a contradiction matters only among these
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,12 @@ class Consistency:
 
 def examine(hypotheses: Hypotheses, effort: float = 1.0) -> Consistency:
     groups = _independent(hypotheses.required)
+    if hypotheses.needed is not None:
+        if all(map(_is_plainly_met, groups)):
+            return Consistency(witnessed=True)
+        needed = tuple(each for each in hypotheses.required if each in hypotheses.needed)
+        narrow = examine(replace(hypotheses, required=needed, needed=None), effort)
+        return narrow if needed == hypotheses.required else replace(narrow, witnessed=False)
     found = [_examine(group, hypotheses.cited, effort) for group in groups]
     if all(each.witnessed for each in found):
         return Consistency(witnessed=True)
@@ -82,11 +89,18 @@ def _examine(group: tuple[Term, ...], cited: tuple[Term, ...], effort: float) ->
     """A model is usually quick to find, and a contradiction slow to miss."""
     from ..refuter import has_model
 
-    if any(has_model(each, effort=_GLANCE) for each in chain([group], specialisations(group))):
+    if _is_plainly_met(group):
         return Consistency(witnessed=True)
     if conflict := by_evaluation(group) or by_proof(group, cited, effort):
         return Consistency(conflict=conflict)
-    return Consistency(witnessed=has_model(group, effort=effort / 2))
+    return Consistency(witnessed=effort / 2 > _GLANCE and has_model(group, effort=effort / 2))
+
+
+@lru_cache(maxsize=1024)
+def _is_plainly_met(group: tuple[Term, ...]) -> bool:
+    from ..refuter import has_model
+
+    return any(has_model(each, effort=_GLANCE) for each in chain([group], specialisations(group)))
 
 
 def _independent(hypotheses: Sequence[Term]) -> list[tuple[Term, ...]]:

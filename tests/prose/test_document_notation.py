@@ -46,6 +46,8 @@ def verdicts():
         r"Suppose $X \stackrel{\mathcal{L}}{=} Y$. Then $$\mathbb{E}[(X-Y)^2] = 0.$$",
         r"Let $a = O(1)$ and $b = O(1)$. Then $$a - b = 0.$$",
         r"Let $$f(x) = x \quad \text{for } 0 \le x \le 1.$$ Then $$\int_0^2 f(x) dx = 2.$$",
+        r"Let $A \in \mathbb{R}^{n \times n}$ with $A A = 0$. Then $$2 A^{-1} A = 2 I.$$",
+        r"Let $x, y \in \mathbb{R}^d$, $\|x\| = 1$, $\|y\| = 1$ and $x^\top y = 2$. Then $$\|x - y\|^2 < 0.$$",
         r"We have $$(f * g)^2 = f^2 * g^2.$$",
         r"We have $$\frac{\Delta y}{\Delta x} = \frac{y}{x}.$$",
         r"We have $$\Delta(xy) = x \Delta y.$$",

@@ -98,12 +98,8 @@ class Judge:
         """A proof that needs none of the hypotheses that contradict each other stands, but has no witness."""
         if outcome.hypotheses is None:
             return outcome
-        hypotheses, effort = outcome.hypotheses, self._effort.aside
         try:
-            found = self.pool.submit(consistency.examine, hypotheses, effort).result()
-            if found.blamed and outcome.needed.isdisjoint(found.blamed):  # there may be a second conflict
-                needed = replace(hypotheses, required=tuple(h for h in hypotheses.required if h in outcome.needed))
-                found = replace(self.pool.submit(consistency.examine, needed, effort).result(), witnessed=False)
+            found = self.pool.submit(consistency.examine, outcome.hypotheses, self._effort.aside).result()
         except WorkerLost:
             return outcome
         if found.blamed:

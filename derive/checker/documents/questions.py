@@ -7,7 +7,6 @@ from typing import Literal
 
 from ...reader.prose import Doubt, Weight
 from ...report import Counterexample, Formula, Premise, Repair
-from ...terms.term import Term
 from ..consistency import Hypotheses
 from .effort import THOROUGH, Round
 
@@ -52,8 +51,6 @@ class Outcome:
     slip: Slip = field(default_factory=Slip)
     added: tuple[Premise, ...] = ()  # hypotheses that its proof uses, and that the text does not state
     guessed: tuple[str, ...] = ()
-    # Of a proof: all its hypotheses, and those that it uses. The judge has them examined.
-    hypotheses: Hypotheses | None = None
-    needed: frozenset[Term] = frozenset()
+    hypotheses: Hypotheses | None = None  # of a proof; the judge has them examined
     is_modelled: bool = True  # if not, a term of theirs is not looked into, and values for it show nothing
     witnessed: bool = False

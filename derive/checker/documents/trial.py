@@ -138,6 +138,7 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
     added = [(term, reason) for term, reason in claim.unwritten if term in used or claim.trusted]
     idle = {given.term for given in claim.stated if given.origin in task.optional} - used
     required = tuple(dict.fromkeys(each for each in (*claim.hypotheses, *conditions) if each not in idle))
+    needed = frozenset([*used, *conditions, *(term for term, _ in added), *(claim.givens if claim.trusted else ())])
     facts = tuple(given.term for given in claim.added if given.cited)
     unstated = [(term, reason) for term, reason in added if _has_own_names(term)]
     unstated += [
@@ -157,8 +158,7 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
         added=additions(unstated),
         guessed=(*reading.choices, *claim.guessed),
         is_modelled=all(map(_has_own_names, required)),
-        hypotheses=Hypotheses(required, facts, claim.goal, claim.inverses),
-        needed=frozenset([*used, *conditions, *(term for term, _ in added)]),
+        hypotheses=Hypotheses(required, facts, claim.goal, claim.inverses, needed),
     )
 
 
