@@ -137,3 +137,8 @@ def test_a_package_that_cannot_be_followed_costs_only_itself(tmp_path, monkeypat
     monkeypatch.setattr("derive.reader.documents.limits.FILE_EXPANSION", 1000)
     files = {"main.tex": r"\usepackage{one,two} } $\a = 1$", "one.sty": broken, "two.sty": r"\def\b{x}\edef\a{\b}"}
     assert links(read_document(write(tmp_path, files))) == ["x = 1"]
+
+
+def test_macros_for_mathjax_outlast_their_dollars_in_latex_too(tmp_path):
+    path = write(tmp_path, {"main.tex": r"$\def\a{2}$ $x = \a$", "shared.md": r"$$\def\a{1}$$"})
+    assert links(read_document(path, macros=[tmp_path / "shared.md"])) == ["x = 1"]

@@ -105,8 +105,14 @@ class _Reader:
 
     def learn_apart(self, path: Path) -> None:
         """As `learn`, for a file that TeX does not read as part of the document."""
-        with self._expander.apart():
-            self.learn(path)
+        definitions = self._expander.definitions
+        latex = definitions.latex
+        definitions.latex &= KINDS.get(path.suffix.lower(), "tex") == "tex" and path.suffix.lower() != ".html"
+        try:
+            with self._expander.apart():
+                self.learn(path)
+        finally:
+            definitions.latex = latex
 
     def document(self, file: File, kind: str, given: Sequence[str]) -> Document:
         self._count = 0
