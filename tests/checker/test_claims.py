@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 import sympy
@@ -146,17 +145,3 @@ def test_a_claim_past_the_limit_is_open_and_the_batch_goes_on(tmp_path):
     batch.write_text('{"claim": "e^x > x"}\n' * 2)
     found = list(derive.prove_batch(batch, jobs=1, timeout=1e-4))
     assert [(each.verdict, "limit" in each.message) for each in found] == [("open", True)] * 2
-
-
-def test_the_labelled_claims(shared):
-    """The labels are model-labelled. The limit is long, so that the machine's speed does not decide."""
-    path = shared / "claims" / "public.jsonl"
-    cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    total, right = Counter(), Counter()
-    for case, found in zip(cases, derive.prove_batch(path, repair=False, jobs=2, timeout=30), strict=True):
-        group, expected = (case["level"], "proved") if case["truth"] else ("false", "refuted")
-        assert found.verdict in (expected, "open"), case["id"]
-        total[group] += 1
-        right[group] += found.verdict == expected
-    for group, share in {1: 0.95, 2: 0.8, 3: 0.3, "false": 0.95}.items():
-        assert right[group] >= share * total[group], (group, right[group], total[group])

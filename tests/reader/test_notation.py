@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -92,8 +93,8 @@ def test_nodes_keep_their_places():
     assert [side.span.text for side in chain.args] == ["a", r"\frac{b}{2} + c"]
 
 
-def test_the_shared_claims_are_read_and_read_back(shared):
-    for line in (shared / "claims" / "public.jsonl").read_text().splitlines():
+def test_the_labelled_claims_are_read_and_read_back():
+    for line in (Path(__file__).parents[1] / "cases" / "claims" / "public.jsonl").read_text("utf-8").splitlines():
         case = json.loads(line)
         claim = read_claim(case["claim"], case["given"])
         assert {term.sort for term in (claim.goal, *claim.givens)} == {PROP}

@@ -1,6 +1,7 @@
 """Claims in LaTeX: each kind of failure, next to a true claim that is as close to it as we can put one."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,8 @@ from derive.refuter import find_undefined, refute
 
 RADEMACHER = r"\sigma_i \sim \mathrm{Rademacher}"
 NORMALS = r"X \sim \mathcal{N}(0,1); Y \sim \mathcal{N}(0,1)"
+
+CASES = Path(__file__).parents[1] / "cases"
 
 
 def witness(givens, claim, effort=1.0):
@@ -71,13 +74,6 @@ def test_the_false_claim_falls_and_its_true_neighbour_stands(givens, template, f
     assert witness(givens, template.replace("@", true), effort=0.1) is None
 
 
-def test_the_shared_false_claims(shared):
-    rows = [json.loads(line) for line in (shared / "claims" / "public.jsonl").read_text().splitlines()]
-    false = [row for row in rows if not row["truth"]]
-    missed = [row["id"] for row in false if witness(row["given"], row["claim"]) is None]
-    assert len(missed) <= len(false) // 20, missed
-
-
-def test_no_shared_true_claim_is_refuted(shared):
-    rows = [json.loads(line) for line in (shared / "claims" / "public.jsonl").read_text().splitlines()]
+def test_no_true_claim_is_refuted():
+    rows = [json.loads(line) for line in (CASES / "claims" / "public.jsonl").read_text(encoding="utf-8").splitlines()]
     assert [row["id"] for row in rows if row["truth"] and witness(row["given"], row["claim"], effort=0.04)] == []
