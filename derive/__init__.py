@@ -7,28 +7,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import *  # noqa: F403
-    from .checker.certify import NotDerived as NotDerived
-    from .checker.loading import library as library
-    from .checker.reasons import *  # noqa: F403
-    from .checker.theorem import *  # noqa: F403
-    from .computing import *  # noqa: F403
+    from .api.checking import *  # noqa: F403
+    from .api.computing import *  # noqa: F403
+    from .api.watching import *  # noqa: F403
+    from .authoring.document import Document as Document
+    from .authoring.loading import library as library
+    from .authoring.reasons import *  # noqa: F403
+    from .authoring.theorem import *  # noqa: F403
     from .deriving import *  # noqa: F403
+    from .deriving.certify import NotDerived as NotDerived
     from .errors import *  # noqa: F403
     from .symbolic.declare import *  # noqa: F403
     from .symbolic.notation import *  # noqa: F403
-    from .watching import *  # noqa: F403
 
 _EXPORTS = {
-    ".api": "check explain notes prove prove_batch theorems",
-    ".computing": "compare evaluate solve tightness",
-    ".watching": "watch",
+    ".api.checking": "check explain notes prove prove_batch theorems",
+    ".api.computing": "compare evaluate solve tightness",
+    ".api.watching": "watch",
     ".errors": "DeriveError",
-    ".checker.theorem": "Document Theorem",
-    ".checker.loading": "library",
-    ".checker.certify": "NotDerived",
+    ".authoring.document": "Document",
+    ".authoring.theorem": "Theorem",
+    ".authoring.loading": "library",
+    ".deriving.certify": "NotDerived",
     ".deriving": "apply invert optimise",
-    ".checker.reasons": """
+    ".authoring.reasons": """
         arithmetic cauchy_schwarz change_of_measure contraction exchange hoeffding independence jensen linearity
         lipschitz markov monotonicity sums tail_integral""",
     ".symbolic.declare": """

@@ -18,7 +18,6 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from .checker.isolation import isolated
 from .enclosures.reals import Real, fraction
 from .errors import DeriveError
 from .numerics import Given, certified_value
@@ -29,6 +28,7 @@ from .terms import build as b
 from .terms.functions import exp, log, sqrt
 from .terms.sorts import REAL
 from .terms.term import Num, Term, Var, abstract
+from .workers.isolation import isolated
 
 __all__ = ["BayesError", "bayes_error", "kl_discrete", "kl_normal", "margin", "rademacher_complexity"]
 

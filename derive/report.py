@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Literal
 
 Verdict = Literal["proved", "refuted", "open", "assumed", "unread"]
@@ -10,7 +11,7 @@ Severity = Literal["error", "warning", "note"]
 
 
 class Displayed:
-    """A notebook shows it as mathematics. It asks the object itself, so here alone the output is imported."""
+    """A notebook shows it as mathematics. It asks the object itself, so the renderer is found by its name."""
 
     __slots__ = ()
 
@@ -18,9 +19,8 @@ class Displayed:
         return self
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        from .output.jupyter import bundle
-
-        return bundle(self._shown())
+        bundle: dict[str, str] = import_module("derive.output.jupyter").bundle(self._shown())
+        return bundle
 
     def _repr_html_(self) -> str:
         return self._repr_mimebundle_()["text/html"]

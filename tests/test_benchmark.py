@@ -3,7 +3,7 @@
 import pytest
 from bench import rivals, timing, workloads
 
-from derive.checker.claims import answer_text
+from derive.checker.claims.answering import answer_text
 
 
 def test_every_claim_is_settled_as_labelled():

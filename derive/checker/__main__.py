@@ -5,15 +5,17 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 
-from . import library
-from .judge import Judgement
-from .loading import bundled, load
-from .outline import Outline
-from .pool import Pool
-from .reporting import theorem_report
-from .run import Judge
-from .solver import Solver
-from .theorem import Theorem
+from derive.authoring.loading import load
+from derive.authoring.outline import Outline
+from derive.authoring.theorem import Theorem
+from derive.catalogue import bundled
+from derive.workers.pool import Pool
+
+from .decide import theorem_index as library
+from .theorems.judge import Judgement
+from .theorems.reporting import theorem_report
+from .theorems.scheduling import Judge
+from .theorems.solver import Solver
 
 
 def judgements(timeout: float = 600.0) -> list[Judgement]:

@@ -12,10 +12,13 @@ from typing import Any
 
 import click
 
-from .. import api
-from ..errors import DeriveError
-from ..output import answers, data, terminal
-from ..report import Answer, Report
+from derive.api import checking as api
+from derive.errors import DeriveError
+from derive.output.data import json as data
+from derive.output.terminal import answers
+from derive.output.terminal import reports as terminal
+from derive.report import Answer, Report
+
 from .console import echo_json, paint, status, status_for, status_of, working
 from .progress import Bar, count_lines
 
@@ -92,7 +95,7 @@ def check(
 
     def shown(report: Report, indent: int | None) -> str:
         if as_sarif:
-            from ..output.sarif import sarif_data
+            from derive.output.data.sarif import sarif_data
 
             return json.dumps(sarif_data(report, strict=strict), indent=indent)
         if as_json:
@@ -105,7 +108,7 @@ def check(
     options["thorough"] = thorough
     with working(), closing(bar), ExitStack() as stack:
         if watch:
-            from ..watching import watch as watching
+            from derive.api.watching import watch as watching
 
             for outcome in stack.enter_context(closing(watching(*targets, **options))):
                 bar.close()

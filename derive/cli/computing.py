@@ -10,10 +10,11 @@ from typing import Any
 
 import click
 
-from .. import computing
-from ..errors import DeriveError
-from ..output import data
-from ..report import Value
+from derive.api import computing
+from derive.errors import DeriveError
+from derive.output.data import json as data
+from derive.report import Value
+
 from .console import Exit, echo_json, paint, working
 
 # A formula may start with a minus sign, which is no option.
@@ -107,7 +108,7 @@ def compare(words: tuple[str, ...], over: str, as_csv: bool, as_json: bool, **op
     \b
         derive compare '1/\\sqrt{n}' '10/n' --over n=10:1000 --output rates.svg
     """
-    from ..output.comparisons import comparison_csv, comparison_text
+    from derive.output.comparisons import comparison_csv, comparison_text
 
     _refuse_options(*words)
     if (span := re.fullmatch(r"([^=]+)=([^:]+):([^:]+)", over)) is None:
@@ -139,7 +140,7 @@ def tightness(name: str, assignments: tuple[str, ...], as_json: bool, **options:
     A VALUE is a number, an array such as [[1,0],[0,1]], or a law: Bernoulli(p), {0: 1/4, 2: 3/4}, or a list of the
     probabilities of the points 1, 2, ...
     """
-    from ..output.chains import tightness_text
+    from derive.output.terminal.chains import tightness_text
 
     with working():
         found = computing.tightness(name, _values(assignments), **options)

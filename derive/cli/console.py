@@ -12,8 +12,8 @@ from enum import IntEnum
 
 import click
 
-from ..errors import DeriveError
-from ..report import Report, TheoremReport
+from derive.errors import DeriveError
+from derive.report import Report, TheoremReport
 
 
 class Exit(IntEnum):

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import DeriveError
-from ..output import data
-from ..report import TheoremReport
+from derive.errors import DeriveError
+from derive.output.data import json as data
+from derive.report import TheoremReport
+
 from .commands import _json, _refuse_options, _timeout
 from .computing import _values
 from .console import Exit, echo_json, paint, working
 
 if TYPE_CHECKING:
-    from ..deriving.summary import Summary
+    from derive.deriving.summary import Summary
 
 # A formula may start with a minus sign, which is no option.
 _SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -55,8 +56,8 @@ def apply(
     _refuse_options(rule, line)
 
     def run() -> Summary:
-        from .. import deriving
-        from ..deriving.summary import of_line
+        from derive import deriving
+        from derive.deriving.summary import of_line
 
         return of_line(
             deriving.apply(rule, line, givens, at=at, bound=bound, prior=prior, scale=scale, timeout=timeout)
@@ -94,8 +95,8 @@ def invert(
     _refuse_options(tail, *assignments)
 
     def run() -> Summary:
-        from .. import deriving
-        from ..deriving.summary import of_inversion
+        from derive import deriving
+        from derive.deriving.summary import of_inversion
 
         values = _values(assignments)
         return of_inversion(deriving.invert(tail, givens, level=level, size=size, delta=delta, timeout=timeout), values)
@@ -132,8 +133,8 @@ def optimise(
     _refuse_options(target, *assignments)
 
     def run() -> Summary:
-        from .. import deriving
-        from ..deriving.summary import of_optimum
+        from derive import deriving
+        from derive.deriving.summary import of_optimum
 
         values = _values(assignments)
         found = deriving.optimise(
@@ -145,7 +146,7 @@ def optimise(
 
 
 def _answer(run: Callable[[], Summary], as_json: bool) -> None:
-    from .. import NotDerived
+    from derive import NotDerived
 
     result: Summary | NotDerived
     with working():

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 
 import click
 
-from ..decoding import decode
+from derive.decoding import decode
 
 _DELAY = 0.5  # seconds of work that need no bar
 

@@ -5,23 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..checker import Theorem
-from ..checker.certify import NotDerived
-from ..checker.derived import Derived
-from ..checker.outline import Passage
-from ..checker.pool import TIMEOUT
-from ..errors import DeriveError
-from ..reader import read_formula
-from ..suggestions.formulas import crossings
-from ..symbolic.express import express
-from ..symbolic.expressions import ordinary
-from ..symbolic.shapes import Expression
-from ..terms import build
-from ..terms.definitions import ceil, over, prob
-from ..terms.printing import plain_name, text
-from ..terms.sorts import INT, REAL, is_number
-from ..terms.term import Op, Term, Var, subterms
+from derive.authoring.outline import Passage
+from derive.authoring.theorem import Theorem
+from derive.errors import DeriveError
+from derive.reader import read_formula
+from derive.symbolic.express import express
+from derive.symbolic.expressions import ordinary
+from derive.symbolic.shapes import Expression
+from derive.terms import build
+from derive.terms.definitions import ceil, over, prob
+from derive.terms.printing import plain_name, text
+from derive.terms.sorts import INT, REAL, is_number
+from derive.terms.term import Op, Term, Var, subterms
+from derive.workers.pool import TIMEOUT
+
+from .certify import NotDerived
 from .source import Source, at, is_plain, source_of
+from .suggestions.formulas import crossings
+from .theorem import Derived
 
 _OPPOSITE = {"ge": "le", "gt": "le", "le": "ge", "lt": "ge"}
 

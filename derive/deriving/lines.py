@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from ..checker import Theorem
-from ..checker.applying import first_proved
-from ..checker.derived import Derived
-from ..checker.outline import Link
-from ..checker.pool import TIMEOUT
-from ..checker.reasons import Reason
-from ..suggestions.lines import RULES, Setting
-from ..terms.sorts import Measure
-from ..terms.term import Term
+from derive.authoring.outline import Link
+from derive.authoring.reasons import Reason
+from derive.authoring.theorem import Theorem
+from derive.terms.sorts import Measure
+from derive.terms.term import Term
+from derive.workers.pool import TIMEOUT
+
+from .applying import first_proved
 from .source import source_of
+from .suggestions.lines import RULES, Setting
+from .theorem import Derived
 
 
 def apply(

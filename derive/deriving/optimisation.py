@@ -11,26 +11,27 @@ from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from fractions import Fraction
 
-from ..checker import Theorem, bound
-from ..checker.bounds import relation_in
-from ..checker.certify import NotDerived
-from ..checker.derived import Derived
-from ..checker.outline import Passage
-from ..checker.pool import TIMEOUT
-from ..enclosures import decide, enclose
-from ..errors import DeriveError
-from ..numerics import Given, Quantity, exact
-from ..reader import read_formula
-from ..suggestions.descent import lowest
-from ..suggestions.formulas import extrema
-from ..symbolic.express import express
-from ..symbolic.expressions import ordinary
-from ..symbolic.shapes import Expression
-from ..terms import build
-from ..terms.printing import plain_name, text
-from ..terms.sorts import PROP, REAL, fits
-from ..terms.term import Named, Num, Op, Term, Var, rebuild, substitute
+from derive.authoring.outline import Passage
+from derive.authoring.theorem import Theorem
+from derive.checker.theorems.bounds import bound, relation_in
+from derive.enclosures import decide, enclose
+from derive.errors import DeriveError
+from derive.numerics import Given, Quantity, exact
+from derive.reader import read_formula
+from derive.symbolic.express import express
+from derive.symbolic.expressions import ordinary
+from derive.symbolic.shapes import Expression
+from derive.terms import build
+from derive.terms.printing import plain_name, text
+from derive.terms.sorts import PROP, REAL, fits
+from derive.terms.term import Named, Num, Op, Term, Var, rebuild, substitute
+from derive.workers.pool import TIMEOUT
+
+from .certify import NotDerived
 from .source import Source, at, is_plain, source_of
+from .suggestions.descent import lowest
+from .suggestions.formulas import extrema
+from .theorem import Derived
 
 MAX_DIGITS = 100
 

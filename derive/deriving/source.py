@@ -9,22 +9,24 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from types import FrameType
 
-from ..checker import Theorem, find
-from ..checker.certify import Certifier, NotDerived
-from ..checker.derived import Derived
-from ..checker.document import unregistered
-from ..checker.outline import Link, Passage, Place, Use
-from ..checker.places import source_name
-from ..errors import DeriveError
-from ..reader import ReadError, read_claim
-from ..reader.finiteness import may_assume
-from ..symbolic.closure import Vocabulary, ordered_variables
-from ..symbolic.expressions import relation
-from ..terms import build
-from ..terms.domain import obligations
-from ..terms.printing import plain_name, text
-from ..terms.sorts import PROP, is_number
-from ..terms.term import Named, Term, Var, rebuild, substitute
+from derive.authoring.document import unregistered
+from derive.authoring.loading import find
+from derive.authoring.outline import Link, Passage, Place, Use
+from derive.authoring.places import source_name
+from derive.authoring.theorem import Theorem
+from derive.errors import DeriveError
+from derive.reader import ReadError, read_claim
+from derive.reader.givens.finiteness import may_assume
+from derive.symbolic.closure import Vocabulary, ordered_variables
+from derive.symbolic.expressions import relation
+from derive.terms import build
+from derive.terms.domain import obligations
+from derive.terms.printing import plain_name, text
+from derive.terms.sorts import PROP, is_number
+from derive.terms.term import Named, Term, Var, rebuild, substitute
+
+from .certify import Certifier, NotDerived
+from .theorem import Derived
 
 
 def _caller() -> Place:

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..checker import Theorem, bound
-from ..checker.derived import Derived
-from ..checker.formulas import formula
-from ..errors import DeriveError
-from ..numerics import Quantity, certified_value, exact
-from ..reader import read_formula
-from ..report import Formula, TheoremReport, Value
-from ..terms import build
-from ..terms.definitions import ceil
-from ..terms.printing import plain_name
+from derive.authoring.theorem import Theorem
+from derive.checker.theorems.bounds import bound
+from derive.errors import DeriveError
+from derive.formulas import formula
+from derive.numerics import Quantity, certified_value, exact
+from derive.reader import read_formula
+from derive.report import Formula, TheoremReport, Value
+from derive.terms import build
+from derive.terms.definitions import ceil
+from derive.terms.printing import plain_name
+
 from .inversion import Inversion
 from .optimisation import Optimum
+from .theorem import Derived
 
 _DIGITS = 15
 

@@ -16,9 +16,10 @@ from typing import Any
 from mpmath import mp
 from mpmath.libmp import NoConvergence, to_rational
 
-from ..terms.definitions import DEFINITIONS, unfold
-from ..terms.functions import FUNCTIONS
-from ..terms.term import App, Bound, Lam, Named, Num, Term, subterms
+from derive.terms.definitions import DEFINITIONS, unfold
+from derive.terms.functions import FUNCTIONS
+from derive.terms.term import App, Bound, Lam, Named, Num, Term, subterms
+
 from .functions import special_call
 
 _MAX_BITS = 1 << 22  # of an exact number, and of the exponent of an inexact one

@@ -12,12 +12,13 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import combinations, pairwise
 
-from ..enclosures.reals import Real
-from ..errors import DeriveError
-from ..report import Value
-from ..results import Comparison, Crossing, Row
-from ..terms.sorts import INT, REAL
-from ..terms.term import Lam, Num, Term, Var, substitute, subterms
+from derive.enclosures.reals import Real
+from derive.errors import DeriveError
+from derive.report import Value
+from derive.results import Comparison, Crossing, Row
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import Lam, Num, Term, Var, substitute, subterms
+
 from .digits import check_digits, decimal_text, round_to
 from .evaluation import truth
 from .quantity import Quantity

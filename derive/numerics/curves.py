@@ -14,8 +14,9 @@ from typing import Any
 
 from flint import acb, arb
 
-from ..enclosures.reals import Real, Unsure
-from ..terms.term import Term, Var
+from derive.enclosures.reals import Real, Unsure
+from derive.terms.term import Term, Var
+
 from .functions import special_call
 
 Ball = Any

@@ -16,10 +16,11 @@ from functools import partial
 
 from flint import fmpz
 
-from ..enclosures.reals import Real, Unsure, fraction
-from ..errors import DeriveError
-from ..report import Value
-from ..terms.term import Lam, Term, subterms
+from derive.enclosures.reals import Real, Unsure, fraction
+from derive.errors import DeriveError
+from derive.report import Value
+from derive.terms.term import Lam, Term, subterms
+
 from .approximate import approximate, is_closed_form
 from .estimates import estimate
 from .evaluation import enclosure

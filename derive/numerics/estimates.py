@@ -11,10 +11,11 @@ from fractions import Fraction
 
 from flint import ctx
 
-from ..enclosures.evaluate import OutOfReach, Stack
-from ..enclosures.reals import Real, Unsure, fraction
-from ..terms.sorts import is_number
-from ..terms.term import Num, Term, rebuild, strip_names
+from derive.enclosures.evaluate import OutOfReach, Stack
+from derive.enclosures.reals import Real, Unsure, fraction
+from derive.terms.sorts import is_number
+from derive.terms.term import Num, Term, rebuild, strip_names
+
 from .approximate import approximate, is_closed_form
 from .evaluation import Evaluation
 from .functions import special_call

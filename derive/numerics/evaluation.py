@@ -14,14 +14,15 @@ from itertools import count
 
 from flint import ctx
 
-from ..enclosures import reals
-from ..enclosures.evaluate import Enclosing, OutOfReach, Stack
-from ..enclosures.reals import Real, Unsure
-from ..terms import build as b
-from ..terms import definitions as d
-from ..terms.functions import log
-from ..terms.sorts import PROP, is_number
-from ..terms.term import Lam, Num, Term, Var, rebuild, strip_names
+from derive.enclosures import reals
+from derive.enclosures.evaluate import Enclosing, OutOfReach, Stack
+from derive.enclosures.reals import Real, Unsure
+from derive.terms import build as b
+from derive.terms import definitions as d
+from derive.terms.functions import log
+from derive.terms.sorts import PROP, is_number
+from derive.terms.term import Lam, Num, Term, Var, rebuild, strip_names
+
 from . import integrals, series
 from .curves import Curve
 from .functions import apply_special, special_call

@@ -11,13 +11,13 @@ from typing import Any
 
 from flint import arb, ctx
 
-from ..enclosures import reals
-from ..enclosures.reals import ONE, ZERO, Real, Unsure
-from ..errors import DeriveError
-from ..terms.build import TRUE, between, eq, floor
-from ..terms.functions import exp
-from ..terms.sorts import REAL, fun
-from ..terms.term import Like, Term, Var, spine, substitute
+from derive.enclosures import reals
+from derive.enclosures.reals import ONE, ZERO, Real, Unsure
+from derive.errors import DeriveError
+from derive.terms.build import TRUE, between, eq, floor
+from derive.terms.functions import exp
+from derive.terms.sorts import REAL, fun
+from derive.terms.term import Like, Term, Var, spine, substitute
 
 # The name in Arb, a name that the reader takes, and how it may be typed.
 _TABLE = {

@@ -19,8 +19,8 @@ from typing import Any
 
 from flint import fmpz
 
-from ..terms.definitions import unfold
-from ..terms.term import Num, Term
+from derive.terms.definitions import unfold
+from derive.terms.term import Num, Term
 
 # An atom is ("prime", p), ("log", p), ("pi",) or ("exp", monomial), which are positive, or else ("whole", ...).
 Monomial = frozenset[tuple[tuple[Any, ...], Fraction]]  # atoms with their exponents

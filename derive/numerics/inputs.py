@@ -13,10 +13,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, cast
 
-from ..enclosures import enclose
-from ..errors import DeriveError
-from ..terms.sorts import is_number
-from ..terms.term import Num, Term
+from derive.enclosures import enclose
+from derive.errors import DeriveError
+from derive.terms.sorts import is_number
+from derive.terms.term import Num, Term
 
 Given = int | float | str | Fraction | Decimal
 _DECIMAL = r"[+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE](?P<{}>[+-]?\d+))?"

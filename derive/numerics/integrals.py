@@ -10,9 +10,10 @@ from typing import Any
 
 from flint import acb, arb, ctx
 
-from ..enclosures.reals import ZERO, Real, Unsure
-from ..terms.term import Num, Term, substitute
-from . import tails
+from derive.enclosures.reals import ZERO, Real, Unsure
+from derive.terms.term import Num, Term, substitute
+
+from . import asymptotics as tails
 from .curves import Curve
 
 GUARD_BITS = 12  # of the working precision, which truncation may lose

@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from ..enclosures import reals
-from ..enclosures.evaluate import _MOST_TERMS, OutOfReach, Stack
-from ..enclosures.reals import ONE, ZERO, Real, Unsure
-from ..errors import DeriveError
-from ..terms.build import conjuncts, integral
-from ..terms.sorts import INT, Sort
-from ..terms.term import App, Lam, Num, Term, Var, rebuild, subterms, variable_for
+from derive.enclosures import reals
+from derive.enclosures.evaluate import _MOST_TERMS, OutOfReach, Stack
+from derive.enclosures.reals import ONE, ZERO, Real, Unsure
+from derive.errors import DeriveError
+from derive.terms.build import conjuncts, integral
+from derive.terms.sorts import INT, Sort
+from derive.terms.term import App, Lam, Num, Term, Var, rebuild, subterms, variable_for
+
 from .evaluation import Evaluation
 from .functions import special_call
 

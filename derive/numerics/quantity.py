@@ -7,14 +7,15 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from ..enclosures import decide
-from ..errors import DeriveError
-from ..report import Assignment, Formula, Value, WorkedNumber
-from ..terms.build import conjuncts, eq
-from ..terms.domain import obligations
-from ..terms.printing import latex, plain_name, text
-from ..terms.sorts import INT, PROP, fits, is_number
-from ..terms.term import App, Lam, Named, Num, Term, Var, strip_names, substitute, subterms, variable_for
+from derive.enclosures import decide
+from derive.errors import DeriveError
+from derive.report import Assignment, Formula, Value, WorkedNumber
+from derive.terms.build import conjuncts, eq
+from derive.terms.domain import obligations
+from derive.terms.printing import latex, plain_name, text
+from derive.terms.sorts import INT, PROP, fits, is_number
+from derive.terms.term import App, Lam, Named, Num, Term, Var, strip_names, substitute, subterms, variable_for
+
 from .digits import certified_value
 from .evaluation import truth
 from .functions import RESERVED, domain, special_call

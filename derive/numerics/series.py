@@ -15,10 +15,11 @@ from typing import Any
 
 from flint import acb, arb, arb_series, ctx
 
-from ..enclosures.reals import ONE, ZERO, Real, Unsure
-from ..terms.sorts import INT
-from ..terms.term import Num, Term, substitute, subterms
-from . import tails
+from derive.enclosures.reals import ONE, ZERO, Real, Unsure
+from derive.terms.sorts import INT
+from derive.terms.term import Num, Term, substitute, subterms
+
+from . import asymptotics as tails
 from .curves import Curve
 from .integrals import is_negligible
 

@@ -13,14 +13,15 @@ from typing import Any
 
 from flint import ctx
 
-from ..enclosures.evaluate import OutOfReach
-from ..enclosures.reals import Real, Unsure
-from ..errors import DeriveError
-from ..report import Formula, Value
-from ..results import ChainValues, Line, Tightness
-from ..terms.printing import latex, plain_name, text
-from ..terms.sorts import INT, PROP, Fun, Measure, Sort, Space, is_number, match_sort
-from ..terms.term import Num, Term, Var, strip_names, substitute, substitute_spaces
+from derive.enclosures.evaluate import OutOfReach
+from derive.enclosures.reals import Real, Unsure
+from derive.errors import DeriveError
+from derive.report import Formula, Value
+from derive.results import ChainValues, Line, Tightness
+from derive.terms.printing import latex, plain_name, text
+from derive.terms.sorts import INT, PROP, Fun, Measure, Sort, Space, is_number, match_sort
+from derive.terms.term import Num, Term, Var, strip_names, substitute, substitute_spaces
+
 from .digits import check_digits, enclosed_value
 from .inputs import listed, rational
 from .models import Law, Model, Table, two_points

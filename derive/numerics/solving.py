@@ -14,18 +14,19 @@ from fractions import Fraction
 
 from flint import ctx
 
-from ..enclosures import reals
-from ..enclosures.reals import Real, Unsure
-from ..results import Solution
-from ..terms.build import conjuncts
-from ..terms.domain import obligations
-from ..terms.printing import text
-from ..terms.sorts import INT, REAL
-from ..terms.term import Lam, Term, Var, abstract, strip_names, substitute, subterms
+from derive.enclosures import reals
+from derive.enclosures.reals import Real, Unsure
+from derive.results import Solution
+from derive.terms.build import conjuncts
+from derive.terms.domain import obligations
+from derive.terms.printing import text
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import Lam, Term, Var, abstract, strip_names, substitute, subterms
+
+from .asymptotics import NEAREST, Tail
 from .digits import check_digits, decimal_text, round_to
 from .evaluation import Evaluation, enclosure, truth
 from .quantity import Quantity
-from .tails import NEAREST, Tail
 
 _DOUBLINGS, _HALVINGS = 512, 64
 _MOST_BOXES, _MOST_TERMS = 5000, 50_000

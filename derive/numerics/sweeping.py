@@ -11,11 +11,12 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
-from ..errors import DeriveError
-from ..report import Curve, Formula, Value
-from ..terms.printing import latex, text
-from ..terms.sorts import INT, is_number
-from ..terms.term import Lam, Num, Term, strip_names, subterms
+from derive.errors import DeriveError
+from derive.report import Curve, Formula, Value
+from derive.terms.printing import latex, text
+from derive.terms.sorts import INT, is_number
+from derive.terms.term import Lam, Num, Term, strip_names, subterms
+
 from .comparing import grid
 from .digits import decimal_text, round_to
 from .quantity import Quantity

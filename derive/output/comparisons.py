@@ -11,10 +11,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from ..errors import DeriveError
-from ..report import Value
-from ..results import Comparison, Crossing
-from .terminal import table_text
+from derive.errors import DeriveError
+from derive.report import Value
+from derive.results import Comparison, Crossing
+
+from .terminal.reports import table_text
 
 SUFFIXES = (".csv", ".svg", ".png")
 _LARGEST_FLOAT = 300  # its exponent

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..report import Answer, FileReport, Formula, Report, Sketch, StepReport, TheoremReport
-from .answers import answer_text
-from .escaping import ascii_math
-from .handout import Handout, chains
-from .page import html
-from .terminal import explanation_text, report_text
-from .vetting import is_harmless
+from derive.report import Answer, FileReport, Formula, Report, Sketch, StepReport, TheoremReport
+
+from .latex.escaping import ascii_math
+from .latex.vetting import is_harmless
+from .notes.handout import Handout, chains
+from .notes.page import html
+from .terminal.answers import answer_text
+from .terminal.reports import explanation_text, report_text
 
 
 def bundle(item: object) -> dict[str, str]:

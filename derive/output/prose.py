@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from decimal import ROUND_CEILING, Context, Decimal
 
-from ..report import Formula, Value
+from derive.report import Formula, Value
 
 _WORD = re.compile(r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!(log|exp|sup|inf|max|min|sin|cos) )[a-z]")
 

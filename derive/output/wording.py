@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from ..report import Counterexample, FileReport, Finding, Premise, StepReport, TheoremReport, Verdict
+from derive.report import Counterexample, FileReport, Finding, Premise, StepReport, TheoremReport, Verdict
 
 VACUOUS = "the proof may be vacuous: no values were found that meet the hypotheses"
 

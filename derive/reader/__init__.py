@@ -11,8 +11,8 @@ r"""LaTeX and plain typing in, terms out. Nothing is evaluated, and what could b
 from .claims import Claim, Given, read_claim, read_formula
 from .links import Link, Reading, read_link, symbols_of
 from .magnitudes import too_large
-from .notices import Notice
-from .source import NotationError, ReadError, SizeError, TypesettingError
+from .spans import NotationError, ReadError, SizeError, TypesettingError
+from .symbols.notices import Notice
 
 __all__ = [
     "Claim",

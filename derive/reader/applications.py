@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .clauses import FUNCTION_PROPERTIES, clauses, declarations
-from .cursor import after_bracket
+from .elaborate.special import GAMMA
 from .leniency import choose
-from .parser import PREFIXED, Parser, parse
-from .source import ReadError, Span
-from .special import GAMMA
-from .syntax import Token
+from .spans import ReadError, Span
+from .syntax.clauses import FUNCTION_PROPERTIES, clauses, declarations
+from .syntax.cursor import after_bracket
+from .syntax.parser import PREFIXED, Parser, parse
+from .syntax.tree import Token
 
 _ORDERS = ("O", "o", r"\mathcal{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}", r"\Theta", r"\Omega")
 _USUAL = (*"fghFG", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", GAMMA)

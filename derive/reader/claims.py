@@ -7,32 +7,33 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
-from ..terms import build as b
-from ..terms import definitions as d
-from ..terms.domain import obligations
-from ..terms.printing import text
-from ..terms.sorts import INT, Measure
-from ..terms.term import Num, Term, Var, substitute
+from derive.terms import build as b
+from derive.terms import definitions as d
+from derive.terms.domain import obligations
+from derive.terms.printing import text
+from derive.terms.sorts import INT, Measure
+from derive.terms.term import Num, Term, Var, substitute
+
 from .applications import declared_functions
-from .checks import check_customs, check_invertibility, check_names, check_pairs, check_size
-from .clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
-from .constants import check_constants
-from .finiteness import may_assume
-from .givens import Givens
-from .kinds import inferred_kinds
+from .elaborate.kinds import inferred_kinds
+from .elaborate.operators import law_condition
+from .elaborate.propositions import almost_surely, reads_coordinates_only
+from .elaborate.scope import Scope
+from .elaborate.special import GAMMA
+from .elaborate.values import AMBIENT, SizeFound, Vector
+from .givens.closing import Givens
+from .givens.finiteness import may_assume
 from .magnitudes import MAX_MONOMIALS, is_too_long
-from .operators import law_condition
-from .parser import parse
-from .propositions import almost_surely, reads_coordinates_only
-from .scope import Scope
-from .shapes import Shapes
-from .source import ReadError, SizeError, Span
-from .special import GAMMA
-from .symbols import Symbols
-from .syntax import TOO_DEEP, Node, rewritten, walk
-from .tokens import tokenize
-from .typesetting import check_fonts
-from .values import AMBIENT, SizeFound, Vector
+from .spans import ReadError, SizeError, Span
+from .symbols.checks import check_customs, check_invertibility, check_names, check_pairs, check_size
+from .symbols.constants import check_constants
+from .symbols.shapes import Shapes
+from .symbols.table import Symbols
+from .syntax.clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
+from .syntax.parser import parse
+from .syntax.tokens import tokenize
+from .syntax.tree import TOO_DEEP, Node, rewritten, walk
+from .syntax.typesetting import check_fonts
 
 MAX_GIVENS = 100
 

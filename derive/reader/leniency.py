@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeVar, cast
 
-from .source import ReadError, Span
+from .spans import ReadError, Span
 
 T = TypeVar("T")
 

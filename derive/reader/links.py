@@ -15,27 +15,28 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..terms.sorts import SortError
-from . import statements
+from derive.terms.sorts import SortError
+
 from .applications import declared_functions, functions_by_use, uses
-from .arrays import declaration, defined_arrays, hides_an_array, in_matrix_group, made_of_arrays, stated_arrays
-from .chance import Chance
 from .claims import MAX_GIVENS, Claim, elaborate, shallow
-from .clauses import FUNCTION_PROPERTIES, MATRIX_PROPERTIES, clauses, declarations
-from .constants import mentioned_constants
+from .elaborate.special import GAMMA
 from .leniency import Record, doubt, guess, leniently, recalled
-from .lexicon import CONSTANTS
 from .magnitudes import too_large
-from .notices import Notice, notices
-from .parameters import with_parameters
-from .parser import RAISED, Parser, parse
-from .shapes import MATRIX, is_bold, respelled
-from .source import NotationError, ReadError, SizeError, Span
-from .special import GAMMA
-from .substitution import Definition, Expander
-from .syntax import Node, Token, names, walk
-from .tokens import tokenize
-from .typesetting import check_fonts
+from .spans import NotationError, ReadError, SizeError, Span
+from .symbols.arrays import declaration, defined_arrays, hides_an_array, in_matrix_group, made_of_arrays, stated_arrays
+from .symbols.constants import mentioned_constants
+from .symbols.notices import Notice, notices
+from .symbols.parameters import with_parameters
+from .symbols.randomness import Chance
+from .symbols.shapes import MATRIX, is_bold, respelled
+from .syntax import statements
+from .syntax.clauses import FUNCTION_PROPERTIES, MATRIX_PROPERTIES, clauses, declarations
+from .syntax.lexicon import CONSTANTS
+from .syntax.parser import RAISED, Parser, parse
+from .syntax.substitution import Definition, Expander
+from .syntax.tokens import tokenize
+from .syntax.tree import Node, Token, names, walk
+from .syntax.typesetting import check_fonts
 
 MAX_ATTEMPTS, MAX_READINGS = 16, 6
 _WELL_KNOWN = (r"\mathrm", r"\Phi", r"\psi", r"\zeta", r"\delta", r"\sigma", "B")

@@ -12,8 +12,8 @@ from contextlib import suppress
 from math import comb, inf, lgamma, log, log10, prod
 from typing import NamedTuple
 
-from ..terms.sorts import INT
-from ..terms.term import Named, Num, Term, subterms
+from derive.terms.sorts import INT
+from derive.terms.term import Named, Num, Term, subterms
 
 MAX_DIGITS, MAX_DEGREE, MAX_TERMS, MAX_MONOMIALS = 100_000, 10_000, 1_000_000, 100_000
 _EXPANDED_DEGREE, _EXPANDED_MONOMIALS = 64, 2000  # the normal form leaves a larger power as it is

@@ -10,13 +10,13 @@ from derive.terms.build import conj
 from derive.terms.definitions import exists_
 from derive.terms.term import Term
 
-from . import nodes as n
 from . import questions
-from .models import Shape
+from .graphs import nodes as n
+from .models.cells import Shape
 from .questions import Instance, Question, failed_claim, precision
-from .search import Assignment, Search, confirm
-from .shapes import Shapes
-from .shrink import shrink
+from .search.local import Assignment, Search, confirm
+from .search.shapes import Shapes
+from .search.shrink import shrink
 from .witness import Witness, describe
 from .work import Exhausted, OutOfReach, meter
 

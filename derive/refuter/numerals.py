@@ -15,10 +15,10 @@ from derive.terms.functions import FUNCTIONS
 from derive.terms.printing import latex, text
 from derive.terms.term import Num, Op, Term
 
-from . import nodes as n
-from .algebra import walk
-from .exact import Evaluation
-from .nodes import Node
+from .evaluate.exact import Evaluation
+from .graphs import nodes as n
+from .graphs.algebra import walk
+from .graphs.nodes import Node
 
 _PRINTABLE = (*FUNCTIONS, "num", "add", "mul", "pow", "abs", "max", "floor", "pi")
 

@@ -14,15 +14,15 @@ from derive.terms.domain import Obligation, obligations
 from derive.terms.sorts import INT, PROP, SortError
 from derive.terms.term import Named, Term, Var, variable_for
 
-from . import boxes, quadrature, series
-from . import nodes as n
-from .algebra import walk
-from .exact import Evaluation
-from .models import Cell, Model, Shape
-from .nodes import Node
-from .outcomes import UNPLANNED, Plan, plan_for
-from .ties import simplified
-from .unroll import Unroller
+from .evaluate import boxes, quadrature, series
+from .evaluate.exact import Evaluation
+from .evaluate.ties import simplified
+from .graphs import nodes as n
+from .graphs.algebra import walk
+from .graphs.nodes import Node
+from .models.cells import Cell, Model, Shape
+from .models.outcomes import UNPLANNED, Plan, plan_for
+from .models.unroll import Unroller
 
 _EVALUATORS = (boxes, quadrature, series)  # importing them enters their binders
 _PRECISIONS = (96, 640, 6000)

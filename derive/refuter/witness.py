@@ -11,12 +11,12 @@ from derive.terms import build
 from derive.terms.sorts import INT, PROP, REAL, Fun, Measure, Sort, Space, is_number
 from derive.terms.term import Named, Num, Term, Var, subterms
 
-from . import laws
-from . import nodes as n
-from .algebra import walk
-from .exact import Evaluation
-from .models import Cell, Key, Place
-from .nodes import Node
+from .evaluate.exact import Evaluation
+from .graphs import nodes as n
+from .graphs.algebra import walk
+from .graphs.nodes import Node
+from .models import laws
+from .models.cells import Cell, Key, Place
 from .numerals import compared, formula, joined, listed, number, to_term, words
 from .questions import Instance, is_finiteness, precision
 

@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from ..errors import DeriveError
-from ..terms import build
-from ..terms.functions import sqrt
-from ..terms.sorts import INT
-from ..terms.term import Num, Term, lam
+from derive.errors import DeriveError
+from derive.terms import build
+from derive.terms.functions import sqrt
+from derive.terms.sorts import INT
+from derive.terms.term import Num, Term, lam
+
 from .shapes import NUMBER, Expression, Shaped, Vector, fits, scalar
 
 

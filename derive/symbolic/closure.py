@@ -12,9 +12,10 @@ from math import ceil, floor, inf, prod
 
 import sympy
 
-from ..terms import build, definitions
-from ..terms.sorts import INT, Fun
-from ..terms.term import App, Num, Term, Var, abstract, lam, substitute, subterms, variable_for
+from derive.terms import build, definitions
+from derive.terms.sorts import INT, Fun
+from derive.terms.term import App, Num, Term, Var, abstract, lam, substitute, subterms, variable_for
+
 from .convert import Converter, kl_guards
 from .expressions import Declaration
 from .particulars import ambiguity, is_marked, require_unambiguous, singled_out

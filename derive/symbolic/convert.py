@@ -17,11 +17,12 @@ import sympy
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
-from ..errors import DeriveError
-from ..terms import build, definitions
-from ..terms.functions import FUNCTIONS, exp
-from ..terms.sorts import INT, SortError, is_number
-from ..terms.term import Named, Num, Op, Term, Var, abstract, lam, subterms
+from derive.errors import DeriveError
+from derive.terms import build, definitions
+from derive.terms.functions import FUNCTIONS, exp
+from derive.terms.sorts import INT, SortError, is_number
+from derive.terms.term import Named, Num, Op, Term, Var, abstract, lam, subterms
+
 from . import arithmetic, shapes
 from .expressions import Applied, Operation, as_written, node, ordinary
 from .inequalities import is_nonnegative

@@ -12,7 +12,8 @@ from collections.abc import Callable
 
 import sympy
 
-from ..errors import DeriveError
+from derive.errors import DeriveError
+
 from . import shapes
 from .convert import Converter
 from .expressions import Declaration, Role, Variable, claim, node, relation

@@ -11,13 +11,14 @@ from itertools import count
 
 import sympy
 
-from ..errors import DeriveError
-from ..terms import sorts
-from ..terms.build import conjuncts
-from ..terms.definitions import DEFINITIONS, unfold
-from ..terms.functions import FUNCTIONS
-from ..terms.printing import plain_name, text
-from ..terms.term import App, Lam, Named, Num, Term, Var, spine
+from derive.errors import DeriveError
+from derive.terms import sorts
+from derive.terms.build import conjuncts
+from derive.terms.definitions import DEFINITIONS, unfold
+from derive.terms.functions import FUNCTIONS
+from derive.terms.printing import plain_name, text
+from derive.terms.term import App, Lam, Named, Num, Term, Var, spine
+
 from . import shapes
 from .convert import RELATIONS, REPLACED, Converter
 from .expressions import Declaration, Variable, Written, claim, node, relation

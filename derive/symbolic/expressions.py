@@ -27,9 +27,10 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 from sympy.printing.precedence import precedence
 
-from ..errors import DeriveError
-from ..terms.printing import latex
-from ..terms.term import Term
+from derive.errors import DeriveError
+from derive.terms.printing import latex
+from derive.terms.term import Term
+
 from .literals import MAX_EXPONENT, expression
 from .shapes import INTEGER, TRUTH, Expression, Shape, Vector
 

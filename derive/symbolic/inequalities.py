@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import ceil, floor
 
-from ..terms.build import ONE, conjuncts
-from ..terms.sorts import INT, is_number
-from ..terms.term import Num, Term, strip_names
+from derive.terms.build import ONE, conjuncts
+from derive.terms.sorts import INT, is_number
+from derive.terms.term import Num, Term, strip_names
 
 Form = dict[Term, Fraction]  # coefficients; that of ONE is the constant
 _DEPTH = 4

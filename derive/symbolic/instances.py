@@ -11,10 +11,11 @@ from dataclasses import replace
 
 import sympy
 
-from ..errors import DeriveError
-from ..terms import sorts
-from ..terms.printing import plain_name
-from ..terms.term import Term, Var, abstract, fresh
+from derive.errors import DeriveError
+from derive.terms import sorts
+from derive.terms.printing import plain_name
+from derive.terms.term import Term, Var, abstract, fresh
+
 from . import shapes
 from .closure import Vocabulary
 from .convert import Scope

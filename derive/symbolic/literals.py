@@ -13,7 +13,8 @@ import sympy
 from mpmath.libmp import prec_to_dps, to_str
 from sympy.logic.boolalg import BooleanAtom
 
-from ..errors import DeriveError
+from derive.errors import DeriveError
+
 from .shapes import Expression
 
 COLLAPSED = (

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sympy
 
-from ..errors import DeriveError
+from derive.errors import DeriveError
+
 from .expressions import claim, node, relation
 from .literals import expression
 from .shapes import Expression

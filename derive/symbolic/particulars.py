@@ -10,11 +10,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from ..errors import DeriveError
-from ..terms.build import conjuncts
-from ..terms.definitions import space_of
-from ..terms.printing import text
-from ..terms.term import App, Term, Var, strip_names, substitute, subterms
+from derive.errors import DeriveError
+from derive.terms.build import conjuncts
+from derive.terms.definitions import space_of
+from derive.terms.printing import text
+from derive.terms.term import App, Term, Var, strip_names, substitute, subterms
 
 _ORDERS = ("le", "lt", "ge", "gt")
 _EXTREMA = ("sup", "inf", "maxof", "minof")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ..terms import sorts
-from ..terms.sorts import Sort
-from ..terms.term import Term
+from derive.terms import sorts
+from derive.terms.sorts import Sort
+from derive.terms.term import Term
 
 Expression: TypeAlias = Any  # anything of SymPy's, which ships no types
 

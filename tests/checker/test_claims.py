@@ -8,8 +8,8 @@ import pytest
 import sympy
 
 import derive
-from derive.checker import claims
-from derive.checker.repairs import repair
+from derive.checker.claims import answering as claims
+from derive.checker.repairs.nearest import repair
 
 
 def answer(claim, *givens):

@@ -4,9 +4,9 @@ import pytest
 
 import derive
 from derive import Theorem, reals
-from derive.checker import check
-from derive.checker.consistency import Hypotheses, examine
-from derive.output.answers import answer_text
+from derive.checker.decide.consistency import Hypotheses, examine
+from derive.checker.theorems.run import check
+from derive.output.terminal.answers import answer_text
 from derive.reader import read_claim
 
 x, y = reals("x y")

@@ -24,7 +24,8 @@ from derive import (
     space,
     vector,
 )
-from derive.checker import Pool, check
+from derive.checker.theorems.run import check
+from derive.workers.pool import Pool
 
 x, y = reals("x y")
 t = positives("t")

@@ -28,13 +28,15 @@ from derive import (
     sign,
     sqrt,
 )
-from derive.checker import Pool, WorkerLost, check, problems, tasks
-from derive.checker.formulas import what_changed
-from derive.checker.judge import Unsound
+from derive.checker.decide import tasks
+from derive.checker.theorems.judge import Unsound
+from derive.checker.theorems.run import check, problems
+from derive.formulas import what_changed
 from derive.report import Counterexample
 from derive.symbolic.convert import Converter
 from derive.terms.build import forall, implies
 from derive.terms.printing import text
+from derive.workers.pool import Pool, WorkerLost
 
 x, y = reals("x y")
 t = positives("t")

@@ -62,5 +62,5 @@ def test_an_interrupt_while_printing(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("derive.output.terminal.table_text", interrupt)
+    monkeypatch.setattr("derive.output.terminal.reports.table_text", interrupt)
     assert CliRunner().invoke(derive, ["list", "--as-written"]).exit_code == 130

@@ -4,7 +4,7 @@ import json
 
 from click.testing import CliRunner
 
-from derive import api
+from derive.api import checking as api
 from derive.cli import derive
 from derive.report import Report
 

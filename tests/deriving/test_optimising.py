@@ -24,7 +24,7 @@ from derive import (
     sqrt,
     with_probability,
 )
-from derive.checker.certify import Certifier
+from derive.deriving.certify import Certifier
 from derive.terms.printing import text
 
 CATONI = r"\frac{1 - e^{-c r - (KL + \log(1/\delta))/n}}{1 - e^{-c}}"

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import derive
-from derive.checker.claims import Question, answer
+from derive.checker.claims.answering import Question, answer
 from derive.kernel import arithmetic, assume
 from derive.prover import library, prove
 from derive.prover.library import instance

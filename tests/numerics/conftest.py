@@ -3,7 +3,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from derive import computing
+from derive.api import computing
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from mpmath import mp
 
 import derive
-from derive.computing import _read
+from derive.api.computing import _read
 from derive.enclosures.reals import fraction
 from derive.errors import DeriveError
 from derive.numerics.evaluation import enclosure

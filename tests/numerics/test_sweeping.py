@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 
 from derive import Pr, Theorem, distribution, draw, exp, integers, positives, sqrt
-from derive.checker import bound
-from derive.checker.illustrations import quantity
+from derive.checker.theorems.bounds import bound
+from derive.checker.theorems.illustrations import quantity
 from derive.numerics.sweeping import sweep
 
 n, (t, c), X = integers("n", min=1), positives("t c"), draw("X", distribution("D"))

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from derive.output.breaking import pieces
+from derive.output.latex.breaking import pieces
 
 SUM = " + ".join(f"x_{{{k}}}^{{a + b}}" for k in range(30))
 

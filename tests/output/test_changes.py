@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from derive.output.changes import marked
-from derive.output.typesetting import Compared, math
-from derive.output.vetting import is_harmless
+from derive.output.latex.changes import marked
+from derive.output.latex.typesetting import Compared, math
+from derive.output.latex.vetting import is_harmless
 from derive.report import Formula
 
 

@@ -2,7 +2,7 @@ import json
 
 from made_reports import FILE
 
-from derive.output.data import report_data
+from derive.output.data.json import report_data
 from derive.report import Report
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from derive.output.escaping import ascii_math, escape, without_glyph
+from derive.output.latex.escaping import ascii_math, escape, without_glyph
 
 
 @pytest.mark.parametrize(

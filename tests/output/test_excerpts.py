@@ -1,6 +1,6 @@
 """The marks must stand beneath the step, whatever comes before it."""
 
-from derive.output.excerpts import underlined
+from derive.output.terminal.excerpts import underlined
 from derive.report import Excerpt
 
 

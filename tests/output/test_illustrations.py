@@ -24,7 +24,7 @@ from derive import (
     vector,
     vectors,
 )
-from derive.checker.illustrations import illustrated
+from derive.checker.theorems.illustrations import illustrated
 
 m, d = integers("m d", min=1)
 i, (r, c) = indices("i", 1, m), positives("r c")

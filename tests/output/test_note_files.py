@@ -14,15 +14,15 @@ import psutil
 import pytest
 from click.testing import CliRunner
 from made_reports import FILE, SOUND, formula
-from scale.processes import eventually, is_alive
 from typeset_pages import text_of
+from workers.processes import eventually, is_alive
 
 from derive.cli import derive
 from derive.errors import DeriveError
-from derive.output import files
-from derive.output.files import compile_latex, write_files, write_pdfs
-from derive.output.publishing import Order, publish
-from derive.output.seals import sealed, state
+from derive.output.notes import files
+from derive.output.notes.checksums import state, with_checksum
+from derive.output.notes.files import compile_latex, write_files, write_pdfs
+from derive.output.notes.publishing import Order, publish
 
 PLAIN = rb"\documentclass{article}\begin{document}%s\end{document}"
 UNSEALED = (
@@ -43,7 +43,7 @@ def names(paths):
 
 @pytest.mark.parametrize("name", ["a.tex", "a.html", "a.pdf"])
 def test_any_edit_breaks_the_seal(name):
-    content = sealed(name, b"%PDF x\nstartxref\n9\n" if name == "a.pdf" else b"one\ntwo\n")
+    content = with_checksum(name, b"%PDF x\nstartxref\n9\n" if name == "a.pdf" else b"one\ntwo\n")
     assert state(content) == "intact"
     edits = [content[:k] + b"~" + content[k + cut :] for k in range(len(content)) for cut in (0, 1)]
     assert {state(edit) for edit in [*edits, content + b"more"]} == {"edited", "foreign"}

@@ -4,11 +4,11 @@ import pytest
 from made_reports import BROKEN, FALSE_STEP, FILE, REMARK, SOUND, WORKED, assign, formula, link
 from typeset_pages import in_order, pages
 
-from derive.output.errata import survival
-from derive.output.handout import Handout
-from derive.output.notes import fragment_latex, notes_latex, preamble_latex, slides_latex
-from derive.output.theorems import merged, notation
-from derive.output.typesetting import prose
+from derive.output.latex.typesetting import prose
+from derive.output.notes.errata import survival
+from derive.output.notes.handout import Handout
+from derive.output.notes.tex import fragment_latex, notes_latex, preamble_latex, slides_latex
+from derive.output.notes.theorems import merged, notation
 from derive.report import Curve, Value
 
 POINTS = tuple((str(10**k), Value(*[f"1e-{k}"] * 3, True)) for k in range(4))

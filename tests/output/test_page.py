@@ -13,10 +13,10 @@ from made_reports import BROKEN, FALSE_STEP, FILE, SOUND, WORKED, assign, formul
 
 import derive
 from derive.errors import DeriveError
-from derive.output.handout import Handout
-from derive.output.mathml import highlighted, mathml
-from derive.output.page import notes_html
-from derive.output.plot import plot
+from derive.output.notes.handout import Handout
+from derive.output.notes.mathml import highlighted, mathml
+from derive.output.notes.page import notes_html
+from derive.output.notes.plot import plot
 from derive.report import Curve, Excerpt, FileReport, SideCondition, StepReport, Value
 
 WORDS = r"""</title><script>alert(1)</script> <img src=x> % & _ # $ \input{a} {{ 7 }} 泛化"""

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from made_reports import BROKEN, FILE, SOUND, WITNESS, formula
 
-from derive.output.terminal import explanation_text, report_text
+from derive.output.terminal.reports import explanation_text, report_text
 from derive.report import Report
 
 

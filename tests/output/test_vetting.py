@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from derive.output.files import compile_latex
-from derive.output.notes import notes_latex
-from derive.output.vetting import is_harmless
+from derive.output.latex.vetting import is_harmless
+from derive.output.notes.files import compile_latex
+from derive.output.notes.tex import notes_latex
 from derive.report import FileReport, Formula, StepReport, TheoremReport
 
 

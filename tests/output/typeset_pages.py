@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from derive.output.files import compile_latex, write_files
+from derive.output.notes.files import compile_latex, write_files
 
 
 def faults(log):

@@ -3,8 +3,8 @@
 import pytest
 
 from derive.checker.documents import PRELOAD, check_document
-from derive.checker.pool import Pool
-from derive.reader.documents import read_text
+from derive.reader.source import read_text
+from derive.workers.pool import Pool
 
 
 @pytest.fixture(scope="module")

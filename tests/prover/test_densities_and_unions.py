@@ -32,8 +32,8 @@ from derive import (
     there_is,
     weighted,
 )
-from derive.checker.context import with_domains
-from derive.checker.tasks import QUICK
+from derive.checker.decide.tasks import QUICK
+from derive.checker.theorems.context import with_domains
 from derive.prover import prove
 from derive.symbolic.express import express
 

@@ -36,8 +36,8 @@ from derive import (
     sup,
     vector,
 )
-from derive.checker.batches import question_of
-from derive.checker.tasks import QUICK
+from derive.checker.claims.batches import question_of
+from derive.checker.decide.tasks import QUICK
 from derive.prover import RULES, prove
 
 n, d = integers("n d", min=1)

@@ -19,7 +19,9 @@ from derive import (
     vector,
     vectors,
 )
-from derive.checker import claims, problems, tasks
+from derive.checker.claims import answering as claims
+from derive.checker.decide import tasks
+from derive.checker.theorems.run import problems
 
 PMFS = r"p_i > 0; q_i > 0; \sum_{i=1}^n p_i = 1; \sum_{i=1}^n q_i = 1"
 DESCENT = r"w_t, g_t, u \in \mathbb{R}^d; w_{t+1} = w_t - \eta g_t; \|g_t\| \le G; B, G > 0; \eta = \frac{B}{G\sqrt{T}}"

@@ -31,8 +31,8 @@ from derive import (
     space,
     there_is,
 )
-from derive.checker.batches import question_of
-from derive.checker.tasks import QUICK
+from derive.checker.claims.batches import question_of
+from derive.checker.decide.tasks import QUICK
 from derive.prover import prove
 
 Z, (n, m) = space("Z"), integers("n m", min=1)

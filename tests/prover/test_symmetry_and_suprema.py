@@ -32,8 +32,8 @@ from derive import (
     sup,
     vector,
 )
-from derive.checker.batches import question_of
-from derive.checker.tasks import QUICK
+from derive.checker.claims.batches import question_of
+from derive.checker.decide.tasks import QUICK
 from derive.prover import prove
 from derive.refuter import refute
 from derive.terms.domain import obligations

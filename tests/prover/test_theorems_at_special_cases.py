@@ -4,8 +4,10 @@ import pytest
 
 import derive
 from derive import E, Eq, Max, Pr, Sum, Theorem, between, exp, log, sqrt, with_probability
-from derive.checker import Pool, check, claims, problems
-from derive.checker.appeals import appeal
+from derive.checker.claims import answering as claims
+from derive.checker.decide.library_search import appeal
+from derive.checker.theorems.run import check, problems
+from derive.workers.pool import Pool
 
 INDEPENDENT = r"X_i \text{ random}; X_i \text{ independent}; t > 0"
 WEIGHT = r"\exp(-\eta \sum_{s=1}^{t-1} \ell_{s,i})"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from derive.checker.claims import Attempt, Question
+from derive.checker.claims.answering import Attempt, Question
 from derive.reader import NotationError, ReadError, read_claim, read_formula
 from derive.refuter import find_undefined, refute
 from derive.terms.printing import text

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from derive.reader import read_claim, read_formula
-from derive.reader.parser import parse
-from derive.reader.tokens import tokenize
+from derive.reader.syntax.parser import parse
+from derive.reader.syntax.tokens import tokenize
 from derive.terms import definitions as d
 from derive.terms.domain import obligations
 from derive.terms.functions import log, sqrt

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from derive.reader import read_claim
-from derive.reader.symbols import HYPOTHESES, OUTCOMES
-from derive.reader.values import AMBIENT
+from derive.reader.elaborate.values import AMBIENT
+from derive.reader.symbols.table import HYPOTHESES, OUTCOMES
 from derive.terms import build as b
 from derive.terms import definitions as d
 from derive.terms.functions import FUNCTIONS

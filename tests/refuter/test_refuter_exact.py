@@ -7,11 +7,13 @@ import mpmath
 import pytest
 
 from derive.enclosures.reals import fraction, is_finite
-from derive.refuter import binders, questions, tails
-from derive.refuter import nodes as n
-from derive.refuter.algebra import at
-from derive.refuter.derivatives import derivative
-from derive.refuter.exact import Evaluation
+from derive.refuter import questions
+from derive.refuter.evaluate import asymptotics as tails
+from derive.refuter.evaluate.exact import Evaluation
+from derive.refuter.graphs import binders
+from derive.refuter.graphs import nodes as n
+from derive.refuter.graphs.algebra import at
+from derive.refuter.graphs.derivatives import derivative
 
 
 @pytest.fixture(autouse=True)

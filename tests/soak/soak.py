@@ -19,11 +19,11 @@ from pathlib import Path
 
 from soak_statements import SHARES, bundled_statements, kind_of, statement
 
-from derive.checker.pool import Pool, WorkerLost
-from derive.checker.tasks import proof
+from derive.checker.decide.tasks import proof
 from derive.refuter import find_undefined, refute
 from derive.terms.domain import defined
 from derive.terms.printing import text
+from derive.workers.pool import Pool, WorkerLost
 
 ROOT = Path(__file__).resolve().parents[2]
 PROVING, REFUTING = 0.04, 0.002  # enough for most of these statements, and a failing search spends all it is given

@@ -7,7 +7,7 @@ from functools import cache
 
 from soak_laws import Laws
 
-from derive.checker.context import with_domains
+from derive.checker.theorems.context import with_domains
 from derive.kernel import AXIOMS, index
 from derive.prover.library import conditions_of, statement_of
 from derive.terms.build import conj, implies
@@ -60,7 +60,8 @@ def kind_of(seed):
 
 def bundled_statements():
     """Each bundled theorem, as a goal followed by its givens."""
-    from derive.checker.loading import bundled, load
+    from derive.authoring.loading import load
+    from derive.catalogue import bundled
 
     outlines = (theorem.outline() for name in bundled() for theorem in load(name)[0].theorems)
     return [(each.statement, *each.givens, *each.closing.guards) for each in outlines]

@@ -9,10 +9,11 @@ from unittest.mock import patch
 
 from soak_statements import kind_of, statement
 
-from derive.checker.pool import Pool
-from derive.checker.tasks import proof
+from derive.checker.decide.tasks import proof
 from derive.kernel import smt as oracle
-from derive.refuter import refute, smt
+from derive.refuter import refute
+from derive.refuter.evaluate import smt
+from derive.workers.pool import Pool
 
 SEEDS = [seed for seed in range(130) if kind_of(seed) != "theorems"]
 CLAIMS = [

@@ -10,10 +10,10 @@ from itertools import islice
 import soak
 from soak_statements import SHARES, kind_of, statement
 
-from derive.checker.pool import Pool
 from derive.kernel import AXIOMS
 from derive.kernel.axioms import table
 from derive.terms.build import TRUE
+from derive.workers.pool import Pool
 
 PATIENT = 300
 

@@ -3,7 +3,8 @@ import sympy
 
 import derive
 from derive import DeriveError, Eq, Theorem, exp, function, reals
-from derive.checker import bundled, load
+from derive.authoring.loading import load
+from derive.catalogue import bundled
 from derive.prover import RULES
 from derive.symbolic.convert import Converter
 from derive.symbolic.express import express

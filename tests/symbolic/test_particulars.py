@@ -30,8 +30,9 @@ from derive import (
     there_is,
     vector,
 )
-from derive.checker import Pool, check
+from derive.checker.theorems.run import check
 from derive.terms.printing import text
+from derive.workers.pool import Pool
 
 H = space("H")
 n, m, x = integers("n", min=1), integers("m", min=0), reals("x")

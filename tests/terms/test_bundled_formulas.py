@@ -6,7 +6,8 @@ from itertools import count
 import pytest
 from blackboard import Misread, Reader
 
-from derive import checker
+from derive.authoring.loading import load
+from derive.catalogue import bundled, sources
 from derive.terms import build as b
 from derive.terms import definitions as d
 from derive.terms.printing import latex
@@ -15,7 +16,7 @@ from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Measure, Space, is_
 from derive.terms.term import App, Lam, Named, Num, Var, lam, spine, subterms
 
 INFINITY, ONE, ZERO = ("infinity",), ("number", 1), ("number", 0)
-FILES = [(name, False) for name in checker.bundled()] + [(name, True) for name in checker.sources()]
+FILES = [(name, False) for name in bundled()] + [(name, True) for name in sources()]
 serial = count()
 
 
@@ -166,7 +167,7 @@ def reads_back(term, definitions=()):
 
 @pytest.mark.parametrize(("name", "as_written"), FILES)
 def test_every_formula_reads_back(name, as_written):
-    [document] = checker.load(name, as_written=as_written)
+    [document] = load(name, as_written=as_written)
     for theorem in document.theorems:
         outline = theorem.outline()
         names = [name for name, _ in outline.definitions]

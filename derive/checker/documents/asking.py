@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...terms.domain import obligations
-from ...terms.term import Term
-from ..tasks import proof
+from derive.terms.domain import obligations
+from derive.terms.term import Term
+
+from ..decide.tasks import proof
 
 
 def is_true(goal: Term, givens: Sequence[Term], effort: float) -> bool:
@@ -15,6 +16,6 @@ def is_true(goal: Term, givens: Sequence[Term], effort: float) -> bool:
 
 def is_false(goal: Term, givens: Sequence[Term], effort: float) -> bool:
     """Whether a counterexample is found. Making it fit to show would take longer than finding it."""
-    from ...refuter import fail_alike
+    from derive.refuter import fail_alike
 
     return fail_alike(goal, givens, [goal], effort=effort)[0]

@@ -13,16 +13,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 
-from ...reader.prose import Doubt, Weight
-from ...reader.prose.converses import IMPLIES
-from ...reader.prose.formulas import EQUALS
-from ...reader.prose.names import BRACED, squeezed, subjects
-from ...report import Premise, Verdict
-from .. import consistency
-from ..workers import WorkerLost, Workers
+from derive.reader.prose import Doubt, Weight
+from derive.reader.prose.converses import IMPLIES
+from derive.reader.prose.formulas import EQUALS
+from derive.reader.prose.names import BRACED, squeezed, subjects
+from derive.report import Premise, Verdict
+from derive.workers.protocol import WorkerLost, Workers
+
+from ..decide import consistency
 from .effort import BRISK, IN_EARNEST, SHORT, THOROUGH, Effort
 from .questions import Outcome, Slip, Task
-from .scope import Step
+from .scoping import Step
 from .selection import Equation, head, pinned, randomised
 from .trial import examine
 

@@ -6,11 +6,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from ...reader import Claim
-from ...reader.prose.names import BRACED, names_in, squeezed
-from ...terms.printing import text
-from ...terms.sorts import INT, REAL
-from ...terms.term import App, Op, Term, Var, spine, subterms
+from derive.reader import Claim
+from derive.reader.prose.names import BRACED, names_in, squeezed
+from derive.terms.printing import text
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import App, Op, Term, Var, spine, subterms
+
 from .questions import Task
 
 _ARITHMETIC = ("add", "sub", "neg", "mul", "div", "pow", "le", "lt", "ge", "gt")

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...reader.prose import Doubt, Weight
-from ...report import Counterexample, Formula, Premise, Repair
-from ..consistency import Hypotheses
+from derive.reader.prose import Doubt, Weight
+from derive.report import Counterexample, Formula, Premise, Repair
+
+from ..decide.consistency import Hypotheses
 from .effort import THOROUGH, Round
 
 Shown = tuple[Formula, Formula | None, Formula | None, Formula | None]  # whole, left, sign, right

@@ -5,9 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from ...reader import ReadError, Reading
-from ...terms import build as b
-from ...terms.sorts import is_number
+from derive.reader import ReadError, Reading
+from derive.terms import build as b
+from derive.terms.sorts import is_number
+
 from .asking import is_false
 from .questions import Task
 from .readings import read

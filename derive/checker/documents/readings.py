@@ -6,15 +6,16 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ...reader import Link, NotationError, ReadError, SizeError, TypesettingError, read_link
-from ...reader.prose import Doubt, Weight
-from ...reader.prose.names import name_of, squeezed
+from derive.reader import Link, NotationError, ReadError, SizeError, TypesettingError, read_link
+from derive.reader.prose import Doubt, Weight
+from derive.reader.prose.names import name_of, squeezed
+
 from .questions import Task
 
 _read_link = lru_cache(maxsize=64)(read_link)  # one link gets several questions
 
 
-def murky(task: Task) -> list[str]:
+def doubtful_hypotheses(task: Task) -> list[str]:
     """The givens and definitions that cast doubt on a link which has none of its own."""
     kinds = _kinds(task)
 
@@ -26,9 +27,9 @@ def murky(task: Task) -> list[str]:
 
     if not is_clear([], []):
         return []
-    murky = [each for each in task.definitions if not is_clear([], [each])]
-    kept = [each for each in task.definitions if each not in murky]
-    return murky + [given for given in task.givens if given not in kinds and not is_clear([given], kept)]
+    doubtful_hypotheses = [each for each in task.definitions if not is_clear([], [each])]
+    kept = [each for each in task.definitions if each not in doubtful_hypotheses]
+    return doubtful_hypotheses + [given for given in task.givens if given not in kinds and not is_clear([given], kept)]
 
 
 def _kinds(task: Task) -> list[str]:

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
-from ...reader.documents.pieces import PASSED_OVER, Document, Problem
-from ...reader.documents.text import Span
-from ...reader.prose import read_passages
-from ...report import Excerpt, FileReport, Finding, Formula, StepReport, TheoremReport, Verdict
-from ..workers import Workers
+from derive.reader.prose import read_passages
+from derive.reader.source.pieces import PASSED_OVER, Document, Problem
+from derive.reader.source.text import Span
+from derive.report import Excerpt, FileReport, Finding, Formula, StepReport, TheoremReport, Verdict
+from derive.workers.protocol import Workers
+
 from .judge import Judge, Judgement
-from .scope import Scope, Step
+from .scoping import ScopeTracker, Step
 from .selection import unpinned
 from .variables import escapes
 
@@ -20,7 +21,7 @@ PRELOAD = ("derive.reader", "derive.prover", "derive.refuter", "derive.checker.d
 
 
 def check_document(document: Document, pool: Workers, *, thorough: bool = False) -> FileReport:
-    scope = Scope(document.title).read(read_passages(document))
+    scope = ScopeTracker(document.title).read(read_passages(document))
     judgements = Judge(scope.steps, pool, thorough=thorough).run()
     named = _named_apart(scope.parts)
     grouped: dict[int, list[StepReport]] = {}

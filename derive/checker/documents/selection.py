@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...reader.claims import MAX_GIVENS
-from ...reader.lexicon import CONSTANTS
-from ...reader.prose import Doubt, Hypothesis, Weight
-from ...reader.prose.names import BRACED, constants, name_of, subjects, symbols
-from ...reader.syntax import unmarked
+from derive.reader.claims import MAX_GIVENS
+from derive.reader.prose import Doubt, Hypothesis, Weight
+from derive.reader.prose.names import BRACED, constants, name_of, subjects, symbols
+from derive.reader.syntax.lexicon import CONSTANTS
+from derive.reader.syntax.tree import unmarked
 
 _MOST_GIVENS, _MOST_EQUATIONS = 40, 24
 _FUNCTION = r"(?<![\\A-Za-z])[a-zA-Z]'*|\\(?:phi|varphi|psi|ell)"

@@ -11,16 +11,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from ...reader import Claim
-from ...reader.prose import Weight
-from ...report import Repair
-from ...terms import build as b
-from ...terms.domain import obligations
-from ...terms.printing import text
-from ...terms.sorts import INT, is_number
-from ...terms.term import App, Named, Num, Op, Term, Var, rebuild, strip_names, subterms
-from ..edits import Edit, extent, neighbours, places
-from ..formulas import formula
+from derive.formulas import formula
+from derive.reader import Claim
+from derive.reader.prose import Weight
+from derive.report import Repair
+from derive.terms import build as b
+from derive.terms.domain import obligations
+from derive.terms.printing import text
+from derive.terms.sorts import INT, is_number
+from derive.terms.term import App, Named, Num, Op, Term, Var, rebuild, strip_names, subterms
+
+from ..repairs.edits import Edit, extent, neighbours, places
 from .asking import is_false, is_true
 from .effort import GLANCE
 from .questions import Slip
@@ -34,7 +35,7 @@ _Change = Callable[[Term], Iterator[Term]]
 
 def find_slip(claim: Claim, refuting: float, effort: float, against: Weight) -> Slip:
     """The goal was refuted with the effort `refuting`. A sign lighter than `against` is not looked for."""
-    from ...refuter import find_undefined
+    from derive.refuter import find_undefined
 
     goal, givens, best, proofs = claim.goal, claim.hypotheses, Slip(), 0
     owed = {each.condition for each in obligations(goal)}
@@ -61,7 +62,7 @@ def find_slip(claim: Claim, refuting: float, effort: float, against: Weight) -> 
 
 def _survivors(goal: Term, givens: tuple[Term, ...], effort: float, against: Weight) -> list[tuple[Edit, Weight]]:
     """Most edits fail where the goal does, which is quick to see."""
-    from ...refuter import fail_alike
+    from derive.refuter import fail_alike
 
     is_costly = any(part.op.startswith("integral_") or part.op in ("series", "limit") for part in subterms(goal))
     edits: dict[Term, tuple[Edit, Weight]] = {}
@@ -81,7 +82,7 @@ def _survivors(goal: Term, givens: tuple[Term, ...], effort: float, against: Wei
 
 def _weaker(goal: Term, givens: tuple[Term, ...], refuting: float, effort: float) -> Repair | None:
     """A repair that is no sign of a slip: one more hypothesis, or another relation."""
-    from ...refuter import find_model
+    from derive.refuter import find_model
 
     edits = (edit for edit in neighbours(goal) if edit.given is not None or edit.goal.op != goal.op)
     for edit in islice(edits, 16):

@@ -9,24 +9,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...reader import Claim, Given, NotationError, ReadError, Reading, SizeError, TypesettingError
-from ...reader.prose import Doubt, Weight
-from ...reader.special import OPAQUE
-from ...report import Counterexample, Formula
-from ...terms.domain import Obligation, obligations
-from ...terms.printing import text
-from ...terms.sorts import REAL, is_number
-from ...terms.term import App, Term, Var, spine
-from ..consistency import Hypotheses
-from ..formulas import additions, formula, parts
-from ..tasks import Proved, proof
+from derive.formulas import additions, formula, parts
+from derive.reader import Claim, Given, NotationError, ReadError, Reading, SizeError, TypesettingError
+from derive.reader.elaborate.special import OPAQUE
+from derive.reader.prose import Doubt, Weight
+from derive.report import Counterexample, Formula
+from derive.terms.domain import Obligation, obligations
+from derive.terms.printing import text
+from derive.terms.sorts import REAL, is_number
+from derive.terms.term import App, Term, Var, spine
+
+from ..decide.consistency import Hypotheses
+from ..decide.tasks import Proved, proof
 from .asking import is_false
-from .bystanders import refuted_apart
-from .excuses import excuses, free_symbols, taken_for_granted
+from .hypothesis_slicing import refuted_apart
+from .implicit_assumptions import excuses, free_symbols, taken_for_granted
 from .numbers import against_counterexample, against_proof
 from .questions import Outcome, Shown, Slip, Task
 from .ranges import out_of_range
-from .readings import murky, read
+from .readings import doubtful_hypotheses, read
 from .slips import find_slip
 
 
@@ -42,7 +43,13 @@ def examine(task: Task) -> Outcome:
     objection = against_counterexample(task, first.claim)
     foreign = [Doubt(objection, Weight.DECISIVE)] if objection else []
     outcome = _decide(task, link.readings) if task.rounds else Outcome("open")
-    if outcome.status != "true" and task.rounds and task.aim != "prove" and first.doubts and (unclear := murky(task)):
+    if (
+        outcome.status != "true"
+        and task.rounds
+        and task.aim != "prove"
+        and first.doubts
+        and (unclear := doubtful_hypotheses(task))
+    ):
         # A hypothesis that is only half modelled counts as unread, and so no longer spoils the counterexample.
         clear = tuple(given for given in task.givens if given not in unclear)
         kept = tuple(each for each in task.definitions if each not in unclear)
@@ -173,7 +180,7 @@ def _signs(condition: Term) -> Iterator[str]:
 
 
 def _undefined(reading: Reading, owed: Sequence[Obligation], effort: float) -> tuple[tuple[str, Counterexample], ...]:
-    from ...refuter import find_undefined
+    from derive.refuter import find_undefined
 
     goal, givens = reading.claim.goal, reading.claim.hypotheses
     if owed and not reading.doubts and (witness := find_undefined(goal, givens, effort=effort / 2)):
@@ -188,7 +195,7 @@ def _undefined(reading: Reading, owed: Sequence[Obligation], effort: float) -> t
 
 
 def _refuted(task: Task, reading: Reading, effort: float, *, is_sole: bool = True) -> Outcome:
-    from ...refuter import refute
+    from derive.refuter import refute
 
     claim = reading.claim
     symbols = frozenset(free_symbols(reading.symbols, claim.goal))

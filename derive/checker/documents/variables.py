@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ...reader.documents.pieces import Math
+from derive.reader.source.pieces import Math
 
 _EXPECTATION = re.compile(
     r"(?:\\mathbb\s*\{?E\}?|\\(?:mathrm|operatorname)\{E\}|(?<![A-Za-z\\])E)\s*_\s*\{?\s*(?:\S+?\s*\\sim\s*)?([A-Z])"

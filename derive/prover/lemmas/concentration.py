@@ -3,12 +3,7 @@
 from __future__ import annotations
 
 from derive.terms.build import ONE, ZERO, ae, between, conj, eq, every, has_deriv, integral, prod, sum_
-from derive.terms.definitions import (
-    in_range,
-    is_probability,
-    over,
-    prob,
-)
+from derive.terms.definitions import in_range, is_probability, over, prob
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var, lam

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..documents.pieces import Chain, Link, Problem
+from ..source.pieces import Chain, Link, Problem
 from .names import symbols
 from .statements import Assertion, Doubt, Hypothesis, Weight
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..documents.pieces import Chain, Link, Math
-from ..lexicon import CONSTANTS
+from ..source.pieces import Chain, Link, Math
+from ..syntax.lexicon import CONSTANTS
 from . import vocabulary as words
 from .converses import IMPLIED_BY, arrow_of, converses, joined
 from .cues import Cue

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..documents.pieces import Math
+from ..source.pieces import Math
 from .names import Name, names_in
 from .sentences import SLOT, Sentence
 

@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ...terms.printing.names import GREEK
+from derive.terms.printing.names import GREEK
+
 from ..links import constants_of, symbols_of
 
 BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..documents.pieces import Begin, Directive, Document, End, Heading, Link, Math, Problem
-from ..lexicon import CONSTANTS
-from ..tokens import as_typeset
+from ..source.pieces import Begin, Directive, Document, End, Heading, Link, Math, Problem
+from ..syntax.lexicon import CONSTANTS
+from ..syntax.tokens import as_typeset
 from . import vocabulary as words
 from .cues import Cue, cue
 from .descriptions import describe, parameters

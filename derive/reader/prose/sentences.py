@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..documents.pieces import Begin, Break, Directive, End, Heading, Math, Piece, Problem, Prose
+from ..source.pieces import Begin, Break, Directive, End, Heading, Math, Piece, Problem, Prose
 
 SLOT = re.compile(r"⟦(\d+)⟧")
 _SHORT = re.compile(

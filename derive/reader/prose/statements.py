@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal
 
-from ..documents.pieces import Link
-from ..documents.text import Span
+from ..source.pieces import Link
+from ..source.text import Span
 
 Reach = Literal["sentence", "paragraph", "scope"]
 

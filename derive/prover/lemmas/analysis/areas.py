@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from derive.prover.asymptotic import Curve, approaches, gaussian_tail
+from derive.prover.script import Script, lemma, routine
 from derive.terms.build import LEBESGUE, ONE, PI, between, conj, eq, every, floor, has_deriv, implies, ite, max_, min_
 from derive.terms.definitions import restricted, some
 from derive.terms.functions import exp, sqrt
 from derive.terms.sorts import INT, PROP, REAL
 from derive.terms.term import Term, Var, lam
 
-from ...asymptotic import Curve, approaches, gaussian_tail
-from ...script import Script, lemma, routine
 from ..letters import L, M, a, b, c, phi, psi, t, x, y
 from ..tails import beyond
 from .elementary import chi

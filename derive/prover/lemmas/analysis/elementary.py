@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel import calculate
+from derive.prover.script import Script, lemma, routine
 from derive.terms.build import PI, between, conj, eq, every, has_deriv, implies
 from derive.terms.definitions import ne
 from derive.terms.functions import cos, exp, log, sin, sqrt
 from derive.terms.sorts import REAL, Fun
 from derive.terms.term import Term, Var, lam
 
-from ...script import Script, lemma, routine
 from ..letters import a, b, c, n, phi, psi, x, y
 
 state = partial(routine, __name__)

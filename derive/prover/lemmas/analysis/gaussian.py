@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from derive.prover.asymptotic import Curve
+from derive.prover.script import Script, lemma
 from derive.terms.build import LEBESGUE, ONE, PI, eq, has_deriv
 from derive.terms.functions import exp, sqrt
 from derive.terms.sorts import REAL
 from derive.terms.term import Like, Term
 
-from ...asymptotic import Curve
-from ...script import Script, lemma
 from ..letters import a, b, n, t, x
 from .improper import area, curve, finite, has_area
 

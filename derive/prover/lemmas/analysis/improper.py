@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-from derive.terms.build import (
-    LEBESGUE,
-    eq,
-    every,
-    floor,
-    has_deriv,
-    integrable,
-    integral,
-    max_,
-)
+from derive.prover.asymptotic import Curve, approaches, onwards
+from derive.prover.script import Script, lemma
+from derive.terms.build import LEBESGUE, eq, every, floor, has_deriv, integrable, integral, max_
 from derive.terms.definitions import differentiable, restricted, some
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Like, Term, lam
 
-from ...asymptotic import Curve, approaches, onwards
-from ...script import Script, lemma
 from ..letters import L, M, N, a, b, c, phi, psi
 from ..tails import beyond
 

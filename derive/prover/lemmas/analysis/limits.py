@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from derive.kernel import Fact
+from derive.prover.asymptotic import Curve, approaches, eventually, grows, onwards
+from derive.prover.script import Script, lemma
 from derive.terms.build import conj, eq, every, floor, implies, max_, min_
 from derive.terms.definitions import ne, some, tends
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Like, Term
 
-from ...asymptotic import Curve, approaches, eventually, grows, onwards
-from ...script import Script, lemma
 from ..letters import K, L, M, N, c, phi, psi, u
 
 

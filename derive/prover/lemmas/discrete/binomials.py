@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from derive.prover.script import Script, lemma
 from derive.terms.build import ONE, between, conj, eq, implies, sum_
 from derive.terms.definitions import binomial, factorial
 from derive.terms.sorts import INT
 from derive.terms.term import Like, Term, Var, lam
 
-from ...script import Script, lemma
 from ..letters import n, u, x, y
 
 k = Var("k", INT)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from derive.prover.equality import follows
+from derive.prover.script import Script, lemma
 from derive.terms.build import between, eq, every, implies, sum_
 from derive.terms.sorts import INT, REAL, VECTOR, Fun
 from derive.terms.term import Term, Var, lam
 
-from ...equality import follows
-from ...script import Script, lemma
 from ..finite import each, total
 from ..letters import m, n
 from .norms import X, w

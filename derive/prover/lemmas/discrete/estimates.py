@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from derive.prover.equality import follows
+from derive.prover.script import Script, lemma
 from derive.terms.build import ONE, between, eq, implies, sum_
 from derive.terms.definitions import binomial, factorial
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Term, lam
 
-from ...equality import follows
-from ...script import Script, lemma
 from ..letters import n, x, y
 from .binomials import C, expansion, inside, k
 

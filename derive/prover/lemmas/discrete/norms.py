@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from derive.kernel.axioms.table import variables
+from derive.prover.script import Script, lemma, routine
 from derive.terms.build import Constructor, eq, implies, ite, maxof, sum_, sup
 from derive.terms.definitions import bounded_above, dot, exists, in_range, ne, norm
 from derive.terms.sorts import INT, VECTOR, Fun
 from derive.terms.term import Term, Var, lam
 
-from ...script import Script, lemma, routine
 from ..finite import each, total
 from ..letters import M, c, d, m, n, u, v
 

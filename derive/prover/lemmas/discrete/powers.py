@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from derive.prover.equality import follows
+from derive.prover.script import Script, lemma, routine
 from derive.terms.build import between, conj, eq, implies
 from derive.terms.definitions import ne
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Num, Op, Term, Var, lam
 
-from ...equality import follows
-from ...script import Script, lemma, routine
 from ..letters import a, b, m, n, x, y
 
 routine(

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from derive.prover.equality import follows
+from derive.prover.script import Script, lemma
 from derive.terms.build import eq, sum_
 from derive.terms.definitions import dot, in_range, norm, vector_eq
 from derive.terms.sorts import INT, VECTOR, Fun
 from derive.terms.term import Term, Var, lam
 
-from ...equality import follows
-from ...script import Script, lemma
 from ..letters import c, d, m, n, u
 
 w, g = Var("w", Fun(INT, VECTOR)), Var("g", Fun(INT, VECTOR))

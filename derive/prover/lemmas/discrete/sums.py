@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel.axioms.table import variables
+from derive.prover.script import Script, lemma, routine
 from derive.terms.build import conj, eq, implies, maxof, prod, sum_
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import lam
 
-from ...script import Script, lemma, routine
 from ..finite import by_induction, each, total
 from ..letters import M, a, b, c, j, m, n, u, v, x, y
 

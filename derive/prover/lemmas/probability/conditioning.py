@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, same
+from derive.prover.equality import follows
+from derive.prover.script import Script, lemma
+from derive.prover.syntax import plain, replace
 from derive.terms.build import FALSE, TRUE, ZERO, ae, between, eq, every, integrable, integral, product, sum_
 from derive.terms.definitions import in_range, is_probability, ne, over, some, update
 from derive.terms.operators import A
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var
 
-from ...equality import follows
-from ...script import Script, lemma
-from ...syntax import plain, replace
 from ..letters import D, i, j, n, u
 from ..samples import SAMPLE, G, laws, sample
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from derive.kernel import Fact
+from derive.prover.equality import follows
+from derive.prover.script import Script, lemma
 from derive.terms.build import conj, eq, implies, integrable, integral, sum_
 from derive.terms.definitions import in_range
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import Like, Term, Var, lam
 
-from ...equality import follows
-from ...script import Script, lemma
 from ..integrals import fn, surely
 from ..letters import M, N, a, b, f, g, m, mu, n, u, v, w, x, y
 

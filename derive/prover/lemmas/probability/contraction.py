@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from derive.kernel import conjoin, separate
+from derive.prover.equality import follows, symmetric, transport
+from derive.prover.script import Script, lemma
 from derive.terms.build import (
     ae,
     between,
@@ -41,8 +43,6 @@ from derive.terms.operators import A, B
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Measure, fun
 from derive.terms.term import Like, Term, Var, as_term, lam
 
-from ...equality import follows, symmetric, transport
-from ...script import Script, lemma
 from ..integrals import itself
 from ..letters import F, L, f, g, i, m, nu, p, phi
 from ..samples import anything

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from derive.prover.equality import follows
+from derive.prover.script import Script, lemma
 from derive.terms.build import between, conj, eq, every, has_deriv, implies, integrable, integral, sup
 from derive.terms.definitions import bounded_above, dot, exists, in_range, is_probability, norm
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun
 from derive.terms.term import Term, Var, lam
 
-from ...equality import follows
-from ...script import Script, lemma
 from ..concentration import chi
 from ..integrals import fn, mean, summable, surely
 from ..letters import F, M, a, b, c, d, f, g, mu, phi, psi, t, v, x, y

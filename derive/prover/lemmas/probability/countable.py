@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from derive.prover.script import Script, lemma
 from derive.terms.build import FALSE, between, every, implies, indicator, limit, sum_
 from derive.terms.definitions import converges, in_range, is_probability, prob, some, tends
 from derive.terms.operators import A
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, lam
 
-from ...script import Script, lemma
 from ..integrals import fn, surely
 from ..letters import c, events, m, mu, n, p, u
 

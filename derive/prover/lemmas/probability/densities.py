@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from derive.prover.script import Script, lemma, routine
 from derive.terms.build import LEBESGUE, PI, ae, between, density, eq, integrable, integral, max_, weight
 from derive.terms.definitions import abs_continuous, over
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import REAL
 from derive.terms.term import lam
 
-from ...script import Script, lemma, routine
 from ..letters import P, Q, a, b, c, f, w, x
 from .independence import alike
 from .normal import standard

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from functools import partial
 
 from derive.kernel import modus_ponens, separate
+from derive.prover.script import Script, lemma, routine
 from derive.terms.build import LEBESGUE, ae, eq, implies, indicator, integrable, integral, prod, sum_
 from derive.terms.definitions import in_range, is_probability, prob
 from derive.terms.operators import A
 from derive.terms.sorts import INT, PROP, REAL, Fun
 from derive.terms.term import Term, Var, lam
 
-from ...script import Script, lemma, routine
 from ..integrals import fn, surely
 from ..letters import events, f, m, mu, n, p, phi, psi
 from ..tails import antiderivative, beyond

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from derive.prover.script import Script, lemma
 from derive.terms.build import integrable, maxof, sum_
 from derive.terms.definitions import in_range
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import Term, lam
 
-from ...script import Script, lemma
 from ..integrals import fn, summable
 from ..letters import F, f, m, mu, n, phi
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from derive.prover.script import Script, lemma
 from derive.terms.build import ae, between, eq, every, image, indicator, integrable, integral, ite, prod, product
 from derive.terms.definitions import in_range, independent, is_probability, mutually_independent, ne, over, unfold
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Measure, fun
 from derive.terms.term import Term, Var, lam
 
-from ...script import Script, lemma
 from ..integrals import fn, mean, summable
 from ..letters import F, f, g, i, j, mu, n, phi, psi
 

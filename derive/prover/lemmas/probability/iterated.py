@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from derive.prover.equality import follows
+from derive.prover.script import Script, lemma
 from derive.terms.build import ae, between, conj, eq, every, image, integrable, integral
 from derive.terms.definitions import independent, update
 from derive.terms.sorts import REAL, VECTOR, fun
 from derive.terms.term import Var, lam
 
-from ...equality import follows
-from ...script import Script, lemma
 from ..integrals import fn
 from ..letters import F, f, g, i, mu, n, phi
 from .independence import G, carry, law, marginals, masked, mutual, one, values

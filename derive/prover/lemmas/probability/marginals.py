@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from derive.prover.script import Script, lemma
 from derive.terms.build import ae, conj, eq, image, implies, integrable, integral
 from derive.terms.definitions import is_probability, prob
 from derive.terms.sorts import INT, PROP, REAL, Fun, Sort
 from derive.terms.term import Term, Var, lam
 
-from ...script import Script, lemma
 from ..integrals import fn, surely
 from ..letters import F, mu, p
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
+from derive.prover.script import Script, lemma, routine
 from derive.terms.build import between, conj, eq, every, implies, indicator, integrable, integral, prod, sum_
 from derive.terms.definitions import in_range, is_finite, is_probability, ne, prob
 from derive.terms.functions import sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, lam
 
-from ...script import Script, lemma, routine
 from ..integrals import mean, summable, surely
 from ..letters import F, a, b, c, f, g, i, m, mu, n, p, phi, psi, t, u, v
 

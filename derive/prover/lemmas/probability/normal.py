@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from derive.prover.script import Script, lemma
 from derive.terms.build import LEBESGUE, PI, eq, image, integrable, integral, max_
 from derive.terms.definitions import is_probability, normal, unfold
 from derive.terms.functions import exp, sqrt
 from derive.terms.sorts import REAL
 from derive.terms.term import Like, Term, lam
 
-from ...script import Script, lemma
 from ..letters import a, b, c, f, mu, n, phi, t
 from .independence import alike
 from .subgaussian import capped, subgaussian

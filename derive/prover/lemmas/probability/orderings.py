@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from derive.prover.script import Script, lemma
 from derive.terms.build import ONE, conj, eq, every, implies, integrable, integral, sum_
 from derive.terms.definitions import in_range, is_probability
 from derive.terms.functions import exp, log
@@ -9,7 +10,6 @@ from derive.terms.operators import A
 from derive.terms.sorts import INT
 from derive.terms.term import Var
 
-from ...script import Script, lemma
 from ..integrals import fn, surely
 from ..letters import a, b, f, g, m, mu, n, u, v, x, y
 from .conjugates import each, hence, p, q

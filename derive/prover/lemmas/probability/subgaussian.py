@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from derive.prover.script import Script, lemma
 from derive.terms.build import between, conj, eq, every, implies, integrable, integral, maxof, prod, sum_
 from derive.terms.definitions import finite_kl, in_range, independent, is_probability, kl, over, prob
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Like, Term, lam
 
-from ...script import Script, lemma
 from ..integrals import fn, surely
 from ..letters import F, K, M, N, P, Q, a, b, c, f, g, mu, n, p, phi, psi, t, u, v, y
 from .independence import curves, mutual

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, separate
+from derive.prover.script import Script, lemma
 from derive.terms.build import between, conj, eq, image, implies, integrable, integral, prod, sum_
 from derive.terms.definitions import in_range, is_probability, over, prob, update
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import REAL, VECTOR
 from derive.terms.term import Term, as_term, lam
 
-from ...script import Script, lemma
 from ..integrals import fn, mean, surely
 from ..letters import F, M, b, c, f, m, mu, n, p, t, u
 from .contraction import D, coin, fair, signs, summable

@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel import normal
+from derive.prover.script import Script, lemma
 from derive.terms.build import conj, deriv, eq, every, has_deriv
 from derive.terms.definitions import differentiable
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, lam
 
-from ...script import Script, lemma
 from ..letters import M, phi, psi, x
 
 

@@ -1,6 +1,7 @@
 """Rules for real analysis in one variable."""
 
-from ...context import Method
+from derive.prover.context import Method
+
 from ..rule import Rule
 from . import densities, moves
 

@@ -12,13 +12,13 @@ from itertools import permutations
 from math import gcd, lcm
 
 from derive.kernel import Fact, normal, polynomial, restate, same
+from derive.prover.equality import congruent, follows, symmetric, transport
+from derive.prover.library import instance
 from derive.terms.build import ONE, PI, TRUE, ZERO, eq, max_, mul
 from derive.terms.functions import sqrt
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Op, Term
 
-from ...equality import congruent, follows, symmetric, transport
-from ...library import instance
 from .rational import Factors, cleared, exp_power, factored, identity, product, proper
 from .region import Region, linear
 from .scalars import calls, letters, linear_in, monomials, nodes, put

@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import islice
 
 from derive.kernel import Fact, conjoin, discharge, generalize, normal, polynomial, separate
+from derive.prover.equality import follows
+from derive.prover.library import infer, instance
+from derive.prover.syntax import leaves
 from derive.terms.build import LEBESGUE, ONE
 from derive.terms.functions import exp
 from derive.terms.term import Term, abstract
 
-from ...equality import follows
-from ...library import infer, instance
-from ...syntax import leaves
 from .canonical import simplify
 from .integration import Piece, area
 from .positivity import establish

@@ -5,16 +5,16 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel import Fact, restate, separate
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.library import available, infer, instance
+from derive.prover.linear import Batches
+from derive.prover.syntax import integrand, plain, replace
 from derive.terms.build import LEBESGUE, ZERO, conj, conjuncts, eq, integrable, integral
 from derive.terms.definitions import unfold
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract
 
-from ...context import Context
-from ...equality import follows
-from ...library import available, infer, instance
-from ...linear import Batches
-from ...syntax import integrand, plain, replace
 from .integration import Piece, area, piece_of
 from .moves import integrable as integrable_elementary
 from .moves import parameters

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, assume, discharge, generalize, normal, separate
+from derive.prover.derivatives import differentiate
+from derive.prover.equality import follows, transport
+from derive.prover.library import infer, instance
+from derive.prover.syntax import plain, surface
 from derive.terms.build import LEBESGUE, ONE, eq, has_deriv, ite, min_
 from derive.terms.definitions import ne
 from derive.terms.sorts import REAL, Fun
 from derive.terms.term import Lam, Term, Var, abstract
 
-from ...derivatives import differentiate
-from ...equality import follows, transport
-from ...library import infer, instance
-from ...syntax import plain, surface
 from .canonical import rewritten, simplify
 from .integration import area, piece_of
 from .region import Region

@@ -9,17 +9,17 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.kernel import Fact, conjoin, discharge, exhibit, generalize, normal, same
+from derive.prover.algebra import tidy
+from derive.prover.derivatives import differentiate
+from derive.prover.equality import follows, transport
+from derive.prover.library import infer, instance
+from derive.prover.syntax import plain
 from derive.terms.build import ONE, TRUE, ZERO, between, conj, eq, has_deriv, ite
 from derive.terms.definitions import differentiable, unfold
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract, fresh, lam
 
-from ...algebra import tidy
-from ...derivatives import differentiate
-from ...equality import follows, transport
-from ...library import infer, instance
-from ...syntax import plain
 from .canonical import equal, simplify
 from .growth import Tail
 from .positivity import positive

@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from derive.kernel import Fact, assume, choose, discharge, generalize, normal, restate, separate
+from derive.prover.derivatives import differentiate
+from derive.prover.equality import congruent
+from derive.prover.library import infer, instance
 from derive.terms.build import ONE, ZERO, between, eq, has_deriv
 from derive.terms.term import Num, Term, Var, abstract
 
-from ...derivatives import differentiate
-from ...equality import congruent
-from ...library import infer, instance
 from .region import Region, linear
 from .sampling import Point
 from .scalars import calls, collected, function_of, letters, put, slope

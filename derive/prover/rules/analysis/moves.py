@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from derive.kernel import Fact, assume, exhibit, normal, restate, same, separate
+from derive.prover.arithmetic import about
+from derive.prover.asymptotic import gaussian_tail
+from derive.prover.context import Context
+from derive.prover.equality import transport
+from derive.prover.library import available, infer, instance
+from derive.prover.linear import Batches
+from derive.prover.syntax import leaves, plain, polarities, replace, surface
 from derive.terms.build import LEBESGUE, ONE, conjuncts, has_deriv, sum_
 from derive.terms.definitions import unfold
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Term, Var, subterms
 
-from ...arithmetic import about
-from ...asymptotic import gaussian_tail
-from ...context import Context
-from ...equality import transport
-from ...library import available, infer, instance
-from ...linear import Batches
-from ...syntax import leaves, plain, polarities, replace, surface
 from .canonical import equal
 from .comparison import integral_below
 from .differentiation import derivative, radius, value_of

@@ -14,12 +14,12 @@ from functools import partial
 from itertools import pairwise, permutations
 
 from derive.kernel import Fact, normal, polynomial
+from derive.prover.library import instance
 from derive.terms.build import FALSE, ONE, TRUE, ZERO, eq
 from derive.terms.definitions import ne
 from derive.terms.functions import exp, log
 from derive.terms.term import Num, Term, Var
 
-from ...library import instance
 from .bisection import bisect, extent
 from .canonical import eliminating, equal, simplified, simplify
 from .mean_value import Prover, anchors, by_concavity, by_slope, claim

@@ -9,13 +9,13 @@ from typing import Any
 
 from derive.kernel import Fact, normal, polynomial
 from derive.kernel.polynomial import Polynomial
+from derive.prover.equality import follows
+from derive.prover.library import infer, instance
 from derive.terms.build import ONE, ZERO, add, eq, mul
 from derive.terms.definitions import ne
 from derive.terms.functions import exp
 from derive.terms.term import Num, Term
 
-from ...equality import follows
-from ...library import infer, instance
 from .region import Region, linear
 from .scalars import atoms, powers, size
 

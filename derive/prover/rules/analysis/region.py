@@ -19,15 +19,15 @@ from derive.kernel import (
     polynomial,
     restate,
 )
+from derive.prover.arithmetic import connected
+from derive.prover.context import Context, negation
+from derive.prover.equality import follows
+from derive.prover.library import Argument, conditions_of, instance
+from derive.prover.saturation import bounds_on, plain_facts
 from derive.terms.build import FALSE, TRUE, conjuncts, eq, mul
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var
 
-from ...arithmetic import connected
-from ...context import Context, negation
-from ...equality import follows
-from ...library import Argument, conditions_of, instance
-from ...saturation import bounds_on, plain_facts
 from .sampling import Point, sample
 from .scalars import TRANSCENDENTAL, calls, is_scalar, letters
 

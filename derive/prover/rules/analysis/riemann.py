@@ -5,11 +5,11 @@ from __future__ import annotations
 from fractions import Fraction
 
 from derive.kernel import Fact, discharge, enclosure, generalize, normal, separate
+from derive.prover.equality import follows
+from derive.prover.library import infer, instance
 from derive.terms.build import between, max_, min_
 from derive.terms.term import Num, Term
 
-from ...equality import follows
-from ...library import infer, instance
 from .integration import Piece, area
 from .positivity import establish
 from .region import Region, linear

@@ -9,12 +9,11 @@ from collections.abc import Iterator
 
 from derive.kernel import normal, polynomial
 from derive.kernel.polynomial import Polynomial
+from derive.prover.syntax import remembered
 from derive.terms.build import ONE, ZERO, add, mul
 from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import REAL, is_number
 from derive.terms.term import Num, Term, lam, rebuild
-
-from ...syntax import remembered
 
 TRANSCENDENTAL = frozenset({*FUNCTIONS, "pow"}) - {"sqrt"}
 _SCALAR = frozenset({*FUNCTIONS, "add", "mul", "div", "pow", "max", "ite", "pi", "le", "not", "and", "true", "false"})

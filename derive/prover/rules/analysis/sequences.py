@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from derive.kernel import Fact, conjoin, discharge, enclosure, generalize, normal, same, separate
+from derive.prover.equality import follows
+from derive.prover.library import infer, instance
 from derive.terms.build import ONE, ZERO, add, between, eq, max_, sum_
 from derive.terms.definitions import factorial
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Term, Var, abstract, lam
 
-from ...equality import follows
-from ...library import infer, instance
 from .canonical import equal, simplify
 from .comparison import simpler_above
 from .growth import Tail

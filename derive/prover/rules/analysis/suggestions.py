@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import Any
 
 from derive.kernel import normal, polynomial, same
+from derive.prover.algebra import tidy
 from derive.terms.build import ONE, PI, ZERO, add, mul
 from derive.terms.functions import FUNCTIONS, exp, log
 from derive.terms.term import Num, Op, Term
 
-from ...algebra import tidy
 from .rational import factored, product
 from .region import Region
 from .scalars import calls, letters, linear_in, monomials, nodes, powers, put, size, slope

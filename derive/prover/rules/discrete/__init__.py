@@ -1,6 +1,7 @@
 """Rules for integers, finite sums and vectors."""
 
-from ...context import Method
+from derive.prover.context import Method
+
 from ..rule import Rule
 from .binomials import binomial_theorem, estimates
 from .geometric_means import weighted_cauchy_schwarz

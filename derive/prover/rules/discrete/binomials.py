@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from itertools import product
 
 from derive.kernel import Fact, polynomial, same
+from derive.prover.algebra import expand, tidy, total
+from derive.prover.context import Context
+from derive.prover.library import instance
+from derive.prover.linear import Batches
+from derive.prover.syntax import mentions, plain, surface, unique
 from derive.terms.build import ONE, ZERO, mul
 from derive.terms.definitions import binomial
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract
 
-from ...algebra import expand, tidy, total
-from ...context import Context
-from ...library import instance
-from ...linear import Batches
-from ...syntax import mentions, plain, surface, unique
 from .lowering import at, folded, is_whole_power, offset
 from .rewriting import committed, directly, strategy, termwise
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from itertools import combinations
 
 from derive.kernel import normal, same
+from derive.prover.algebra import tidy
+from derive.prover.arithmetic import unknowns
+from derive.prover.context import Context
+from derive.prover.library import instance
+from derive.prover.linear import Batches
+from derive.prover.syntax import domain, leaves, plain, unique
 from derive.terms.build import ONE, mul
 from derive.terms.definitions import norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, abstract
 
-from ...algebra import tidy
-from ...arithmetic import unknowns
-from ...context import Context
-from ...library import instance
-from ...linear import Batches
-from ...syntax import domain, leaves, plain, unique
 from .rewriting import index, is_discrete, squared
 
 

@@ -12,19 +12,19 @@ from fractions import Fraction
 from itertools import chain, product
 
 from derive.kernel import Fact, normal, polynomial, same, specialize
+from derive.prover.algebra import expand, tidy, times, total
+from derive.prover.arithmetic import about, settle
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.library import infer, instance
+from derive.prover.linear import Batches, parts_of
+from derive.prover.matching import patterns
+from derive.prover.relating import sign_of
+from derive.prover.syntax import leaves, mentions, plain, remembered, surface, unique
 from derive.terms.build import implies
 from derive.terms.sorts import INT
 from derive.terms.term import App, Num, Op, Term, Var, abstract, spine, subterms
 
-from ...algebra import expand, tidy, times, total
-from ...arithmetic import about, settle
-from ...context import Context
-from ...equality import follows
-from ...library import infer, instance
-from ...linear import Batches, parts_of
-from ...matching import patterns
-from ...relating import sign_of
-from ...syntax import leaves, mentions, plain, remembered, surface, unique
 from .lowering import at, is_whole_power, lowered, offset, recursion, signs_of_factorials
 from .rewriting import FINITE, by_rewriting, committed, directly, is_discrete, strategy
 

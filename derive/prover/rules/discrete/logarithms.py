@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from derive.prover.algebra import expand, tidy, times, total
+from derive.prover.context import Context
+from derive.prover.library import instance
+from derive.prover.linear import Batches, parts_of
+from derive.prover.syntax import domain, leaves, likely_sign, plain, surface
 from derive.terms.build import ONE, between, sum_
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT
 from derive.terms.term import Op, Term, abstract, lam
 
-from ...algebra import expand, tidy, times, total
-from ...context import Context
-from ...library import instance
-from ...linear import Batches, parts_of
-from ...syntax import domain, leaves, likely_sign, plain, surface
 from .means import from_inside
 from .rewriting import committed, index, is_discrete, slope, strategy, termwise, through
 

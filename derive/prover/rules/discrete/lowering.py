@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from derive.kernel import Fact, polynomial, same
+from derive.prover.algebra import tidy
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.linear import Batches
+from derive.prover.syntax import plain, remembered, surface, unique
 from derive.terms.build import ONE, ZERO, between, max_
 from derive.terms.definitions import factorial
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Op, Term, Var, rebuild, substitute, subterms
 
-from ...algebra import tidy
-from ...context import Context
-from ...equality import follows
-from ...linear import Batches
-from ...syntax import plain, remembered, surface, unique
 from .rewriting import FINITE, by_rewriting, committed, is_discrete, rewritten, stated
 
 _LONGEST = 12

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import instantiate, normal, same
+from derive.prover.arithmetic import unknowns
+from derive.prover.context import Context
+from derive.prover.linear import Batches
+from derive.prover.matching import instances, patterns
+from derive.prover.syntax import conclusion_of, plain, surface
 from derive.terms.build import ONE, conjuncts, sum_
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import App, Term, Var, abstract, subterms
 
-from ...arithmetic import unknowns
-from ...context import Context
-from ...linear import Batches
-from ...matching import instances, patterns
-from ...syntax import conclusion_of, plain, surface
 from .induction import linked_in, recurrent
 from .rewriting import index, is_discrete, slope, swap, through
 

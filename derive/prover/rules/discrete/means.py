@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from derive.kernel import Fact, instantiate, polynomial, same
+from derive.prover.algebra import Part, expand, tidy, times, total
+from derive.prover.context import Context
+from derive.prover.library import instance
+from derive.prover.linear import Batches, totals
+from derive.prover.matching import patterns
+from derive.prover.relating import sign_of
+from derive.prover.syntax import domain, leaves, likely_sign, mentions, plain, surface, unique
 from derive.terms.build import ONE, ZERO, sum_
 from derive.terms.functions import FUNCTIONS, log
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import App, Op, Term, Var, abstract, lam, subterms
 
-from ...algebra import Part, expand, tidy, times, total
-from ...context import Context
-from ...library import instance
-from ...linear import Batches, totals
-from ...matching import patterns
-from ...relating import sign_of
-from ...syntax import domain, leaves, likely_sign, mentions, plain, surface, unique
 from .rewriting import committed, index, is_discrete, slope, strategy, termwise, through
 
 Range = tuple[Term, Term]

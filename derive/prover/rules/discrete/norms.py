@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, same
+from derive.prover.algebra import Part, expand, tidy, times, total
+from derive.prover.arithmetic import connected
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.library import infer, instance
+from derive.prover.linear import Batches
+from derive.prover.syntax import domain, mentions, plain, surface, unique
 from derive.terms.build import ONE, mul, sum_
 from derive.terms.definitions import norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
-from ...algebra import Part, expand, tidy, times, total
-from ...arithmetic import connected
-from ...context import Context
-from ...equality import follows
-from ...library import infer, instance
-from ...linear import Batches
-from ...syntax import domain, mentions, plain, surface, unique
 from .induction import recurrent
 from .rewriting import directly, index, is_discrete, slope, through
 from .terms import states_off_diagonal

@@ -4,17 +4,17 @@ ball of the 1-norm or the maximum norm at a corner."""
 from __future__ import annotations
 
 from derive.kernel import Fact, exhibit, same
+from derive.prover.bounds import upper
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.library import instance
+from derive.prover.linear import Batches
+from derive.prover.quadratics import dimension, direction, peak
+from derive.prover.syntax import plain
 from derive.terms.definitions import bounded_above, space_of, unfold
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import Term, Var, lam
 
-from ...bounds import upper
-from ...context import Context
-from ...equality import follows
-from ...library import instance
-from ...linear import Batches
-from ...quadratics import dimension, direction, peak
-from ...syntax import plain
 from .norms import split
 
 _DUAL = {"sum": "dual_of_sum_norm", "maxof": "dual_of_max_norm"}

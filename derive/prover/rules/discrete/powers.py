@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from derive.kernel import Fact, polynomial, same
+from derive.prover.algebra import tidy
+from derive.prover.context import Context
+from derive.prover.library import instance
+from derive.prover.linear import Batches
+from derive.prover.syntax import surface, unique
 from derive.terms.build import ONE, mul
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Term
 
-from ...algebra import tidy
-from ...context import Context
-from ...library import instance
-from ...linear import Batches
-from ...syntax import surface, unique
 from .lowering import folded, is_whole_power
 from .rewriting import by_rewriting, directly, is_discrete, rewritten, stated
 

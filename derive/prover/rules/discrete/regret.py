@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, same
+from derive.prover.algebra import expand, tidy
+from derive.prover.context import Context
+from derive.prover.library import available
+from derive.prover.linear import Batches
+from derive.prover.matching import patterns
+from derive.prover.syntax import leaves, mentions, plain, polarities
 from derive.terms.build import ONE, between
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import Term, Var, abstract, spine, subterms
 
-from ...algebra import expand, tidy
-from ...context import Context
-from ...library import available
-from ...linear import Batches
-from ...matching import patterns
-from ...syntax import leaves, mentions, plain, polarities
 from ..hoeffding import value_range
 from .rewriting import committed, swap
 

@@ -6,16 +6,15 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 
 from derive.kernel import Fact, arithmetic, restate, same
+from derive.prover.arithmetic import about, connected
+from derive.prover.context import Context, Move, Scope
+from derive.prover.equality import follows, transport
+from derive.prover.library import infer, instance
+from derive.prover.linear import Batches
+from derive.prover.syntax import domain, likely_sign, plain, remembered, surface
 from derive.terms.build import TRUE, between, eq
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Op, Term, Var, abstract, rebuild, subterms
-
-from ...arithmetic import about, connected
-from ...context import Context, Move, Scope
-from ...equality import follows, transport
-from ...library import infer, instance
-from ...linear import Batches
-from ...syntax import domain, likely_sign, plain, remembered, surface
 
 # Proves `term = something simpler`. It also sees the terms that stand beside this one.
 Rewrite = Callable[[Context, Term, Sequence[Term]], Fact | None]

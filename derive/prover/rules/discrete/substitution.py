@@ -7,17 +7,17 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derive.kernel import Fact, instantiate, modus_ponens, polynomial, restate, same
+from derive.prover.algebra import expand, tidy, total
+from derive.prover.arithmetic import connected
+from derive.prover.context import Context
+from derive.prover.linear import Batches
+from derive.prover.matching import Pattern, match, patterns
+from derive.prover.syntax import domain, mentions, plain, remembered, surface, unique
 from derive.terms.build import conjuncts, eq, implies
 from derive.terms.definitions import unfold
 from derive.terms.sorts import INT, is_number
 from derive.terms.term import App, Num, Term, rebuild, spine, subterms
 
-from ...algebra import expand, tidy, total
-from ...arithmetic import connected
-from ...context import Context
-from ...linear import Batches
-from ...matching import Pattern, match, patterns
-from ...syntax import domain, mentions, plain, remembered, surface, unique
 from .induction import induction, recurrent, subscripts
 from .lowering import folded
 from .rewriting import FINITE, by_rewriting, rewritten, stated

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from math import factorial
 
 from derive.kernel import polynomial, same
+from derive.prover.algebra import expand, tidy, total
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.library import instance
+from derive.prover.linear import Batches
+from derive.prover.matching import patterns
+from derive.prover.syntax import domain, leaves, mentions, plain, surface
 from derive.terms.build import ONE, ZERO, eq, implies, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import App, Num, Op, Term, Var, abstract, rebuild
 
-from ...algebra import expand, tidy, total
-from ...context import Context
-from ...equality import follows
-from ...library import instance
-from ...linear import Batches
-from ...matching import patterns
-from ...syntax import domain, leaves, mentions, plain, surface
 from .induction import recurrent, subscripts
 from .lowering import at, folded, is_whole_power
 from .rewriting import FINITE, committed, is_discrete, strategy, swap, termwise

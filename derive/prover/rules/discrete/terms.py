@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from derive.kernel import Fact, polynomial, same, specialize
+from derive.prover.algebra import expand, tidy, total
+from derive.prover.arithmetic import unknowns
+from derive.prover.context import Context
+from derive.prover.linear import Batches, parts_of, pointwise
+from derive.prover.matching import patterns
+from derive.prover.syntax import domain, leaves, mentions, plain, remembered, surface, unique
 from derive.terms.build import ONE, ZERO, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import App, Op, Term, Var, abstract, rebuild, subterms
 
-from ...algebra import expand, tidy, total
-from ...arithmetic import unknowns
-from ...context import Context
-from ...linear import Batches, parts_of, pointwise
-from ...matching import patterns
-from ...syntax import domain, leaves, mentions, plain, remembered, surface, unique
 from .means import known_totals
 from .rewriting import by_rewriting, committed, is_discrete, rewritten, strategy, termwise
 

@@ -1,6 +1,7 @@
 """Rules for random variables."""
 
-from ...context import Method
+from derive.prover.context import Method
+
 from ..rule import Rule
 from .cases import constant_condition, one_of_two
 from .conjugates import conjugate_powers, pinsker_for_sums

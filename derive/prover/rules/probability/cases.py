@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, restate, same
+from derive.prover.context import Context
+from derive.prover.equality import congruent, follows
+from derive.prover.library import available
+from derive.prover.linear import Batches, pointwise
+from derive.prover.syntax import CONNECTIVES, integrand, plain, replace
+from derive.prover.variables import equation_of, monomials, outcome, sources
 from derive.terms.build import FALSE, TRUE, eq
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract, rebuild
 
-from ...context import Context
-from ...equality import congruent, follows
-from ...library import available
-from ...linear import Batches, pointwise
-from ...syntax import CONNECTIVES, integrand, plain, replace
-from ...variables import equation_of, monomials, outcome, sources
 from .evaluation import put
 
 

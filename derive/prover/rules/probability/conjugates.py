@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from derive.prover.algebra import expand, tidy
+from derive.prover.context import Context
+from derive.prover.library import available
+from derive.prover.linear import Batches
+from derive.prover.syntax import domain, leaves, mentions, polarities, surface
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, abstract
-
-from ...algebra import expand, tidy
-from ...context import Context
-from ...library import available
-from ...linear import Batches
-from ...syntax import domain, leaves, mentions, polarities, surface
 
 
 def norms_in(goal: Term) -> list[tuple[Term, ...]]:

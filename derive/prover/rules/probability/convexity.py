@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, conjoin, same
+from derive.prover.algebra import expand, small_power, tidy
+from derive.prover.almost import almost
+from derive.prover.context import Context
+from derive.prover.derivatives import differentiate
+from derive.prover.linear import Batches
+from derive.prover.syntax import integrand, leaves, mentions, polarities, surface, unique
+from derive.prover.variables import curve, outcome, sources
 from derive.terms.build import ZERO, conj, eq, integral
 from derive.terms.functions import exp
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Op, Term, Var, abstract, lam
 
-from ...algebra import expand, small_power, tidy
-from ...almost import almost
-from ...context import Context
-from ...derivatives import differentiate
-from ...linear import Batches
-from ...syntax import integrand, leaves, mentions, polarities, surface, unique
-from ...variables import curve, outcome, sources
 from ..hoeffding import value_range
 from .evaluation import means_in
 from .means import instead

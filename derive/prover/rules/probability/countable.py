@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+from derive.prover.algebra import expand
+from derive.prover.context import Context
+from derive.prover.factoring import opposite
+from derive.prover.linear import Batches
+from derive.prover.syntax import polarities, surface
+from derive.prover.variables import index_for, outcome
 from derive.terms.build import conj, conjuncts
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract
-
-from ...algebra import expand
-from ...context import Context
-from ...factoring import opposite
-from ...linear import Batches
-from ...syntax import polarities, surface
-from ...variables import index_for, outcome
 
 
 def _series(goal: Term) -> list[tuple[Term, Term, Term]]:

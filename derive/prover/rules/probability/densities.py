@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from derive.prover.context import Context
+from derive.prover.densities import carried
+from derive.prover.linear import Batches
+from derive.prover.syntax import integrand, plain
+from derive.prover.variables import equation_of
 from derive.terms.term import Term
 
-from ...context import Context
-from ...densities import carried
-from ...linear import Batches
-from ...syntax import integrand, plain
-from ...variables import equation_of
 from .evaluation import put
 
 

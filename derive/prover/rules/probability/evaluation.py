@@ -11,19 +11,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from derive.kernel import Fact, restate, same
+from derive.prover.algebra import Part, small_power, tidy
+from derive.prover.context import Context
+from derive.prover.equality import congruent, follows
+from derive.prover.factoring import factored
+from derive.prover.library import UnavailableError
+from derive.prover.linear import expansion
+from derive.prover.syntax import integrand, leaves, plain, remembered
+from derive.prover.variables import by_independence, by_law, equation_of, monomials, outcome, stated
 from derive.terms.build import ONE, ZERO, between, eq, integral
 from derive.terms.definitions import dot, prob, unfold
 from derive.terms.sorts import INT
 from derive.terms.term import Lam, Term, Var, abstract, rebuild, subterms
 
-from ...algebra import Part, small_power, tidy
-from ...context import Context
-from ...equality import congruent, follows
-from ...factoring import factored
-from ...library import UnavailableError
-from ...linear import expansion
-from ...syntax import integrand, leaves, plain, remembered
-from ...variables import by_independence, by_law, equation_of, monomials, outcome, stated
 from .laws import LAWS
 from .totals import chained, closed, dimensions, neat, separated
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, restate, same
+from derive.prover.algebra import expand, times
+from derive.prover.context import Context
+from derive.prover.equality import congruent
+from derive.prover.syntax import integrand, leaves, plain, replace
+from derive.prover.variables import index_for, outcome
 from derive.terms.build import eq, integral, sum_
 from derive.terms.term import Term, abstract, subterms
 
-from ...algebra import expand, times
-from ...context import Context
-from ...equality import congruent
-from ...syntax import integrand, leaves, plain, replace
-from ...variables import index_for, outcome
 from .evaluation import Evaluation, means_in, put
 from .totals import chained, dimensions, separated
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, same
+from derive.prover.algebra import Part
+from derive.prover.context import Context
+from derive.prover.library import instance
+from derive.prover.linear import Evaluator
+from derive.prover.moments import normal_moment, standardised
+from derive.prover.variables import equation_of
 from derive.terms.build import ONE
 from derive.terms.term import Num, Term, Var, abstract
-
-from ...algebra import Part
-from ...context import Context
-from ...library import instance
-from ...linear import Evaluator
-from ...moments import normal_moment, standardised
-from ...variables import equation_of
 
 
 def _two_points(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:

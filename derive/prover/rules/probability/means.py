@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.kernel import Fact, same
+from derive.prover.algebra import expand, tidy
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.library import available
+from derive.prover.linear import Batches
+from derive.prover.syntax import RELATIONS, leaves, mentions, plain, surface
+from derive.prover.variables import outcome, stated
 from derive.terms.build import eq
 from derive.terms.sorts import PROP, is_number
 from derive.terms.term import Op, Term, Var
 
-from ...algebra import expand, tidy
-from ...context import Context
-from ...equality import follows
-from ...library import available
-from ...linear import Batches
-from ...syntax import RELATIONS, leaves, mentions, plain, surface
-from ...variables import outcome, stated
 from .evaluation import Evaluation, coordinatewise, has_mean, means_in, put
 from .gathering import gathered
 from .totals import chained

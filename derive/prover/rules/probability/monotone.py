@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 
 from derive.kernel import same
+from derive.prover.algebra import expand, times
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.library import instance
+from derive.prover.linear import Batches
+from derive.prover.relating import sign_of
+from derive.prover.syntax import leaves, mentions, polarities
+from derive.prover.variables import outcome, stated
+from derive.prover.witnesses import witnesses
 from derive.terms.build import between, conj, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract
 
-from ...algebra import expand, times
-from ...context import Context
-from ...equality import follows
-from ...library import instance
-from ...linear import Batches
-from ...relating import sign_of
-from ...syntax import leaves, mentions, polarities
-from ...variables import outcome, stated
-from ...witnesses import witnesses
 from .evaluation import means_in, put
 from .means import instead
 

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, same
+from derive.prover.algebra import small_power
+from derive.prover.context import Context
+from derive.prover.library import available
+from derive.prover.linear import Batches
+from derive.prover.syntax import domain, leaves, plain, surface, unique
+from derive.prover.variables import curve, outcome, sources
 from derive.terms.build import ONE, integral
 from derive.terms.definitions import space_of
 from derive.terms.sorts import REAL, Fun
 from derive.terms.term import App, Term, Var, abstract
 
-from ...algebra import small_power
-from ...context import Context
-from ...library import available
-from ...linear import Batches
-from ...syntax import domain, leaves, plain, surface, unique
-from ...variables import curve, outcome, sources
 from ..discrete.induction import recurrent
 from .conjugates import norms_in
 from .means import briefly, instead

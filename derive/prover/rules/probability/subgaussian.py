@@ -9,21 +9,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derive.kernel import Fact, polynomial, same, separate, specialize
+from derive.prover.algebra import expand, small_power, tidy, total
+from derive.prover.almost import almost
+from derive.prover.context import Context
+from derive.prover.library import infer, instance
+from derive.prover.linear import Batches
+from derive.prover.matching import patterns
+from derive.prover.roots import square
+from derive.prover.syntax import integrand, leaves, plain, polarities, surface, unique
+from derive.prover.variables import curve, families, law_of, monomials, outcome, sources, stated
 from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
 from derive.terms.definitions import unfold
 from derive.terms.functions import log
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
 
-from ...algebra import expand, small_power, tidy, total
-from ...almost import almost
-from ...context import Context
-from ...library import infer, instance
-from ...linear import Batches
-from ...matching import patterns
-from ...roots import square
-from ...syntax import integrand, leaves, plain, polarities, surface, unique
-from ...variables import curve, families, law_of, monomials, outcome, sources, stated
 from ..hoeffding import value_range
 from ..information import divergences
 from .evaluation import put, summed, value_of

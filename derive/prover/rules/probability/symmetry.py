@@ -7,17 +7,16 @@ from dataclasses import replace
 from itertools import combinations
 
 from derive.kernel import Fact, generalize, same
+from derive.prover.bounds import bound_of, magnitude
+from derive.prover.context import Context
+from derive.prover.equality import follows
+from derive.prover.linear import Batches
+from derive.prover.syntax import constant_part, leaves, plain
+from derive.prover.variables import outcome
 from derive.terms.build import TRUE, eq, integral
 from derive.terms.definitions import iid, over, rademacher
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import Term, Var, abstract, lam
-
-from ...bounds import bound_of, magnitude
-from ...context import Context
-from ...equality import follows
-from ...linear import Batches
-from ...syntax import constant_part, leaves, plain
-from ...variables import outcome
 
 _EVERY = lam("i", INT, lambda _: TRUE)
 

@@ -9,19 +9,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from derive.kernel import Fact, same
+from derive.prover.algebra import expand, small_power, tidy, total
+from derive.prover.context import Context, Move
+from derive.prover.equality import follows, transport
+from derive.prover.factoring import each_index, opposite
+from derive.prover.library import available
+from derive.prover.linear import Batches
+from derive.prover.roots import without_squared_roots
+from derive.prover.syntax import leaves, likely_sign, mentions, plain, polarities, surface
+from derive.prover.variables import index_for, outcome
 from derive.terms.build import ZERO, disj, eq, integral, max_
 from derive.terms.functions import exp
 from derive.terms.term import Term, Var, abstract, subterms
 
-from ...algebra import expand, small_power, tidy, total
-from ...context import Context, Move
-from ...equality import follows, transport
-from ...factoring import each_index, opposite
-from ...library import available
-from ...linear import Batches
-from ...roots import without_squared_roots
-from ...syntax import leaves, likely_sign, mentions, plain, polarities, surface
-from ...variables import index_for, outcome
 from ..hoeffding import sample_tail
 from .evaluation import put, summed, value_of
 from .means import instead

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, restate, same
+from derive.prover.algebra import Part, small_power, tidy, times, total
+from derive.prover.context import Context
+from derive.prover.equality import congruent, follows, transport
+from derive.prover.syntax import leaves, unique
+from derive.prover.variables import monomials
 from derive.terms.build import ONE, ZERO, eq, indicator, sum_
 from derive.terms.definitions import dot, norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, fresh, subterms
-
-from ...algebra import Part, small_power, tidy, times, total
-from ...context import Context
-from ...equality import congruent, follows, transport
-from ...syntax import leaves, unique
-from ...variables import monomials
 
 
 def chained(first: Fact, second: Fact | None) -> Fact:

@@ -5,15 +5,15 @@ from __future__ import annotations
 from itertools import combinations_with_replacement
 
 from derive.kernel import same
+from derive.prover.algebra import expand, small_power
+from derive.prover.almost import almost
+from derive.prover.context import Context
+from derive.prover.linear import Batches
+from derive.prover.syntax import mentions, surface, unique
+from derive.prover.variables import outcome
 from derive.terms.build import integral
 from derive.terms.term import Term, Var, abstract
 
-from ...algebra import expand, small_power
-from ...almost import almost
-from ...context import Context
-from ...linear import Batches
-from ...syntax import mentions, surface, unique
-from ...variables import outcome
 from ..hoeffding import value_range
 
 

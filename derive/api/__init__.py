@@ -1,0 +1,1 @@
+"""The functions that `derive` exports and that the commands call."""

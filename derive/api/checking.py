@@ -1,0 +1,324 @@
+"""What the commands do, from Python. Each function returns plain data and raises `DeriveError` on bad input."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from derive.decoding import check_backslashes
+from derive.errors import DeriveError
+from derive.report import Answer, FileReport, Finding, Report, TheoremReport
+from derive.workers.protocol import TIMEOUT as TIMEOUT
+from derive.workers.protocol import Progress
+
+from .running import Run
+
+if TYPE_CHECKING:
+    from derive.authoring.document import Document
+    from derive.authoring.theorem import Theorem
+    from derive.numerics import Quantity
+    from derive.reader.source import Document as Written
+    from derive.terms.term import Term
+
+__all__ = ["check", "explain", "notes", "prove", "prove_batch", "theorems"]
+
+FilePath: TypeAlias = "str | os.PathLike[str]"
+Target: TypeAlias = "str | os.PathLike[str] | Theorem"
+FORMATS = ("tex", "pdf", "slides", "fragment", "html")
+_MOST_AT_ONCE = 16  # documents
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A bundled theorem. `name` is a target for the other functions, and so is `file`."""
+
+    file: str
+    name: str
+    title: str
+
+
+def theorems(*, as_written: bool = False) -> list[Listing]:
+    """The bundled theorems. Nothing is checked."""
+    from derive.authoring.loading import load
+    from derive.catalogue import bundled, sources
+
+    return [
+        Listing(name, theorem.name, theorem.title)
+        for name in (sources() if as_written else bundled())
+        for document in load(name, as_written=as_written)
+        for theorem in document.theorems
+    ]
+
+
+def check(
+    *targets: Target,
+    as_written: bool = False,
+    library: bool = False,
+    given: str | Sequence[str] = (),
+    macros: FilePath | Sequence[FilePath] = (),
+    root: FilePath | None = None,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    thorough: bool = False,
+) -> Report:
+    """Check documents, folders of them, proof files, bundled names and `Theorem` objects; with none, the sources.
+
+    `library` adds every bundled file. `timeout` is in seconds, for one step. For documents, `given` adds hypotheses,
+    `macros` names files of definitions, and `root` is the folder that includes may not leave. `scheduler` is the
+    address of a Dask cluster to run on. `progress` is told how many questions are answered, and how many were asked.
+    `thorough` searches a long document as hard as a short one.
+    """
+    run = Run(jobs, timeout, scheduler, progress)
+    return _check_all(targets, as_written, library, _Reading(given, macros, root, thorough), run)[1]
+
+
+def prove(
+    claim: object, given: object = (), *, theorem: str | None = None, repair: bool = True, timeout: float = TIMEOUT
+) -> Answer:
+    """Prove or refute one claim. It and its givens are all LaTeX strings, or all SymPy relations.
+
+    `theorem` names a bundled theorem to try first. For a false claim, `repair` looks for the nearest true one.
+    That search has a `timeout` of its own.
+    """
+    from derive.workers.pool import Pool
+
+    givens = list(given) if isinstance(given, list | tuple) else [given]
+    if any(isinstance(each, str) != isinstance(claim, str) for each in givens):
+        raise DeriveError("the claim and its givens must all be LaTeX strings, or all be SymPy relations")
+    check_backslashes(*(each for each in (claim, *givens) if isinstance(each, str)))
+    with Pool(1, timeout, ("derive.reader", "derive.prover", "z3")) as pool:  # it starts while the rest is imported
+        from derive.catalogue import require_bundled
+        from derive.checker.claims import answering as claims
+        from derive.checker.claims import batches
+
+        by = None if theorem is None else require_bundled(theorem)
+        if isinstance(claim, str):
+            answer = batches.ask(pool, claims.answer_text, claim, givens, by, repairs=repair)
+        else:
+            question = replace(batches.question_of(claim, givens), by=by)
+            answer = batches.ask(pool, claims.answer, question, repairs=repair)
+    if answer.verdict == "unread":
+        raise DeriveError(answer.message or "the claim cannot be read")
+    return answer
+
+
+def prove_batch(
+    path: str | os.PathLike[str],
+    *,
+    repair: bool = True,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    scheduler: str | None = None,
+) -> Generator[Answer, None, None]:
+    """Answer each line of a JSON Lines file ("-" is standard input), in order. A bad line is `unread`."""
+    from derive.checker.claims import batches
+
+    lines = batches.lines_of(path)
+    with Run(jobs, timeout, scheduler).workers(batches.PRELOAD) as pool:
+        answers = batches.answer_lines(lines, pool, repairs=repair)
+        with closing(answers):
+            if (first := next(answers, None)) is None:
+                raise DeriveError("there is no claim in it", os.fspath(path))
+            yield first
+            yield from answers
+
+
+def explain(name: Target, *, as_written: bool = False, timeout: float = TIMEOUT) -> TheoremReport:
+    """One theorem, checked, with what lies beneath it. The name of a file means its main theorem."""
+    from derive.checker.theorems.illustrations import with_example
+    from derive.prover import title_of
+
+    [document], report = _check(lambda: _documents([_theorem(name, as_written)]), Run(None, timeout))
+    theorem = with_example(report.files[0].theorems[0], document.main)
+    titles = []
+    for key in (*theorem.lemmas, *theorem.axioms):
+        with suppress(KeyError):  # an earlier theorem of the file is no library lemma
+            titles.append((key, title_of(key)))
+    return replace(theorem, titles=tuple(titles))
+
+
+def notes(
+    *targets: Target,
+    folder: str | os.PathLike[str],
+    formats: Sequence[str] = ("tex",),
+    as_written: bool = False,
+    library: bool = False,
+    given: str | Sequence[str] = (),
+    macros: FilePath | Sequence[FilePath] = (),
+    root: FilePath | None = None,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    student: bool = False,
+    templates: FilePath | None = None,
+    force: bool = False,
+) -> list[Path]:
+    """Check the targets and write notes on each file into `folder`. Returns the paths written.
+
+    The format "pdf" compiles the notes, and the slides if there are any. `library` adds one set of notes on all the
+    bundled files. `student` leaves the errata out. `templates` is a folder whose templates replace the bundled ones.
+    `force` replaces files that derive did not write, or that were edited since.
+    """
+    from derive.catalogue import bundled
+    from derive.output.notes.publishing import Order, publish
+    from derive.output.notes.templating import check_folder
+
+    formats = [formats] if isinstance(formats, str) else list(formats)
+    if unknown := [name for name in formats if name not in FORMATS]:
+        raise DeriveError(f"unknown format {unknown[0]!r}: choose from {', '.join(FORMATS)}")
+    if (own := None if templates is None else Path(templates)) is not None:
+        check_folder(own)
+    documents, report = _check_all(targets, as_written, library, _Reading(given, macros, root), Run(jobs, timeout))
+    files = _for_notes(report, documents, not student, jobs, timeout)
+    return publish(files, Order(Path(folder), formats, bundled() if library else (), student, own, force, jobs))
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    given: str | Sequence[str]
+    macros: FilePath | Sequence[FilePath]
+    root: FilePath | None
+    thorough: bool = False
+
+    def read(self, target: Path) -> list[Written | DeriveError]:
+        from derive.reader.source import read_documents
+
+        macros = [self.macros] if isinstance(self.macros, str | os.PathLike) else self.macros
+        given = [self.given] if isinstance(self.given, str) else self.given
+        check_backslashes(*given)
+        root = None if self.root is None else Path(self.root)
+        return read_documents(target, root=root, macros=[Path(each) for each in macros], given=given)
+
+
+def _check_all(
+    targets: Sequence[Target], as_written: bool, library: bool, reading: _Reading, run: Run
+) -> tuple[list[Document], Report]:
+    """The proof files, and a report on them followed by the documents."""
+    paths = [path for target in targets if (path := _document_path(target))]
+    others = [target for target in targets if not _document_path(target)]
+    if not paths and (reading.given or reading.macros or reading.root is not None):
+        raise DeriveError("--given, --macros and --root apply to documents, and no target is one")
+    if missing := next((path for path in paths if not os.path.exists(path)), None):
+        raise DeriveError("no such file or folder", str(missing))
+    proofs: list[Document] = []
+    report = Report()
+    if others or library or not paths:
+        proofs, report = _check(lambda: _documents(others, as_written, library), run)
+    return proofs, Report((*report.files, *(_check_documents(paths, reading, run) if paths else ())))
+
+
+def _document_path(target: Target) -> Path | None:
+    from derive.reader.source import is_document
+
+    if not isinstance(target, str | os.PathLike) or not os.fspath(target):
+        return None
+    if not os.path.isdir(target):
+        return Path(target) if is_document(Path(target)) else None
+    from derive.catalogue import bundled
+
+    return None if target in bundled() else Path(target)
+
+
+def _check_documents(paths: Sequence[Path], reading: _Reading, run: Run) -> list[FileReport]:
+    from derive.checker.documents import PRELOAD, check_document
+
+    def report(document: Written | DeriveError) -> FileReport:
+        path = document.path or ""
+        if isinstance(document, DeriveError):
+            code, line = "refused-file" if Path(path) in paths else "skipped-file", document.line or 1
+            finding = Finding(line, line, "warning", code, f"not checked: {document.message}")
+            return FileReport(path, Path(path).name, findings=(finding,), document=True)
+        file = check_document(document, pool, thorough=reading.thorough)
+        if file.findings or any(section.steps for section in file.theorems):
+            return file
+        lack = "none of its formulas states a relation" if document.formulas else "this file has no mathematics"
+        return replace(file, findings=(Finding(1, 1, "note", "no-mathematics", f"nothing to check: {lack}"),))
+
+    with run.workers(PRELOAD) as pool:
+        found = {os.path.realpath(each.path or ""): each for path in paths for each in reading.read(path)}
+        if len(found) == 1 and isinstance(error := next(iter(found.values())), DeriveError):
+            raise error
+        # One short document cannot keep many workers busy.
+        threads = ThreadPoolExecutor(min(pool.jobs, _MOST_AT_ONCE))
+        try:
+            return list(threads.map(report, found.values()))
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _check(load: Callable[[], list[Document]], run: Run) -> tuple[list[Document], Report]:
+    from derive.checker.theorems.run import check as check_theorems
+
+    # The workers start while the proof files load.
+    with run.workers() as pool:
+        documents = load()
+        return documents, check_theorems(documents, pool=pool)
+
+
+def _documents(targets: Sequence[Target], as_written: bool = False, library: bool = False) -> list[Document]:
+    from derive.authoring.document import Document
+    from derive.authoring.loading import load
+    from derive.authoring.theorem import Theorem
+    from derive.catalogue import bundled, sources
+
+    loose: dict[str, Document] = {}
+    wanted = []
+    for target in targets or sources():
+        if isinstance(target, Theorem):
+            loose.setdefault(target.path, Document.implicit(Path(target.path))).theorems += (target,)
+        else:
+            wanted.append((_supported(target), as_written))
+    if library:
+        wanted += [(name, as_written and name in sources()) for name in bundled()]
+    documents = (document for target, written in wanted for document in load(target, as_written=written))
+    unique = {(os.path.realpath(each.path), *(theorem.name for theorem in each.theorems)): each for each in documents}
+    return [*unique.values(), *loose.values()]
+
+
+def _theorem(target: Target, as_written: bool) -> Theorem:
+    from derive.authoring.loading import find
+    from derive.authoring.theorem import Theorem
+
+    return target if isinstance(target, Theorem) else find(_supported(target), as_written=as_written)
+
+
+def _supported(target: str | os.PathLike[str]) -> str:
+    if not isinstance(target, str | os.PathLike):
+        raise DeriveError(f"a target is a name, a path or a Theorem, not a {type(target).__name__}")
+    if not (path := os.fspath(target)):
+        raise DeriveError("a target is empty")
+    if _document_path(target):
+        raise DeriveError("this needs one theorem: give a .py proof file or a bundled name", path)
+    return path
+
+
+def _bound(theorem: Theorem) -> tuple[Quantity, Mapping[str, Term]]:
+    from derive.checker.theorems.illustrations import quantity
+
+    return quantity(theorem)
+
+
+def _for_notes(
+    report: Report, documents: Sequence[Document], errata: bool, jobs: int | None, timeout: float
+) -> list[FileReport]:
+    """The report's files, with what only notes show: worked numbers, curves and proved repairs."""
+    from derive.checker.theorems.illustrations import illustrated
+    from derive.workers.pool import Pool
+
+    files = list(report.files)
+    for k, document in enumerate(documents):
+        files[k] = replace(files[k], theorems=tuple(map(illustrated, files[k].theorems, document.theorems)))
+    faulty = [k for k in range(len(documents)) if any(each.severity == "error" for each in files[k].findings)]
+    if errata and faulty:
+        from derive.checker.theorems.amendments import amended
+
+        with Pool(jobs, timeout) as pool:
+            for k in faulty:
+                files[k] = amended(files[k], documents[k], pool)
+    return files

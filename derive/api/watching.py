@@ -1,0 +1,92 @@
+"""Checking again whenever a file is saved. The workers stay, and only questions that have changed go to them."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from derive.errors import DeriveError
+from derive.reader.source.files import documents_in, opened
+from derive.report import Report
+from derive.workers.protocol import Progress
+
+from .checking import TIMEOUT, FilePath, _check_all, _Reading
+from .running import Run
+
+__all__ = ["watch"]
+
+_PAUSE = 0.02
+Stamp = tuple[int, int, int]
+
+
+def watch(
+    *targets: FilePath,
+    as_written: bool = False,
+    given: str | Sequence[str] = (),
+    macros: FilePath | Sequence[FilePath] = (),
+    root: FilePath | None = None,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    thorough: bool = False,
+) -> Generator[Report | DeriveError, None, None]:
+    """What `check` gives, now and after each change to a target or to a file that it reads. It never ends by itself.
+
+    A file that cannot be used as it stands gives its error, and the watch goes on.
+    """
+    named = [path for target in targets if (path := _file_of(os.fspath(target)))]
+    if not named:
+        raise DeriveError("there is nothing to watch: name a file or a folder that exists")
+    reading = _Reading(given, macros, root, thorough)
+    read: set[Path] = set()
+    with closing(Run(jobs, timeout, scheduler, progress, keeps=True)) as run:
+        while True:
+            # Stamps are taken first, so that a save during the check is not missed.
+            began, stamps = time.time_ns(), _stamps(named, read)
+            token = opened.set(read)
+            try:
+                outcome: Report | DeriveError = _check_all(targets, as_written, False, reading, run)[1]
+            except DeriveError as error:
+                if error.path in (None, scheduler):  # no edit would mend it
+                    raise
+                outcome = error
+                read.add(Path(error.path or ""))
+            finally:
+                opened.reset(token)
+            # A file that is new to us may have been saved since it was read. With no stamp, it counts as changed.
+            stamps = {path: stamp for path, stamp in _stamps(named, read).items() if stamp[0] <= began} | stamps
+            yield outcome
+            _wait(named, read, stamps)
+
+
+def _file_of(target: str) -> Path | None:
+    return next((Path(each) for each in (target, target.rpartition(":")[0]) if each and os.path.exists(each)), None)
+
+
+def _stamp(path: Path) -> Stamp | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size, found.st_ino
+
+
+def _stamps(named: Sequence[Path], read: Iterable[Path]) -> dict[Path, Stamp]:
+    paths = [each for path in named for each in (documents_in(path) if path.is_dir() else [path])]
+    return {path: stamp for path in [*paths, *read] if (stamp := _stamp(path))}
+
+
+def _wait(named: Sequence[Path], read: set[Path], stamps: dict[Path, Stamp]) -> None:
+    """Until the files have changed, and then stopped changing: an editor saves in several steps."""
+    last = stamps
+    while True:
+        start = time.perf_counter()
+        now = _stamps(named, read)
+        if now != stamps and now == last:
+            return
+        last = now
+        time.sleep(max(_PAUSE, 10 * (time.perf_counter() - start)))

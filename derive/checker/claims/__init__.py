@@ -1,0 +1,1 @@
+"""Claims, one at a time or in a batch."""

@@ -1,0 +1,1 @@
+"""Proving or refuting one question, in a worker."""

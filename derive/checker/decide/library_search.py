@@ -1,0 +1,73 @@
+"""Proving a goal from a theorem: the one that the user names, or a bundled one whose statement has its form.
+
+The prover chooses the theorem's spaces and values. Only the step to those spaces is made here, and is trusted.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from derive.authoring.outline import Instance
+from derive.terms.term import Lam, Term, substitute_spaces, subterms
+
+from .instances import instantiated
+from .tasks import Proved, checked
+
+_MOST_TRIED = 3
+_LEAST_RESEMBLANCE = 0.35
+
+
+def in_general(premises: Sequence[Term], conclusion: Term) -> Term:
+    """The theorem, for all values of all its variables."""
+    return instantiated(Instance(None), premises, conclusion, frozenset())
+
+
+def through(theorem: Term, title: str, goal: Term, givens: Sequence[Term], effort: float) -> Proved | None:
+    """A proof that uses the theorem, as `in_general` gives it. The theorem is then among its hypotheses."""
+    from derive.prover import theorems
+
+    if theorem.free:
+        raise AssertionError("a theorem with free variables is not one about all spaces")
+    instance = substitute_spaces(theorem, theorems.resemblance(theorem, goal, givens)[1])
+    fact = theorems.prove_by(instance, goal, givens, effort)
+    if fact is None or instance not in fact.hyps:
+        return None
+    found = checked(fact, goal, [*givens, instance])
+    return replace(found, hyps=found.hyps - {instance} | {theorem}, reason=title)
+
+
+def appeal(goal: Term, givens: Sequence[Term], name: str | None, effort: float) -> Proved | None:
+    """A proof from the index of bundled theorems. They are true, so none is a hypothesis of the result."""
+    from . import theorem_index as library
+
+    for entry in filter(None, map(library.recall, [name] if name else _alike(goal, givens))):
+        theorem = _general(entry.name)
+        if found := through(theorem, entry.title, goal, givens, effort):
+            axioms, lemmas = found.axioms.union(entry.axioms), found.lemmas.union(entry.lemmas, [entry.name])
+            return replace(found, hyps=found.hyps - {theorem}, axioms=axioms, lemmas=lemmas)
+    return None
+
+
+@cache
+def _general(name: str) -> Term:
+    from . import theorem_index as library
+
+    entry = library.recall(name)
+    assert entry is not None
+    return in_general(entry.premises, entry.statement)
+
+
+def _alike(goal: Term, givens: Sequence[Term]) -> Iterator[str]:
+    if not any(isinstance(part, Lam) for term in (goal, *givens) for part in subterms(term)):
+        return  # a formula in numbers alone is the rules' business
+    from derive.prover.theorems import may_apply, resemblance
+
+    from . import theorem_index as library
+
+    entries = filter(None, map(library.recall, library.names()))
+    names = [entry.name for entry in entries if may_apply(entry.statement, goal, givens)]
+    scores = {name: resemblance(_general(name), goal, givens)[0] for name in names}
+    best = sorted(scores, key=lambda name: -scores[name])[:_MOST_TRIED]
+    yield from (name for name in best if scores[name] >= _LEAST_RESEMBLANCE)

@@ -1,0 +1,47 @@
+"""Hypotheses about other unknowns can drown the search for a counterexample. So they are met apart from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from derive.reader import Claim
+from derive.terms.sorts import INT, is_number
+from derive.terms.term import Lam, Num, Term, Var, spine, substitute
+
+
+def refuted_apart(claim: Claim, effort: float) -> Claim | None:
+    """The claim with fewer givens, if it has a counterexample that extends to the others."""
+    from derive.refuter import find_model, refute
+
+    drawn = {x for x in _free(*claim.hypotheses) - claim.goal.free if _is_only_drawn(x, claim)}
+    rest = _keeping(claim, lambda given: given.free.isdisjoint(drawn))
+    own = claim.goal.free | {x for x in _free(*rest.givens) if x.sort == INT}
+    narrow = _keeping(rest, lambda given: given.free <= own)
+    others = [given for given in rest.hypotheses if given not in narrow.givens]
+    shared = _free(claim.goal, *narrow.hypotheses) & _free(*others)
+    if narrow.stated == claim.stated or not all(is_number(x.sort) for x in shared):
+        return rest if drawn and refute(rest.goal, rest.hypotheses, effort=effort) else None
+    if (witness := refute(narrow.goal, narrow.hypotheses, effort=effort)) is None or shared - witness.numbers.keys():
+        return None
+    values = {x: Num(value) for x, value in witness.numbers.items()}
+    return narrow if find_model([substitute(given, values) for given in others], effort=effort) else None
+
+
+def _free(*terms: Term) -> frozenset[Var]:
+    return frozenset[Var]().union(*(term.free for term in terms))
+
+
+def _keeping(claim: Claim, is_kept: Callable[[Term], bool]) -> Claim:
+    stated, added = (tuple(each for each in kind if is_kept(each.term)) for kind in (claim.stated, claim.added))
+    return replace(claim, stated=stated, added=added)
+
+
+def _is_only_drawn(x: Var, claim: Claim) -> bool:
+    """Whether all that is said of x is its law. Any model has room for such a variable, if the parameters are fit;
+    and that they are is a given of its own."""
+    said = [given.term for given in claim.stated if x in given.term.free]
+    if len(said) != 1 or said[0].op != "has_law":
+        return False
+    _, value, law = said[0].args
+    return x not in law.free and value.free == {x} and spine(value.args[0] if isinstance(value, Lam) else value)[0] == x

@@ -1,0 +1,144 @@
+"""What the formula itself offers to excuse a counterexample. What the prose offers is in `scope`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from derive.enclosures import decide
+from derive.reader import ReadError, Reading
+from derive.reader.prose import Doubt, Weight
+from derive.reader.prose.names import subjects
+from derive.terms import definitions as d
+from derive.terms.printing import text
+from derive.terms.sorts import INT, REAL, VECTOR, Measure, is_number
+from derive.terms.term import Num, Term, Var, substitute, subterms
+
+from .asking import is_false
+from .questions import Task
+from .readings import read
+
+_DECIMALS = re.compile(r"\d\.(\d+)")
+_LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
+_COUNTS = frozenset("dkmnKNT")
+_COUNTERS = frozenset("jklmnN")
+_PERIODIC = ("sin", "cos", "floor", "ceil")
+_RATES = ("p", "q", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\gamma", r"\beta")
+_EQUATES = ("eq", "vector_eq", "has_law", "independent", "mutually_independent")
+_SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm")
+
+
+def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
+    goal, givens = reading.claim.goal, reading.claim.hypotheses
+    stated = [given.term for given in reading.claim.stated]
+    if guessed := free_symbols(reading.guessed, goal):
+        yield Doubt(f"nothing says what {', '.join(guessed)} may be", Weight.FAIR)
+    # Nearly any bound can be mended by another base, so that excuses only an equation or a matter of numerals.
+    if (goal.op == "eq" or not goal.free) and (base := _other_base(task, effort)):
+        yield Doubt(f"log may be to base {base}", Weight.DECISIVE)
+    if Var("i", REAL) in goal.free:
+        yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
+    if any(part.op in ("sin", "cos") and _may_be_degrees(part.args[0]) for part in subterms(goal)):
+        yield Doubt("an angle may be in degrees", Weight.DECISIVE)
+    if counts := _may_be_integers(task, goal, givens, effort):
+        yield Doubt(f"{counts} may be meant as an integer", Weight.DECISIVE)
+    if goal.op == "eq" and not goal.free and _may_be_rounded(*goal.args):
+        yield Doubt("it may be rounded", Weight.DECISIVE)
+    if goal.op in ("eq", "vector_eq", "le", "lt", "ge", "gt"):
+        left, right = goal.args[-2:]
+        # A bound can explain an inequality, but only an equation or a law can explain an equation.
+        ties = [
+            given for given in stated if "eq" not in goal.op or any(part.op in _EQUATES for part in subterms(given))
+        ]
+        tied = {x for given in ties for x in given.free}
+        if lone := sorted(text(x) for x in (_unknowns(left) ^ _unknowns(right)) - tied):
+            yield Doubt(f"{', '.join(lone)} is on one side only, so it may stand for something", Weight.FAIR)
+        if goal.op == "eq" and is_number(left.sort) and (places := _DECIMALS.findall(task.latex)):
+            margin = Num(Fraction(1, 10 ** min(map(len, places[-1:])))) + abs(right) / 50
+            if not is_false(abs(left - right) <= margin, givens, 2 * effort):
+                yield Doubt("it may be rounded", Weight.DECISIVE)
+
+
+def _may_be_integers(task: Task, goal: Term, givens: Sequence[Term], effort: float) -> str:
+    """The undeclared counters, if it is not refuted at their whole values, as sin(kπ) = 0 is not."""
+    places = [part for part in subterms(goal) if part.op in _PERIODIC]
+    places += [part.args[1] for part in subterms(goal) if part.op == "pow"]
+    declared = {x for each in task.givens if re.search(r"mathbb\{R|real", each) for x in subjects(each)}
+    counters = {x for part in places for x in part.free if x.sort == REAL and x.name in _COUNTERS - declared}
+    whole = {x: Var(x.name, INT) for x in counters}
+    if not whole or is_false(substitute(goal, whole), [substitute(each, whole) for each in givens], 2 * effort):
+        return ""
+    return ", ".join(sorted(map(text, counters)))
+
+
+def _may_be_degrees(angle: Term) -> bool:
+    if angle.op in ("add", "sub", "neg"):
+        return any(map(_may_be_degrees, angle.args))
+    return isinstance(angle, Num) and angle.sort == INT and abs(angle.value) >= 15
+
+
+def _may_be_rounded(left: Term, right: Term) -> bool:
+    """Whether a whole number of two digits or more stands for a value beside it that is not whole."""
+    if not (isinstance(right, Num) and right.sort == INT and abs(right.value) >= 10 and left.sort == REAL):
+        return False
+    return decide(abs(left - right) < 1) is True
+
+
+def _other_base(task: Task, effort: float) -> int | None:
+    r"""A base for `\log` in which the link is not refuted."""
+    if not _LOG.search(" ".join([task.latex, *task.definitions])):
+        return None
+    for base in (2, 10):
+        rebased = partial(_LOG.sub, rf"\\log_{{{base}}}")
+        givens, definitions = (tuple(map(rebased, kind)) for kind in (task.givens, task.definitions))
+        with suppress(ReadError):
+            link, _ = read(replace(task, latex=rebased(task.latex), givens=givens, definitions=definitions))
+            if not is_false(link.readings[0].claim.goal, link.readings[0].claim.hypotheses, 2 * effort):
+                return base
+    return None
+
+
+def taken_for_granted(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
+    goal, givens = reading.claim.goal, reading.claim.hypotheses
+    usual = list(_usual(goal, [given.term for given in reading.claim.stated], task))
+    # An equation of matrices has an order only in the range of its indices.
+    signed = _SIGN_MATTERS if goal.op == "forall" else (*_SIGN_MATTERS, "le", "lt", "ge", "gt")
+    may_matter = usual and any(part.op in signed for part in subterms(goal))
+    if may_matter and not is_false(goal, [*givens, *usual], max(2 * effort, 0.5)):
+        yield Doubt(f"it may take for granted that {', '.join(map(text, usual))}", Weight.STRONG)
+
+
+def free_symbols(symbols: Iterable[str], goal: Term) -> list[str]:
+    """The symbols, less those that turn out to be bound, or to be sizes."""
+    names = [x.name for x in goal.free if x.sort != INT]
+    return sorted(each for each in symbols if "{" in each or any(name.startswith(each) for name in names))
+
+
+def _unknowns(term: Term) -> frozenset[Var]:
+    return frozenset(x for x in term.free if x.sort != INT and not isinstance(x.sort, Measure))
+
+
+def _usual(goal: Term, stated: list[Term], task: Task) -> Iterator[Term]:
+    """What authors leave unsaid: that a constant is positive, a count at least 1, a rate below 1, a size not tiny."""
+    declared = " ".join(given for given in task.givens if re.search(r"\\text|\\in\b", given))
+    limits = [part.args[:2] for part in subterms(goal) if part.op in ("sum", "prod", "maxof", "minof")]
+    ranges = [(low, high) for low, high in limits if not (low.loose or high.loose)][:1]
+    for x in (part for part in subterms(goal) if isinstance(part, Var)):
+        own = [given for given in stated if _unknowns(given) <= {x} and x in given.free]
+        is_declared = re.search(rf"(?<![\\\w]){re.escape(x.name)}(?![A-Za-z])", declared)
+        if x.sort == REAL and not is_declared and set(own) <= {x > 0, x >= 0} and goal.op != "eq":
+            yield from [x >= 1] if x.name in _COUNTS else [x < 1] if x.name in _RATES else []
+        if own:
+            continue
+        if x.sort == INT:
+            yield x >= 3
+        elif is_declared:
+            continue
+        elif x.sort == REAL:
+            yield x > 0
+        elif x.sort == VECTOR:
+            yield from (d.in_range(low, high, lambda i, x=x: x(i) > 0) for low, high in ranges)  # type: ignore[misc]

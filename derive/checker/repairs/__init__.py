@@ -1,0 +1,1 @@
+"""The nearest true statement to a false one."""

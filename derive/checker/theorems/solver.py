@@ -1,0 +1,97 @@
+"""Asking the prover and the refuter. No question is asked twice, and a lost worker is an answer of None."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from derive.report import Counterexample
+from derive.terms.term import Term
+from derive.workers.pool import WorkerLost
+
+from ..decide import tasks
+from ..decide.consistency import Consistency, Hypotheses, examine
+from ..decide.tasks import Proved, Theorems
+
+T = TypeVar("T")
+Submit = Callable[..., Future[Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One question for the prover."""
+
+    label: str
+    kind: Literal["step", "domain"]
+    goal: Term
+    givens: tuple[Term, ...]
+    by: str | None = None
+    derived: tuple[Term, ...] = ()  # those of the givens that are earlier results, which the refuter never sees
+    theorems: Theorems | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pending(Generic[T]):
+    who: str
+    future: Future[T | None]
+
+    def answer(self) -> T | None:
+        try:
+            return self.future.result()
+        except WorkerLost:
+            return None
+
+    def trouble(self) -> list[str]:
+        """Why there was no answer, if the search did not simply come to its end."""
+        error = self.future.exception()
+        return [] if error is None else [f"the {self.who} {error}"]
+
+
+class Stopped(Exception):
+    """The check was given up, because of an error in another theorem."""
+
+
+def distinct(terms: Iterable[Term]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(terms))
+
+
+class Solver:
+    def __init__(self, submit: Submit) -> None:
+        self._submit = submit
+        self._asked: dict[tuple[object, ...], Future[Any]] = {}
+        self._lock, self._stopped = threading.Lock(), False
+        self.problems: list[Problem] = []
+
+    def _ask(self, *call: object) -> Future[Any]:
+        with self._lock:
+            if self._stopped:
+                raise Stopped
+            if call not in self._asked:
+                self._asked[call] = self._submit(*call)
+            return self._asked[call]
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            for future in self._asked.values():
+                future.cancel()
+
+    def proof(self, problem: Problem) -> Pending[Proved]:
+        self.problems.append(problem)
+        question = problem.goal, problem.givens, problem.derived, problem.by, problem.theorems
+        return Pending("prover", self._ask(tasks.proof_unless_false, *question))
+
+    def counterexample(self, goal: Term, givens: Iterable[Term]) -> Pending[Counterexample]:
+        return Pending("refuter", self._ask(tasks.counterexample, goal, distinct(givens)))
+
+    def undefined(self, goal: Term, givens: Iterable[Term]) -> Pending[Counterexample]:
+        return Pending("refuter", self._ask(tasks.undefined, goal, distinct(givens)))
+
+    def unmet(self, givens: Iterable[Term]) -> Pending[tuple[Term, ...]]:
+        return Pending("prover", self._ask(tasks.unmet, distinct(givens)))
+
+    def consistency(self, givens: Iterable[Term], conclusion: Term | None = None) -> Pending[Consistency]:
+        return Pending("refuter", self._ask(examine, Hypotheses(distinct(givens), conclusion=conclusion)))

@@ -1,0 +1,1 @@
+"""Formulas and text as LaTeX that is safe to set."""

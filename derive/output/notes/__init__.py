@@ -1,0 +1,1 @@
+"""Lecture notes, as LaTeX, slides or one HTML page."""

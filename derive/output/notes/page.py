@@ -1,0 +1,102 @@
+"""Notes as one HTML page that needs nothing else: no script, no font file and no network.
+
+Whatever a template prints is escaped as text, unless a filter made it `Markup`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from derive.report import Formula
+
+from .. import wording
+from ..latex import typesetting
+from ..latex.breaking import width
+from ..latex.vetting import is_harmless
+from ..prose import quoted, rounded_up, sentences
+from . import theorems
+from .errata import suggested
+from .handout import Handout, chains, is_linked, worth_showing
+from .mathml import highlighted, mathml, source
+from .plot import plot
+from .templating import environment, render
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_SYMBOL = re.compile(r"(?<!\S)\\\S*[^\s.,;:]")
+
+
+def notes_html(handout: Handout) -> str:
+    return html("notes.html.j2", handout)
+
+
+def html(template: str, handout: Handout, **values: object) -> str:
+    # A user's templates are read afresh each time, since they may have been edited.
+    make = _environment if handout.templates is None else _environment.__wrapped__
+    templates = make(handout.templates, any(file.document for file in handout.files))
+    return render(templates, template, handout=handout, **values)
+
+
+@cache
+def _environment(folder: Path | None, vetted: bool) -> Environment:
+    """With `vetted`, formulas may be someone's own LaTeX, and only plain mathematics is set as such."""
+    templates = environment(folder, autoescape=True)
+    templates.filters.update(
+        math=partial(_math, vetted=vetted),
+        display=partial(_math, display=True, vetted=vetted),
+        compared=partial(_compared, vetted=vetted),
+        typeset=partial(_typeset, vetted=vetted),
+        width=lambda formula: width(formula.latex),
+        side=lambda value: wording.side(value.latex) + value.latex,
+        number=typesetting.number,
+        quotes=typesetting.quotes,
+        suggested=suggested,
+        heading=theorems.heading,
+        notation=theorems.notation,
+        declared=theorems.declared,
+        merged=theorems.merged,
+        rounded_up=rounded_up,
+        sentences=sentences,
+        worth_showing=worth_showing,
+        chains=chains,
+        plot=plot,
+    )
+    templates.tests["linked"] = is_linked
+    templates.globals.update(wording=wording, Formula=Formula)
+    return templates
+
+
+def _math(*parts: Formula | str, display: bool = False, vetted: bool) -> Markup:
+    """The parts as one formula. A string is LaTeX."""
+    latex = " ".join(part if isinstance(part, str) else part.latex for part in parts)
+    return source(latex) if vetted and not is_harmless(latex) else mathml(latex, display=display)
+
+
+def _compared(before: Formula, after: Formula, *, vetted: bool) -> list[Markup]:
+    """Both displayed, each with a highlight on what the other lacks."""
+    if vetted and not (is_harmless(before.latex) and is_harmless(after.latex)):
+        return [_math(formula, display=True, vetted=vetted) for formula in (before, after)]
+    return [mathml(latex, display=True) for latex in highlighted(before.latex, after.latex)]
+
+
+def _typeset(text: str, formulas: Iterable[Formula | None] = (), *, vetted: bool) -> Markup:
+    """Text in which the formulas that it quotes are set as mathematics."""
+    # Messages about a document name its symbols as they were typed.
+    symbols = [Formula(name, name) for name in _SYMBOL.findall(text) if vetted and is_harmless(name)]
+    parts, shown = quoted(text, [*formulas, *symbols])[::-1], Markup()
+    while parts:
+        if isinstance(part := parts.pop(), str):
+            shown += part
+        elif parts and isinstance(after := parts[-1], str) and after.startswith(tuple(".,;:")):
+            # Outside the formula, its full stop could fall on a line of its own.
+            shown, parts[-1] = shown + _math(part, f"{{{after[0]}}}", vetted=vetted), after[1:]
+        else:
+            shown += _math(part, vetted=vetted)
+    return shown

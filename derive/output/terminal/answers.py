@@ -1,0 +1,67 @@
+"""The answer to a claim, as text and as JSON data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from derive.report import Answer
+
+from .. import wording
+from ..data.json import Data, added_data, counterexample_data
+from .reports import Paint, counterexample_text
+
+
+def answer_data(answer: Answer) -> Data:
+    repair = answer.repair
+    return {
+        "id": answer.id,
+        "verdict": answer.verdict,
+        "witnessed": answer.witnessed,
+        "by": answer.by,
+        **counterexample_data(answer.counterexample),
+        "seconds": round(answer.seconds, 3),
+        "message": answer.message,
+        "latex": answer.claim and answer.claim.latex,
+        "given": [premise.formula.latex for premise in answer.given],
+        "added": added_data(answer.added),
+        "guessed": list(answer.guessed),
+        "lemmas": list(answer.lemmas),
+        "assumes": list(answer.assumes),
+        "repair": repair
+        and {"message": repair.message, "latex": repair.claim.latex, "given": repair.given and repair.given.latex},
+    }
+
+
+def answer_text(answer: Answer, paint: Paint, *, reading: bool = False) -> str:
+    """With `reading`, it also shows every hypothesis as it was understood, and the lemmas used."""
+    name = "" if answer.id is None else f"{answer.id}: "
+    head = f"{name}{paint(answer.verdict, answer.verdict)}" + (f" by {answer.by}" if answer.by else "")
+    return "\n".join([head, *(f"  {line}" for part in _details(answer, reading) for line in part.splitlines())])
+
+
+def _details(answer: Answer, reading: bool) -> Iterator[str]:
+    if answer.claim:
+        yield answer.claim.text
+    for premise in answer.given if reading else ():
+        yield f"given {premise.formula.text}" + ("" if premise.stated else f"   ({premise.origin})")
+    if answer.message:
+        yield answer.message
+    elif answer.counterexample:
+        yield counterexample_text(answer.counterexample)
+    if answer.lemmas and reading:
+        yield "lemmas: " + ", ".join(answer.lemmas)
+    if not reading:
+        yield from (f"assumes: {each}" for each in wording.added(answer.added))
+    yield from answer.guessed
+    if answer.verdict == "proved" and not answer.witnessed:
+        yield wording.VACUOUS
+    if answer.assumes:
+        yield "cites, without proof: " + ", ".join(answer.assumes)
+    if repair := answer.repair:
+        yield f"repair: {repair.message}" + ("" if repair.given else f"\n  {repair.claim.text}")
+
+
+def tally(verdicts: Iterable[str]) -> str:
+    counts = Counter(verdicts)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("proved", "refuted", "open", "unread"))

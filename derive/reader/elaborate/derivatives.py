@@ -1,0 +1,176 @@
+"""Derivatives in a number, a coordinate, a vector or a matrix, and differences of values between limits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derive.terms import build as b
+from derive.terms import definitions as d
+from derive.terms.sorts import INT, REAL, VECTOR, Fun, Sort, fun
+from derive.terms.term import Op, Term, Var, abstract, lam, spine, substitute, subterms
+
+from ..leniency import doubt, is_lenient, note
+from ..symbols.table import Key
+from ..syntax.binders import is_tame
+from ..syntax.tree import Node, names, ungrouped, walk
+from .matrices import frobenius
+from .operators import infinite, linear
+from .scope import Scope, meaning
+from .special import unknown
+from .values import Matrix, Value, Vector, as_number, entries_of, mapped, shaped_like
+
+_ROUGH = ("abs", "max", "min", "sign", "floor", "ceil", "maxof", "minof", "sup", "inf")
+
+
+def _moved(array: Term, indices: tuple[Term, ...], step: Term, hit: Term = b.TRUE) -> Term:
+    """The array with a step added to one entry."""
+    if not indices:
+        return array + step * b.indicator(hit)
+    return lam("j", INT, lambda j: _moved(array(j), indices[1:], step, b.conj(hit, b.eq(j, indices[0]))))
+
+
+def _partial(body: Term, entry: Term, order: int, x: Node) -> Term:
+    """The derivative in a real variable, or in one entry of an array."""
+    head, indices = spine(entry)
+    if not isinstance(head, Var) or entry.sort != REAL or any(index.sort != INT for index in indices):
+        x.span.refuse("a derivative is taken with respect to a real variable")
+    t = Var("\0step", REAL) if indices else head
+    function = abstract(
+        t, substitute(body, {head: _moved(head, indices, t)}) if indices else body, "t" if indices else x.text
+    )
+    for _ in range(order):
+        function = abstract(t, b.deriv(function, t), function.hint)
+    return function(b.ZERO if indices else head)
+
+
+@meaning("derivative")
+def _derivative(scope: Scope, node: Node) -> Value:
+    x, body = node.args
+    point, order, call = scope.value(x), int(node.text), ungrouped(body)
+    if call.kind == "apply" and not call.text and isinstance(point, Vector) and order == 1:
+        # In \partial_x f(z, x_t), the x names a place of f.
+        places = [k for k, arg in enumerate(call.args[1:]) if x.text in names(arg)]
+        if len(places) == 1 and (arg := call.args[1 + places[0]]).kind == "symbol" and arg.text == x.text:
+            return _gradient_of_unknown(scope, call, places[0])
+    if is_lenient() and (x.text not in names(body) or body.kind == "symbol") and body != x:
+        return unknown(scope, node, like=point)  # the dependence is not written out
+    value = linear(scope.value(body), body)
+    if isinstance(point, Term):
+        return mapped(value, lambda term: _partial(term, as_number(point, x), order, x))
+    if order > 1 or not isinstance(value, Term):
+        node.span.refuse("Jacobians and Hessians are not supported, since authors lay them out differently")
+    _note_layout(point, node)
+    return mapped(point, lambda entry: _partial(value, entry, 1, x))
+
+
+def _note_layout(point: Value, node: Node) -> None:
+    note("a gradient has the shape of its variable")
+    if isinstance(point, Matrix) and not node.span.text.startswith((r"\nabla", "∇")):
+        doubt("some authors transpose the derivative in a matrix")
+
+
+def gradient_equation(scope: Scope, left: Node, right: Node) -> Term | None:
+    """That the gradient of a smooth formula is the right side, as: every directional derivative is what it implies.
+
+    That says the same as the equality of all coordinates, in a form that the algebra of sums can settle.
+    """
+    if (left.kind, left.text) != ("derivative", "1"):
+        return None
+    x, body = left.args
+    point = scope.value(x)
+    if isinstance(point, Term) or not isinstance(variable := point.entries, Var) or x.text not in names(body):
+        return None
+    if any(part.kind in ("apply", "opaque", "cases", "mean") for part, _ in walk(body)):
+        return None
+    value, stated = scope.value(body), scope.value(right)
+    _note_layout(point, left)
+    if not isinstance(value, Term) or any(part.op in _ROUGH for part in subterms(value)):
+        return None
+    if isinstance(stated, Vector):
+        stated = replace(stated, transposed=False)
+    gradient = shaped_like(point, stated, right)
+
+    def along(v: Term) -> Term:
+        def moved(t: Term) -> Term:
+            if isinstance(point, Vector):
+                return Vector.of(point.size, lambda k: variable(k) + t * v(k)).entries
+            return Matrix.of(point.rows, point.columns, lambda i, j: variable(i, j) + t * v(i, j)).entries
+
+        slope = b.deriv(lam("t", REAL, lambda t: substitute(value, {variable: moved(t)})), 0)
+        if isinstance(point, Vector):
+            return b.eq(slope, d.dot(point.size, gradient, v))
+        return b.eq(slope, frobenius(replace(point, entries=gradient), v))
+
+    return b.every("v", variable.sort, along)
+
+
+@meaning("gradient")
+def _gradient(scope: Scope, node: Node) -> Value:
+    call = node.args[0]
+    if isinstance(scope.value(call.args[1]), Vector):
+        return _gradient_of_unknown(scope, call, 0)
+    return scope.value(replace(call, text=call.text + "'"))
+
+
+def _gradient_of_unknown(scope: Scope, call: Node, place: int) -> Vector:
+    """A new function, with the given that its values are the partial derivatives."""
+    head, arguments = spine(scope.number(call))
+    key, indices = scope.split(call.args[0])
+    vector, sorts, sort = scope.signatures[key][place], list[Sort](), head.sort
+    if not isinstance(vector, Vector):
+        call.span.refuse("this function takes a number elsewhere")
+    while isinstance(sort, Fun):
+        sorts, sort = [*sorts, sort.domain], sort.codomain
+    name = rf"\nabla {key.name}" if len(call.args) == 2 else rf"\nabla_{place + 1} {key.name}"
+    gradient = scope.variable(Key(name, len(indices)), fun(*sorts[len(indices) :], VECTOR))
+    place += len(indices)
+    xs = [Var(f"\0{k}", sort) for k, sort in enumerate(sorts)]
+
+    def at(point: Term) -> Term:
+        return head(*xs[:place], point, *xs[place + 1 :])
+
+    def closed(statement: Term) -> Term:
+        for k, x in reversed(list(enumerate(xs))):
+            statement = Op("forall", [abstract(x, statement, "x" if k == place else "i" if x.sort == INT else "z")])
+        return statement
+
+    def is_slope(k: Term) -> Term:
+        return b.has_deriv(lam("t", REAL, lambda t: at(_moved(xs[place], (k,), t))), 0, gradient(*xs, k))
+
+    def is_below(y: Term) -> Term:
+        step = lam("k", INT, lambda k: y(k) - xs[place](k))
+        return at(xs[place]) + d.dot(vector.size, gradient(*xs), step) <= at(y)
+
+    scope.facts[closed(d.in_range(1, vector.size, is_slope, "k"))] = f"{key.name} is taken to have a gradient"
+    if key in scope.symbols.convex and not indices:
+        scope.cited.add(above := closed(b.every("y", VECTOR, is_below)))
+        scope.facts[above] = f"the convex function {key.name} lies above its tangents"
+    return Vector(vector.size, gradient(*arguments))
+
+
+@meaning("evaluated")
+def _evaluated(scope: Scope, node: Node) -> Value:
+    x, at, derivative = node.args
+    point = linear(scope.value(at), at)
+    variable = Var(f"\0{x.text} {len(scope.bound)}", REAL if isinstance(point, Term) else VECTOR)
+    if isinstance(point, Matrix):
+        at.span.refuse("a gradient cannot be evaluated at a matrix")
+    local = variable if isinstance(point, Term) else replace(point, entries=variable)
+    value = replace(scope, bound=scope.bound | {x.text: local}).value(derivative)
+    return mapped(value, lambda term: substitute(term, {variable: entries_of(point)}))
+
+
+@meaning("between")
+def _between(scope: Scope, node: Node) -> Value:
+    x, low, high, body = node.args
+    inner, variable = scope.bind(x, REAL)
+    function = abstract(variable, inner.number(body), x.text)
+
+    def at(end: Node) -> Term:
+        if not (sign := infinite(end)):
+            return function(scope.number(end))
+        if not is_tame(body):
+            end.span.refuse("the limit in a real variable is supported for powers, exponentials and logarithms")
+        return b.limit(lam(x.text, INT, lambda n: function(n if sign > 0 else -n)))
+
+    return at(high) - at(low)

@@ -1,0 +1,1 @@
+"""What a given covers, and the givens that conventions add."""

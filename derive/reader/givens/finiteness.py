@@ -1,0 +1,131 @@
+"""Which finiteness conditions a claim may assume.
+
+An expectation or a supremum over unknown laws or functions is taken as finite. One whose laws are all given is not:
+assuming that E exp(X^2) is finite for a standard normal X would make the givens contradictory. For those, the
+condition is added only where it is plainly true.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+from derive.terms.build import ZERO, conjuncts
+from derive.terms.domain import Obligation
+from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
+from derive.terms.term import App, Lam, Num, Term, Var, abstract, rebuild, spine, substitute, subterms, variable_for
+
+from ..elaborate.values import AMBIENT, OUTCOME
+
+CONSTANT, LINEAR, POLYNOMIAL, EXPONENTIAL, ANY = range(5)  # how fast a term can grow
+_RANDOM = (Fun(OUTCOME.sort, REAL), Fun(OUTCOME.sort, VECTOR))
+_BOUNDED = ("prob", "sin", "cos", "tanh", "sign")
+
+
+def _stated_laws(givens: Iterable[Term]) -> dict[Term, str]:
+    """The random variables that have a named law, with its operator."""
+    laws: dict[Term, str] = {}
+    for node in (node for given in givens for node in subterms(given) if node.op == "has_law"):
+        head, law = spine(node.args[1].args[0])[0], node.args[2]
+        if isinstance(head, Var) and law.op != "image" and not isinstance(spine(law)[0], Var):
+            laws[head] = law.op
+    return laws
+
+
+def _written_out(term: Term, givens: Iterable[Term], laws: dict[Term, str]) -> Term:
+    """The term without the random variables that a given such as `Y = X^2` or `Y_i = X_i^2` defines."""
+    for whole in reversed(list(givens)):
+        given, indices = whole, list[Var]()
+        while given.op in ("forall", "implies"):
+            indices += [variable_for(given.args[0], indices)] if given.op == "forall" else []
+            given = given.args[0](indices[-1]) if given.op == "forall" else given.args[1]
+        if given.op == "ae" and (equation := given.args[1](OUTCOME)).op == "eq":
+            (head, arguments), value = spine(equation.args[0]), abstract(OUTCOME, equation.args[1])
+            if not isinstance(head, Var) or head in laws or arguments[-1:] != (OUTCOME,):
+                continue
+            if not indices:
+                term = _replaced(term, head(*arguments[:-1]), value)
+            elif list(arguments[:-1]) == indices:
+                term = substitute(term, {head: reduce(lambda body, i: abstract(i, body), indices[::-1], value)})
+    return term
+
+
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    if term == old or not old.free <= term.free:
+        return new if term == old else term
+    if isinstance(term, Lam):
+        x = variable_for(term, new.free)
+        return abstract(x, _replaced(term(x), old, new))
+    parts = [_replaced(arg, old, new) for arg in term.args]
+    return parts[0](parts[1]) if isinstance(term, App) else rebuild(term, parts)
+
+
+def _varying(body: Term, x: Var) -> Term:
+    """The body without the summands that do not mention x, which have no say in whether it is bounded."""
+    if body.op in ("add", "sub", "neg") and x in body.free:
+        return rebuild(body, [_varying(arg, x) for arg in body.args])
+    return body if x in body.free else ZERO
+
+
+def may_assume(owed: Obligation, givens: Sequence[Term]) -> bool:
+    if not owed.finiteness:
+        return False
+    laws = _stated_laws(givens)
+    term = _written_out(owed.culprit, givens, laws)
+    if term.op in ("sup", "inf", "expect") and isinstance(term.args[1], Lam):
+        x = variable_for(term.args[1], term.free)
+        term = rebuild(term, [term.args[0], abstract(x, _varying(term.args[1](x), x))])
+    unknown = [x for x in term.free if x != AMBIENT and x not in laws and isinstance(_unindexed(x.sort), Fun | Measure)]
+    if term.op.startswith("integral") and not any(_unindexed(x.sort) not in _RANDOM for x in unknown):
+        return False  # an integral of probabilities may diverge, and then the claim is undefined
+    if unknown or (term.free and not term.free & laws.keys()):
+        return True
+    if term.op in ("expect", "var", "cov"):
+        used = {laws[x] for x in term.free if x in laws}
+        if term.args[0] != AMBIENT:
+            return False
+        limit = ANY if used <= {"bernoulli", "rademacher"} else EXPONENTIAL if "" not in used else POLYNOMIAL
+        return all(_growth(f(OUTCOME), OUTCOME) <= limit for f in term.args[1:])
+    if term.op in ("sup", "inf"):
+        x = variable_for(term.args[1])
+        return _is_ball(term.args[0](x), x) and _growth(term.args[1](x), x) < ANY
+    return False
+
+
+def _unindexed(sort: Sort) -> Sort:
+    while isinstance(sort, Fun) and sort.domain == INT:
+        sort = sort.codomain
+    return sort
+
+
+def _is_ball(guard: Term, x: Var) -> bool:
+    size = "norm" if x.sort == VECTOR else "abs"
+    return any(
+        part.op in ("le", "lt")
+        and part.args[0].op == size
+        and part.args[0].args[-1] == x
+        and x not in part.args[1].free
+        for part in conjuncts(guard)
+    )
+
+
+def _growth(term: Term, x: Var) -> int:
+    """A bound on the growth of the term in x, or in the random variables if x is the outcome."""
+    if x not in term.free or term.op in _BOUNDED:
+        return CONSTANT
+    if isinstance(term, Lam):
+        return _growth(term(variable_for(term)), x)
+    if isinstance(term, Var | App):
+        return LINEAR
+    rates = [_growth(arg, x) for arg in (term.args[1:] if term.op == "ite" else term.args)]
+    if term.op in ("add", "sub", "neg", "abs", "max", "min", "sum", "maxof", "minof", "ite", "norm", "sqrt"):
+        return max(rates)
+    if term.op == "div":
+        return ANY if x in term.args[1].free else rates[0]
+    if term.op in ("mul", "dot"):
+        return max(rates) if sum(map(bool, rates)) < 2 else max(*rates, POLYNOMIAL)
+    if term.op == "prod" or (term.op == "pow" and isinstance(term.args[1], Num) and term.args[1].value >= 0):
+        return max(*rates, POLYNOMIAL)
+    if term.op in ("exp", "cosh", "sinh") and rates[0] <= LINEAR:
+        return EXPONENTIAL
+    return ANY

@@ -1,0 +1,84 @@
+"""Files as editors save them, and the project that a document may not leave."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import suppress
+from contextvars import ContextVar
+from pathlib import Path
+
+from derive.decoding import decode
+from derive.errors import DeriveError
+
+from .limits import FILE_BYTES
+from .text import File
+
+KINDS = {".tex": "tex", ".ltx": "tex", ".md": "md", ".markdown": "md", ".qmd": "md", ".rmd": "md", ".txt": "txt"}
+# While it is set, it gains each file that is read, or is looked for in vain.
+opened: ContextVar[set[Path]] = ContextVar("opened")
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_SPACES = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\xa0\u1680\u2000-\u200f\u2028-\u202f\u205f-\u2069\u3000\ufeff\ud800-\udfff]"
+)
+_SKIPPED_FOLDERS = frozenset(["node_modules", "__pycache__", "site-packages", "_site", "_build", "_book"])
+
+
+def normalised(contents: str) -> str:
+    """Odd spaces and minus signs made plain, one character for one, so that columns stay."""
+    return _SPACES.sub(" ", contents).replace("\u2212", "-")
+
+
+def read_file(path: Path) -> File:
+    opened.get(set()).add(path)
+    try:
+        if path.exists() and not path.is_file():  # reading a pipe would wait for ever
+            raise DeriveError("this is not a regular file", str(path))
+        with path.open("rb") as stream:
+            data = stream.read(FILE_BYTES + 1)
+    except OSError as error:
+        raise DeriveError(f"cannot read it: {error.strerror}", str(path)) from None
+    if len(data) > FILE_BYTES:
+        raise DeriveError(f"a document may have at most {FILE_BYTES:,} bytes", str(path))
+    if data.startswith(b"%PDF-"):
+        raise DeriveError("this is a PDF: give its LaTeX source, or its text with the formulas in LaTeX", str(path))
+    contents = decode(data)
+    if len(_CONTROLS.findall(contents)) > 2 + len(contents) // 50:
+        raise DeriveError("this is a binary file, or UTF-16 with no byte-order mark: save it as UTF-8", str(path))
+    return File(str(path), normalised(contents))
+
+
+def real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def project_of(path: Path, folder: Path | None = None) -> Path:
+    """The git repository that holds the file, else the folder that was given, else the file's own."""
+    own = real(path.parent)
+    repository = next((each for each in (own, *own.parents) if os.path.exists(each / ".git")), None)
+    return repository or (real(folder) if folder else own)
+
+
+def inside(path: Path, root: Path) -> bool:
+    """Symbolic links are followed first."""
+    return real(path).is_relative_to(root)
+
+
+def documents_in(folder: Path) -> list[Path]:
+    """In a fixed order, without hidden or generated folders, and without links that lead out of the folder."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+        paths = (Path(parent, name) for name in sorted(names) if name[0] != ".")
+        found += [path for path in paths if path.suffix.lower() in KINDS and inside(path, real(folder))]
+    return [path for path in found if not _is_notes(path)]
+
+
+def _is_notes(path: Path) -> bool:
+    """Whether `derive notes` wrote it."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return stream.read(64).startswith(b"% Written by derive, checksum ")
+    return False

@@ -1,0 +1,1 @@
+"""What each symbol stands for: a number, an index, an array, a function or a random variable."""

@@ -1,0 +1,103 @@
+"""The spellings that are understood. Each table maps every way to write a thing to one canonical token."""
+
+from __future__ import annotations
+
+from derive.terms.functions import FUNCTIONS
+
+
+def _spellings(table: str) -> dict[str, str]:
+    """In each entry the first word is the canonical one."""
+    return {word: entry.split()[0] for entry in table.replace("\n", " ;; ").split(";;") for word in entry.split()}
+
+
+SIGNS = _spellings(r"""
+    <= \le \leq \leqslant \leqq ≤ ⩽ ;; >= \ge \geq \geqslant \geqq ≥ ⩾ ;; < \lt ;; > \gt ;; = == := \coloneqq
+    \succeq \succcurlyeq ⪰ ;; \succ ≻ ;; \preceq \preccurlyeq ⪯ ;; \prec ≺ ;; \nabla ∇ ;; \not
+    != \ne \neq ≠ ;; \in ∈ ;; \notin ∉ ;; \sim ∼ ;; \ll ≪ << ;; \perp ⊥ ⟂ \bot \indep ⫫
+    + ;; - − – ;; * \cdot \times \ast · ⋅ × ;; / \div ÷ ;; ^ ;; ** ;; _ ;; ! ;; ' ′ ’ ;; , ;; ; ;; : \colon
+    . ;; & ;; \\
+    ( ;; ) ;; [ \lbrack ;; ] \rbrack ;; { ;; } ;; \{ \lbrace ;; \} \rbrace ;; | \vert ;; \mid ∣
+    \| \Vert ‖ ∥ \parallel
+    \lvert ;; \rvert ;; \lVert ;; \rVert ;; \langle ⟨ ;; \rangle ⟩ ;; \lfloor ⌊ ;; \rfloor ⌋ ;; \lceil ⌈ ;; \rceil ⌉
+    \infty ∞ ;; \to \rightarrow → -> ;; \dots \ldots \cdots \dotsc \dotsb \hdots ... …
+    \top \intercal ⊤ ;; \star ;; \prime
+    \frac \dfrac \tfrac \cfrac \nicefrac ;; \binom \dbinom \tbinom ;; \choose ;; \over ;; \partial ∂ ;; \sqrt √
+    \sum ∑ ;; \prod ∏ ;; \int ∫ ;; \abs ;; \norm ;; \begin ;; \end ;; \iid
+""")
+
+FUNCTION_WORDS = frozenset(
+    [*FUNCTIONS, "cosh", "sinh", "tanh", "tan", "cot", "sec", "csc", "coth", "sech", "sign", "abs", "floor", "ceil"]
+)
+OPERATOR_WORDS = frozenset(["max", "min", "sup", "inf", "lim", "sum", "prod", "binom", "factorial", "norm"])
+CONSTANTS = frozenset(["e", r"\pi"])
+SPECTRAL = (r"\lambda", r"\sigma", r"\rho", r"\kappa")  # numbers, or functions of a matrix
+LAWS = frozenset(["Bernoulli", "Rademacher", "Normal", "Uniform", "Exponential", "Poisson", "Binomial"])
+PROPERTIES = frozenset(
+    """random independent iid function distribution convex concave increasing decreasing differentiable Lipschitz
+    integer real positive negative nonnegative vector matrix square symmetric invertible orthogonal diagonal definite
+    semidefinite set pmf count""".split()  # noqa: SIM905
+)
+# These are words only in an upright font or as commands: `tr` may be a product.
+MATRIX_WORDS = _spellings("trace tr Tr Trace ;; diag Diag ;; det")
+FILLERS = frozenset(["is", "a", "variable", "number", "probability", "mutually", "finite", "column"])
+
+WORDS = {word: word for word in FUNCTION_WORDS | OPERATOR_WORDS | LAWS | PROPERTIES | FILLERS - {"a"}} | _spellings("""
+    log ln ;; sign sgn ;; binom binomial ;; Var var Variance ;; Cov cov ;; KL ;; Pr Prob ;; Bernoulli Bern Ber
+    Rademacher Rad ;; Uniform Unif ;; Exponential Exp ;; iid i.i.d. i.i.d IID ;; Lipschitz lipschitz
+    function functions ;; distribution distributions ;; integer integers ;; real reals ;; variable variables
+    number numbers ;; is are ;; increasing nondecreasing non-decreasing ;; decreasing nonincreasing non-increasing
+    nonnegative non-negative ;; and ;; or ;; not ;; implies ;; iff ;; if when ;; otherwise else ;; for ;; forall
+    all every each any ;; exists ;; with ;; a.s. ;; strictly ;; Poisson Poiss Pois Poi ;; Binomial Bin Binom
+    vector vectors ;; matrix matrices ;; set sets ;; pmf pmfs ;; semidefinite PSD psd ;; invertible nonsingular
+""")
+
+# Commands and symbols that stand for a word.
+WORD_SIGNS = {
+    sign: word
+    for sign, word in _spellings(r"""
+        and \land \wedge \cap ∧ ∩ ;; or \lor \vee \cup ∨ ∪ ;; not \neg \lnot ¬ ;; forall \forall ∀ ;; exists \exists ∃
+        implies \implies \Rightarrow \Longrightarrow ⟹ ⇒ => ;; iff \iff \Leftrightarrow \Longleftrightarrow ⟺ ⇔ <=>
+        impliedby \impliedby \Leftarrow \Longleftarrow ⟸ ⇐
+        Pr \P ℙ ;; Expect \E 𝔼 ;; Reals \R ℝ ;; Integers \Z ℤ ;; Naturals \N ℕ ;; Indicator 𝟙
+    """).items()
+    if sign != word
+}
+
+FONTS = _spellings(r"""
+    \mathrm \mathit \mathsf ;; \mathbf \bm \boldsymbol ;; \mathbb \mathbbm \mathds ;; \mathcal \mathscr ;; \mathfrak
+    \operatorname ;; \text \textrm \textit \textup \textnormal \textbf \textsf \mbox
+""")
+OLD_FONTS = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\it": r"\mathrm", r"\sf": r"\mathrm", r"\cal": r"\mathcal"}
+# What a document may mean by signs that a typed claim may not use.
+LOOSE_SIGNS = _spellings(r"= \equiv \triangleq \doteq \eqqcolon \coloneq ≡ ≜ ≔")
+IN_FONT = {
+    r"\mathbb": {"E": "Expect", "P": "Pr", "V": "Var", "R": "Reals", "Z": "Integers", "N": "Naturals"}
+    | {"1": "Indicator", "I": "Indicator"},
+    r"\mathbf": {"E": "Expect", "P": "Pr", "1": "Indicator"},
+    r"\mathcal": {"N": "Normal", "U": "Uniform"},
+    r"\mathrm": {"E": "Expect", "P": "Pr"},
+    r"\operatorname": {"E": "Expect", "P": "Pr"},
+}
+
+SPACING = frozenset(
+    r"""\, \; \: \! \> \quad \qquad \displaystyle \textstyle \limits \nolimits \nonumber \middle ~ \mathop \mathord
+    \scriptstyle \thinspace \enspace \allowbreak""".split()  # noqa: SIM905
+) | {"\\ "}
+
+# In a document these are unknown functions, through which nothing is refuted.
+SPECIAL_FUNCTIONS = frozenset(["arcsin", "arccos", "arctan", "erf", "erfc", "lg"])
+COMMA_IN_NUMBER = "this comma could be part of a number; write 1000 or 0.5, or put a space after it"
+CONDITIONING = "conditional probabilities and expectations are not supported"
+
+# What is recognised only to be refused with a reason.
+UNSUPPORTED = {
+    word: reason
+    for words, reason in {
+        r"\approx \simeq \propto \lesssim \gtrsim \asymp \gg \equiv ≈": "only exact relations can be checked",
+        r"\pm \mp ±": "write the two cases as separate claims",
+        "arcsin arccos arctan atan asin acos erf erfc argmax argmin arg limsup liminf gcd mod bmod pmod lg": (
+            "this function is not supported"
+        ),
+    }.items()
+    for word in words.split()
+}

@@ -1,0 +1,357 @@
+r"""Statements: chains of relations, lists such as `a, b > 0`, declarations in words, connectives and quantifiers."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..leniency import doubt, is_lenient, note, tolerate
+from ..spans import Span
+from . import binders
+from .lexicon import COMMA_IN_NUMBER, FILLERS, LAWS, PROPERTIES
+from .substitution import substituted
+from .tree import Node, conjunction, is_capital, join, letters
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+ORDER = ("<=", "<", ">=", ">", "=", "!=")
+_LINKS = (*ORDER, r"\ll", r"\perp", r"\succeq", r"\succ", r"\preceq", r"\prec")
+_SYMMETRIC = re.compile(r"(?:\\math(?:bb|bf|rm)\s*\{?)?[SH]\b")
+_STATEMENTS = ("chain", "member", "property", "law", "not", "bind", "and")
+
+
+def statement(p: Parser) -> Node:
+    node = implication(p)
+    p.accept("a.s.")
+    while p.at("for", "forall", ahead=p.at(",")):
+        p.accept(",")
+        p.take()
+        p.accept("all")
+        bound = _bindings(p)
+        node = binders.quantified("forall", bound, node, p.since(node.span))
+    p.accept("a.s.")
+    return node
+
+
+def _bindings(p: Parser) -> list[tuple[Node, list[Node]]]:
+    condition = _connected(p, "and")
+    return binders.bindings(condition, p.bound, implication(p) if p.accept("with") else None)
+
+
+def implication(p: Parser) -> Node:
+    node = _connected(p, "or")
+    if not (word := p.accept("implies", "impliedby", "iff")):
+        return node
+    with p.inside():
+        other = implication(p)
+    if other.kind in ("implies", "iff"):  # a logician nests them, and everyone else claims each arrow
+        word.span.refuse("add parentheses to this chain of implications")
+    if word.text == "impliedby":
+        return Node("implies", "", (other, node), p.since(node.span))
+    return join(word.text, "", node, other)
+
+
+def _connected(p: Parser, word: str) -> Node:
+    items: list[Node] = []
+    while not items or p.accept(word):
+        items.append(_connected(p, "and") if word == "or" else clause(p))
+    return join(word, "", *items) if len(items) > 1 else items[0]
+
+
+def clause(p: Parser) -> Node:
+    """Statements or subjects, with commas between them."""
+    start = p.peek().span
+    if p.accept("not"):
+        with p.inside():
+            return p.node("not", "", start, clause(p))
+    if p.at("forall", "exists", "for"):
+        word = "exists" if p.take().text == "exists" else "forall"
+        p.accept("all")
+        with p.inside():
+            bound = _bindings(p)
+            if not p.accept(":", "."):
+                p.unexpected("':' between the variables and the statement")
+            body = statement(p)
+        return binders.quantified(word, bound, body, p.since(start))
+    items = [_relation(p)]
+    in_number = None
+    while p.at(",", ";") and not (p.peek(1).kind == "end" or p.at("for", "forall", r"\\", r"\end", ahead=1)):
+        around = p.last.span.to(p.peek(1).span)
+        in_number = around if re.fullmatch(r"[0-9.]+,[0-9.]+", around.text) else in_number
+        p.take()
+        if not p.at(r"\dots"):
+            p.accept("and")
+        items.append(Node("dots", "", (), p.take().span) if p.at(r"\dots") else _relation(p))
+    if in_number and not any(item.kind == "dots" for item in items):
+        in_number.refuse(COMMA_IN_NUMBER)
+    return _distributed(items) if len(items) > 1 else items[0]
+
+
+def _relation(p: Parser) -> Node:
+    node = p.expression()
+    start = node.span
+    if p.at(*_LINKS):
+        operands, signs = [node], []
+        while sign := p.accept(*_LINKS):
+            if sign.text == r"\perp":
+                p.accept(r"\perp")
+            signs.append(sign.text)
+            operands.append(p.expression())
+        return join("chain", " ".join(signs), *operands)
+    if sign := p.accept(r"\in", r"\notin"):
+        where = _set(p)
+        if where.text == "vectors" and is_capital(node.text) and _SYMMETRIC.match(where.span.text):
+            where.span.refuse(r"this may be a set of matrices; write A \text{ symmetric}")
+        member = _in_defined_set(p, node, where) or p.node("member", "", start, node, where)
+        return member if sign.text == r"\in" else join("not", "", member)
+    if node.kind == "symbol" and p.at(":") and p.at("Reals", ahead=1):
+        return _signature(p, node)
+    return _described(p, node)
+
+
+def _in_defined_set(p: Parser, element: Node, where: Node) -> Node | None:
+    r"""After `H = \{h_w : \|w\| \le B\}`, `h_v \in H` says `\|v\| \le B`, and under a supremum it binds v."""
+    if where.text != "named" or (definition := p.sets.get(where.args[0])) is None:
+        return None
+    pattern, condition = definition.args
+    if pattern.is_letter:
+        return substituted(condition, {pattern.text: element})
+    if (pattern.text, len(pattern.args), len(element.args)) != (element.text, 1, 1) or not p.in_script:
+        element.span.refuse(f"cannot read this as a member of {where.span.text}")
+    return join("and", "", element.args[0], substituted(condition, {pattern.args[0].text: element.args[0]}))
+
+
+def set_definition(p: Parser) -> tuple[Node, Node]:
+    r"""The name in `S = \{x : condition\}`, and a node with the element and the condition."""
+    name = p.symbol()
+    p.expect("=")
+    end = p.position + p.bracket_end()
+    p.expect(r"\{")
+    element = p.symbol()
+    conditions = [p.node("member", "", element.span, element, _set(p))] if p.accept(r"\in") else []
+    p.expect(":", r"\mid", "|")
+    rest = [token.text for token in p.tokens[p.position : end]]
+    if r"\to" in rest and ":" in rest:  # the type of a function comes before the condition
+        p.position += rest.index(":") + 1
+    conditions.append(p.enclosed(r"\}"))
+    if p.peek().kind != "end" or not all(arg.is_letter for arg in element.args):
+        p.unexpected()
+    return name, join("builder", "", element, conjunction(conditions))
+
+
+def _signature(p: Parser, function: Node) -> Node:
+    r"""`f : \mathbb{R}^d \to \mathbb{R}`. The arguments' sorts are taken from the uses of f."""
+    p.take()
+    domain = _set(p)
+    p.expect(r"\to")
+    if _set(p).text != "Reals" or "Reals" not in (domain.text, *(arg.text for arg in domain.args[:1])):
+        p.since(function.span).refuse("an unknown function is total and real-valued; state bounds as a given")
+    described = _described(p, function)
+    return described if described is not function else p.node("property", "function", function.span, function)
+
+
+def _described(p: Parser, subject: Node) -> Node:
+    """The words after a subject, and the law that it follows."""
+    words: list[str] = []
+    extra: list[Node] = []
+    while True:
+        if p.at(*FILLERS) or (p.at("and") and words and p.at(*PROPERTIES, ahead=1)):
+            takes_constant = p.take().text in ("is", "and")
+            if takes_constant and p.starts_factor() and not extra:
+                extra = [join("call", "Lipschitz", p.term())]
+                words.append(p.expect("Lipschitz").text)
+        elif p.at("Lipschitz"):
+            p.peek().span.refuse(r"give the constant, as in f \text{ is } L\text{-Lipschitz}")
+        elif p.accept("strictly"):
+            word = p.expect("increasing", "decreasing", "positive").text
+            words.append(word if word == "positive" else "strictly-" + word)
+        elif p.at("positive") and p.at("definite", "semidefinite", ahead=1):
+            p.take()
+        elif p.at("pmf"):
+            p.take()
+            if p.take().text != "on":
+                p.last.span.refuse(r"say which set this is on, as in p \text{ pmf on } I")
+            extra = [join("call", "pmf", p.symbol())]
+            words.append("pmf")
+        elif p.at("negative") and p.at("definite", "semidefinite", ahead=1):
+            p.peek().span.refuse(r"write A \prec 0 or A \preceq 0")
+        elif p.at(*PROPERTIES):
+            words.append(p.take().text)
+        else:
+            break
+    if not words and p.last.kind == "word" and p.last.text in FILLERS and not p.at(*LAWS):
+        p.unexpected("a property such as 'convex' or 'random'")
+    if p.at(*LAWS, r"\sim", r"\iid"):
+        words += ["iid"] * bool(p.accept(r"\iid"))
+        p.accept(r"\sim")
+        if is_lenient() and p.peek().kind == "name" and p.peek().text not in "NU" and p.at("(", "^", ahead=1):
+            doubt(f"the law of {subject.span.text} is not one that is known")
+            p.position += p.bracket_end(1 + p.at("^", ahead=1))
+            return p.node("property", " ".join([*words, "random"]), subject.span, subject)
+        extra = [join("call", "law", law(p))]
+        words += ["law", *["iid"] * bool(p.accept("iid"))]
+    return p.node("property", " ".join(words), subject.span, subject, *extra) if words else subject
+
+
+def subjects(node: Node) -> tuple[Node, ...]:
+    """What a `property` is said of."""
+    last = node.args[-1]
+    return node.args[:-1] if last.kind == "call" and last.text in ("law", "Lipschitz", "pmf") else node.args
+
+
+def law(p: Parser) -> Node:
+    token = p.peek()
+    if token.text in ("N", "U") and p.at("(", "[", ahead=1):
+        name = "Normal" if p.take().text == "N" else "Uniform"
+    elif p.at(*LAWS):
+        name = p.take().text
+    else:
+        return p.symbol()
+    opener = p.accept("(", "[")
+    parameters = p.listed(")" if opener.text == "(" else "]") if opener else []
+    return p.node("law", name, token.span, *parameters)
+
+
+def _set(p: Parser) -> Node:
+    start = p.peek().span
+    if p.at("Reals", "Integers", "Naturals") or p.peek().text in ("R", "Z", "N"):
+        node = _number_set(p)
+    elif p.accept(r"\{", "{"):
+        closer = r"\}" if p.last.text == r"\{" else "}"
+        items: list[Node] = []
+        with p.inside(closer):
+            while not items or p.accept(","):
+                items.append(Node("dots", "", (), p.take().span) if p.at(r"\dots") else p.expression())
+        p.expect(closer)
+        dotted = any(item.kind == "dots" for item in items)
+        node = _dotted_set(items, p.since(start)) if dotted else p.node("set", "listed", start, *items)
+    elif p.peek().kind in ("name", "accent"):
+        name = p.symbol()
+        if is_lenient() and p.accept("("):
+            name = p.node("symbol", name.text, start, *name.args, *p.listed(")"))
+        node = p.node("set", "named", start, name)
+    else:
+        if not p.at("[", "("):
+            p.unexpected(r"a set such as \mathbb{R}, \mathbb{Z} or [0, 1]")
+        opener = p.take().text
+        with p.inside("]"):
+            low = p.expression()
+            high = p.expression() if p.accept(",") else None
+        brackets = opener + p.expect("]", ")").text
+        if high is None and brackets != "[]":
+            p.since(start).refuse("an interval has two ends")
+        ends = (low, high) if high else (Node("number", "1", (), start), low)
+        node = p.node("set", brackets if high else "range", start, *ends)
+    if p.accept("^"):
+        size = p.argument()
+        if size.kind == "times" and (size.args[1].kind, size.args[1].text) != ("number", "1"):
+            if size.args[0].kind == "times":
+                size.span.refuse("an array can have one or two dimensions")
+            return p.node("set", "matrices", start, node, *size.args)
+        node = p.node("set", "vectors", start, node, size.args[0] if size.kind == "times" else size)
+    return node
+
+
+def _number_set(p: Parser) -> Node:
+    """A set of numbers. Its argument, if it has one, is a chain that bounds an `omitted` element."""
+    token = p.take()
+    name = {"R": "Reals", "Z": "Integers", "N": "Naturals"}.get(token.text, token.text)
+    bound = (">=", "1") if name == "Naturals" else None
+    if p.at("_") or (p.at("^") and p.at("+", ahead=1 + p.at("{", ahead=1))):
+        p.take()
+        braced = p.accept("{")
+        if (sign := p.accept(">", ">=")) and p.peek().kind == "number":
+            bound = sign.text, p.primary().text
+        elif name == "Naturals" and p.peek().text in ("0", "+"):
+            bound = ">=", str(int(p.take().text == "+"))
+        elif p.at("+") and p.at("+", ahead=1):
+            p.position, bound = p.position + 2, (">", "0")
+        else:
+            tolerate(token.span.to(p.peek().span), r"authors differ on whether this set has 0; write _{>0} or _{\ge 0}")
+            bound = ">", "0"
+            note(f"{token.span.to(p.expect('+').span).text} is taken without 0")
+        if braced:
+            p.expect("}")
+    span, name = p.since(token.span), "Reals" if name == "Reals" else "Integers"
+    if bound is None:
+        return Node("set", name, (), span)
+    return Node("set", name, (Node("bound", bound[0], (Node("number", bound[1], (), span),), span),), span)
+
+
+def _dotted_set(items: list[Node], span: Span) -> Node:
+    """`1, ..., n`, or `0, 1, 2, ...` without an end."""
+    values = [int(item.text) for item in items[:-1] if item.kind == "number" and item.text.isdecimal()]
+    if items[-1].kind == "dots" and len(values) > 1 and values == [values[0] + k for k in range(len(items) - 1)]:
+        return Node("set", "Integers", (Node("bound", ">=", (items[0],), span),), span)
+    return Node("set", "range", _ends(items), span)
+
+
+def _ends(items: list[Node]) -> tuple[Node, Node]:
+    """The first and last of `1, ..., n` or `1, 2, ..., n`."""
+    kinds = [item.kind == "dots" for item in items]
+    counted = len(items) == 4 and (items[0].text, items[1].text) in (("0", "1"), ("1", "2"))
+    if kinds[-2:] != [True, False] or sum(kinds) != 1 or not (len(items) == 3 or counted):
+        items[0].span.to(items[-1].span).refuse(r"write a range as 1, \dots, n")
+    return items[0], items[-1]
+
+
+def _distributed(items: list[Node]) -> Node:
+    """`a, b > 0` says `a > 0` and `b > 0`; `0 < a, b < 1` bounds both on both sides."""
+    if any(item.kind == "dots" for item in items):
+        return _dotted(items)
+    result: list[Node] = []
+    waiting: list[Node] = []
+    for item in items:
+        if item.kind not in _STATEMENTS or (item.kind == "bind" and item.text not in ("forall", "exists")):
+            waiting.append(item)
+            continue
+        if result and _opens_list(result[-1], item):
+            first = result.pop()
+            each = [first.args[1], *waiting, item.args[0]]
+            result += [join("chain", f"{first.text} {item.text}", first.args[0], x, item.args[1]) for x in each]
+        elif waiting and item.kind == "property":
+            result.append(replace(item, args=(*waiting, *item.args), span=waiting[0].span.to(item.span)))
+        elif waiting and item.kind == "chain" and len(item.args) > 2:
+            result += [*waiting, item]
+        else:
+            if waiting and (item.kind not in ("chain", "member") or item.args[0] in waiting):
+                result += waiting
+                waiting = []
+            result += [replace(item, args=(x, *item.args[1:]), span=x.span.to(item.span)) for x in waiting] + [item]
+        waiting = []
+    if waiting and result and _opens_list(result[-1], None):
+        waiting = [replace(result[-1], args=(result[-1].args[0], x)) for x in waiting]
+    return conjunction(result + waiting) if result else join("list", "", *waiting)
+
+
+def _opens_list(first: Node, last: Node | None) -> bool:
+    def rises(chain: Node) -> bool:
+        return chain.kind == "chain" and chain.text in ("<", "<=")
+
+    if not (rises(first) and not letters(first.args[0]) and first.args[1].kind == "symbol"):
+        return False
+    if last is None:
+        return True
+    if not (rises(last) and last.args[0].kind == "symbol"):
+        return False
+    return first.args[1].text not in letters(last) and first.args[1] != last.args[0]
+
+
+def _dotted(items: list[Node]) -> Node:
+    r"""`i = 1, \dots, n` is a range, and `X_1, \dots, X_n > 0` is a statement for every index in one."""
+    first, last = items[0], items[-1]
+    span = first.span.to(last.span)
+    if first.kind == "chain" and first.text == "=":
+        return Node("member", "", (first.args[0], _dotted_set([first.args[1], *items[1:]], span)), span)
+    if last.kind not in ("chain", "member", "property"):
+        span.refuse(r"write a list as X_1, \dots, X_n, and then what holds of each")
+    members = [*items[:-1], last.args[0]]
+    if any(m.kind != "dots" and (m.kind, m.text, len(m.args)) != ("symbol", first.text, 1) for m in members):
+        span.refuse(r"write a list as X_1, \dots, X_n, and then what holds of each")
+    limits = _ends([m if m.kind == "dots" else m.args[0] for m in members])
+    taken = letters(last) | letters(first)
+    i = Node("symbol", next((name for name in "ijkl" if name not in taken), "i''"), (), span)
+    each = replace(last, args=(replace(first, args=(i,)), *last.args[1:]), span=span)
+    return Node("bind", "forall", (i, join("member", "", i, Node("set", "range", limits, span)), each), span)

@@ -1,0 +1,172 @@
+"""Definitions, written out where they are used.
+
+A definition is substituted and not assumed as an equation, so that a name cannot hide a variable from a binder: after
+`v = \\sum_i \\sigma_i x_i`, the v under an expectation over the signs varies with them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..leniency import doubt
+from .lexicon import CONSTANTS
+from .tree import SCOPE_STARTS, Node, letters, names, rewritten, ungrouped, walk
+
+_COUNTING = frozenset("ijklt")
+
+
+def substituted(node: Node, values: Mapping[str, Node]) -> Node:
+    """The tree with values for some letters. A binder that would capture a letter of a value is renamed."""
+    if not values.keys() & names(node):
+        return node
+    if node.kind == "derivative" and node.args[0].is_letter and node.args[0].text in values:
+        node = Node("evaluated", "", (node.args[0], node.args[0], node), node.span)
+    start = SCOPE_STARTS.get(node.kind)
+    if start is not None:
+        x, scoped = node.args[0], node.args[start:]
+        inner = {name: value for name, value in values.items() if name != x.text}
+        taken = set[str]().union(*map(names, [*inner.values(), *scoped]))
+        if any(x.text in names(value) for value in inner.values()):
+            x = replace(x, text=next(name for k in range(1, 99) if (name := x.text + "'" * k) not in taken))
+            inner[node.args[0].text] = x
+        outside = [substituted(arg, values) for arg in node.args[1:start]]
+        if node.kind == "evaluated":
+            derivative = replace(scoped[0], args=(x, substituted(scoped[0].args[1], inner)))
+            return replace(node, args=(x, *outside, derivative))
+        return replace(node, args=(x, *outside, *(substituted(arg, inner) for arg in scoped)))
+    args = tuple(substituted(arg, values) for arg in node.args)
+    if node.kind not in ("symbol", "mention") or (value := values.get(node.text)) is None:
+        return replace(node, args=args)
+    if node.kind == "mention":
+        return replace(node, text="", args=(value, *args))
+    if not args:
+        return value if value.kind in ("symbol", "number") else Node("group", "", (value,), value.span)
+    if value.is_letter:
+        return replace(node, text=value.text, args=args)
+    return Node("coordinate", "", (value, *args), node.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    source: str
+    name: Node  # a symbol, with its subscripts
+    arguments: tuple[str, ...] | None  # of a function
+    body: Node
+
+    @staticmethod
+    def of(source: str, tree: Node) -> Definition | None:
+        """The definition that an equation makes, if its left side is a name that its right side does not use."""
+        if tree.kind != "chain" or tree.text.split()[0] != "=":
+            return None
+        left, body = tree.args[:2]
+        name, arguments = (left.args[0], left.args[1:]) if left.kind == "apply" and not left.text else (left, None)
+        if name.kind != "symbol" or not all(map(_is_parameter, arguments or ())):
+            return None
+        if left.is_letter and left.text in CONSTANTS:
+            return None  # it would be put in for the e of e^x too
+        plain = {arg: replace(arg, text=_label(arg), args=()) for arg in arguments or () if arg.args}
+        body = rewritten(body, lambda node: plain.get(node, node))
+        arguments = arguments and tuple(plain.get(arg, arg) for arg in arguments)
+        if any(arg.args for arg in name.args):
+            return None
+        for part, bound in walk(body):
+            is_same = part.kind == "symbol" and part.text == name.text and len(part.args) == len(name.args)
+            if is_same and part.text not in bound and (part == name or any(arg.is_letter for arg in name.args)):
+                return None
+        return Definition(source, name, None if arguments is None else tuple(arg.text for arg in arguments), body)
+
+    @property
+    def equation(self) -> Node:
+        return Node("chain", "=", (self.name, self.body), self.body.span)
+
+    def match(self, symbol: Node) -> dict[str, Node] | None:
+        """The values of the subscripts that are parameters, if the symbol is this name."""
+        if (symbol.kind, symbol.text, len(symbol.args)) != ("symbol", self.name.text, len(self.name.args)):
+            return None
+        values = {}
+        for own, other in zip(self.name.args, symbol.args, strict=True):
+            varies = own.is_letter and (own.text in _COUNTING or own.text in letters(self.body))
+            if own != other and (not varies or other.kind == "label"):
+                return None
+            if varies:
+                values[own.text] = other
+        return values
+
+
+class Expander:
+    def __init__(self, definitions: Sequence[Definition], arrays: frozenset[str]) -> None:
+        self.definitions, self.arrays = list(reversed(definitions)), arrays
+        self.used: dict[str, None] = {}
+
+    def expanded(self, node: Node, bound: Mapping[str, str] = {}, active: tuple[Definition, ...] = ()) -> Node:
+        """`bound` has the kind of each binder above the node, and `active` the definitions being written out."""
+        if found := self._use(node, bound, active):
+            return found
+        if node.kind == "mention" and not node.args and node.text not in bound:
+            own = [each for each in self.definitions if each.name.text == node.text and each not in active]
+            hidden = [name for each in own for name in sorted(names(each.body))]
+            inner = (self.expanded(replace(node, text=name), bound, (*active, *own)) for name in hidden)
+            return replace(node, args=tuple(inner))
+        start = 1 if node.kind == "derivative" else SCOPE_STARTS.get(node.kind)
+        args = []
+        for k, arg in enumerate(node.args):
+            if (start is not None or node.kind in ("apply", "over")) and k == 0:
+                args.append(arg)
+            elif start is not None and k >= start:
+                args.append(self.expanded(arg, {**bound, node.args[0].text: node.kind}, active))
+            else:
+                is_label = node.kind == "symbol" and arg.is_letter and not arg.text.islower() and arg.text not in "NT"
+                args.append(arg if is_label else self.expanded(arg, bound, active))
+        return replace(node, args=tuple(args)) if args else node
+
+    def _use(self, node: Node, bound: Mapping[str, str], active: tuple[Definition, ...]) -> Node | None:
+        call = node.args[0] if node.kind == "gradient" else node
+        symbol = call.args[0] if call.kind == "apply" else call
+        if symbol.kind != "symbol" or (symbol.text in bound and not symbol.args):
+            return None
+        arguments = call.args[1:] if call.kind == "apply" else None
+        usable = [each for each in self.definitions if each not in active and each.name.text == symbol.text]
+        for definition in sorted(usable, key=lambda each: each.name != symbol):
+            values = definition.match(symbol)
+            if values is None or (definition.arguments is None) != (arguments is None):
+                continue
+            if len(definition.arguments or ()) != len(arguments or ()):
+                continue
+            if any(value.kind == "number" for value in values.values()):
+                doubt(f"{symbol.span.text} may not be a case of {definition.source}")
+            values |= dict(zip(definition.arguments or (), arguments or (), strict=True))
+            values = {name: self.expanded(value, bound, active) for name, value in values.items()}
+            body = self._body(definition, {**bound, **dict.fromkeys(values, "parameter")}, active)
+            if node.kind == "gradient" or (call.kind == "apply" and call.text):
+                body = _differentiated(body, definition, len(call.text) + (node.kind == "gradient"), node)
+            is_plain = not values and definition.arguments is None
+            return Node("group", _label(symbol) if is_plain else "", (substituted(body, values),), node.span)
+        for definition in usable:
+            if symbol.args and definition.name.is_letter and arguments is None and symbol.text in self.arrays:
+                indices = (self.expanded(arg, bound, active) for arg in symbol.args)
+                return Node("coordinate", "", (self._body(definition, bound, active), *indices), node.span)
+        return None
+
+    def _body(self, definition: Definition, bound: Mapping[str, str], active: tuple[Definition, ...]) -> Node:
+        self.used[definition.source] = None
+        for name in sorted(letters(definition.body) & bound.keys()):
+            if bound[name] in ("range", "bind", "integral"):
+                doubt(f"the {name} in {definition.source} is taken for the {name} that is bound where it is used")
+        return self.expanded(definition.body, bound, (*active, definition))
+
+
+def _is_parameter(node: Node) -> bool:
+    return node.kind == "symbol" and all(arg.kind == "number" for arg in node.args)
+
+
+def _label(symbol: Node) -> str:
+    below = ",".join(ungrouped(arg).text for arg in symbol.args)
+    return "" if "#" in symbol.text else symbol.text + (f"_{{{below}}}" if below else "")
+
+
+def _differentiated(body: Node, definition: Definition, order: int, use: Node) -> Node:
+    if len(definition.arguments or ()) != 1:
+        use.span.refuse("only a function of one argument has a derivative with a prime")
+    x = Node("symbol", (definition.arguments or ("",))[0], (), use.span)
+    return Node("derivative", str(order), (x, body), use.span)

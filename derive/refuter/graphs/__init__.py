@@ -1,0 +1,1 @@
+"""Graphs of scalar operations, to which a statement unrolls in a model."""

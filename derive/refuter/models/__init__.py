@@ -1,0 +1,1 @@
+"""Small models of the unknowns, and the meaning of a term in one."""

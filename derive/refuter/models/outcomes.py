@@ -1,0 +1,209 @@
+"""Sample spaces on which the given laws and independences hold by construction.
+
+The space is a product. A random variable that is given a law, or is to be independent of others, reads a
+factor of its own. Every other one is a function of a base factor and of the first few of those. This is only
+a way to guess a model: the givens are still evaluated in it, like any other formula.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from derive.terms.definitions import space_of
+from derive.terms.sorts import INT, REAL, Fun, Sort, Space
+from derive.terms.term import Bound, Named, Term, Var, spine, subterms
+
+from ..graphs import nodes as n
+from ..graphs.algebra import substitution
+from ..graphs.nodes import ONE, Node
+from ..work import OutOfReach
+from . import laws
+from .cells import Cell, Key, Model, Outcome, Place
+from .laws import Draw, Law, Value
+
+UNPLANNED = 3  # the coupling of a shape that ignores the plan, and leaves laws and independence to the search
+_MOST_CORRELATED = 2
+
+
+@dataclass(slots=True)
+class Role:
+    """What the givens ask of a random variable, or of a family of them."""
+
+    law: Term | None = None  # its loose variables, if any, are the family's indices
+    identical: bool = False
+    independent: bool = False
+
+
+@dataclass(slots=True)
+class Plan:
+    measure: Var
+    roles: dict[Var, Role] = field(default_factory=dict)
+
+    @property
+    def space(self) -> Sort:
+        return space_of(self.measure)
+
+    @property
+    def may_couple(self) -> bool:
+        loose = [x for x, role in self.roles.items() if not role.independent]
+        return len(loose) > 1 or any(indices(x.sort, self.space) for x in loose)
+
+
+def indices(sort: Sort, space: Sort) -> int | None:
+    """How many integers a random variable of this sort takes before its outcome. None if it is no such thing."""
+    count = 0
+    while isinstance(sort, Fun) and sort.domain == INT:
+        sort, count = sort.codomain, count + 1
+    return count if isinstance(sort, Fun) and sort.domain == space else None
+
+
+def _asserted(prop: Term) -> Iterator[Term]:
+    if isinstance(prop, Named):
+        yield from _asserted(prop.value)
+    elif prop.op == "forall":
+        yield from _asserted(prop.args[0].args[0])
+    elif prop.op in ("and", "implies"):
+        for part in prop.args if prop.op == "and" else prop.args[1:]:
+            yield from _asserted(part)
+    else:
+        yield prop
+
+
+def plan_for(givens: Sequence[Term]) -> Plan | None:
+    plan = None
+    for prop in (part for given in givens for part in _asserted(given)):
+        if prop.op == "eq" and prop.args[0].op == "image":
+            op, (measure, *rest) = "has_law", (*prop.args[0].args, prop.args[1])
+        elif prop.op in ("has_law", "independent", "mutually_independent"):
+            op, (measure, *rest) = prop.op, prop.args
+        else:
+            continue
+        if not (isinstance(measure, Var) and isinstance(space_of(measure), Space)):
+            continue
+        plan = plan or Plan(measure)
+        if measure == plan.measure:
+            _note(plan, op, rest)
+    return plan
+
+
+def _note(plan: Plan, op: str, args: list[Term]) -> None:
+    def variables(*terms: Term) -> list[Var]:
+        found = (x for term in terms for x in subterms(term) if isinstance(x, Var))
+        return [x for x in found if indices(x.sort, plan.space) is not None]
+
+    if op != "has_law":
+        for x in variables(*args):
+            plan.roles.setdefault(x, Role()).independent = True
+        return
+    (head, arguments), law = spine(args[0].args[0]), args[1]
+    if not isinstance(head, Var) or head not in variables(head):
+        return
+    if arguments and arguments[-1].sort != plan.space:
+        return  # the law of one coordinate is not that of the vector
+    role = plan.roles.setdefault(head, Role())
+    if head in law.free:
+        role.identical = True
+    elif role.law is None and law.loose < 2:
+        role.law = law
+        for other in variables(law):
+            plan.roles.setdefault(other, Role())
+
+
+class SampleSpace:
+    def __init__(self, plan: Plan, model: Model, law_of: Callable[[Term, tuple[Node, ...]], Law]) -> None:
+        self.plan, self.model, self.law_of = plan, model, law_of
+        model.structured = frozenset([plan.space])
+        self.law = Law(self._draw)
+        self.base = cache(lambda: self._unknown_masses(plan.measure, ()))
+        self.own_law = cache(self._own_law)
+
+    def _draw(self) -> Draw:
+        point = _Point(self)
+        return Draw(point, point.sources)
+
+    def _unknown_masses(self, owner: Var, index: tuple[int, ...]) -> list[Node]:
+        masses = [
+            self.model.cell(Cell(owner, (*index, k), "mass"), REAL) for k in range(self.model.atoms(self.plan.space))
+        ]
+        self.model.conditions.append(n.eq(n.add(*masses), ONE))
+        return masses
+
+    def _own_law(self, x: Var, index: tuple[int, ...]) -> Law:
+        role = self.plan.roles[x]
+        if role.law is not None:
+            if role.law.loose and (
+                not index or any(isinstance(t, Bound) and t.sort != INT for t in subterms(role.law))
+            ):
+                raise OutOfReach
+            return self.law_of(role.law, tuple(map(n.num, index[:1])))
+        if role.identical and index:
+            return self.own_law(x, ())
+        sort = x.sort
+        for _ in range((indices(sort, self.plan.space) or 0) + 1):
+            assert isinstance(sort, Fun)
+            sort = sort.codomain
+        masses = self._unknown_masses(x, index)
+        keys = tuple(Key(n.num(k), k, k) for k in index)
+
+        def point(atom: Node) -> Value:
+            return self.model.value(Place(x, "point", (*keys, Key(atom, 0, len(masses) - 1))), sort)
+
+        return laws.finite(masses, point, ONE)
+
+    def variable(self, x: Var, sort: Sort, index: tuple[int, ...] = ()) -> Value:
+        """The value of a variable that has a role."""
+        assert isinstance(sort, Fun)
+        if sort.domain == self.plan.space:
+            return lambda outcome: outcome.read(x, index)
+
+        @cache
+        def member(i: Node) -> Value:
+            if i.op == "num":
+                return self.variable(x, sort.codomain, (*index, min(max(i.data, 0), self.model.shape.window)))
+            if sort.codomain != Fun(self.plan.space, REAL):
+                raise OutOfReach
+            return lambda outcome: laws.select(i, lambda k: member(n.num(k))(outcome), 0, self.model.shape.window)
+
+        return member
+
+
+class _Point(Outcome):
+    def __init__(self, space: SampleSpace) -> None:
+        self.space, self.sources = space, laws.Growing()
+        self._draws: dict[object, Draw] = {}
+
+    def _factor(self, key: object, law: Law) -> Draw:
+        if key not in self._draws:
+            draw = self._draws[key] = law.draw()
+            if draw.weight is not ONE or (isinstance(draw.sources, laws.Growing) and not isinstance(draw.point, Node)):
+                raise OutOfReach
+            # A factor counts as having mass 1 wherever it is not read, so it must have.
+            conditions = self.space.model.conditions
+            conditions.append(n.eq(laws.integrate(law, lambda _: ONE), ONE))
+            conditions.extend(n.le(n.ZERO, mass) for source in draw.sources for mass in source.masses)
+            self.sources.extend(draw.sources)
+        return self._draws[key]
+
+    def _draw_of(self, x: Var, index: tuple[int, ...]) -> Draw:
+        role, coupling = self.space.plan.roles[x], self.space.model.shape.coupling
+        law = self.space.own_law(x, index)
+        if role.independent or not coupling:
+            return self._factor((x, index), law)
+        # Coupling 1: those of one law are equal. Coupling 2: every other one is mirrored, which keeps a symmetric law.
+        draw = self._factor(law, law)
+        if coupling == 2 and (list(self.space.plan.roles).index(x) + sum(index)) % 2 and isinstance(draw.point, Node):
+            mirror = {s.variable: n.num(max(len(s.masses) - 1, 0)) - s.variable for s in draw.sources}
+            return replace(draw, point=substitution(mirror)(draw.point))
+        return draw
+
+    def read(self, x: Var, index: tuple[int, ...]) -> Value:
+        return self._draw_of(x, index).point
+
+    def atom(self) -> list[Key]:
+        plan, masses = self.space.plan, self.space.base()
+        sources = list(self._factor("base", laws.finite(masses, lambda k: k, ONE)).sources)
+        for x in [x for x in plan.roles if indices(x.sort, plan.space) == 0][:_MOST_CORRELATED]:
+            sources += [source for source in self._draw_of(x, ()).sources if source.kind == "atoms"]
+        return [Key(source.variable, 0, len(source.masses) - 1) for source in sources]

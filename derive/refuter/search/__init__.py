@@ -1,0 +1,1 @@
+"""Looking for the values of a model's cells."""
