@@ -95,15 +95,14 @@ def prove(
     check_backslashes(*(each for each in (claim, *givens) if isinstance(each, str)))
     with Pool(1, timeout, ("derive.reader", "derive.prover", "z3")) as pool:  # it starts while the rest is imported
         from derive.catalogue import require_bundled
-        from derive.checker.claims import answering as claims
-        from derive.checker.claims import batches
+        from derive.checker.claims import answering, batches
 
         by = None if theorem is None else require_bundled(theorem)
         if isinstance(claim, str):
-            answer = batches.ask(pool, claims.answer_text, claim, givens, by, repairs=repair)
+            answer = batches.ask(pool, answering.answer_text, claim, givens, by, repairs=repair)
         else:
             question = replace(batches.question_of(claim, givens), by=by)
-            answer = batches.ask(pool, claims.answer, question, repairs=repair)
+            answer = batches.ask(pool, answering.answer, question, repairs=repair)
     if answer.verdict == "unread":
         raise DeriveError(answer.message or "the claim cannot be read")
     return answer

@@ -11,7 +11,7 @@ from derive.authoring.theorem import Theorem
 from derive.catalogue import bundled
 from derive.workers.pool import Pool
 
-from .decide import theorem_index as library
+from .decide import theorem_index
 from .theorems.judge import Judgement
 from .theorems.reporting import theorem_report
 from .theorems.scheduling import Judge
@@ -28,10 +28,10 @@ def judgements(timeout: float = 600.0) -> list[Judgement]:
         return [judge(outline) for outline in outlines]
 
 
-def entries(found: Iterable[Judgement]) -> list[library.Entry]:
+def entries(found: Iterable[Judgement]) -> list[theorem_index.Entry]:
     proved = ((j, theorem_report(j)) for j in found if j.outcome.verdict == "proved" and not j.outcome.citations)
     return [
-        library.Entry(
+        theorem_index.Entry(
             j.outline.name, r.name, j.as_lemma.premises, j.outline.statement, j.outcome.conditions, r.axioms, r.lemmas
         )
         for j, r in proved
@@ -40,12 +40,12 @@ def entries(found: Iterable[Judgement]) -> list[library.Entry]:
 
 def main() -> int:
     proved = entries(found := judgements())
-    draft = library.path().with_suffix(".draft")
-    draft.write_text(library.written(proved), encoding="utf-8")
-    draft.replace(library.path())
+    draft = theorem_index.path().with_suffix(".draft")
+    draft.write_text(theorem_index.written(proved), encoding="utf-8")
+    draft.replace(theorem_index.path())
     for name in sorted({judgement.outline.name for judgement in found} - {entry.name for entry in proved}):
         print(f"{name} is not proved outright", file=sys.stderr)
-    print(f"{len(proved)} of {len(found)} theorems in {library.path()}")
+    print(f"{len(proved)} of {len(found)} theorems in {theorem_index.path()}")
     return int(len(proved) < len(found))
 
 

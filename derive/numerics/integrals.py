@@ -13,7 +13,7 @@ from flint import acb, arb, ctx
 from derive.enclosures.reals import ZERO, Real, Unsure
 from derive.terms.term import Num, Term, substitute
 
-from . import asymptotics as tails
+from . import asymptotics
 from .curves import Curve
 
 GUARD_BITS = 12  # of the working precision, which truncation may lose
@@ -57,14 +57,14 @@ def _at(curve: Curve, point: Term) -> Term:
 
 def _onwards(curve: Curve) -> Real:
     """The integral from 1 to infinity."""
-    quadrature, total, low, high = _Quadrature(curve), arb(0), 1, tails.NEAREST
+    quadrature, total, low, high = _Quadrature(curve), arb(0), 1, asymptotics.NEAREST
     best = None
     for piece in range(16 * ctx.prec):
         total += quadrature.over(low, high, total)
         if not total.is_finite():
             break
         is_last = quadrature.points <= 0
-        if (piece < 16 or piece % 8 == 0 or is_last) and (rest := tails.integral(curve, high)) is not None:
+        if (piece < 16 or piece % 8 == 0 or is_last) and (rest := asymptotics.integral(curve, high)) is not None:
             whole = total + rest.ball()
             best = whole if best is None or whole.rad() < best.rad() else best
             if is_negligible(rest.ball().rad(), whole) or rest.ball().rad() <= total.rad():

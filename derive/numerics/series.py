@@ -19,7 +19,7 @@ from derive.enclosures.reals import ONE, ZERO, Real, Unsure
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Term, substitute, subterms
 
-from . import asymptotics as tails
+from . import asymptotics
 from .curves import Curve
 from .integrals import is_negligible
 
@@ -179,7 +179,7 @@ def one_by_one(curve: Curve, low: int, high: int, op: str = "sum") -> Any:
 def _is_in_reach(curve: Curve, start: int) -> bool:
     """Whether anything is known of the series from far out, without which its first terms are no use."""
     with suppress(Unsure):
-        return tails.total(curve, start) is not None or bool(_expanded(curve, start, None).is_finite())
+        return asymptotics.total(curve, start) is not None or bool(_expanded(curve, start, None).is_finite())
     return False
 
 
@@ -192,9 +192,9 @@ def total(curve: Curve, low: int, high: int | None, most: int) -> Real:
     while stop - low <= min(most, _MOST_OF_A_SERIES) and (high is None or stop < high):
         head, start = head + one_by_one(curve, start, stop - 1), stop
         rests = []
-        if (bound := tails.total(curve, start)) is not None and high is None:
+        if (bound := asymptotics.total(curve, start)) is not None and high is None:
             rests.append(bound.ball())
-        elif high is not None and (bound := tails.total(replace(curve, body=abs(curve.body)), start)) is not None:
+        elif high is not None and (bound := asymptotics.total(replace(curve, body=abs(curve.body)), start)) is not None:
             rests.append(bound.ball() * arb(0, 1))
         if start >= 1024:
             with suppress(Unsure):

@@ -25,7 +25,7 @@ from .protocol import TIMEOUT as TIMEOUT
 from .protocol import T, Workers
 from .protocol import WorkerLost as WorkerLost
 
-PRELOAD = ("derive.checker.decide.tasks", "derive.prover")
+PRELOAD = ("derive.checker.theorems.solver", "derive.prover")
 # The parent decides what Ctrl-C means.
 # z3 starts anew for each call. By default glibc may give its memory back each time, at 2 ms a call in page faults.
 _MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}

@@ -8,9 +8,9 @@ import pytest
 import derive
 from derive.catalogue import bundled
 from derive.checker.__main__ import entries, judgements
-from derive.checker.decide import tasks
-from derive.checker.decide import theorem_index as library
-from derive.checker.decide.library_search import appeal
+from derive.checker.decide import counterexamples as refuting
+from derive.checker.decide import theorem_index
+from derive.checker.decide.library_search import by_bundled_theorem
 from derive.checker.theorems.reporting import findings, theorem_report
 from derive.kernel import AXIOMS
 from derive.refuter import find_model
@@ -60,7 +60,7 @@ def judged():
 def counterexamples(judged):
     with Pool(timeout=600) as pool:
         yield {
-            name: pool.submit(tasks.counterexample, each.outline.statement, each.as_lemma.premises)
+            name: pool.submit(refuting.counterexample, each.outline.statement, each.as_lemma.premises)
             for name, each in judged.items()
         }
 
@@ -108,7 +108,7 @@ def test_the_index_holds_exactly_what_is_proved(judged):
         theorems = data["theorems"].items()
         return data["kernel"], {name: (item["title"], item["premises"], item["statement"]) for name, item in theorems}
 
-    assert claims(library.path().read_text("utf-8")) == claims(library.written(entries(judged.values())))
+    assert claims(theorem_index.path().read_text("utf-8")) == claims(theorem_index.written(entries(judged.values())))
 
 
 def disguised(entry):
@@ -122,8 +122,8 @@ def disguised(entry):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_prover_uses_it_by_name(name):
-    goal, *givens = disguised(library.recall(name))
-    found = appeal(goal, givens, name, 1.0)
+    goal, *givens = disguised(theorem_index.recall(name))
+    found = by_bundled_theorem(goal, givens, name, 1.0)
     assert found is not None and name in found.lemmas and found.hyps <= set(givens)
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from derive.authoring.loading import load
 from derive.catalogue import sources
-from derive.checker.decide import tasks
+from derive.checker.decide import proofs
 from derive.checker.theorems.context import with_domains
 from derive.checker.theorems.run import problems
 from derive.checker.theorems.solver import Pending, Solver
@@ -112,7 +112,7 @@ def steps():
 def cheapest_proof(pool, step):
     """A failing search uses all the effort that it is given, so a mutant gets just what its step needs."""
     for effort in (0.03, 0.06, 0.12, 0.25, 0.5):
-        if proof := pool.submit(tasks.proof, step.goal, step.givens, step.by, effort).result():
+        if proof := pool.submit(proofs.proof, step.goal, step.givens, step.by, effort).result():
             return proof, effort
     raise AssertionError(f"{step.label} is not proved to begin with")
 
@@ -128,7 +128,7 @@ def outcomes():
             for m in mutants(step):
                 if m.dropped is None or m.dropped in proof.hyps:  # else the same proof stands
                     attempt = Pending(
-                        "prover", pool.submit(tasks.proof, m.goal, m.hypotheses + m.derived, m.by, effort)
+                        "prover", pool.submit(proofs.proof, m.goal, m.hypotheses + m.derived, m.by, effort)
                     )
                     asked.append((m, attempt, solver.counterexample(m.goal, m.hypotheses)))
         found = {}

@@ -8,12 +8,12 @@ import pytest
 import sympy
 
 import derive
-from derive.checker.claims import answering as claims
+from derive.checker.claims import answering
 from derive.checker.repairs.nearest import repair
 
 
 def answer(claim, *givens):
-    return claims.answer_text(claim, givens)[0]
+    return answering.answer_text(claim, givens)[0]
 
 
 def run(*arguments, stdin=None):
@@ -64,9 +64,9 @@ def test_contradictory_givens_leave_a_claim_open(claim, givens):
     ],
 )
 def test_the_nearest_true_claim_is_offered_and_stands_on_its_own(claim, givens, message):
-    found, question = claims.answer_text(claim, givens)
+    found, question = answering.answer_text(claim, givens)
     assert found.verdict == "refuted"
-    nearest = repair(question)
+    nearest = repair(question.goal, question.givens)
     assert message in nearest.message
     if nearest.given is None:
         assert answer(nearest.claim.latex, *givens).verdict == "proved"
@@ -78,13 +78,18 @@ def test_a_proof_owns_up_to_a_fact_that_came_with_the_notation():
     assert answer("x + 1 > x", "x > 0").assumes == ()
 
 
+def repair_of(claim, givens):
+    question = answering.read(claim, givens)
+    return repair(question.goal, question.givens)
+
+
 def test_no_repair_is_offered_that_the_kernel_has_not_proved(monkeypatch):
-    monkeypatch.setattr(claims, "proof", lambda *_: None)
-    assert repair(claims.read(r"(a+b)^2 \le a^2 + b^2", [])) is None
+    monkeypatch.setattr("derive.checker.decide.loop.proof", lambda *_: None)
+    assert repair_of(r"(a+b)^2 \le a^2 + b^2", []) is None
 
 
 def test_a_repair_does_not_shrink_the_givens_to_a_point():
-    nearest = repair(claims.read(r"x^3 \ge 5 x^2 + \sqrt{-x}", [r"x \le 0"]))
+    nearest = repair_of(r"x^3 \ge 5 x^2 + \sqrt{-x}", [r"x \le 0"])
     assert nearest is None or nearest.given is None
 
 

@@ -28,9 +28,11 @@ from derive import (
     sign,
     sqrt,
 )
-from derive.checker.decide import tasks
+from derive.checker.decide import counterexamples as refuting
+from derive.checker.decide import proofs
 from derive.checker.theorems.judge import Unsound
 from derive.checker.theorems.run import check, problems
+from derive.checker.theorems.solver import proof_of
 from derive.formulas import what_changed
 from derive.report import Counterexample
 from derive.symbolic.convert import Converter
@@ -253,9 +255,7 @@ def stub(answers):
 
 
 def test_proved_and_refuted_is_an_error_not_a_verdict():
-    pool = stub(
-        {tasks.proof_unless_false: lambda *_: tasks.Proved(), tasks.counterexample: lambda *_: Counterexample(())}
-    )
+    pool = stub({proof_of: lambda *_: proofs.Proved(), refuting.counterexample: lambda *_: Counterexample(())})
     with pytest.raises(Unsound):
         check([Theorem("T", shows=x <= y)], pool=pool, audit=True)
 
@@ -266,11 +266,7 @@ def test_a_lost_worker_costs_one_step():
         c.le(x + 1)
         c.le(x + 2)
     pool = stub(
-        {
-            tasks.proof_unless_false: lambda goal, *_: (
-                WorkerLost("crashed") if text(goal) == "x ≤ x + 1" else tasks.Proved()
-            )
-        }
+        {proof_of: lambda question, _: WorkerLost("crashed") if text(question.goal) == "x ≤ x + 1" else proofs.Proved()}
     )
     [report] = check([theorem], pool=pool).files[0].theorems
     assert (report.verdict, verdicts(report)) == ("open", ["open", "proved"])
@@ -287,4 +283,4 @@ def test_the_provers_answer_is_matched_against_the_question(monkeypatch, fault):
         honest = SimpleNamespace(fact=SimpleNamespace(prop=goal, hyps=frozenset()), rules=honest.rules)
     monkeypatch.setattr(prover, "prove", lambda *_, **__: honest)
     with pytest.raises(AssertionError, match="not a fact about this goal"):
-        tasks.proof(goal, [] if fault == "another hypothesis" else [given], None)
+        proofs.proof(goal, [] if fault == "another hypothesis" else [given], None)

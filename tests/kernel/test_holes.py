@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import derive
-from derive.checker.claims.answering import Question, answer
+from derive.checker.claims.answering import ClaimQuestion, answer
 from derive.kernel import arithmetic, assume
 from derive.prover import library, prove
 from derive.prover.library import instance
@@ -179,8 +179,8 @@ def test_an_integral_is_monotone_only_if_its_limits_are_in_order():
 
 def test_a_claim_that_holds_only_by_a_junk_value_is_not_proved():
     assert prove(eq(0 * (1 / x), 0))
-    assert answer(Question(eq(0 * (1 / x), 0), ()))[0].verdict == "refuted"
-    assert answer(Question(eq(0 * (1 / x), 0), (x > 0,)))[0].verdict == "proved"
+    assert answer(ClaimQuestion(eq(0 * (1 / x), 0), ()))[0].verdict == "refuted"
+    assert answer(ClaimQuestion(eq(0 * (1 / x), 0), (x > 0,)))[0].verdict == "proved"
 
 
 def test_the_proof_of_a_lemma_sees_neither_itself_nor_later_lemmas(monkeypatch):

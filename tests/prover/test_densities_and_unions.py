@@ -32,7 +32,7 @@ from derive import (
     there_is,
     weighted,
 )
-from derive.checker.decide.tasks import QUICK
+from derive.checker.decide.schedules import QUICK
 from derive.checker.theorems.context import with_domains
 from derive.prover import prove
 from derive.symbolic.express import express

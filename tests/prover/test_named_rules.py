@@ -37,7 +37,7 @@ from derive import (
     vector,
 )
 from derive.checker.claims.batches import question_of
-from derive.checker.decide.tasks import QUICK
+from derive.checker.decide.schedules import QUICK
 from derive.prover import RULES, prove
 
 n, d = integers("n d", min=1)

@@ -19,8 +19,9 @@ from derive import (
     vector,
     vectors,
 )
-from derive.checker.claims import answering as claims
-from derive.checker.decide import tasks
+from derive.checker.claims import answering
+from derive.checker.decide import proofs
+from derive.checker.decide.schedules import QUICK
 from derive.checker.theorems.run import problems
 
 PMFS = r"p_i > 0; q_i > 0; \sum_{i=1}^n p_i = 1; \sum_{i=1}^n q_i = 1"
@@ -100,7 +101,7 @@ CASES = [
 
 
 def is_proved(claim, givens, effort):
-    return claims.Attempt(claims.read(claim, givens.split("; "))).advance(effort)
+    return answering.Attempt(answering.read(claim, givens.split("; "))).advance(effort)
 
 
 @pytest.mark.parametrize(("claim", "givens", "edit"), CASES)
@@ -112,7 +113,7 @@ def test_it_is_proved_and_its_neighbour_is_not(claim, givens, edit):
 
 def holds(claim, given=()):
     [step] = [problem for problem in problems(Theorem("A step", given=given, shows=claim)) if problem.kind == "step"]
-    return tasks.proof(step.goal, step.givens, None, tasks.QUICK) is not None
+    return proofs.proof(step.goal, step.givens, None, QUICK) is not None
 
 
 def test_a_condition_that_is_not_random_is_split_into_cases():

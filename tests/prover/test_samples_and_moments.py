@@ -32,7 +32,7 @@ from derive import (
     there_is,
 )
 from derive.checker.claims.batches import question_of
-from derive.checker.decide.tasks import QUICK
+from derive.checker.decide.schedules import QUICK
 from derive.prover import prove
 
 Z, (n, m) = space("Z"), integers("n m", min=1)

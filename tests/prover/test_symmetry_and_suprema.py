@@ -33,7 +33,7 @@ from derive import (
     vector,
 )
 from derive.checker.claims.batches import question_of
-from derive.checker.decide.tasks import QUICK
+from derive.checker.decide.schedules import QUICK
 from derive.prover import prove
 from derive.refuter import refute
 from derive.terms.domain import obligations

@@ -4,8 +4,9 @@ import pytest
 
 import derive
 from derive import E, Eq, Max, Pr, Sum, Theorem, between, exp, log, sqrt, with_probability
-from derive.checker.claims import answering as claims
-from derive.checker.decide.library_search import appeal
+from derive.checker.claims import answering
+from derive.checker.decide.loop import Question, decide
+from derive.checker.decide.schedules import Round, Schedule
 from derive.checker.theorems.run import check, problems
 from derive.workers.pool import Pool
 
@@ -52,8 +53,12 @@ CLAIMS = {
 
 def by_theorem(case, constant, name, effort=1.0):
     claim, givens, _ = CLAIMS[case]
-    attempt = claims.Attempt(claims.read(claim.replace("K", f"({constant})"), givens.split("; ")))
-    return attempt.proofs[-1] if attempt.advance(effort, appeal, name) else None
+    return proof_from(answering.read(claim.replace("K", f"({constant})"), givens.split("; ")), name, effort)
+
+
+def proof_from(claim, name, effort):
+    found = decide([Question(claim.goal, claim.givens, theorem=name)], Schedule((Round(theorems=effort),), "claimed"))
+    return next(iter(found.proofs), None)
 
 
 @pytest.mark.parametrize("case", CLAIMS)
@@ -70,8 +75,8 @@ def test_the_theorem_is_found(case):
 
 def test_dependent_variables_are_no_sample():
     claim, givens, _ = CLAIMS["bernstein"]
-    question = claims.read(claim.replace("K", ""), [given for given in givens.split("; ") if "i.i.d." not in given])
-    assert not claims.Attempt(question).advance(0.4, appeal, "bernstein")
+    question = answering.read(claim.replace("K", ""), [given for given in givens.split("; ") if "i.i.d." not in given])
+    assert proof_from(question, "bernstein", 0.4) is None
 
 
 n, m = derive.integers("n m", min=1)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from derive.checker.claims.answering import Attempt, Question
+from derive.checker.decide.loop import Question, decide
+from derive.checker.decide.schedules import Round, Schedule
 from derive.reader import NotationError, ReadError, read_claim, read_formula
 from derive.refuter import find_undefined, refute
 from derive.terms.printing import text
@@ -72,7 +73,7 @@ def cases(table):
 @cases(TRUE)
 def test_true_claims_are_proved(givens, claim):
     read = read_claim(claim, givens)
-    assert Attempt(Question(read.goal, read.givens)).advance(0.4)
+    assert decide([Question(read.goal, read.givens)], Schedule((Round(0.4),), "claimed")).verdict == "proved"
 
 
 @cases(FALSE)

@@ -4,6 +4,7 @@ import pytest
 
 from derive import prove
 from derive.checker.claims.answering import answer_text, read
+from derive.checker.decide.schedules import LARGE_CLAIM
 from derive.reader import ReadError, read_claim
 from derive.refuter import refute
 from derive.terms.printing import text
@@ -108,7 +109,9 @@ def test_givens_that_are_undefined_at_the_first_index_are_contradictory():
 
 
 def test_a_counterexample_must_meet_a_given_in_both_its_readings(monkeypatch):
-    monkeypatch.setattr("derive.checker.claims.answering._ROUNDS", ((0.1, 0.15),))  # a search that fails is slow
+    monkeypatch.setattr(
+        "derive.checker.claims.answering._schedule", lambda _: LARGE_CLAIM
+    )  # a search that fails is slow
     claim, givens = r"f(x) + f(y) \ge 0", [F, r"f(x) \ge 0", r"x \le y"]
     question = read(claim, givens)
     assert [text(term) for term, _ in question.wider] == ["f(x) ≥ 0 for all x"]

@@ -8,7 +8,7 @@ import pytest
 
 from derive.enclosures.reals import fraction, is_finite
 from derive.refuter import questions
-from derive.refuter.evaluate import asymptotics as tails
+from derive.refuter.evaluate import asymptotics
 from derive.refuter.evaluate.exact import Evaluation
 from derive.refuter.graphs import binders
 from derive.refuter.graphs import nodes as n
@@ -86,7 +86,7 @@ def test_tails_enclose_every_later_value():
     rng, x, answered = random.Random(2), n.variable(), 0
     for _ in range(400):
         node, f = expression(rng, x, 3)
-        if values := tails.values(node, x, 20):
+        if values := asymptotics.values(node, x, 20):
             answered += values.is_bounded
             assert all(near(values, f(mpmath.mpf(t))) for t in (20, 23.5, 100, 5000)), node
     assert answered > 100

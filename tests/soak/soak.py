@@ -19,7 +19,7 @@ from pathlib import Path
 
 from soak_statements import SHARES, bundled_statements, kind_of, statement
 
-from derive.checker.decide.tasks import proof
+from derive.checker.decide.proofs import proof
 from derive.refuter import find_undefined, refute
 from derive.terms.domain import defined
 from derive.terms.printing import text

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from soak_statements import kind_of, statement
 
-from derive.checker.decide.tasks import proof
+from derive.checker.decide.proofs import proof
 from derive.kernel import smt as oracle
 from derive.refuter import refute
 from derive.refuter.evaluate import smt

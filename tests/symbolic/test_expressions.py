@@ -70,7 +70,7 @@ def test_a_sequence_of_symbolic_length_cannot_be_looped_over():
 
 def test_importing_derive_does_not_import_sympy():
     code = (
-        "import sys, derive.workers.process, derive.checker.decide.tasks; derive.jensen; print('sympy' in sys.modules)"
+        "import sys, derive.workers.process, derive.checker.decide.loop; derive.jensen; print('sympy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
 

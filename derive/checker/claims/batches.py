@@ -24,8 +24,8 @@ from derive.workers.protocol import WorkerLost, Workers
 
 from ..decide.consistency import examine
 from ..repairs.nearest import repair
-from . import answering as claims
-from .answering import Question
+from . import answering
+from .answering import ClaimQuestion
 
 PRELOAD = ("derive.reader", "derive.prover", "derive.refuter", "derive.checker.repairs.nearest", "z3")
 _AHEAD = 500  # claims read ahead for each worker, so that one slow claim does not leave the others idle
@@ -35,23 +35,25 @@ _OTHER_WORDS = (
 )
 
 
-def ask(pool: Workers, task: Callable[..., tuple[Answer, Question | None]], *args: object, repairs: bool) -> Answer:
+def ask(
+    pool: Workers, task: Callable[..., tuple[Answer, ClaimQuestion | None]], *args: object, repairs: bool
+) -> Answer:
     try:
         answer, question = pool.submit(task, *args).result()
     except WorkerLost as error:
         late = str(error).startswith("ran past")
         return Answer("open", message=f"the search {error}", seconds=pool.timeout if late else 0.0)
-    if repairs and answer.verdict == "refuted":
+    if repairs and question and answer.verdict == "refuted":
         with suppress(WorkerLost):  # a search of its own, so that it cannot cost the verdict
-            return replace(answer, repair=pool.submit(repair, question).result())
+            return replace(answer, repair=pool.submit(repair, question.goal, question.givens).result())
     if question and answer.verdict in ("proved", "open"):
         with suppress(WorkerLost):  # likewise
             hypotheses = question.hypotheses(is_proved=answer.verdict == "proved")
-            return claims.with_consistency(answer, pool.submit(examine, hypotheses).result())
+            return answering.with_consistency(answer, pool.submit(examine, hypotheses).result())
     return answer
 
 
-def question_of(claim: object, givens: Sequence[object]) -> Question:
+def question_of(claim: object, givens: Sequence[object]) -> ClaimQuestion:
     """A claim in SymPy, under the same conventions as one in LaTeX."""
     from derive.authoring.document import unregistered
     from derive.authoring.theorem import Theorem
@@ -64,7 +66,7 @@ def question_of(claim: object, givens: Sequence[object]) -> Question:
     premises = [Premise(formula(given), formula(given).text) for given in stated]
     unstated = tuple((given, origin) for given, origin in added.items() if given not in stated)
     premises += [Premise(formula(given), origin, False) for given, origin in unstated]
-    return Question(outline.statement, tuple(dict.fromkeys([*stated, *added])), tuple(premises), added=unstated)
+    return ClaimQuestion(outline.statement, tuple(dict.fromkeys([*stated, *added])), tuple(premises), added=unstated)
 
 
 def _means_given(key: str, value: object) -> bool:
@@ -126,7 +128,7 @@ def _line(pool: Workers, number: int, line: str, repairs: bool) -> Answer:
     except DeriveError as error:
         answer = Answer("unread", message=str(error))
     else:
-        answer = ask(pool, claims.answer_text, *fields, repairs=repairs)
+        answer = ask(pool, answering.answer_text, *fields, repairs=repairs)
     if answer.verdict == "unread":
         answer = replace(answer, message=f"line {number}: {answer.message}")
     return replace(answer, id=row.get("id") if isinstance(row, dict) else None)

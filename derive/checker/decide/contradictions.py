@@ -14,7 +14,7 @@ from derive.terms.sorts import INT, REAL, VECTOR, Fun, is_number
 from derive.terms.term import Term, Var, variable_for
 
 from .elimination import under_each_law, without_defined
-from .tasks import proof
+from .proofs import proof
 
 Conflict = tuple[Term, ...]
 _SIFTING, _PROVING = 0.02, 0.1  # efforts of the refuter and of the prover

@@ -13,7 +13,7 @@ from derive.authoring.outline import Instance
 from derive.terms.term import Lam, Term, substitute_spaces, subterms
 
 from .instances import instantiated
-from .tasks import Proved, checked
+from .proofs import Proved, checked
 
 _MOST_TRIED = 3
 _LEAST_RESEMBLANCE = 0.35
@@ -24,7 +24,7 @@ def in_general(premises: Sequence[Term], conclusion: Term) -> Term:
     return instantiated(Instance(None), premises, conclusion, frozenset())
 
 
-def through(theorem: Term, title: str, goal: Term, givens: Sequence[Term], effort: float) -> Proved | None:
+def by_theorem(theorem: Term, title: str, goal: Term, givens: Sequence[Term], effort: float) -> Proved | None:
     """A proof that uses the theorem, as `in_general` gives it. The theorem is then among its hypotheses."""
     from derive.prover import theorems
 
@@ -38,13 +38,13 @@ def through(theorem: Term, title: str, goal: Term, givens: Sequence[Term], effor
     return replace(found, hyps=found.hyps - {instance} | {theorem}, reason=title)
 
 
-def appeal(goal: Term, givens: Sequence[Term], name: str | None, effort: float) -> Proved | None:
+def by_bundled_theorem(goal: Term, givens: Sequence[Term], name: str | None, effort: float) -> Proved | None:
     """A proof from the index of bundled theorems. They are true, so none is a hypothesis of the result."""
-    from . import theorem_index as library
+    from . import theorem_index
 
-    for entry in filter(None, map(library.recall, [name] if name else _alike(goal, givens))):
+    for entry in filter(None, map(theorem_index.recall, [name] if name else _alike(goal, givens))):
         theorem = _general(entry.name)
-        if found := through(theorem, entry.title, goal, givens, effort):
+        if found := by_theorem(theorem, entry.title, goal, givens, effort):
             axioms, lemmas = found.axioms.union(entry.axioms), found.lemmas.union(entry.lemmas, [entry.name])
             return replace(found, hyps=found.hyps - {theorem}, axioms=axioms, lemmas=lemmas)
     return None
@@ -52,9 +52,9 @@ def appeal(goal: Term, givens: Sequence[Term], name: str | None, effort: float) 
 
 @cache
 def _general(name: str) -> Term:
-    from . import theorem_index as library
+    from . import theorem_index
 
-    entry = library.recall(name)
+    entry = theorem_index.recall(name)
     assert entry is not None
     return in_general(entry.premises, entry.statement)
 
@@ -64,9 +64,9 @@ def _alike(goal: Term, givens: Sequence[Term]) -> Iterator[str]:
         return  # a formula in numbers alone is the rules' business
     from derive.prover.theorems import may_apply, resemblance
 
-    from . import theorem_index as library
+    from . import theorem_index
 
-    entries = filter(None, map(library.recall, library.names()))
+    entries = filter(None, map(theorem_index.recall, theorem_index.names()))
     names = [entry.name for entry in entries if may_apply(entry.statement, goal, givens)]
     scores = {name: resemblance(_general(name), goal, givens)[0] for name in names}
     best = sorted(scores, key=lambda name: -scores[name])[:_MOST_TRIED]

@@ -1,16 +1,13 @@
-"""How hard a link is tried. Efforts are counts of work, so a verdict does not depend on the machine.
-
-A search that succeeds is quick and one that fails is not, and half the links of a real text are no identities. So the
-rounds go from a glance upwards, and only a short document gets the last of them.
-"""
+"""How hard a link is tried. Half the links of a real text are no identities, so only a short one gets every round."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-Round = tuple[float, float]  # the effort of the prover, and then of the refuter
+from ..decide.schedules import THEOREMS, Round
+
 SHORT = 12  # links to check
-GLANCE: Round = (0.01, 0.03)
+GLANCE = Round(0.01, 0.03)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +19,14 @@ class Effort:
 
     @property
     def refuting(self) -> tuple[Round, ...]:
-        return tuple((0.0, effort) for _, effort in self.alone if effort)
+        return only_refuting(self.alone)
 
 
-BRISK = Effort(((0.1, 0.05),), ((0.04, 0.0),), 4, 0.05)
-THOROUGH = Effort((GLANCE, (0.1, 0.15), (1.0, 0.7)), (GLANCE, (0.4, 0.0)), 6, 0.2)
-IN_EARNEST = Effort((*THOROUGH.alone, (0.0, 3.0), (2.0, 0.0)), THOROUGH.in_sequence, 6, 0.2)  # for a `derive: claim`
+def only_refuting(rounds: tuple[Round, ...]) -> tuple[Round, ...]:
+    return tuple(Round(refute=each.refute) for each in rounds if each.refute)
+
+
+BRISK = Effort((Round(0.1, 0.05), Round(theorems=0.3)), (Round(0.04),), 4, 0.05)
+THOROUGH = Effort((GLANCE, Round(0.1, 0.15), THEOREMS, Round(1.0, 0.7)), (GLANCE, Round(0.4)), 6, 0.2)
+# For a `derive: claim`.
+IN_EARNEST = Effort((*THOROUGH.alone, Round(refute=3.0), Round(2.0)), THOROUGH.in_sequence, 6, 0.2)

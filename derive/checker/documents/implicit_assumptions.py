@@ -18,7 +18,7 @@ from derive.terms.printing import text
 from derive.terms.sorts import INT, REAL, VECTOR, Measure, is_number
 from derive.terms.term import Num, Term, Var, substitute, subterms
 
-from .asking import is_false
+from ..decide.counterexamples import is_false
 from .questions import Task
 from .readings import read
 

@@ -9,7 +9,8 @@ from derive.reader.prose import Doubt, Weight
 from derive.report import Counterexample, Formula, Premise, Repair
 
 from ..decide.consistency import Hypotheses
-from .effort import THOROUGH, Round
+from ..decide.schedules import Round
+from .effort import THOROUGH
 
 Shown = tuple[Formula, Formula | None, Formula | None, Formula | None]  # whole, left, sign, right
 

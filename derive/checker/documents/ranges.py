@@ -9,7 +9,7 @@ from derive.reader import ReadError, Reading
 from derive.terms import build as b
 from derive.terms.sorts import is_number
 
-from .asking import is_false
+from ..decide.counterexamples import is_false
 from .questions import Task
 from .readings import read
 

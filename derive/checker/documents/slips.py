@@ -21,8 +21,9 @@ from derive.terms.printing import text
 from derive.terms.sorts import INT, is_number
 from derive.terms.term import App, Named, Num, Op, Term, Var, rebuild, strip_names, subterms
 
+from ..decide.counterexamples import is_false
+from ..decide.loop import is_true
 from ..repairs.edits import Edit, extent, neighbours, places
-from .asking import is_false, is_true
 from .effort import GLANCE
 from .questions import Slip
 
@@ -54,7 +55,7 @@ def find_slip(claim: Claim, refuting: float, effort: float, against: Weight) -> 
         if best.weight >= Weight.FAIR or (proofs := proofs + 1) == _MOST_PROOFS:
             break
     is_computed = goal.op == "eq" and not any(isinstance(side, Var | Named) for side in goal.args)  # not a new value
-    may_never_hold = best.weight < Weight.STRONG and is_computed and not is_false(~goal, givens, GLANCE[1])
+    may_never_hold = best.weight < Weight.STRONG and is_computed and not is_false(~goal, givens, GLANCE.refute)
     if may_never_hold and is_true(~goal, claim.givens, effort / 2):
         return Slip(Weight.STRONG, best.repair)
     return best if best.repair or best.weight < against else Slip(best.weight, _weaker(goal, givens, refuting, effort))

@@ -7,21 +7,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from itertools import pairwise
 
 from derive.formulas import additions, formula, parts
-from derive.reader import Claim, Given, NotationError, ReadError, Reading, SizeError, TypesettingError
+from derive.reader import Given, NotationError, ReadError, Reading, SizeError, TypesettingError
 from derive.reader.elaborate.special import OPAQUE
 from derive.reader.prose import Doubt, Weight
 from derive.report import Counterexample, Formula
-from derive.terms.domain import Obligation, obligations
+from derive.terms.domain import Obligation
 from derive.terms.printing import text
 from derive.terms.sorts import REAL, is_number
 from derive.terms.term import App, Term, Var, spine
 
 from ..decide.consistency import Hypotheses
-from ..decide.tasks import Proved, proof
-from .asking import is_false
+from ..decide.loop import Decision, Question, condition_proof, decide
+from ..decide.schedules import Round, Schedule
+from .effort import only_refuting
 from .hypothesis_slicing import refuted_apart
 from .implicit_assumptions import excuses, free_symbols, taken_for_granted
 from .numbers import against_counterexample, against_proof
@@ -53,7 +54,7 @@ def examine(task: Task) -> Outcome:
         # A hypothesis that is only half modelled counts as unread, and so no longer spoils the counterexample.
         clear = tuple(given for given in task.givens if given not in unclear)
         kept = tuple(each for each in task.definitions if each not in unclear)
-        rounds = tuple((0.0, effort) for _, effort in task.rounds)
+        rounds = only_refuting(task.rounds)
         against = max(task.against, Weight.STRONG)
         again = examine(replace(task, givens=clear, definitions=kept, rounds=rounds, against=against))
         if again.status == "false":
@@ -82,32 +83,29 @@ def _used(reading: Reading, givens: Sequence[Given]) -> tuple[tuple[str, Formula
     return (*stated, *((each, None) for each in reading.definitions))
 
 
-def _owed(claim: Claim) -> list[Obligation]:
-    return [each for each in obligations(claim.goal) if each.condition not in claim.givens]
+def _schedule(task: Task, readings: Sequence[Reading]) -> Schedule:
+    rounds = task.rounds
+    if any(each.doubts for each in readings):
+        # A counterexample to a doubtful reading is good only for sparing the prover its next round.
+        plain = [each for each in rounds if not each.theorems]
+        rounds = tuple(
+            Round(each.prove, each.refute * bool(after.prove)) for each, after in pairwise([*plain, Round()])
+        )
+    if readings[0].doubts and task.aim == "judge":  # what is not looked into is seldom proved, except at once
+        rounds = (*rounds[:-1], Round(rounds[-1].prove / 2))
+    return Schedule(rounds, "assumed", task.aside)
 
 
 def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
-    refuted: dict[int, float] = {}  # the readings, with the effort that it took
-    doubts = [reason for each in readings for reason in each.doubts]
-    for turn, (proving, refuting) in enumerate(task.rounds):
-        is_last = turn + 1 == len(task.rounds)
-        for k in [k for k in range(len(readings)) if k not in refuted]:
-            claim, owed = readings[k].claim, _owed(readings[k].claim)
-            givens = [*claim.givens, *(each.condition for each in owed)]
-            # What is not looked into is seldom proved, except at once.
-            effort = proving / 2 if readings[k].doubts and is_last and task.aim == "judge" else proving
-            if proving and (found := proof(claim.goal, givens, None, effort)):
-                return _proved(task, readings[k], found, owed)
-            # A counterexample to a doubtful reading is good only for sparing the prover its next round.
-            is_useful = not doubts or (not is_last and task.rounds[turn + 1][0] > 0)
-            if refuting and is_useful and is_false(claim.goal, claim.hypotheses, refuting):
-                refuted[k] = refuting
-            elif turn and is_last:
-                break  # too dear for a less likely reading
-        if len(refuted) == len(readings) and not doubts:
-            # In θ(a - b) + θ(b - a) = 1, that it never holds of a factor θ is no sign of a slip.
-            is_sole = all(set(each.guessed) <= set(readings[0].guessed) for each in readings)
-            return _refuted(task, readings[0], refuted[0], is_sole=is_sole)
+    questions = [Question(each.claim.goal, each.claim.givens, each.claim.hypotheses) for each in readings]
+    found = decide(questions, _schedule(task, readings))
+    refuted, doubts = found.refuted, [reason for each in readings for reason in each.doubts]
+    if found.verdict == "proved":
+        return _proved(task, readings[found.reading], found)
+    if found.verdict == "refuted" and not doubts:
+        # In θ(a - b) + θ(b - a) = 1, that it never holds of a factor θ is no sign of a slip.
+        is_sole = all(set(each.guessed) <= set(readings[0].guessed) for each in readings)
+        return _refuted(task, readings[0], refuted[0], is_sole=is_sole)
     if task.aim == "prove":
         return Outcome("open")
     if len(readings) == 1 and not doubts and (narrow := refuted_apart(readings[0].claim, task.aside)):
@@ -117,24 +115,14 @@ def _decide(task: Task, readings: Sequence[Reading]) -> Outcome:
         message = f"no proof was found, and {doubts[0]}"
     elif refuted:
         message = f"it is false if {'; '.join(readings[min(refuted)].choices)}, but it has another reading"
-    undefined = () if task.aim == "weigh" else _undefined(readings[0], _owed(readings[0].claim), task.aside)
+    undefined = () if task.aim == "weigh" else _undefined(readings[0], found.unsettled, task.aside)
     return Outcome("open", message, undefined=undefined)
 
 
-@lru_cache(maxsize=256)  # the links of a chain owe much the same
-def _settled(condition: Term, givens: tuple[Term, ...], effort: float) -> Proved | None:
-    return proof(condition, givens, None, effort)
-
-
-def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation]) -> Outcome:
-    effort = task.aside
-    claim, used, cited, unproved = reading.claim, set(found.hyps), set(found.cited), []
-    for k, each in enumerate(owed):
-        if settled := _settled(each.condition, (*claim.givens, *(other.condition for other in owed[:k])), effort):
-            used |= settled.hyps
-            cited |= settled.cited
-        else:
-            unproved.append(each)
+def _proved(task: Task, reading: Reading, found: Decision) -> Outcome:
+    claim, effort, unproved = reading.claim, task.aside, found.unsettled
+    used = {given for each in found.proofs for given in each.hyps}
+    cited = {title for each in found.proofs for title in each.cited}
     if doubtful := [each for each in unproved if not each.condition.free]:
         return Outcome("open", f"{text(doubtful[0].culprit)} may be undefined: {doubtful[0].reason}")
     stated = [given for given in claim.stated if given.term in used]
@@ -156,7 +144,7 @@ def _proved(task: Task, reading: Reading, found: Proved, owed: list[Obligation])
         "true",
         "; ".join(reading.choices) or None,
         _shown(claim.goal),
-        found.reason,
+        found.proofs[0].reason,
         _used(reading, stated),
         tuple(formula(each.condition if each.core is None else each.core) for each in unproved),
         (*sorted(cited), *claim.trusted),
@@ -173,9 +161,9 @@ def _signs(condition: Term) -> Iterator[str]:
     """The signs of the letters, where a condition settles them: a ball that is not empty has a radius >= 0."""
     letters = sorted((x for x in condition.free if x.sort == REAL), key=lambda x: x.name)
     for x in letters if len(letters) == 1 else ():
-        if _settled(x > 0, (condition,), 0.05):
+        if condition_proof(x > 0, (condition,), 0.05):
             yield f"{x.name} > 0"
-        elif _settled(x >= 0, (condition,), 0.05):
+        elif condition_proof(x >= 0, (condition,), 0.05):
             yield rf"{x.name} \ge 0"
 
 

@@ -8,26 +8,27 @@ from derive.formulas import formula
 from derive.report import Repair
 from derive.terms.term import Op, Term
 
-from ..claims.answering import Attempt, Question
+from ..decide.loop import Question, decide
+from ..decide.schedules import Round, Schedule
 from .edits import Edit, neighbours
 
 _MOST_EDITS, _MOST_PROOFS = 80, 6
-_SIFTING, _PROVING = 0.03, 0.2  # efforts
+_SIFTING, _PROVING = 0.03, Schedule((Round(prove=0.2),), "claimed")
 
 
-def repair(question: Question) -> Repair | None:
+def repair(goal: Term, stated: tuple[Term, ...]) -> Repair | None:
     from derive.refuter import find_undefined, refute
 
     proofs = 0
-    for edit in islice(dict.fromkeys(neighbours(question.goal)), _MOST_EDITS):
-        if edit.given in question.givens:
+    for edit in islice(dict.fromkeys(neighbours(goal)), _MOST_EDITS):
+        if edit.given in stated:
             continue
-        givens = question.givens if edit.given is None else (*question.givens, edit.given)
+        givens = stated if edit.given is None else (*stated, edit.given)
         if refute(edit.goal, givens, effort=_SIFTING) or find_undefined(edit.goal, givens, effort=_SIFTING):
             continue
-        if not _says_something(edit, question.givens):
+        if not _says_something(edit, stated):
             continue
-        if Attempt(Question(edit.goal, givens)).advance(_PROVING):
+        if decide([Question(edit.goal, givens)], _PROVING).verdict == "proved":
             return Repair(edit.message, formula(edit.goal), None if edit.given is None else formula(edit.given))
         if (proofs := proofs + 1) == _MOST_PROOFS:
             break

@@ -18,13 +18,14 @@ from derive.terms.domain import obligations
 from derive.terms.term import Term
 from derive.workers.pool import Pool, WorkerLost
 
-from ..claims.answering import Question
-from ..decide import tasks
 from ..decide.consistency import Hypotheses, examine
+from ..decide.loop import Question
+from ..decide.schedules import STEP_ALONE
 from ..repairs.nearest import repair
 from .context import with_domains
 from .illustrations import with_symbols
 from .run import check
+from .solver import proof_of
 
 if TYPE_CHECKING:
     from derive.authoring.document import Document
@@ -75,9 +76,9 @@ def _repair(outline: Outline, passage: Passage, link: Link, pool: Pool) -> Repai
 
     with suppress(WorkerLost):
         if link.repaired is None:
-            return None if link.repair else pool.submit(repair, Question(link.claim, givens(link.claim))).result()
+            return None if link.repair else pool.submit(repair, link.claim, givens(link.claim)).result()
         known = givens(link.repaired)
-        proof = pool.submit(tasks.proof_unless_false, link.repaired, known, (), link.by).result()
+        proof = pool.submit(proof_of, Question(link.repaired, known, rule=link.by), STEP_ALONE).result()
         if proof and not proof.cited and not pool.submit(examine, Hypotheses(known)).result().conflict:
             return Repair("", formula(link.repaired))
     if link.repaired is not None:

@@ -19,7 +19,7 @@ from derive.terms.printing import text
 from derive.terms.sorts import is_number
 from derive.terms.term import Term, Var, subterms
 
-from ..decide.tasks import Proved
+from ..decide.proofs import Proved
 from .solver import Pending, Problem, Solver, distinct
 
 # Conditions that a step's proof will need again, and that are slow to prove.

@@ -24,7 +24,8 @@ from derive.terms.term import Term
 from ..decide.consistency import Consistency
 from ..decide.instances import instantiated, require_descent, require_unfixed
 from ..decide.library_search import in_general
-from ..decide.tasks import Proved, Theorems
+from ..decide.proofs import Proved
+from ..decide.schedules import STEP, STEP_ALONE, STEP_BY_THEOREM
 from .context import Context, LocalContext, Obligations, generalised
 from .solver import Pending, Problem, Solver, distinct
 
@@ -225,8 +226,9 @@ class Judgement:
         kind: Literal["step", "domain"] = "step" if goal == step.link.claim else "domain"
         label = f"{self.outline.name}: {step.outcome.label}"
         is_bundled = folder().resolve() in Path(self.outline.place.path).resolve().parents
-        theorems = Theorems(step.reason, not is_bundled) if kind == "step" else None
-        return self._solver.proof(Problem(label, kind, goal, known + derived, by, derived, theorems))
+        lemma = step.reason if kind == "step" else None
+        schedule = STEP_BY_THEOREM if lemma else STEP if kind == "step" and not is_bundled else STEP_ALONE
+        return self._solver.proof(Problem(label, kind, goal, known + derived, by, derived, lemma, schedule))
 
     def _attempt(self, step: Judged) -> Pending[Proved] | None:
         self._gather(step)

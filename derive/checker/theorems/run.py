@@ -15,12 +15,12 @@ from derive.report import FileReport, Finding, Report, TheoremReport
 from derive.workers.pool import TIMEOUT, Pool
 from derive.workers.protocol import Workers
 
-from ..decide import tasks
+from ..decide.proofs import Proved
 from .bounds import bound
 from .judge import Judgement, Lemma
 from .reporting import findings, suggestion, theorem_report
 from .scheduling import Judge
-from .solver import Problem, Solver
+from .solver import Problem, Solver, proof_of
 
 if TYPE_CHECKING:
     from derive.authoring.document import Document
@@ -102,7 +102,7 @@ def problems(theorem: Theorem, live: bool = False) -> list[Problem]:
 
     def answer(function: Callable[..., Any], *args: object) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(function(*args) if live else tasks.Proved() if function is tasks.proof_unless_false else None)
+        future.set_result(function(*args) if live else Proved() if function is proof_of else None)
         return future
 
     solver = Solver(answer)

@@ -12,9 +12,11 @@ from derive.report import Counterexample
 from derive.terms.term import Term
 from derive.workers.pool import WorkerLost
 
-from ..decide import tasks
+from ..decide import counterexamples, proofs
 from ..decide.consistency import Consistency, Hypotheses, examine
-from ..decide.tasks import Proved, Theorems
+from ..decide.loop import Question, decide
+from ..decide.proofs import Proved
+from ..decide.schedules import STEP_ALONE, Schedule
 
 T = TypeVar("T")
 Submit = Callable[..., Future[Any]]
@@ -30,7 +32,19 @@ class Problem:
     givens: tuple[Term, ...]
     by: str | None = None
     derived: tuple[Term, ...] = ()  # those of the givens that are earlier results, which the refuter never sees
-    theorems: Theorems | None = None
+    lemma: tuple[Term, str] | None = None  # the theorem after by=, for all values, and its title
+    schedule: Schedule = STEP_ALONE
+
+    @property
+    def question(self) -> Question:
+        hypotheses = tuple(given for given in self.givens if given not in self.derived)
+        # A rule falls back on the bundled theorem of the same name.
+        return Question(self.goal, self.givens, hypotheses, self.by, self.by, self.lemma)
+
+
+def proof_of(question: Question, schedule: Schedule) -> Proved | None:
+    """In a worker."""
+    return next(iter(decide([question], schedule).proofs), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,17 +95,16 @@ class Solver:
 
     def proof(self, problem: Problem) -> Pending[Proved]:
         self.problems.append(problem)
-        question = problem.goal, problem.givens, problem.derived, problem.by, problem.theorems
-        return Pending("prover", self._ask(tasks.proof_unless_false, *question))
+        return Pending("prover", self._ask(proof_of, problem.question, problem.schedule))
 
     def counterexample(self, goal: Term, givens: Iterable[Term]) -> Pending[Counterexample]:
-        return Pending("refuter", self._ask(tasks.counterexample, goal, distinct(givens)))
+        return Pending("refuter", self._ask(counterexamples.counterexample, goal, distinct(givens)))
 
     def undefined(self, goal: Term, givens: Iterable[Term]) -> Pending[Counterexample]:
-        return Pending("refuter", self._ask(tasks.undefined, goal, distinct(givens)))
+        return Pending("refuter", self._ask(counterexamples.undefined, goal, distinct(givens)))
 
     def unmet(self, givens: Iterable[Term]) -> Pending[tuple[Term, ...]]:
-        return Pending("prover", self._ask(tasks.unmet, distinct(givens)))
+        return Pending("prover", self._ask(proofs.unmet, distinct(givens)))
 
     def consistency(self, givens: Iterable[Term], conclusion: Term | None = None) -> Pending[Consistency]:
         return Pending("refuter", self._ask(examine, Hypotheses(distinct(givens), conclusion=conclusion)))

@@ -16,7 +16,7 @@ from typing import Literal
 State = Literal["intact", "edited", "foreign"]
 
 _WORDS = b"Written by derive, checksum %s. If you edit this file, derive will not replace it unless forced."
-_SEAL = re.compile(rb"(?:% |<!-- )" + re.escape(_WORDS) % rb"([0-9a-f]{16})" + rb"(?: -->)?\r?\n")
+_LINE = re.compile(rb"(?:% |<!-- )" + re.escape(_WORDS) % rb"([0-9a-f]{16})" + rb"(?: -->)?\r?\n")
 
 
 def _checksum(content: bytes) -> bytes:
@@ -36,7 +36,7 @@ def with_checksum(name: str, content: bytes) -> bytes:
 
 
 def state(content: bytes) -> State:
-    if not (seal := _SEAL.search(content)):
+    if not (line := _LINE.search(content)):
         return "foreign"
-    rest = content[: seal.start()] + content[seal.end() :]
-    return "intact" if _checksum(rest) == seal[1] else "edited"
+    rest = content[: line.start()] + content[line.end() :]
+    return "intact" if _checksum(rest) == line[1] else "edited"

@@ -16,8 +16,7 @@ from ..graphs import nodes as n
 from ..graphs.algebra import at
 from ..graphs.nodes import Node
 from ..work import meter
-from . import asymptotics as tails
-from . import smt
+from . import asymptotics, smt
 from .exact import Evaluation, binder, roughly
 
 Side = tuple[Fraction | None, Fraction | None]  # None: no end
@@ -144,10 +143,10 @@ class _Maximum:
 
     def _far_out(self, side: Side) -> Real | None:
         (low, high), x = side, self.xs[0]
-        if high is None and low is not None and low >= tails.NEAREST:
-            return tails.values(self.body, x, low)
-        if low is None and high is not None and -high >= tails.NEAREST:
-            return tails.values(at(self.body, x, -x), x, -high)
+        if high is None and low is not None and low >= asymptotics.NEAREST:
+            return asymptotics.values(self.body, x, low)
+        if low is None and high is not None and -high >= asymptotics.NEAREST:
+            return asymptotics.values(at(self.body, x, -x), x, -high)
         return None
 
     def bounds(self) -> Real:
@@ -210,6 +209,6 @@ def bounded(node: Node, outer: Evaluation) -> bool | None:
         x = node.bound[0]
         for direction in (x, -x):
             guard, body = (at(part, x, direction) for part in closed.args[:2])
-            if tails.grows(n.ite(guard, body, n.ZERO), x):
+            if asymptotics.grows(n.ite(guard, body, n.ZERO), x):
                 return False
     return True if reals.is_finite(_bounds(node, outer, only_bound=True).hi) else None

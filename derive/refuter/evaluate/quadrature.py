@@ -24,7 +24,7 @@ from ..graphs import nodes as n
 from ..graphs.algebra import affine, at, breakpoints, expand, rebuild, substitution, walk
 from ..graphs.nodes import ABOVE, BELOW, FALSE, TRUE, Node
 from ..work import meter
-from . import asymptotics as tails
+from . import asymptotics
 from .exact import Evaluation, binder, roughly
 
 _ORDER = 8
@@ -122,12 +122,12 @@ def _taylor(body: Node, x: Node, centre: Any, there: Evaluation) -> list[Any]:
 
 def _segment(body: Node, x: Node, low: Fraction, high: Fraction | None, outer: Evaluation) -> Real:
     if high is None:
-        return (tails.integral(body, x, low) if low >= tails.NEAREST else None) or LINE
+        return (asymptotics.integral(body, x, low) if low >= asymptotics.NEAREST else None) or LINE
     span = Real(Real.of(low).lo, Real.of(high).hi)
     there = outer.within({x: span})
     crude = there.number(body) * Real.of(high - low)
-    if not low and not crude.is_bounded and high * tails.NEAREST <= 1:
-        return tails.integral(_inverted(body, x), x, 1 / high) or LINE
+    if not low and not crude.is_bounded and high * asymptotics.NEAREST <= 1:
+        return asymptotics.integral(_inverted(body, x), x, 1 / high) or LINE
     try:
         radius = Real.of((high - low) / 2).ball()
         coefficients = _taylor(body, x, Real.of((low + high) / 2).ball(), there)[:_ORDER]
@@ -208,7 +208,7 @@ def integrable(node: Node, outer: Evaluation) -> bool | None:
         return None
     if parts is None:
         return None
-    if any(tails.diverges(body if infinite else _inverted(body, x), x) for body, infinite in parts):
+    if any(asymptotics.diverges(body if infinite else _inverted(body, x), x) for body, infinite in parts):
         return False
     return True if _adaptive(parts, x, outer, any_bound=True).is_bounded else None
 

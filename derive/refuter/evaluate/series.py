@@ -11,7 +11,7 @@ from ..graphs import nodes as n
 from ..graphs.algebra import at, substitution, walk
 from ..graphs.derivatives import regular, slope
 from ..graphs.nodes import Node
-from . import asymptotics as tails
+from . import asymptotics
 from .exact import Evaluation, binder
 
 _ONE_BY_ONE = 2000
@@ -59,9 +59,9 @@ def _alternating(body: Node, x: Node, start: int) -> Real | None:
     size = substitution(signs)(body)
     if substitution(dict.fromkeys(signs, -n.ONE))(body) is not -size:
         return None
-    smooth = tails.sign(n.ite(regular(size, x), n.ONE, n.ZERO), x, start) == 1
-    limit = tails.limit(size, x)
-    if not (smooth and tails.sign(slope(size, x), x, start) and limit and limit.integer == 0):
+    smooth = asymptotics.sign(n.ite(regular(size, x), n.ONE, n.ZERO), x, start) == 1
+    limit = asymptotics.limit(size, x)
+    if not (smooth and asymptotics.sign(slope(size, x), x, start) and limit and limit.integer == 0):
         return None
     return reals.hull(ZERO, Evaluation().number(at(body, x, n.num(start))))
 
@@ -74,7 +74,7 @@ def _series(node: Node, outer: Evaluation, *, roughly: bool) -> Real | None:
     (x,), body = closed.bound, closed.args[0]
     head, done, best = ZERO, low, None
     for start in (max(low, 0) + offset for offset in _STARTS):
-        rest = tails.total(body, x, start) or _alternating(body, x, start)
+        rest = asymptotics.total(body, x, start) or _alternating(body, x, start)
         if rest is not None:
             if roughly:
                 return LINE
@@ -82,7 +82,7 @@ def _series(node: Node, outer: Evaluation, *, roughly: bool) -> Real | None:
             best = head + rest
             if best.is_bounded and (rest - rest).hi <= (abs(best) * _CLOSE).lo:
                 break
-    if best is None and roughly and any(tails.total(body, x, 10**digits) for digits in (9, 60)):
+    if best is None and roughly and any(asymptotics.total(body, x, 10**digits) for digits in (9, 60)):
         return LINE
     return best
 
@@ -97,7 +97,7 @@ def _apart(a: Node, x: Node) -> bool:
     signs = [part for part in walk(a, within=x.mask) if part.op == "pow" and part.args[0] is n.num(-1)]
     if not signs or any(part.args[1] is not x for part in signs):
         return False
-    even, odd = (tails.limit(substitution(dict.fromkeys(signs, value))(a), x) for value in (n.ONE, -n.ONE))
+    even, odd = (asymptotics.limit(substitution(dict.fromkeys(signs, value))(a), x) for value in (n.ONE, -n.ONE))
     return bool(even and odd and reals.equal(even, odd) is False)
 
 
@@ -125,17 +125,17 @@ def summable(node: Node, outer: Evaluation) -> bool | None:
     if _series(closed, outer, roughly=True):
         return True
     size = _size(body)
-    limit = tails.limit(size, x)
-    return False if tails.diverges(body, x) or tails.grows(size, x) or (limit and limit.lo > 0) else None
+    limit = asymptotics.limit(size, x)
+    return False if asymptotics.diverges(body, x) or asymptotics.grows(size, x) or (limit and limit.lo > 0) else None
 
 
 @binder("limit", "converges")
 def limit(node: Node, outer: Evaluation) -> Real | bool | None:
     closed = outer.pinned(node)
-    value = closed and tails.limit(closed.args[0], closed.bound[0])
+    value = closed and asymptotics.limit(closed.args[0], closed.bound[0])
     if node.op == "limit":
         return value or LINE
     if closed is None or value is not None:
         return None if closed is None else True
     (x,), body = closed.bound, closed.args[0]
-    return False if tails.grows(_size(body), x) or _apart(body, x) else None
+    return False if asymptotics.grows(_size(body), x) or _apart(body, x) else None

@@ -316,3 +316,12 @@ def test_only_a_stated_bound_lets_an_upper_limit_be_zero(verdicts):
 def test_what_holds_only_of_numbers_or_of_the_constants_is_not_proved(verdicts, source):
     (verdict,) = verdicts(source)
     assert verdict != "proved"
+
+
+def test_a_bundled_theorem_proves_a_step_as_it_does_a_claim(check):
+    givens = [r"X_1, \dots, X_n \text{ i.i.d.}", r"\mathbb{E}[X_i] = 0", r"|X_i| \le b", "b > 0", "t > 0"]
+    givens += [r"\mathbb{E}[X_i^2] \le v", "v > 0"]
+    bound = r"\mathbb{P}(\sum_{i=1}^n X_i \ge t) \le \exp(-\frac{t^2}{2 (n v + b t / 3)})"
+    (step,) = steps(check("".join(f"<!-- derive: given {given} -->\n" for given in givens) + f"Then $${bound}$$"))
+    assert (step.verdict, step.by) == ("proved", answer_text(bound, givens)[0].by)
+    assert "Bernstein" in step.by

@@ -1,4 +1,4 @@
-"""What runs in a worker. The prover is not trusted: its `Fact` is matched against the question here."""
+"""Asking the prover. It is not trusted: its `Fact` is matched against the question here."""
 
 from __future__ import annotations
 
@@ -6,13 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from derive.report import Counterexample
 from derive.terms.term import Term
 
 if TYPE_CHECKING:
     from derive.kernel import Fact
-
-QUICK = 0.25  # an effort that settles nearly every step
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,14 +22,6 @@ class Proved:
     axioms: frozenset[str] = frozenset()
     lemmas: frozenset[str] = frozenset()
     cited: frozenset[str] = frozenset()  # titles
-
-
-@dataclass(frozen=True, slots=True)
-class Theorems:
-    """The theorems that a step may use at values of the prover's choice."""
-
-    named: tuple[Term, str] | None = None  # the one after by=, for all values, and its title
-    bundled: bool = False  # those of the index. Never for a bundled proof, which they may rest on
 
 
 def proof(goal: Term, givens: Sequence[Term], by: str | None, effort: float = 1.0) -> Proved | None:
@@ -61,42 +50,8 @@ def checked(fact: Fact, goal: Term, givens: Sequence[Term]) -> Proved:
     return Proved(fact.hyps, axioms=fact.axioms, lemmas=fact.lemmas, cited=frozenset(map(title_of, fact.cited)))
 
 
-def proof_unless_false(
-    goal: Term, givens: Sequence[Term], derived: Sequence[Term], by: str | None, theorems: Theorems | None = None
-) -> Proved | None:
-    """A failing search is slow and a plain counterexample is quick, so look for one before searching in earnest."""
-    from derive.refuter import refute
-
-    from .library_search import appeal, through
-
-    if theorems and theorems.named and (found := through(*theorems.named, goal, givens, 1.0)):
-        return found
-    if found := proof(goal, givens, by, QUICK):
-        return found
-    hypotheses = [given for given in givens if given not in derived]
-    if refute(goal, hypotheses, effort=QUICK):
-        return None
-    # A rule falls back on the theorem of the same name.
-    bundled = theorems and theorems.bundled and not theorems.named
-    return (appeal(goal, givens, by, 1.0) if bundled else None) or proof(goal, givens, by)
-
-
 def unmet(givens: Sequence[Term]) -> tuple[Term, ...]:
     """The premises of the applied theorems among the givens that the prover cannot show."""
     from derive.prover.premises import conclusions
 
     return tuple(conclusions(givens, 1.0)[1])
-
-
-def counterexample(goal: Term, givens: Sequence[Term]) -> Counterexample | None:
-    from derive.refuter import refute
-
-    witness = refute(goal, givens)
-    return None if witness is None else witness.counterexample()
-
-
-def undefined(goal: Term, givens: Sequence[Term]) -> Counterexample | None:
-    from derive.refuter import find_undefined
-
-    witness = find_undefined(goal, givens)
-    return None if witness is None else witness.counterexample()
