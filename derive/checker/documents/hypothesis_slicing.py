@@ -1,4 +1,7 @@
-"""Hypotheses about other unknowns can drown the search for a counterexample. So they are met apart from it."""
+"""Finding a counterexample among few hypotheses, and then values for the other unknowns that meet the rest.
+
+With every hypothesis at once, the search has too many unknowns to succeed.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""What the formula itself offers to excuse a counterexample. What the prose offers is in `scope`."""
+"""What an author may have left unsaid, such as that numbers are rounded or that a constant is positive.
+
+If the step holds under such an assumption, its counterexample gets a doubt. Doubts from the prose are in `scoping`.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What holds at each link of a document, and what has lapsed but may still be meant."""
+"""The hypotheses in force at each link. One whose section or sentence has ended remains as a doubt."""
 
 from __future__ import annotations
 

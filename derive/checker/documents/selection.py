@@ -1,4 +1,4 @@
-"""Of all that is in scope, the part that bears on one link: whatever is tied to it through shared symbols."""
+"""The hypotheses that matter to one link: those that share a symbol with it, or with another that matters."""
 
 from __future__ import annotations
 
