@@ -6,7 +6,7 @@ import sys
 
 from derive.kernel import index
 
-from .library import entry_of, rebuild, sources
+from .engine.library import entry_of, rebuild, sources
 from .script import ScriptError
 
 

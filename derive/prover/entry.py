@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from derive.kernel import Fact, assume
 from derive.terms.term import Term, subterms
 
-from .context import Context, ExhaustedError, Move, Search
-from .lipschitz import is_lipschitz_bound, states_lipschitz
+from .engine.context import Context, ExhaustedError, Move, Search
+from .engine.syntax import LEAVES, plain
+from .procedures.lipschitz import is_lipschitz_bound, states_lipschitz
 from .rules import RULES
 from .search import search
-from .syntax import LEAVES, plain
 
 _WORK = 600
 _FOR_RULES, _FOR_HARD_QUESTIONS = 0.04, 0.2  # with less effort these would only start, and not finish

@@ -21,10 +21,10 @@ from derive.terms.printing import text
 from derive.terms.sorts import INT, Sort
 from derive.terms.term import Like, Term, Var, as_term
 
-from .almost import almost
-from .context import Context, Scope, Search
-from .equality import congruent
-from .library import SOURCES, Argument, Lemma, conditions_of, instance
+from .engine.context import Context, Search, Subproof
+from .engine.equality import congruent
+from .engine.library import SOURCES, Argument, Lemma, conditions_of, instance
+from .procedures.almost import almost
 from .rules import RULES
 from .search import search
 
@@ -38,7 +38,7 @@ class ScriptError(Exception):
 class Script:
     def __init__(self, variables: Sequence[Var]) -> None:
         self.context = Context(Search(search, _WORK), tuple(variables))
-        self._obtained: list[Scope] = []
+        self._obtained: list[Subproof] = []
         self._last: Fact | None = None
 
     def know(self, fact: Fact) -> Fact:
@@ -97,7 +97,7 @@ class Script:
         return scope.x
 
     @contextmanager
-    def _within(self, scope: Scope) -> Iterator[Term]:
+    def _within(self, scope: Subproof) -> Iterator[Term]:
         outer, obtained = self.context, self._obtained
         self.context, self._obtained = scope.context, []
         yield scope.x

@@ -13,20 +13,20 @@ from derive.terms.definitions import DEFINITIONS, space_of, unfold
 from derive.terms.sorts import PROP, Fun, is_number
 from derive.terms.term import Term, Var
 
-from .almost import almost
-from .arithmetic import about, guards, settle, unknowns
-from .bounds import bounded_above
-from .context import Context, Method, negation
-from .derivatives import differentiable, has_derivative
-from .descent import compare
-from .equality import follows
-from .integrability import integrable_fact
-from .laws import absolutely_continuous, finite_divergence, probability
-from .library import UnavailableError, infer, instance
-from .lipschitz import lipschitz_fact
-from .matching import patterns
+from .engine.context import Context, Method, negation
+from .engine.equality import follows
+from .engine.instantiation import patterns
+from .engine.library import UnavailableError, infer, instance
+from .engine.witnesses import witnesses
+from .procedures.almost import almost
+from .procedures.comparison.descent import compare
+from .procedures.derivatives import differentiable, has_derivative
+from .procedures.finiteness.bounds import bounded_above
+from .procedures.finiteness.integrability import integrable_fact
+from .procedures.laws import absolutely_continuous, finite_divergence, probability
+from .procedures.lipschitz import lipschitz_fact
 from .rules import ATOMS as RULE_ATOMS
-from .witnesses import witnesses
+from .tactics.arithmetic import about, guards, settle, unknowns
 
 _DEEPEST = 40
 

@@ -9,7 +9,7 @@ from small_models import Model
 
 from derive.kernel import AXIOMS, KernelError, assume, modus_ponens
 from derive.prover import prove
-from derive.prover.library import instance
+from derive.prover.engine.library import instance
 from derive.terms.build import COUNTING, FALSE, TRUE, between, eq, image, indicator, ite, weight
 from derive.terms.definitions import bernoulli, ne, sign
 from derive.terms.functions import cos, sin

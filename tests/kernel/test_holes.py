@@ -8,8 +8,9 @@ import pytest
 import derive
 from derive.checker.claims.answering import ClaimQuestion, answer
 from derive.kernel import arithmetic, assume
-from derive.prover import library, prove
-from derive.prover.library import instance
+from derive.prover import prove
+from derive.prover.engine import library
+from derive.prover.engine.library import instance
 from derive.terms import definitions as d
 from derive.terms.build import (
     FALSE,

@@ -12,13 +12,13 @@ from small_models import Model, OutOfReach, counterexample
 import derive
 from derive.kernel import AXIOMS, KernelError, assume, axiom, cite, conjoin, index, label
 from derive.prover import statement_of
-from derive.prover.library import conditions_of
+from derive.prover.engine.library import conditions_of
 from derive.terms.build import FALSE, TRUE, implies
 
 REBUILD = """
 import json
 from derive.kernel import index
-from derive.prover.library import rebuild
+from derive.prover.engine.library import rebuild
 print(json.dumps({name: index.entry(*item) for name, item in rebuild().items()}))
 """
 STALE = "run `python -m derive.prover`"

@@ -4,7 +4,7 @@ import pytest
 
 from derive.kernel import normal
 from derive.prover import prove
-from derive.prover.library import proved, statement_of
+from derive.prover.engine.library import proved, statement_of
 from derive.reader import read_claim
 from derive.terms.domain import obligations
 

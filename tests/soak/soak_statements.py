@@ -9,7 +9,7 @@ from soak_laws import Laws
 
 from derive.checker.theorems.context import with_domains
 from derive.kernel import AXIOMS, index
-from derive.prover.library import conditions_of, statement_of
+from derive.prover.engine.library import conditions_of, statement_of
 from derive.terms.build import conj, implies
 from derive.terms.domain import obligations
 from derive.terms.sorts import INT, REAL, SortError

@@ -11,7 +11,7 @@ for _module in (
     "samples",
     "convexity",
     "information",
-    "tails",
+    "markov",
     "concentration",
     "analysis",
     "discrete",

@@ -8,7 +8,7 @@ from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var, lam
 
-from ..equality import follows
+from ..engine.equality import follows
 from ..script import Script, lemma, routine
 from .integrals import fn, mean, surely
 from .letters import D, F, a, b, c, f, mu, n, phi, psi, t, x

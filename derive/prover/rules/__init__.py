@@ -11,10 +11,10 @@ from .hoeffding import hoeffding
 from .independence import exchange, independence
 from .information import change_of_measure
 from .jensen import jensen
-from .probability.tails import hoeffding_sample
+from .markov import markov, tail_integral
+from .probability.deviations import hoeffding_sample
 from .products import exponentials, factorwise
 from .rule import Rule, by_name
-from .tails import markov, tail_integral
 from .taylor import taylor
 
 __all__ = ["ATOMS", "MOVES", "RULES", "Rule"]

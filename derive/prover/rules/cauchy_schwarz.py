@@ -10,11 +10,10 @@ from derive.terms.build import ONE
 from derive.terms.definitions import dot, over
 from derive.terms.term import Term, abstract
 
-from ..algebra import small_power
-from ..arithmetic import unknowns
-from ..context import Context
-from ..linear import Batches
-from ..syntax import domain, leaves, surface, unique
+from ..engine.algebra import small_power
+from ..engine.context import Batches, Context
+from ..engine.syntax import domain, leaves, surface, unique
+from ..tactics.arithmetic import unknowns
 
 
 def cauchy_schwarz(context: Context, goal: Term) -> Batches:

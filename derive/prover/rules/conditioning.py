@@ -8,10 +8,10 @@ from derive.kernel import Fact, same
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import App, Term, lam, subterms
 
-from ..context import Context
-from ..coordinates import replacement
-from ..linear import Batches, singled_out
-from ..syntax import integrand, leaves, plain, remembered, replace, surface, unique
+from ..engine.context import Batches, Context
+from ..engine.syntax import integrand, leaves, plain, remembered, replace, surface, unique
+from ..procedures.comparison.linear import singled_out
+from ..procedures.coordinates import replacement
 
 
 @remembered

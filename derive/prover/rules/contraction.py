@@ -10,12 +10,12 @@ from derive.terms.definitions import iid, rademacher, space_of
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var, abstract, lam
 
-from ..algebra import expand, tidy, times
-from ..context import Context
-from ..linear import Batches, parts_of
-from ..lipschitz import states_lipschitz
-from ..syntax import factors, likely_sign, mentions, plain, replace
-from ..variables import families, outcome
+from ..engine.algebra import expand, tidy, times
+from ..engine.context import Batches, Context
+from ..engine.syntax import factors, likely_sign, mentions, plain, replace
+from ..procedures.comparison.linear import parts_of
+from ..procedures.lipschitz import states_lipschitz
+from ..procedures.variables import families, outcome
 
 
 def _signs(context: Context, mu: Term) -> tuple[Term, str, tuple[Term, ...]] | None:

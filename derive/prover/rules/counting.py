@@ -7,9 +7,8 @@ from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term
 
-from ..context import Context
-from ..linear import Batches
-from ..syntax import surface
+from ..engine.context import Batches, Context
+from ..engine.syntax import surface
 
 
 def some_term(context: Context, goal: Term) -> Batches:

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, same
-from derive.terms.build import ONE, ZERO, between, integral, sum_
+from derive.terms.build import between, integral, sum_
 from derive.terms.definitions import space_of
-from derive.terms.sorts import INT, is_number
+from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
-from ..algebra import expand, tidy, total
-from ..almost import almost
-from ..arithmetic import about, connected
-from ..context import Context
-from ..linear import Batches
-from ..syntax import constant_part, likely_sign, mentions, polarities, replace, surface, unique
-from ..variables import subscripts
-from .tails import rare_events
+from ..engine.algebra import expand, tidy, total
+from ..engine.context import Batches, Context
+from ..engine.syntax import constant_part, likely_sign, mentions, polarities, replace
+from ..procedures.almost import almost
+from ..procedures.finiteness.ranges import value_range
+from .markov import rare_events
 
 
 def hoeffding(context: Context, goal: Term) -> Batches:
@@ -56,32 +54,3 @@ def sample_tail(context: Context, mu: Term, sample: Var, event: Term) -> Fact | 
     each = constant_part(mean)
     excess = tidy(level - (sum_(1, n, mean) if each is None else n * each))
     return context.apply("hoeffding", n, laws, f, low, high, excess)
-
-
-def value_range(context: Context, value: Term, varying: set[Var]) -> tuple[Term, Term] | None:
-    """The tightest bounds on the value among the constants that the facts about it mention."""
-    context = about(context, value <= 0)
-    props = [fact.prop for fact in connected(context.facts, value <= 0, far=False)]
-    sides = [
-        side
-        for prop in props
-        for part in surface(prop)
-        if part.op in ("le", "lt", "eq") and is_number(part.args[0].sort) and not part.free.isdisjoint(varying)
-        for side in part.args
-        if side.free.isdisjoint(varying) and not any(other.sort == INT and other in varying for other in part.args)
-    ]
-    sides += [term for term in surface(value) if is_number(term.sort) and term.free.isdisjoint(varying)]
-    indices = frozenset().union(*(index.free for index in subscripts(value)))
-    sides = [side for side in sides if side.sort != INT or side.free.isdisjoint(indices)]
-    options = unique([*sides, ZERO, ONE, *(-side for side in sides)])
-    context = context.arithmetic_only()
-    ends = []
-    for sign in (-1, 1):
-        valid = [end for end in options if context.prove(sign * value <= sign * end)]
-        if not valid:
-            return None
-        best = valid[0]
-        for end in valid[1:]:
-            best = end if context.prove(sign * end <= sign * best) else best
-        ends.append(best)
-    return ends[0], ends[1]

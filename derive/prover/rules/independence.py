@@ -8,11 +8,11 @@ from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import App, Term, Var, abstract, subterms
 
-from ..algebra import Part, expand
-from ..context import Context
-from ..equality import follows
-from ..linear import Batches, expanded, expansion
-from ..syntax import leaves, mentions, plain, replace, unique
+from ..engine.algebra import Part, expand
+from ..engine.context import Batches, Context
+from ..engine.equality import follows
+from ..engine.syntax import leaves, mentions, plain, replace, unique
+from ..procedures.comparison.linear import expanded, expansion
 
 
 def exchange(context: Context, goal: Term) -> Batches:

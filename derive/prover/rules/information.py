@@ -6,10 +6,9 @@ from derive.kernel import same
 from derive.terms.definitions import space_of
 from derive.terms.term import Term, abstract
 
-from ..context import Context
-from ..linear import Batches
-from ..relating import bounded_leaves
-from ..syntax import leaves, surface, unique
+from ..engine.context import Batches, Context
+from ..engine.syntax import leaves, surface, unique
+from ..procedures.comparison.relating import bounded_leaves
 
 
 def change_of_measure(context: Context, goal: Term) -> Batches:

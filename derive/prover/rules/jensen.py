@@ -10,10 +10,9 @@ from derive.terms.definitions import over, space_of
 from derive.terms.functions import FUNCTIONS
 from derive.terms.term import App, Term, abstract
 
-from ..algebra import expand, small_power
-from ..context import Context
-from ..linear import Batches
-from ..syntax import leaves, mentions, surface
+from ..engine.algebra import expand, small_power
+from ..engine.context import Batches, Context
+from ..engine.syntax import leaves, mentions, surface
 
 
 def _curve(context: Context, term: Term) -> tuple[str, tuple[Term, ...], Term] | None:

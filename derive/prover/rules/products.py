@@ -9,10 +9,9 @@ from derive.terms.build import between
 from derive.terms.sorts import INT
 from derive.terms.term import Term, rebuild
 
-from ..context import Context
-from ..library import instance
-from ..linear import Batches
-from ..syntax import domain, polarities, replace
+from ..engine.context import Batches, Context
+from ..engine.library import instance
+from ..engine.syntax import domain, polarities, replace
 
 
 def exponentials(context: Context, goal: Term) -> Batches:

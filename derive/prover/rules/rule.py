@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..context import Move
+from ..engine.context import Move
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,11 +8,10 @@ from derive.kernel import same
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract
 
-from ..context import Context
-from ..library import instance
-from ..linear import Batches
-from ..matching import patterns
-from ..syntax import surface
+from ..engine.context import Batches, Context
+from ..engine.instantiation import patterns
+from ..engine.library import instance
+from ..engine.syntax import surface
 
 
 def _derivatives(context: Context) -> Iterator[tuple[str, int, Term, Term]]:

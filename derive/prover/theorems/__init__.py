@@ -16,15 +16,15 @@ from derive.terms.build import ZERO, conjuncts
 from derive.terms.sorts import Sort, Space
 from derive.terms.term import Term, subterms
 
-from ..algebra import total
-from ..context import Context, ExhaustedError, Search
-from ..linear import Batches, parts_of
+from ..engine.algebra import total
+from ..engine.context import Batches, Context, ExhaustedError, Search
+from ..engine.matching import Guess, atoms, from_givens, from_goal, size
+from ..engine.syntax import leaves, plain
 from ..premises import conclusions, others
+from ..procedures.comparison.linear import parts_of
+from ..procedures.variables import Family
 from ..rules import MOVES
 from ..search import search
-from ..syntax import leaves, plain
-from ..variables import Family
-from .recognising import Guess, atoms, from_givens, from_goal, size
 from .statement import Statement, routinely
 from .tails import is_tail, laws, tail_bounds
 

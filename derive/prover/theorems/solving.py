@@ -10,14 +10,14 @@ from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL, Fun, Sort, fits, is_number
 from derive.terms.term import Term, Var, abstract, lam, spine, substitute
 
-from ..algebra import small_power, tidy, total
-from ..almost import almost
-from ..arithmetic import about, connected
-from ..context import Context
-from ..roots import root, square
+from ..engine.algebra import small_power, tidy, total
+from ..engine.context import Context
+from ..engine.matching import Guess, bound, unknowns
+from ..engine.roots import root, square
+from ..engine.syntax import RELATIONS, constant_part, plain, surface, unique
+from ..procedures.almost import almost
 from ..rules.probability.evaluation import summed
-from ..syntax import RELATIONS, constant_part, plain, surface, unique
-from .recognising import Guess, bound, unknowns
+from ..tactics.arithmetic import about, connected
 
 
 def solved(pattern: Term, target: Term, x: Var) -> Term | None:

@@ -11,10 +11,10 @@ from derive.terms.build import ZERO, conjuncts
 from derive.terms.sorts import INT, Fun, Measure, Sort, Space, is_number
 from derive.terms.term import Lam, Term, Var, subterms
 
-from ..context import Context, ExhaustedError, made_plain
-from ..matching import match
+from ..engine.context import Context, ExhaustedError, made_plain
+from ..engine.instantiation import match
+from ..engine.matching import UNKNOWN, Guess, atoms, bound, size, unknowns
 from ..premises import all_of
-from .recognising import UNKNOWN, Guess, atoms, bound, size, unknowns
 from .solving import constant, from_bounds, from_hints
 
 _ROUTINE = 40

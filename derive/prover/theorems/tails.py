@@ -11,16 +11,15 @@ from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, fresh
 
-from ..algebra import Part, tidy, times, total
-from ..context import Context
-from ..equality import follows
-from ..linear import Batches
+from ..engine.algebra import Part, tidy, times, total
+from ..engine.context import Batches, Context
+from ..engine.equality import follows
+from ..engine.matching import Guess, unknowns
+from ..engine.syntax import leaves, likely_sign, surface
+from ..procedures.variables import Family, families, monomials
+from ..rules.probability.deviations import bounding, by_cases, by_chebyshev, evaluated
 from ..rules.probability.evaluation import has_mean, summed
-from ..rules.probability.tails import bounding, by_cases, by_chebyshev, evaluated
-from ..syntax import leaves, likely_sign, surface
-from ..variables import Family, families, monomials
 from .marginals import law_of_sample, on_sample, pulled_back
-from .recognising import Guess, unknowns
 from .statement import Statement, routinely
 
 

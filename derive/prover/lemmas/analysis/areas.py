@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.prover.asymptotic import Curve, approaches, gaussian_tail
+from derive.prover.engine.asymptotic import Curve, approaches, gaussian_tail
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import LEBESGUE, ONE, PI, between, conj, eq, every, floor, has_deriv, implies, ite, max_, min_
 from derive.terms.definitions import restricted, some
@@ -11,7 +11,7 @@ from derive.terms.sorts import INT, PROP, REAL
 from derive.terms.term import Term, Var, lam
 
 from ..letters import L, M, a, b, c, phi, psi, t, x, y
-from ..tails import beyond
+from ..markov import beyond
 from .elementary import chi
 from .gaussian import hump
 from .improper import area, curve, finite, has_area, times

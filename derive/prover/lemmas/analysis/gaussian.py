@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.prover.asymptotic import Curve
+from derive.prover.engine.asymptotic import Curve
 from derive.prover.script import Script, lemma
 from derive.terms.build import LEBESGUE, ONE, PI, eq, has_deriv
 from derive.terms.functions import exp, sqrt

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.prover.asymptotic import Curve, approaches, onwards
+from derive.prover.engine.asymptotic import Curve, approaches, onwards
 from derive.prover.script import Script, lemma
 from derive.terms.build import LEBESGUE, eq, every, floor, has_deriv, integrable, integral, max_
 from derive.terms.definitions import differentiable, restricted, some
@@ -11,7 +11,7 @@ from derive.terms.sorts import INT, REAL
 from derive.terms.term import Like, Term, lam
 
 from ..letters import L, M, N, a, b, c, phi, psi
-from ..tails import beyond
+from ..markov import beyond
 
 
 def curve(f: Curve) -> Term:

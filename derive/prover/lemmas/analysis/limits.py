@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from derive.kernel import Fact
-from derive.prover.asymptotic import Curve, approaches, eventually, grows, onwards
+from derive.prover.engine.asymptotic import Curve, approaches, eventually, grows, onwards
 from derive.prover.script import Script, lemma
 from derive.terms.build import conj, eq, every, floor, implies, max_, min_
 from derive.terms.definitions import ne, some, tends

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.prover.equality import follows
+from derive.prover.engine.equality import follows
 from derive.prover.script import Script, lemma
 from derive.terms.build import ONE, between, eq, implies, sum_
 from derive.terms.definitions import binomial, factorial

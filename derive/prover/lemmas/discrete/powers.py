@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.prover.equality import follows
+from derive.prover.engine.equality import follows
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import between, conj, eq, implies
 from derive.terms.definitions import ne

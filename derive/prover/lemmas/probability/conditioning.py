@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, same
-from derive.prover.equality import follows
+from derive.prover.engine.equality import follows
+from derive.prover.engine.syntax import plain, replace
 from derive.prover.script import Script, lemma
-from derive.prover.syntax import plain, replace
 from derive.terms.build import FALSE, TRUE, ZERO, ae, between, eq, every, integrable, integral, product, sum_
 from derive.terms.definitions import in_range, is_probability, ne, over, some, update
 from derive.terms.operators import A

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from derive.kernel import Fact
-from derive.prover.equality import follows
+from derive.prover.engine.equality import follows
 from derive.prover.script import Script, lemma
 from derive.terms.build import conj, eq, implies, integrable, integral, sum_
 from derive.terms.definitions import in_range

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from derive.kernel import conjoin, separate
-from derive.prover.equality import follows, symmetric, transport
+from derive.prover.engine.equality import follows, symmetric, transport
 from derive.prover.script import Script, lemma
 from derive.terms.build import (
     ae,

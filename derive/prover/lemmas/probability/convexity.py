@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.prover.equality import follows
+from derive.prover.engine.equality import follows
 from derive.prover.script import Script, lemma
 from derive.terms.build import between, conj, eq, every, has_deriv, implies, integrable, integral, sup
 from derive.terms.definitions import bounded_above, dot, exists, in_range, is_probability, norm

@@ -15,7 +15,7 @@ from derive.terms.term import Term, Var, lam
 
 from ..integrals import fn, surely
 from ..letters import events, f, m, mu, n, p, phi, psi
-from ..tails import antiderivative, beyond
+from ..markov import antiderivative, beyond
 
 state = partial(routine, __name__)
 law = is_probability(mu)

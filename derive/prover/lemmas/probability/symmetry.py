@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from derive.prover.equality import follows
+from derive.prover.engine.equality import follows
 from derive.prover.script import Script, lemma
 from derive.terms.build import between, eq, every, implies, integral, ite
 from derive.terms.definitions import iid, is_probability, over, rademacher, update

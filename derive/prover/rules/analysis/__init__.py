@@ -1,6 +1,6 @@
 """Rules for real analysis in one variable."""
 
-from derive.prover.context import Method
+from derive.prover.engine.context import Method
 
 from ..rule import Rule
 from . import densities, moves

@@ -12,8 +12,8 @@ from itertools import permutations
 from math import gcd, lcm
 
 from derive.kernel import Fact, normal, polynomial, restate, same
-from derive.prover.equality import congruent, follows, symmetric, transport
-from derive.prover.library import instance
+from derive.prover.engine.equality import congruent, follows, symmetric, transport
+from derive.prover.engine.library import instance
 from derive.terms.build import ONE, PI, TRUE, ZERO, eq, max_, mul
 from derive.terms.functions import sqrt
 from derive.terms.sorts import INT

@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import islice
 
 from derive.kernel import Fact, conjoin, discharge, generalize, normal, polynomial, separate
-from derive.prover.equality import follows
-from derive.prover.library import infer, instance
-from derive.prover.syntax import leaves
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import infer, instance
+from derive.prover.engine.syntax import leaves
 from derive.terms.build import LEBESGUE, ONE
 from derive.terms.functions import exp
 from derive.terms.term import Term, abstract

@@ -5,11 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel import Fact, restate, separate
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.library import available, infer, instance
-from derive.prover.linear import Batches
-from derive.prover.syntax import integrand, plain, replace
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import available, infer, instance
+from derive.prover.engine.syntax import integrand, plain, replace
 from derive.terms.build import LEBESGUE, ZERO, conj, conjuncts, eq, integrable, integral
 from derive.terms.definitions import unfold
 from derive.terms.sorts import REAL

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, assume, discharge, generalize, normal, separate
-from derive.prover.derivatives import differentiate
-from derive.prover.equality import follows, transport
-from derive.prover.library import infer, instance
-from derive.prover.syntax import plain, surface
+from derive.prover.engine.equality import follows, transport
+from derive.prover.engine.library import infer, instance
+from derive.prover.engine.syntax import plain, surface
+from derive.prover.procedures.derivatives import differentiate
 from derive.terms.build import LEBESGUE, ONE, eq, has_deriv, ite, min_
 from derive.terms.definitions import ne
 from derive.terms.sorts import REAL, Fun

@@ -10,8 +10,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from derive.kernel import Fact, discharge, generalize, normal, polynomial, same
-from derive.prover.algebra import tidy
-from derive.prover.library import infer, instance
+from derive.prover.engine.algebra import tidy
+from derive.prover.engine.library import infer, instance
 from derive.terms.build import ONE, ZERO, add, max_, mul
 from derive.terms.functions import exp, log
 from derive.terms.term import Like, Op, Term, Var, abstract, rebuild

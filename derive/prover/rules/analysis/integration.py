@@ -9,11 +9,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.kernel import Fact, conjoin, discharge, exhibit, generalize, normal, same
-from derive.prover.algebra import tidy
-from derive.prover.derivatives import differentiate
-from derive.prover.equality import follows, transport
-from derive.prover.library import infer, instance
-from derive.prover.syntax import plain
+from derive.prover.engine.algebra import tidy
+from derive.prover.engine.equality import follows, transport
+from derive.prover.engine.library import infer, instance
+from derive.prover.engine.syntax import plain
+from derive.prover.procedures.derivatives import differentiate
 from derive.terms.build import ONE, TRUE, ZERO, between, conj, eq, has_deriv, ite
 from derive.terms.definitions import differentiable, unfold
 from derive.terms.functions import exp, log, sqrt

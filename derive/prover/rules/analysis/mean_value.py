@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from derive.kernel import Fact, assume, choose, discharge, generalize, normal, restate, separate
-from derive.prover.derivatives import differentiate
-from derive.prover.equality import congruent
-from derive.prover.library import infer, instance
+from derive.prover.engine.equality import congruent
+from derive.prover.engine.library import infer, instance
+from derive.prover.procedures.derivatives import differentiate
 from derive.terms.build import ONE, ZERO, between, eq, has_deriv
 from derive.terms.term import Num, Term, Var, abstract
 

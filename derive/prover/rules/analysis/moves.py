@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from derive.kernel import Fact, assume, exhibit, normal, restate, same, separate
-from derive.prover.arithmetic import about
-from derive.prover.asymptotic import gaussian_tail
-from derive.prover.context import Context
-from derive.prover.equality import transport
-from derive.prover.library import available, infer, instance
-from derive.prover.linear import Batches
-from derive.prover.syntax import leaves, plain, polarities, replace, surface
+from derive.prover.engine.asymptotic import gaussian_tail
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import transport
+from derive.prover.engine.library import available, infer, instance
+from derive.prover.engine.syntax import leaves, plain, polarities, replace, surface
+from derive.prover.tactics.arithmetic import about
 from derive.terms.build import LEBESGUE, ONE, conjuncts, has_deriv, sum_
 from derive.terms.definitions import unfold
 from derive.terms.sorts import INT, REAL, is_number

@@ -14,7 +14,7 @@ from functools import partial
 from itertools import pairwise, permutations
 
 from derive.kernel import Fact, normal, polynomial
-from derive.prover.library import instance
+from derive.prover.engine.library import instance
 from derive.terms.build import FALSE, ONE, TRUE, ZERO, eq
 from derive.terms.definitions import ne
 from derive.terms.functions import exp, log

@@ -9,8 +9,8 @@ from typing import Any
 
 from derive.kernel import Fact, normal, polynomial
 from derive.kernel.polynomial import Polynomial
-from derive.prover.equality import follows
-from derive.prover.library import infer, instance
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import infer, instance
 from derive.terms.build import ONE, ZERO, add, eq, mul
 from derive.terms.definitions import ne
 from derive.terms.functions import exp

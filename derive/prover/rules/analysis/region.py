@@ -19,11 +19,11 @@ from derive.kernel import (
     polynomial,
     restate,
 )
-from derive.prover.arithmetic import connected
-from derive.prover.context import Context, negation
-from derive.prover.equality import follows
-from derive.prover.library import Argument, conditions_of, instance
-from derive.prover.saturation import bounds_on, plain_facts
+from derive.prover.engine.context import Context, negation
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import Argument, conditions_of, instance
+from derive.prover.tactics.arithmetic import connected
+from derive.prover.tactics.forward import bounds_on, plain_facts
 from derive.terms.build import FALSE, TRUE, conjuncts, eq, mul
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var

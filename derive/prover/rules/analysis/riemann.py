@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from derive.kernel import Fact, discharge, enclosure, generalize, normal, separate
-from derive.prover.equality import follows
-from derive.prover.library import infer, instance
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import infer, instance
 from derive.terms.build import between, max_, min_
 from derive.terms.term import Num, Term
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from derive.kernel import normal, polynomial
 from derive.kernel.polynomial import Polynomial
-from derive.prover.syntax import remembered
+from derive.prover.engine.syntax import remembered
 from derive.terms.build import ONE, ZERO, add, mul
 from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import REAL, is_number

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from derive.kernel import Fact, conjoin, discharge, enclosure, generalize, normal, same, separate
-from derive.prover.equality import follows
-from derive.prover.library import infer, instance
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import infer, instance
 from derive.terms.build import ONE, ZERO, add, between, eq, max_, sum_
 from derive.terms.definitions import factorial
 from derive.terms.functions import exp

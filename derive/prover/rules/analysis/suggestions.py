@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from derive.kernel import normal, polynomial, same
-from derive.prover.algebra import tidy
+from derive.prover.engine.algebra import tidy
 from derive.terms.build import ONE, PI, ZERO, add, mul
 from derive.terms.functions import FUNCTIONS, exp, log
 from derive.terms.term import Num, Op, Term

@@ -1,6 +1,6 @@
 """Rules for integers, finite sums and vectors."""
 
-from derive.prover.context import Method
+from derive.prover.engine.context import Method
 
 from ..rule import Rule
 from .binomials import binomial_theorem, estimates

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from derive.kernel import Fact, polynomial, same
-from derive.prover.algebra import expand, tidy, total
-from derive.prover.context import Context
-from derive.prover.library import instance
-from derive.prover.linear import Batches
-from derive.prover.syntax import mentions, plain, surface, unique
+from derive.prover.engine.algebra import expand, tidy, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.library import instance
+from derive.prover.engine.syntax import mentions, plain, surface, unique
 from derive.terms.build import ONE, ZERO, mul
 from derive.terms.definitions import binomial
 from derive.terms.functions import exp

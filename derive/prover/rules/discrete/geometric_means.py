@@ -5,12 +5,11 @@ from __future__ import annotations
 from itertools import combinations
 
 from derive.kernel import normal, same
-from derive.prover.algebra import tidy
-from derive.prover.arithmetic import unknowns
-from derive.prover.context import Context
-from derive.prover.library import instance
-from derive.prover.linear import Batches
-from derive.prover.syntax import domain, leaves, plain, unique
+from derive.prover.engine.algebra import tidy
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.library import instance
+from derive.prover.engine.syntax import domain, leaves, plain, unique
+from derive.prover.tactics.arithmetic import unknowns
 from derive.terms.build import ONE, mul
 from derive.terms.definitions import norm
 from derive.terms.sorts import INT

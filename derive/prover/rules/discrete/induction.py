@@ -12,15 +12,15 @@ from fractions import Fraction
 from itertools import chain, product
 
 from derive.kernel import Fact, normal, polynomial, same, specialize
-from derive.prover.algebra import expand, tidy, times, total
-from derive.prover.arithmetic import about, settle
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.library import infer, instance
-from derive.prover.linear import Batches, parts_of
-from derive.prover.matching import patterns
-from derive.prover.relating import sign_of
-from derive.prover.syntax import leaves, mentions, plain, remembered, surface, unique
+from derive.prover.engine.algebra import expand, tidy, times, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.instantiation import patterns
+from derive.prover.engine.library import infer, instance
+from derive.prover.engine.syntax import leaves, mentions, plain, remembered, surface, unique
+from derive.prover.procedures.comparison.linear import parts_of
+from derive.prover.procedures.comparison.relating import sign_of
+from derive.prover.tactics.arithmetic import about, settle
 from derive.terms.build import implies
 from derive.terms.sorts import INT
 from derive.terms.term import App, Num, Op, Term, Var, abstract, spine, subterms

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from derive.prover.algebra import expand, tidy, times, total
-from derive.prover.context import Context
-from derive.prover.library import instance
-from derive.prover.linear import Batches, parts_of
-from derive.prover.syntax import domain, leaves, likely_sign, plain, surface
+from derive.prover.engine.algebra import expand, tidy, times, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.library import instance
+from derive.prover.engine.syntax import domain, leaves, likely_sign, plain, surface
+from derive.prover.procedures.comparison.linear import parts_of
 from derive.terms.build import ONE, between, sum_
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT

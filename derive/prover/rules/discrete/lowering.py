@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from derive.kernel import Fact, polynomial, same
-from derive.prover.algebra import tidy
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.linear import Batches
-from derive.prover.syntax import plain, remembered, surface, unique
+from derive.prover.engine.algebra import tidy
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.syntax import plain, remembered, surface, unique
 from derive.terms.build import ONE, ZERO, between, max_
 from derive.terms.definitions import factorial
 from derive.terms.sorts import INT

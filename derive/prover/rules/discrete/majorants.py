@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import instantiate, normal, same
-from derive.prover.arithmetic import unknowns
-from derive.prover.context import Context
-from derive.prover.linear import Batches
-from derive.prover.matching import instances, patterns
-from derive.prover.syntax import conclusion_of, plain, surface
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.instantiation import instances, patterns
+from derive.prover.engine.syntax import conclusion_of, plain, surface
+from derive.prover.tactics.arithmetic import unknowns
 from derive.terms.build import ONE, conjuncts, sum_
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import App, Term, Var, abstract, subterms

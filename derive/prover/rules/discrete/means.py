@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from derive.kernel import Fact, instantiate, polynomial, same
-from derive.prover.algebra import Part, expand, tidy, times, total
-from derive.prover.context import Context
-from derive.prover.library import instance
-from derive.prover.linear import Batches, totals
-from derive.prover.matching import patterns
-from derive.prover.relating import sign_of
-from derive.prover.syntax import domain, leaves, likely_sign, mentions, plain, surface, unique
+from derive.prover.engine.algebra import Part, expand, tidy, times, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.instantiation import patterns
+from derive.prover.engine.library import instance
+from derive.prover.engine.syntax import domain, leaves, likely_sign, mentions, plain, surface, unique
+from derive.prover.procedures.comparison.linear import totals
+from derive.prover.procedures.comparison.relating import sign_of
 from derive.terms.build import ONE, ZERO, sum_
 from derive.terms.functions import FUNCTIONS, log
 from derive.terms.sorts import INT, REAL, VECTOR

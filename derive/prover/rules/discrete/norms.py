@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, same
-from derive.prover.algebra import Part, expand, tidy, times, total
-from derive.prover.arithmetic import connected
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.library import infer, instance
-from derive.prover.linear import Batches
-from derive.prover.syntax import domain, mentions, plain, surface, unique
+from derive.prover.engine.algebra import Part, expand, tidy, times, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import infer, instance
+from derive.prover.engine.syntax import domain, mentions, plain, surface, unique
+from derive.prover.tactics.arithmetic import connected
 from derive.terms.build import ONE, mul, sum_
 from derive.terms.definitions import norm
 from derive.terms.sorts import INT

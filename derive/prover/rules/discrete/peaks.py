@@ -4,13 +4,12 @@ ball of the 1-norm or the maximum norm at a corner."""
 from __future__ import annotations
 
 from derive.kernel import Fact, exhibit, same
-from derive.prover.bounds import upper
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.library import instance
-from derive.prover.linear import Batches
-from derive.prover.quadratics import dimension, direction, peak
-from derive.prover.syntax import plain
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import instance
+from derive.prover.engine.syntax import plain
+from derive.prover.procedures.comparison.quadratics import dimension, direction, peak
+from derive.prover.procedures.finiteness.bounds import upper
 from derive.terms.definitions import bounded_above, space_of, unfold
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import Term, Var, lam

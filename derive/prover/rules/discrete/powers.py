@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from derive.kernel import Fact, polynomial, same
-from derive.prover.algebra import tidy
-from derive.prover.context import Context
-from derive.prover.library import instance
-from derive.prover.linear import Batches
-from derive.prover.syntax import surface, unique
+from derive.prover.engine.algebra import tidy
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.library import instance
+from derive.prover.engine.syntax import surface, unique
 from derive.terms.build import ONE, mul
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Term

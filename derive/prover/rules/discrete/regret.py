@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, same
-from derive.prover.algebra import expand, tidy
-from derive.prover.context import Context
-from derive.prover.library import available
-from derive.prover.linear import Batches
-from derive.prover.matching import patterns
-from derive.prover.syntax import leaves, mentions, plain, polarities
+from derive.prover.engine.algebra import expand, tidy
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.instantiation import patterns
+from derive.prover.engine.library import available
+from derive.prover.engine.syntax import leaves, mentions, plain, polarities
+from derive.prover.procedures.finiteness.ranges import value_range
 from derive.terms.build import ONE, between
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import Term, Var, abstract, spine, subterms
 
-from ..hoeffding import value_range
 from .rewriting import committed, swap
 
 

@@ -6,12 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 
 from derive.kernel import Fact, arithmetic, restate, same
-from derive.prover.arithmetic import about, connected
-from derive.prover.context import Context, Move, Scope
-from derive.prover.equality import follows, transport
-from derive.prover.library import infer, instance
-from derive.prover.linear import Batches
-from derive.prover.syntax import domain, likely_sign, plain, remembered, surface
+from derive.prover.engine.context import Batches, Context, Move, Subproof
+from derive.prover.engine.equality import follows, transport
+from derive.prover.engine.library import infer, instance
+from derive.prover.engine.syntax import domain, likely_sign, plain, remembered, surface
+from derive.prover.tactics.arithmetic import about, connected
 from derive.terms.build import TRUE, between, eq
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Op, Term, Var, abstract, rebuild, subterms
@@ -58,7 +57,7 @@ def swap(term: Term, old: Term, new: Term) -> Term:
     return rebuild(term, [swap(arg, old, new) for arg in term.args]) if old.free <= term.free else term
 
 
-def index(context: Context, low: Term | int, high: Term) -> tuple[Scope, Var]:
+def index(context: Context, low: Term | int, high: Term) -> tuple[Subproof, Var]:
     scope = context.fixing(INT, lambda i: between(low, i, high))
     assert isinstance(scope.x, Var)
     return scope, scope.x

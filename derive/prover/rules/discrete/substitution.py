@@ -7,12 +7,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derive.kernel import Fact, instantiate, modus_ponens, polynomial, restate, same
-from derive.prover.algebra import expand, tidy, total
-from derive.prover.arithmetic import connected
-from derive.prover.context import Context
-from derive.prover.linear import Batches
-from derive.prover.matching import Pattern, match, patterns
-from derive.prover.syntax import domain, mentions, plain, remembered, surface, unique
+from derive.prover.engine.algebra import expand, tidy, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.instantiation import Pattern, match, patterns
+from derive.prover.engine.syntax import domain, mentions, plain, remembered, surface, unique
+from derive.prover.tactics.arithmetic import connected
 from derive.terms.build import conjuncts, eq, implies
 from derive.terms.definitions import unfold
 from derive.terms.sorts import INT, is_number

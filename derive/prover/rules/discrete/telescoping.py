@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from math import factorial
 
 from derive.kernel import polynomial, same
-from derive.prover.algebra import expand, tidy, total
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.library import instance
-from derive.prover.linear import Batches
-from derive.prover.matching import patterns
-from derive.prover.syntax import domain, leaves, mentions, plain, surface
+from derive.prover.engine.algebra import expand, tidy, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.instantiation import patterns
+from derive.prover.engine.library import instance
+from derive.prover.engine.syntax import domain, leaves, mentions, plain, surface
 from derive.terms.build import ONE, ZERO, eq, implies, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from derive.kernel import Fact, polynomial, same, specialize
-from derive.prover.algebra import expand, tidy, total
-from derive.prover.arithmetic import unknowns
-from derive.prover.context import Context
-from derive.prover.linear import Batches, parts_of, pointwise
-from derive.prover.matching import patterns
-from derive.prover.syntax import domain, leaves, mentions, plain, remembered, surface, unique
+from derive.prover.engine.algebra import expand, tidy, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.instantiation import patterns
+from derive.prover.engine.syntax import domain, leaves, mentions, plain, remembered, surface, unique
+from derive.prover.procedures.comparison.linear import parts_of, pointwise
+from derive.prover.tactics.arithmetic import unknowns
 from derive.terms.build import ONE, ZERO, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT

@@ -1,6 +1,6 @@
 """Rules for random variables."""
 
-from derive.prover.context import Method
+from derive.prover.engine.context import Method
 
 from ..rule import Rule
 from .cases import constant_condition, one_of_two
@@ -8,13 +8,13 @@ from .conjugates import conjugate_powers, pinsker_for_sums
 from .convexity import below_tangent, chords, hoelder, norms, powers, smooth_curves
 from .countable import countable_union
 from .densities import radon_nikodym
+from .deviations import cantelli, chebyshev, chernoff, hoeffding_tail, second_moment, union
 from .means import moments
 from .monotone import both_sides, capped_signs, factor_bounds, one_member
 from .orderings import association, recentred, two_orders
 from .subgaussian import at_a_rate, generating_function, maximal, pinsker, squares
 from .sums import khintchine, multiplicative
 from .symmetry import symmetry
-from .tails import cantelli, chebyshev, chernoff, hoeffding_tail, second_moment, union
 from .variances import centred, variances
 
 # The last is tried first. Those after "expectation" need a goal's sums as they were written.

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, restate, same
-from derive.prover.context import Context
-from derive.prover.equality import congruent, follows
-from derive.prover.library import available
-from derive.prover.linear import Batches, pointwise
-from derive.prover.syntax import CONNECTIVES, integrand, plain, replace
-from derive.prover.variables import equation_of, monomials, outcome, sources
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import congruent, follows
+from derive.prover.engine.library import available
+from derive.prover.engine.syntax import CONNECTIVES, integrand, plain, replace
+from derive.prover.procedures.comparison.linear import pointwise
+from derive.prover.procedures.variables import equation_of, monomials, outcome, sources
 from derive.terms.build import FALSE, TRUE, eq
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract, rebuild

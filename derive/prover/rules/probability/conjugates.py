@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from derive.prover.algebra import expand, tidy
-from derive.prover.context import Context
-from derive.prover.library import available
-from derive.prover.linear import Batches
-from derive.prover.syntax import domain, leaves, mentions, polarities, surface
+from derive.prover.engine.algebra import expand, tidy
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.library import available
+from derive.prover.engine.syntax import domain, leaves, mentions, polarities, surface
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, abstract

@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, conjoin, same
-from derive.prover.algebra import expand, small_power, tidy
-from derive.prover.almost import almost
-from derive.prover.context import Context
-from derive.prover.derivatives import differentiate
-from derive.prover.linear import Batches
-from derive.prover.syntax import integrand, leaves, mentions, polarities, surface, unique
-from derive.prover.variables import curve, outcome, sources
+from derive.prover.engine.algebra import expand, small_power, tidy
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.syntax import integrand, leaves, mentions, polarities, surface, unique
+from derive.prover.procedures.almost import almost
+from derive.prover.procedures.derivatives import differentiate
+from derive.prover.procedures.finiteness.ranges import value_range
+from derive.prover.procedures.variables import curve, outcome, sources
 from derive.terms.build import ZERO, conj, eq, integral
 from derive.terms.functions import exp
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Op, Term, Var, abstract, lam
 
-from ..hoeffding import value_range
 from .evaluation import means_in
 from .means import instead
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from derive.prover.algebra import expand
-from derive.prover.context import Context
-from derive.prover.factoring import opposite
-from derive.prover.linear import Batches
-from derive.prover.syntax import polarities, surface
-from derive.prover.variables import index_for, outcome
+from derive.prover.engine.algebra import expand
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.syntax import polarities, surface
+from derive.prover.procedures.factoring import opposite
+from derive.prover.procedures.variables import index_for, outcome
 from derive.terms.build import conj, conjuncts
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT

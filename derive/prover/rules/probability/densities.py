@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from derive.prover.context import Context
-from derive.prover.densities import carried
-from derive.prover.linear import Batches
-from derive.prover.syntax import integrand, plain
-from derive.prover.variables import equation_of
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.syntax import integrand, plain
+from derive.prover.procedures.densities import carried
+from derive.prover.procedures.variables import equation_of
 from derive.terms.term import Term
 
 from .evaluation import put

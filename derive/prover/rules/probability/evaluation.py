@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from derive.kernel import Fact, restate, same
-from derive.prover.algebra import Part, small_power, tidy
-from derive.prover.context import Context
-from derive.prover.equality import congruent, follows
-from derive.prover.factoring import factored
-from derive.prover.library import UnavailableError
-from derive.prover.linear import expansion
-from derive.prover.syntax import integrand, leaves, plain, remembered
-from derive.prover.variables import by_independence, by_law, equation_of, monomials, outcome, stated
+from derive.prover.engine.algebra import Part, small_power, tidy
+from derive.prover.engine.context import Context
+from derive.prover.engine.equality import congruent, follows
+from derive.prover.engine.library import UnavailableError
+from derive.prover.engine.syntax import integrand, leaves, plain, remembered
+from derive.prover.procedures.comparison.linear import expansion
+from derive.prover.procedures.factoring import factored
+from derive.prover.procedures.variables import by_independence, by_law, equation_of, monomials, outcome, stated
 from derive.terms.build import ONE, ZERO, between, eq, integral
 from derive.terms.definitions import dot, prob, unfold
 from derive.terms.sorts import INT

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, restate, same
-from derive.prover.algebra import expand, times
-from derive.prover.context import Context
-from derive.prover.equality import congruent
-from derive.prover.syntax import integrand, leaves, plain, replace
-from derive.prover.variables import index_for, outcome
+from derive.prover.engine.algebra import expand, times
+from derive.prover.engine.context import Context
+from derive.prover.engine.equality import congruent
+from derive.prover.engine.syntax import integrand, leaves, plain, replace
+from derive.prover.procedures.variables import index_for, outcome
 from derive.terms.build import eq, integral, sum_
 from derive.terms.term import Term, abstract, subterms
 

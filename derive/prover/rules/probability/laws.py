@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, same
-from derive.prover.algebra import Part
-from derive.prover.context import Context
-from derive.prover.library import instance
-from derive.prover.linear import Evaluator
-from derive.prover.moments import normal_moment, standardised
-from derive.prover.variables import equation_of
+from derive.prover.engine.algebra import Part
+from derive.prover.engine.context import Context
+from derive.prover.engine.library import instance
+from derive.prover.procedures.comparison.linear import Evaluator
+from derive.prover.procedures.finiteness.moments import normal_moment, standardised
+from derive.prover.procedures.variables import equation_of
 from derive.terms.build import ONE
 from derive.terms.term import Num, Term, Var, abstract
 

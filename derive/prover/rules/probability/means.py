@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.kernel import Fact, same
-from derive.prover.algebra import expand, tidy
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.library import available
-from derive.prover.linear import Batches
-from derive.prover.syntax import RELATIONS, leaves, mentions, plain, surface
-from derive.prover.variables import outcome, stated
+from derive.prover.engine.algebra import expand, tidy
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import available
+from derive.prover.engine.syntax import RELATIONS, leaves, mentions, plain, surface
+from derive.prover.procedures.variables import outcome, stated
 from derive.terms.build import eq
 from derive.terms.sorts import PROP, is_number
 from derive.terms.term import Op, Term, Var

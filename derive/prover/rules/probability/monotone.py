@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 
 from derive.kernel import same
-from derive.prover.algebra import expand, times
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.library import instance
-from derive.prover.linear import Batches
-from derive.prover.relating import sign_of
-from derive.prover.syntax import leaves, mentions, polarities
-from derive.prover.variables import outcome, stated
-from derive.prover.witnesses import witnesses
+from derive.prover.engine.algebra import expand, times
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.library import instance
+from derive.prover.engine.syntax import leaves, mentions, polarities
+from derive.prover.engine.witnesses import witnesses
+from derive.prover.procedures.comparison.relating import sign_of
+from derive.prover.procedures.variables import outcome, stated
 from derive.terms.build import between, conj, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derive.kernel import Fact, same
-from derive.prover.algebra import small_power
-from derive.prover.context import Context
-from derive.prover.library import available
-from derive.prover.linear import Batches
-from derive.prover.syntax import domain, leaves, plain, surface, unique
-from derive.prover.variables import curve, outcome, sources
+from derive.prover.engine.algebra import small_power
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.library import available
+from derive.prover.engine.syntax import domain, leaves, plain, surface, unique
+from derive.prover.procedures.variables import curve, outcome, sources
 from derive.terms.build import ONE, integral
 from derive.terms.definitions import space_of
 from derive.terms.sorts import REAL, Fun

@@ -9,22 +9,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derive.kernel import Fact, polynomial, same, separate, specialize
-from derive.prover.algebra import expand, small_power, tidy, total
-from derive.prover.almost import almost
-from derive.prover.context import Context
-from derive.prover.library import infer, instance
-from derive.prover.linear import Batches
-from derive.prover.matching import patterns
-from derive.prover.roots import square
-from derive.prover.syntax import integrand, leaves, plain, polarities, surface, unique
-from derive.prover.variables import curve, families, law_of, monomials, outcome, sources, stated
+from derive.prover.engine.algebra import expand, small_power, tidy, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.instantiation import patterns
+from derive.prover.engine.library import infer, instance
+from derive.prover.engine.roots import square
+from derive.prover.engine.syntax import integrand, leaves, plain, polarities, surface, unique
+from derive.prover.procedures.almost import almost
+from derive.prover.procedures.finiteness.ranges import value_range
+from derive.prover.procedures.variables import curve, families, law_of, monomials, outcome, sources, stated
 from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
 from derive.terms.definitions import unfold
 from derive.terms.functions import log
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
 
-from ..hoeffding import value_range
 from ..information import divergences
 from .evaluation import put, summed, value_of
 from .means import instead

@@ -5,18 +5,17 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel import Fact, same, separate
-from derive.prover.algebra import expand, small_power, tidy, times, total
-from derive.prover.context import Context
-from derive.prover.linear import Batches
-from derive.prover.syntax import leaves, likely_sign, mentions, polarities
-from derive.prover.variables import Family, families, index_for, outcome, stated
+from derive.prover.engine.algebra import expand, small_power, tidy, times, total
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.syntax import leaves, likely_sign, mentions, polarities
+from derive.prover.procedures.variables import Family, families, index_for, outcome, stated
 from derive.terms.build import eq, integral, sum_
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
+from .deviations import bounding, by_cases, has_exponential
 from .evaluation import value_of
 from .means import instead
-from .tails import bounding, by_cases, has_exponential
 
 
 def _weights(family: Family, term: Term, x: Var, i: Var) -> Term | None:

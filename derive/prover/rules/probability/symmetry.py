@@ -7,12 +7,11 @@ from dataclasses import replace
 from itertools import combinations
 
 from derive.kernel import Fact, generalize, same
-from derive.prover.bounds import bound_of, magnitude
-from derive.prover.context import Context
-from derive.prover.equality import follows
-from derive.prover.linear import Batches
-from derive.prover.syntax import constant_part, leaves, plain
-from derive.prover.variables import outcome
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.equality import follows
+from derive.prover.engine.syntax import constant_part, leaves, plain
+from derive.prover.procedures.finiteness.bounds import bound_of, magnitude
+from derive.prover.procedures.variables import outcome
 from derive.terms.build import TRUE, eq, integral
 from derive.terms.definitions import iid, over, rademacher
 from derive.terms.sorts import INT, VECTOR

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from derive.kernel import Fact, restate, same
-from derive.prover.algebra import Part, small_power, tidy, times, total
-from derive.prover.context import Context
-from derive.prover.equality import congruent, follows, transport
-from derive.prover.syntax import leaves, unique
-from derive.prover.variables import monomials
+from derive.prover.engine.algebra import Part, small_power, tidy, times, total
+from derive.prover.engine.context import Context
+from derive.prover.engine.equality import congruent, follows, transport
+from derive.prover.engine.syntax import leaves, unique
+from derive.prover.procedures.variables import monomials
 from derive.terms.build import ONE, ZERO, eq, indicator, sum_
 from derive.terms.definitions import dot, norm
 from derive.terms.sorts import INT

@@ -5,16 +5,14 @@ from __future__ import annotations
 from itertools import combinations_with_replacement
 
 from derive.kernel import same
-from derive.prover.algebra import expand, small_power
-from derive.prover.almost import almost
-from derive.prover.context import Context
-from derive.prover.linear import Batches
-from derive.prover.syntax import mentions, surface, unique
-from derive.prover.variables import outcome
+from derive.prover.engine.algebra import expand, small_power
+from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.syntax import mentions, surface, unique
+from derive.prover.procedures.almost import almost
+from derive.prover.procedures.finiteness.ranges import value_range
+from derive.prover.procedures.variables import outcome
 from derive.terms.build import integral
 from derive.terms.term import Term, Var, abstract
-
-from ..hoeffding import value_range
 
 
 def centred(context: Context, goal: Term) -> Batches:

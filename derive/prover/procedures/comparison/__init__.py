@@ -1,0 +1,1 @@
+"""Equations and inequalities between sums, integrals and suprema."""

@@ -1,0 +1,90 @@
+"""Proving a comparison: try arithmetic, and after each move that finds new facts try it again.
+
+The moves go down through what the two sides share, in the manner of Lean's `gcongr`, so a named rule
+applies at any depth under monotone functions and binders. To add one, write a `Move` and list it below.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from derive.kernel import Fact, calculate, same
+from derive.prover.engine.algebra import tidy, total
+from derive.prover.engine.context import Batches, Context, Move
+from derive.prover.engine.library import UnavailableError
+from derive.prover.engine.syntax import leaves, likely_sign
+from derive.prover.tactics.arithmetic import about, guards, settle
+from derive.terms.build import ZERO
+from derive.terms.functions import exp, log
+from derive.terms.term import Op, Term
+
+from .extrema import maxima, suprema
+from .linear import linearity, parts_of, pointwise
+from .relating import likely_instances, pairs, signs
+from .summation import coefficients
+
+_MONOTONE = ("sqrt", "log", "exp")
+
+
+def compare(context: Context, goal: Term) -> Fact | None:
+    context = about(context, goal)
+    if fact := settle(context, goal) or (not goal.free and not leaves(goal) and calculate(goal)) or None:
+        return fact
+    waiting = [move for move in _moves(context, goal) if move not in context.banned]
+    while waiting:
+        move = waiting.pop(0)
+        with suppress(UnavailableError), context.search.allowance():
+            for facts in move(context, goal):
+                if (richer := context.add(*facts)) is not context:
+                    context = about(richer, goal)
+                    if fact := settle(context, goal):
+                        return fact
+                    if signs in waiting and move not in (guards, likely_instances):
+                        # Often a sign is all that is missing now.
+                        waiting.insert(0, waiting.pop(waiting.index(signs)))
+    return settle(context, goal, far=True)
+
+
+def _moves(context: Context, goal: Term) -> list[Move]:
+    if context.shallow:
+        return [signs] if context.shallow == "signs" and leaves(goal) else []
+    if not context.open_leaves(goal):
+        return [guards, *context.rules, signs]
+    named = [guards, likely_instances, guards, *context.rules]
+    structural: list[Move] = [inward, maxima, suprema]
+    kinds = {leaf.op for leaf in context.open_leaves(goal)}
+    if goal.op == "eq" and {"sum", "integral"} <= kinds:
+        structural.append(linearity)
+    structural += [coefficients, pointwise] if goal.op == "eq" else [pointwise, coefficients]
+    if kinds == {"prob"}:  # events are related by logic sooner than by their indicators
+        return [*named, signs, pairs, pointwise]
+    if context.rules:
+        return [*named, *structural, signs, pairs, linearity]
+    return [guards, *structural, likely_instances, guards, signs, pairs, linearity]
+
+
+def inward(context: Context, goal: Term) -> Batches:
+    """Take a monotone function off both sides, or off one side by its inverse."""
+    parts = parts_of(context, goal)
+    wrapped = [part for part in parts if part.core.op in (*_MONOTONE, "abs")]
+    if not wrapped:
+        return
+    first, last = wrapped[0], wrapped[-1]
+    inner, sign = first.core.args[0], likely_sign(first.coefficient)
+
+    def oriented(left: Term, right: Term) -> Term:
+        return Op(goal.op, (left, right) if sign > 0 else (right, left))
+
+    alike = len(parts) == 2 and first is not last and first.core.op == last.core.op != "abs"
+    if alike and same(first.coefficient + last.coefficient, ZERO):
+        yield [context.prove(oriented(inner, last.core.args[0]))]
+        return
+    rest = tidy(-total(part.term for part in parts if part is not first) / first.coefficient)
+    premise = sign * first.coefficient > 0
+    scope = context.supposing(premise)
+    if first.core.op == "abs":
+        if sign > 0 and goal.op != "eq":
+            yield [scope.prove(oriented(inner, rest) & oriented(-inner, rest))]
+    elif first.core.op != "log" or not leaves(rest):
+        value = {"sqrt": rest**2, "exp": log(rest), "log": exp(rest)}[first.core.op]
+        yield [scope.prove(oriented(inner, value))]

@@ -1,0 +1,80 @@
+"""Differentiation, by the kernel's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from derive.kernel import Fact, exhibit, restate
+from derive.terms.build import ONE, eq, has_deriv
+from derive.terms.definitions import unfold
+from derive.terms.functions import FUNCTIONS
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import Num, Term, Var, abstract, fresh
+
+from ..engine.algebra import small_power
+from ..engine.context import Context
+from ..engine.equality import transport
+from ..engine.library import conditions_of, infer, instance
+from ..engine.syntax import plain
+
+Side = Callable[[Term], Fact | None]  # proves a side condition
+
+
+def differentiate(side: Side, f: Term, point: Term) -> Fact | None:
+    """`has_deriv(f, point, s)` for some slope s."""
+    x = fresh("x", REAL, f.free | point.free)
+    return _derivative(side, plain(f(x)), x, point)
+
+
+def _derivative(side: Side, term: Term, x: Var, point: Term) -> Fact | None:
+    fact = _by_rule(side, term, x, point)
+    return fact and restate(fact, has_deriv(abstract(x, term), point, fact.prop.args[2]))
+
+
+def _by_rule(side: Side, term: Term, x: Var, point: Term) -> Fact | None:
+    def both(rule: str, first: Fact | None, other: Term) -> Fact | None:
+        if not (first and (second := of(other))):
+            return None
+        (f, _, s), (g, _, t) = first.prop.args, second.prop.args
+        return infer(instance(rule, f, g, point, s, t), first, second)
+
+    def of(part: Term) -> Fact | None:
+        return _derivative(side, part, x, point)
+
+    def chained(rule: str, inner: Term, *more: Term) -> Fact | None:
+        outer = instance(rule, abstract(x, inner)(point), *more)
+        if not conditions_of(rule):
+            return both("deriv_chain", outer, inner)
+        smooth = side(outer.prop.args[0])
+        return smooth and both("deriv_chain", infer(outer, smooth), inner)
+
+    op, args = term.op, term.args
+    if x not in term.free or term == x:
+        return instance("deriv_affine", *((1, 0) if term == x else (0, term)), point)
+    if op in ("add", "mul"):
+        return both(f"deriv_{op}", of(args[0]), args[1])
+    if op in ("sub", "neg"):
+        return of(args[0] + Num(-1) * args[1] if op == "sub" else Num(-1) * args[0])
+    if op == "div" and args[0] != ONE:
+        return of(args[0] * (ONE / args[1]))
+    if op == "div" or op in FUNCTIONS:
+        return chained("deriv_reciprocal" if op == "div" else f"{op}_derivative", args[-1])
+    if (power := small_power(term)) is not None:
+        return of(args[0] * args[0] ** (power - 1) if power > 1 else args[0] if power else ONE)
+    if op == "pow" and args[1].sort == INT and x not in args[1].free:
+        if isinstance(args[1], Num) and args[1].value < 0:
+            return of((ONE / args[0]) ** Num(-args[1].value))
+        return chained("deriv_power", args[0], args[1] - 1)
+    return None
+
+
+def has_derivative(context: Context, goal: Term) -> Fact | None:
+    f, point, slope = goal.args
+    found = differentiate(context.side, f, point)
+    equal = found and context.side(eq(found.prop.args[2], slope))
+    return found and equal and transport(equal, lambda s: has_deriv(f, point, s), found)
+
+
+def differentiable(context: Context, goal: Term) -> Fact | None:
+    found = differentiate(context.side, *goal.args)
+    return found and exhibit(unfold(goal), found.prop.args[2], found)

@@ -1,0 +1,1 @@
+"""Showing that a term is bounded or integrable."""
