@@ -30,6 +30,7 @@ from derive import (
 )
 from derive.checker.decide import counterexamples as refuting
 from derive.checker.decide import proofs
+from derive.checker.decide.sequents import Proved
 from derive.checker.theorems.judge import Unsound
 from derive.checker.theorems.run import check, problems
 from derive.checker.theorems.solver import proof_of
@@ -255,7 +256,9 @@ def stub(answers):
 
 
 def test_proved_and_refuted_is_an_error_not_a_verdict():
-    pool = stub({proof_of: lambda *_: proofs.Proved(), refuting.counterexample: lambda *_: Counterexample(())})
+    pool = stub(
+        {proof_of: lambda question, _: Proved(question.goal), refuting.counterexample: lambda *_: Counterexample(())}
+    )
     with pytest.raises(Unsound):
         check([Theorem("T", shows=x <= y)], pool=pool, audit=True)
 
@@ -265,9 +268,7 @@ def test_a_lost_worker_costs_one_step():
     with theorem.chain(x) as c:
         c.le(x + 1)
         c.le(x + 2)
-    pool = stub(
-        {proof_of: lambda question, _: WorkerLost("crashed") if text(question.goal) == "x ≤ x + 1" else proofs.Proved()}
-    )
+    pool = stub({proof_of: lambda q, _: WorkerLost("crashed") if text(q.goal) == "x ≤ x + 1" else Proved(q.goal)})
     [report] = check([theorem], pool=pool).files[0].theorems
     assert (report.verdict, verdicts(report)) == ("open", ["open", "proved"])
     assert report.steps[0].message == "the prover crashed"

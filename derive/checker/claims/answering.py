@@ -19,8 +19,8 @@ from derive.terms.term import Term, Var
 
 from ..decide.consistency import Consistency, Hypotheses
 from ..decide.loop import Question, decide
-from ..decide.proofs import Proved
 from ..decide.schedules import CLAIM, CLAIM_BY_THEOREM, CLAIM_IN_NUMBERS, LARGE_CLAIM, Schedule
+from ..decide.sequents import Proved
 
 if TYPE_CHECKING:
     from derive.refuter import Witness

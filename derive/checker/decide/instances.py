@@ -1,24 +1,90 @@
-"""A result at other values of its variables, and a theorem as its own induction hypothesis. This is trusted.
+"""A result as a later step may use it: generalised, or at other values of its variables.
 
-A theorem says that its hypotheses imply its statement, for all values of its variables and all spaces. So every
-substitution gives a truth, and that may be generalised over whatever the step does not fix.
+A step is put to the prover before the results that it uses are proved. So an instance is first only stated, and is
+derived by the kernel's rules afterwards. A wrong statement costs the proof, and cannot make one.
+
+    >>> from derive.terms.sorts import REAL
+    >>> x = Var("x", REAL)
+    >>> generalised(x > 0, [x > 0], frozenset()).derived(assume(x > 0))
+    |- forall((x => implies(gt(#0, 0), gt(#0, 0))))
+    >>> generalised(x > 0, [], frozenset()).derived(assume(x > 0))
+    Traceback (most recent call last):
+    derive.kernel.fact.KernelError: the variable is not arbitrary
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from derive.authoring.outline import Instance
-from derive.errors import DeriveError
+from derive.kernel import (
+    Fact,
+    arithmetic,
+    assume,
+    conjoin,
+    discharge,
+    generalize,
+    instantiate,
+    instantiate_spaces,
+    modus_ponens,
+    restate,
+    separate,
+)
 from derive.terms import build
 from derive.terms.instances import applied
-from derive.terms.printing import text
-from derive.terms.sorts import INT, replace_spaces
-from derive.terms.term import Num, Term, Var, strip_names, substitute, substitute_spaces, subterms
+from derive.terms.sorts import PROP, Sort, Space, replace_spaces
+from derive.terms.term import Term, Var, strip_names, substitute, substitute_spaces, subterms
 
 
-def instantiated(instance: Instance, premises: Iterable[Term], conclusion: Term, kept: frozenset[Var]) -> Term:
-    """`premises -> conclusion` at the instance's values, for all values of the variables that are not kept."""
+@dataclass(frozen=True, eq=False)
+class Result:
+    """`condition -> conclusion`, for all values of the variables that are not kept."""
+
+    premises: tuple[Term, ...]  # the hypotheses of its source that went into the condition
+    condition: Term
+    conclusion: Term
+    kept: frozenset[Var]
+    values: Mapping[Var, Term] = field(default_factory=dict)
+    spaces: Mapping[Space, Sort] = field(default_factory=dict)
+    is_applied: bool = False
+
+    @cached_property
+    def _variables(self) -> list[Var]:
+        body = build.implies(self.condition, self.conclusion)
+        return [v for v in subterms(body) if isinstance(v, Var) and v not in self.kept]
+
+    @cached_property
+    def statement(self) -> Term:
+        closed = build.forall(self._variables, build.implies(self.condition, self.conclusion))
+        return applied(closed) if self.is_applied else closed
+
+    def derived(self, source: Fact) -> Fact:
+        """The statement, from the fact of the step or the theorem."""
+        fact = discharged(self.premises, source)
+        return self.concluded(instantiate(instantiate_spaces(fact, self.spaces) if self.spaces else fact, self.values))
+
+    def concluded(self, implication: Fact) -> Fact:
+        """The statement, from an implication that is already at the values."""
+        fact, known = implication, parts(assume(self.condition))
+        for _ in self.premises:
+            fact = modus_ponens(fact, _assembled(fact.prop.args[0], known))
+        fact = discharged([self.condition] * (self.condition != build.TRUE), restate(fact, self.conclusion))
+        fact = for_all(self._variables, fact)
+        return modus_ponens(instantiate(_MARKING, {_P: fact.prop}), fact) if self.is_applied else fact
+
+
+# Proved once of a variable, since `restate` would work out the normal form of each statement.
+_P = Var("p", PROP)
+_MARKING = discharge(_P, restate(assume(_P), applied(_P)))
+
+
+def generalised(claim: Term, premises: Iterable[Term], kept: frozenset[Var]) -> Result:
+    return Result(premises := tuple(premises), build.conj(*premises), claim, kept)
+
+
+def instantiated(instance: Instance, premises: Sequence[Term], conclusion: Term, kept: frozenset[Var]) -> Result:
     spaces = dict(instance.spaces)
     values = {Var(v.name, replace_spaces(v.sort, spaces)): value for v, value in instance.values}
 
@@ -26,37 +92,50 @@ def instantiated(instance: Instance, premises: Iterable[Term], conclusion: Term,
         return strip_names(substitute(substitute_spaces(term, spaces) if spaces else term, values))
 
     guards = [guard for guard in instance.guards if not guard.free <= kept]
-    parts = [part for premise in [*guards, *map(at_values, premises)] for part in build.conjuncts(premise)]
+    owed = [part for premise in [*guards, *map(at_values, premises)] for part in build.conjuncts(premise)]
     # With no premise the implication is still written, so that the conclusion's own quantifiers stay closed.
-    body = build.conj(*dict.fromkeys(parts)) if parts else ~build.FALSE
-    body = build.implies(body, at_values(conclusion))
-    return applied(build.forall([v for v in subterms(body) if isinstance(v, Var) and v not in kept], body))
+    condition = build.conj(*dict.fromkeys(owed)) if owed else ~build.FALSE
+    return Result(tuple(premises), condition, at_values(conclusion), kept, values, spaces, is_applied=True)
 
 
-def require_unfixed(instance: Instance, fixed: frozenset[Var]) -> None:
-    """A step holds under the theorem's hypotheses, so only what they do not mention may be replaced."""
-    if instance.spaces:
-        raise DeriveError("a step's spaces are fixed by its theorem; make the step a theorem of its own")
-    for variable, _ in instance.values:
-        if variable in fixed:
-            raise DeriveError(
-                f"{text(variable)} is fixed by the theorem, so a step holds for that value alone; "
-                "state the step with another symbol, or as a theorem of its own"
-            )
+def in_general(premises: Sequence[Term], conclusion: Term) -> Result:
+    """A theorem, for all values of all its variables."""
+    return instantiated(Instance(None), premises, conclusion, frozenset())
 
 
-def require_descent(instances: Sequence[Instance], givens: Iterable[Term]) -> None:
-    """A theorem may use itself if one integer is smaller in every use, and the hypotheses bound it below."""
-    facts = [part for given in givens for part in build.conjuncts(given)]
-    bounded = {fact.args[0] for fact in facts if fact.op in ("ge", "gt") and isinstance(fact.args[1], Num)}
-    bounded |= {fact.args[1] for fact in facts if fact.op in ("le", "lt") and isinstance(fact.args[0], Num)}
-    lowered = ({v for v, value in each.values if v.sort == INT and _is_below(value, v)} for each in instances)
-    if any(each.spaces for each in instances) or not bounded.intersection(*lowered):
-        raise DeriveError(
-            "circular reasoning: a theorem may use itself only as an induction hypothesis, as in .at(n=n - 1), "
-            "with the same spaces, and always lowering the same integer, which has a least value"
-        )
+def discharged(premises: Sequence[Term], fact: Fact) -> Fact:
+    for premise in reversed(premises):
+        fact = discharge(premise, fact)
+    return fact
 
 
-def _is_below(value: Term, n: Var) -> bool:
-    return value.op == "sub" and value.args[0] == n and isinstance(step := value.args[1], Num) and step.value >= 1
+def for_all(variables: Sequence[Var], fact: Fact) -> Fact:
+    for variable in reversed(variables):
+        fact = generalize(variable, fact)
+    return fact
+
+
+def cut(fact: Fact, lemmas: Iterable[Fact]) -> Fact:
+    """The fact without those of its hypotheses that the lemmas prove."""
+    proved = {lemma.prop: lemma for lemma in lemmas if lemma.prop in fact.hyps}
+    fact = discharged(list(proved), fact)
+    for lemma in proved.values():
+        fact = modus_ponens(fact, lemma)
+    return fact
+
+
+def parts(*facts: Fact) -> dict[Term, Fact]:
+    """The facts and their conjuncts, by proposition."""
+    conjuncts = [part for fact in facts if fact.prop.op == "and" for part in separate(fact)]
+    return (parts(*conjuncts) if conjuncts else {}) | {fact.prop: fact for fact in facts}
+
+
+def _assembled(premise: Term, known: Mapping[Term, Fact]) -> Fact:
+    """What is not known stays a hypothesis."""
+    if premise in known:
+        return known[premise]
+    if premise.op == "and":
+        return conjoin(*(_assembled(part, known) for part in premise.args))
+    if (bare := strip_names(premise)) != premise:
+        return _assembled(bare, known)
+    return (arithmetic(premise) if premise == build.TRUE else None) or assume(premise)

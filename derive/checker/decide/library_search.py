@@ -1,6 +1,6 @@
 """Proving a goal from a theorem: the one that the user names, or a bundled one whose statement has its form.
 
-The prover chooses the theorem's spaces and values. Only the step to those spaces is made here, and is trusted.
+The prover chooses the theorem's spaces and values. The kernel then takes the theorem to those spaces.
 """
 
 from __future__ import annotations
@@ -9,33 +9,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from derive.authoring.outline import Instance
+from derive.kernel import instantiate_spaces
 from derive.terms.term import Lam, Term, substitute_spaces, subterms
 
-from .instances import instantiated
-from .proofs import Proved, checked
+from .instances import Result, cut, in_general
+from .sequents import Proved, admitted, checked
 
 _MOST_TRIED = 3
 _LEAST_RESEMBLANCE = 0.35
 
 
-def in_general(premises: Sequence[Term], conclusion: Term) -> Term:
-    """The theorem, for all values of all its variables."""
-    return instantiated(Instance(None), premises, conclusion, frozenset())
-
-
 def by_theorem(theorem: Term, title: str, goal: Term, givens: Sequence[Term], effort: float) -> Proved | None:
-    """A proof that uses the theorem, as `in_general` gives it. The theorem is then among its hypotheses."""
+    """A proof that uses the theorem, as `in_general` gives it. Its hypotheses include that, at its `spaces`."""
     from derive.prover import theorems
 
-    if theorem.free:
-        raise AssertionError("a theorem with free variables is not one about all spaces")
-    instance = substitute_spaces(theorem, theorems.resemblance(theorem, goal, givens)[1])
+    spaces = theorems.resemblance(theorem, goal, givens)[1]
+    instance = substitute_spaces(theorem, spaces)
     fact = theorems.prove_by(instance, goal, givens, effort)
     if fact is None or instance not in fact.hyps:
         return None
-    found = checked(fact, goal, [*givens, instance])
-    return replace(found, hyps=found.hyps - {instance} | {theorem}, reason=title)
+    return replace(checked(fact, goal, [*givens, instance]), reason=title, spaces=tuple(spaces.items()))
 
 
 def by_bundled_theorem(goal: Term, givens: Sequence[Term], name: str | None, effort: float) -> Proved | None:
@@ -44,14 +37,15 @@ def by_bundled_theorem(goal: Term, givens: Sequence[Term], name: str | None, eff
 
     for entry in filter(None, map(theorem_index.recall, [name] if name else _alike(goal, givens))):
         theorem = _general(entry.name)
-        if found := by_theorem(theorem, entry.title, goal, givens, effort):
+        if found := by_theorem(theorem.statement, entry.title, goal, givens, effort):
+            instance = instantiate_spaces(theorem.derived(admitted(entry.proof)), dict(found.spaces))
             axioms, lemmas = found.axioms.union(entry.axioms), found.lemmas.union(entry.lemmas, [entry.name])
-            return replace(found, hyps=found.hyps - {theorem}, axioms=axioms, lemmas=lemmas)
+            return replace(found, hyps=cut(admitted(found), [instance]).hyps, axioms=axioms, lemmas=lemmas)
     return None
 
 
 @cache
-def _general(name: str) -> Term:
+def _general(name: str) -> Result:
     from . import theorem_index
 
     entry = theorem_index.recall(name)
@@ -68,6 +62,6 @@ def _alike(goal: Term, givens: Sequence[Term]) -> Iterator[str]:
 
     entries = filter(None, map(theorem_index.recall, theorem_index.names()))
     names = [entry.name for entry in entries if may_apply(entry.statement, goal, givens)]
-    scores = {name: resemblance(_general(name), goal, givens)[0] for name in names}
+    scores = {name: resemblance(_general(name).statement, goal, givens)[0] for name in names}
     best = sorted(scores, key=lambda name: -scores[name])[:_MOST_TRIED]
     yield from (name for name in best if scores[name] >= _LEAST_RESEMBLANCE)

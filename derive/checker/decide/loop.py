@@ -25,8 +25,9 @@ from derive.terms.term import Term
 
 from .counterexamples import is_false
 from .library_search import by_bundled_theorem, by_theorem
-from .proofs import Proved, proof
+from .proofs import proof
 from .schedules import Round, Schedule
+from .sequents import Proved
 
 if TYPE_CHECKING:
     from derive.refuter import Witness

@@ -17,6 +17,8 @@ from derive.catalogue import folder
 from derive.kernel import index
 from derive.terms.term import Term, strip_names
 
+from .sequents import Proved
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -27,6 +29,11 @@ class Entry:
     conditions: tuple[Term, ...]  # what it assumes besides its hypotheses
     axioms: tuple[str, ...]
     lemmas: tuple[str, ...]
+
+    @property
+    def proof(self) -> Proved:
+        axioms, lemmas = frozenset(self.axioms), frozenset(self.lemmas)
+        return Proved(self.statement, frozenset(self.premises), axioms=axioms, lemmas=lemmas)
 
     def data(self) -> dict[str, Any]:
         return {

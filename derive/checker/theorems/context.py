@@ -17,9 +17,9 @@ from derive.terms import build
 from derive.terms.domain import Obligation, obligations
 from derive.terms.printing import text
 from derive.terms.sorts import is_number
-from derive.terms.term import Term, Var, subterms
+from derive.terms.term import Term, subterms
 
-from ..decide.proofs import Proved
+from ..decide.sequents import Proved
 from .solver import Pending, Problem, Solver, distinct
 
 # Conditions that a step's proof will need again, and that are slow to prove.
@@ -30,12 +30,6 @@ def with_domains(givens: Iterable[Term]) -> list[Term]:
     """Hypotheses are taken as defined, so what they owe is given too."""
     givens = list(givens)
     return list(distinct([*givens, *(owed.condition for given in givens for owed in obligations(given))]))
-
-
-def generalised(claim: Term, hypotheses: Iterable[Term], fixed: frozenset[Var]) -> Term:
-    """`hypotheses -> claim`, for all values of the variables that are not fixed."""
-    body = build.implies(build.conj(*hypotheses), claim)
-    return build.forall([v for v in subterms(body) if isinstance(v, Var) and v not in fixed], body)
 
 
 @dataclass(eq=False)
@@ -103,14 +97,10 @@ class Context:
     def within(self, scope: LocalContext) -> tuple[Term, ...]:
         return distinct([*self.givens, *scope.hypotheses])
 
-    def result(self, scope: LocalContext, claim: Term) -> Term:
-        """`claim`, proved in `scope`, as a statement that holds throughout the proof."""
-        return generalised(claim, (h for h in scope.hypotheses if h not in self.givens), self.fixed)
-
     def _recall(self, condition: Term, givens: tuple[Term, ...]) -> Proved | None:
         for given in givens:
             if condition in (given, *build.conjuncts(given)):
-                return Proved(frozenset([given]))
+                return Proved(given, frozenset([given]))
         return next((proof for proof in self._proved.get(condition, []) if proof.hyps <= set(givens)), None)
 
     def _ask(self, goal: Term, owed: Obligation, givens: tuple[Term, ...]) -> Pending[Proved]:

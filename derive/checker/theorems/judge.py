@@ -1,32 +1,34 @@
-"""Judging one theorem. This is where facts about single steps are put together, so it is trusted.
+"""Judging one theorem: its steps go to the workers, and the kernel joins their proofs into one `Fact`.
 
-Each step is proved from the hypotheses and the earlier results that it names, and nothing else. A result
-keeps the hypotheses of its passage, and is generalised only over variables that the theorem's hypotheses
-do not mention. The refuter never sees a result: a true one would tell it nothing, and a false one could
-hide a counterexample.
+Each step is proved from the hypotheses and the earlier results that it names, and nothing else. A result keeps the
+hypotheses of its passage, and is generalised only over variables that the theorem's hypotheses do not mention.
+The refuter never sees a result: a true one would tell it nothing, and a false one could hide a counterexample.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 from pathlib import Path
 from typing import Literal
 
 from derive.authoring.outline import Instance, Link, Outline, Use
 from derive.catalogue import folder
 from derive.errors import DeriveError
+from derive.kernel import Fact, KernelError, instantiate_spaces
 from derive.report import Counterexample, Verdict
+from derive.terms.build import TRUE
 from derive.terms.domain import Obligation
 from derive.terms.printing import text
-from derive.terms.term import Term
+from derive.terms.term import Term, substitute_spaces
 
 from ..decide.consistency import Consistency
-from ..decide.instances import instantiated, require_descent, require_unfixed
-from ..decide.library_search import in_general
-from ..decide.proofs import Proved
+from ..decide.instances import Result, cut, generalised, in_general, instantiated, parts
 from ..decide.schedules import STEP, STEP_ALONE, STEP_BY_THEOREM
-from .context import Context, LocalContext, Obligations, generalised
+from ..decide.sequents import Proved, admitted, establishes, on_trust
+from .context import Context, LocalContext, Obligations, with_domains
+from .joining import Induction, chained, descent
 from .solver import Pending, Problem, Solver, distinct
 
 
@@ -49,6 +51,7 @@ class Outcome:
     conditions: tuple[Term, ...] = ()  # of a theorem: what had to join its hypotheses, or those of its lemmas
     citations: tuple[str, ...] = ()
     consistency: Consistency = field(default_factory=Consistency)  # of its hypotheses
+    fact: Fact | None = None  # once all that it rests on is proved or cited
 
     def beneath(self) -> list[Outcome]:
         """The results on which it rests, at any depth."""
@@ -75,9 +78,9 @@ class Judged:
     scope: LocalContext
     conditions: Obligations
     outcome: Outcome
-    results: dict[Term, list[Outcome]] = field(default_factory=dict)  # what it may use
+    results: dict[Term, tuple[Result, list[Outcome]]] = field(default_factory=dict)  # what it may use, and whence
     names: list[str] = field(default_factory=list)
-    reason: tuple[Term, str] | None = None  # the theorem named after by=, for all values, and its title
+    reason: tuple[Result, Outcome] | None = None  # the theorem named after by=
 
     @property
     def link(self) -> Link:
@@ -85,10 +88,13 @@ class Judged:
 
     def derived(self) -> list[Term]:
         """The results that it takes as givens. The theorem after by= goes to the prover apart from them."""
-        return [
-            *self.conditions.lemmas(),
-            *(fact for fact in self.results if not self.reason or fact != self.reason[0]),
-        ]
+        return [*self.conditions.lemmas(), *self.results]
+
+    def may_use(self, result: Result, sources: list[Outcome]) -> None:
+        self.results[result.statement] = result, sources
+
+    def reason_in(self, proof: Proved) -> bool:
+        return bool(self.reason and substitute_spaces(self.reason[0].statement, dict(proof.spaces)) in proof.hyps)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -110,6 +116,8 @@ class Judgement:
     def __init__(self, outline: Outline, solver: Solver, lemma: Callable[[Outline], Lemma], audit: bool) -> None:
         self.outline, self._solver, self._lemma, self._audit = outline, solver, lemma, audit
         self.lemmas: list[Lemma] = []
+        self._induction: Induction | None = None
+        self._laws: list[Proved] = []  # of transitivity, and the arithmetic of an induction
         self.context = context = Context(outline, solver)
 
         self.steps: list[Judged] = []
@@ -129,6 +137,8 @@ class Judgement:
         attempts = {step: self._attempt(step) for step in sorted(todo, key=_waits)}
         for step in todo:
             self._take_proof(step, attempts[step])
+        for step in todo:
+            self._join(step, self._fact_of)
         self._take_counterexamples()
 
         self.is_restated = reached is not None  # then the closing step has nothing to add, and is not shown
@@ -136,6 +146,7 @@ class Judgement:
             self._gather(self.closing)
             self.closing.outcome.needs = [step.outcome for step in reached]
             self._take_conditions(self.closing)
+            self._join(self.closing, lambda _: self._chain([step.outcome for step in reached]))
         self._take_witnesses()
         self.outcome = self._conclude()
         self.as_lemma = Lemma(outline, context.within(context.statement), self.outcome)
@@ -173,22 +184,26 @@ class Judgement:
         step.names.append(f"step {first}" if first == last else f"steps {first}–{last}")
         return scope, claim, [each.outcome for each in steps]
 
+    def _own(self, scope: LocalContext) -> tuple[Term, ...]:
+        return tuple(each for each in scope.hypotheses if each not in self.context.givens)
+
     def _gather(self, step: Judged) -> None:
         kept = self.context.fixed.union(step.link.claim.free, *(each.free for each in step.scope.hypotheses))
         for use in self._uses(step.link):
             scope, claim, outcomes = self._earlier(step, use)
-            result = self.context.result(scope, claim)
-            if result != claim and claim.free <= kept and set(scope.hypotheses) <= set(self.context.within(step.scope)):
+            result = generalised(claim, self._own(scope), self.context.fixed)
+            is_in_force = set(scope.hypotheses) <= set(self.context.within(step.scope))
+            if result.statement != claim and claim.free <= kept and is_in_force:
                 # At the same index or point, which is nearly always what is meant.
-                step.results[instantiated(Instance(use), (), claim, kept)] = outcomes
-            step.results[result] = outcomes
+                step.may_use(instantiated(Instance(use), (), claim, kept), outcomes)
+            step.may_use(result, outcomes)
         for outline in step.link.theorems:
             self.lemmas.append(lemma := self._lemma(outline))
             premises = lemma.premises
             # First its instance at our variables of the same names, which is nearly always what is meant.
             unmet = [premise for premise in premises if premise not in self.context.givens]
-            step.results[generalised(outline.statement, unmet, self.context.fixed)] = [lemma.outcome]
-            step.results[generalised(outline.statement, premises, frozenset())] = [lemma.outcome]
+            step.may_use(generalised(outline.statement, unmet, self.context.fixed), [lemma.outcome])
+            step.may_use(generalised(outline.statement, premises, frozenset()), [lemma.outcome])
             step.names.append(outline.title)
         for instance in step.link.instances:
             try:
@@ -196,24 +211,30 @@ class Judgement:
             except DeriveError as error:
                 raise error if error.path else step.link.place.error(error.message) from None
             if instance.is_reason:
-                step.reason = in_general(premises, conclusion), outcomes[0].label
-                step.results[step.reason[0]] = outcomes
+                step.reason = in_general(premises, conclusion), outcomes[0]
             else:
-                step.results[instantiated(instance, premises, conclusion, kept)] = outcomes
+                step.may_use(instantiated(instance, premises, conclusion, kept), outcomes)
         step.names[:] = dict.fromkeys(step.names)
 
     def _source(self, step: Judged, instance: Instance) -> tuple[tuple[Term, ...], Term, list[Outcome]]:
         """The premises and the conclusion of the result that `instance` is of, and the outcomes that vouch for it."""
         context, source = self.context, instance.source
         if isinstance(source, Use):
-            require_unfixed(instance, context.fixed)
+            if instance.spaces:
+                raise DeriveError("a step's spaces are fixed by its theorem; make the step a theorem of its own")
+            for variable in (variable for variable, _ in instance.values if variable in context.fixed):
+                raise DeriveError(
+                    f"{text(variable)} is fixed by the theorem, so a step holds for that value alone; "
+                    "state the step with another symbol, or as a theorem of its own"
+                )
             scope, claim, outcomes = self._earlier(step, source)
-            return tuple(each for each in scope.hypotheses if each not in context.givens), claim, outcomes
+            return self._own(scope), claim, outcomes
         if source is None:
-            links = [each.link for each in [*self.steps, self.closing]]
-            require_descent([each for link in links for each in link.instances if each.source is None], context.givens)
+            uses = [i for each in [*self.steps, self.closing] for i in each.link.instances if i.source is None]
+            premises, statement = context.within(context.statement), self.outline.statement
+            self._induction = Induction(self._follows, premises, statement, *descent(uses, context.givens))
             step.names.append(self._hypothesis.label)
-            return context.within(context.statement), self.outline.statement, [self._hypothesis]
+            return premises, statement, [self._hypothesis]
         self.lemmas.append(lemma := self._lemma(source))
         step.names.append(source.title)
         return lemma.premises, source.statement, [lemma.outcome]
@@ -226,7 +247,7 @@ class Judgement:
         kind: Literal["step", "domain"] = "step" if goal == step.link.claim else "domain"
         label = f"{self.outline.name}: {step.outcome.label}"
         is_bundled = folder().resolve() in Path(self.outline.place.path).resolve().parents
-        lemma = step.reason if kind == "step" else None
+        lemma = (step.reason[0].statement, step.reason[1].label) if step.reason and kind == "step" else None
         schedule = STEP_BY_THEOREM if lemma else STEP if kind == "step" and not is_bundled else STEP_ALONE
         return self._solver.proof(Problem(label, kind, goal, known + derived, by, derived, lemma, schedule))
 
@@ -240,12 +261,14 @@ class Judgement:
             return False
         known = self.context.within(step.scope)
         if step.reason and not step.outcome.proofs:
-            instance, title = step.reason
-            proof = replace(proof, reason=title) if instance in proof.hyps else replace(proof, instead_of=title)
+            title, is_used = step.reason[1].label, step.reason_in(proof)
+            proof = replace(proof, reason=title) if is_used else replace(proof, instead_of=title)
         step.outcome.proofs.append(proof)
-        for result, outcomes in step.results.items():
-            if result in proof.hyps and result not in known:
-                step.outcome.needs += outcomes
+        for statement, (_, sources) in step.results.items():
+            if statement in proof.hyps and statement not in known:
+                step.outcome.needs += sources
+        if step.reason and step.reason_in(proof):
+            step.outcome.needs.append(step.reason[1])
         return True
 
     def _take_proof(self, step: Judged, attempt: Pending[Proved] | None) -> None:
@@ -266,7 +289,7 @@ class Judgement:
         left = [
             owed
             for owed in step.conditions.unsettled
-            if not (step.results and self._take(step, self._ask(step, owed.condition, None)))
+            if not ((step.results or step.reason) and self._take(step, self._ask(step, owed.condition, None)))
         ]
         step.outcome.proofs += step.conditions.proofs.values()
         self._settle(step, "proved", left)
@@ -279,6 +302,52 @@ class Judgement:
             )
         else:
             step.outcome.verdict = verdict
+
+    # Facts
+
+    def _join(self, step: Judged, derivation: Callable[[Judged], Fact]) -> None:
+        """A step that rests on an open one has no fact. One whose fact the kernel refuses is open itself."""
+        outcome, allowed = step.outcome, {*self.context.within(step.scope)}
+        if outcome.verdict == "open" or not all(each.fact or each is self._hypothesis for each in outcome.needs):
+            return
+        allowed |= {self._induction.hypothesis} if self._induction else set()
+        try:
+            fact = derivation(step)
+            if fact.prop != step.link.claim or not fact.hyps <= allowed:
+                raise KernelError("it is a proof of something else")
+            outcome.fact = self._induction.closed(fact) if self._induction and step is self.closing else fact
+        except KernelError as error:
+            outcome.verdict = "open"
+            outcome.troubles.append(f"its proof was not joined to the results that it uses: {error}")
+
+    def _fact_of(self, step: Judged) -> Fact:
+        known = self.context.within(step.scope)
+        if step.link.cited:
+            return on_trust(step.link.cited, step.link.claim, known)
+        proof = step.outcome.proofs[0]
+        used = proof.hyps.difference(known)
+        lemmas = [*parts(*(admitted(p) for owed, p in step.conditions.proofs.items() if owed in used)).values()]
+        lemmas += [self._derived(*result) for statement, result in step.results.items() if statement in used]
+        if step.reason and step.reason_in(proof):
+            lemmas.append(instantiate_spaces(self._derived(step.reason[0], [step.reason[1]]), dict(proof.spaces)))
+        return cut(admitted(proof), (lemma for lemma in lemmas if lemma.prop in used))
+
+    def _derived(self, result: Result, sources: list[Outcome]) -> Fact:
+        if self._induction and sources == [self._hypothesis]:
+            return result.concluded(self._induction.at(result.values))
+        return result.derived(self._chain(sources))
+
+    def _chain(self, links: list[Outcome]) -> Fact:
+        if len(facts := [link.fact for link in links if link.fact]) < len(links):
+            raise KernelError("one of them is not proved")
+        return reduce(partial(chained, self._follows), facts)
+
+    def _follows(self, goal: Term, *facts: Fact) -> Fact:
+        pending = self._solver.proof(Problem("a law", "domain", goal, tuple(fact.prop for fact in facts)))
+        if (proof := pending.answer()) is None:
+            raise KernelError(next(iter(pending.trouble()), f"{text(goal)} does not follow"))
+        self._laws.append(proof)
+        return cut(admitted(proof), facts)
 
     # Counterexamples
 
@@ -348,4 +417,17 @@ class Judgement:
         whole.citations = tuple(
             dict.fromkeys([*cited, *(each for outcome in everything for each in outcome.citations)])
         )
+        if whole.verdict == "proved":
+            self._certify(whole)
         return whole
+
+    def _certify(self, whole: Outcome) -> None:
+        """Whatever the steps' verdicts say, the theorem is proved only by a fact of what its report shows."""
+        outline, fact = self.outline, self.closing.outcome.fact
+        shown = {*with_domains([*outline.givens, *outline.closing.guards]), *whole.conditions}
+        premises = shown.intersection(self.context.within(self.context.statement))
+        if fact and establishes(fact, outline.statement, premises, whole.citations):
+            whole.fact = fact
+            whole.proofs += [*self._laws, Proved(TRUE, axioms=fact.axioms)]
+        else:
+            whole.verdict, whole.troubles = "open", ["its steps do not join into a proof of its statement"]

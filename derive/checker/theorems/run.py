@@ -15,7 +15,7 @@ from derive.report import FileReport, Finding, Report, TheoremReport
 from derive.workers.pool import TIMEOUT, Pool
 from derive.workers.protocol import Workers
 
-from ..decide.proofs import Proved
+from ..decide.sequents import Proved
 from .bounds import bound
 from .judge import Judgement, Lemma
 from .reporting import findings, suggestion, theorem_report
@@ -100,9 +100,9 @@ def problems(theorem: Theorem, live: bool = False) -> list[Problem]:
     with no time limit, so that the givens include any conditions that had to be added.
     """
 
-    def answer(function: Callable[..., Any], *args: object) -> Future[Any]:
+    def answer(function: Callable[..., Any], *args: Any) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(function(*args) if live else Proved() if function is proof_of else None)
+        future.set_result(function(*args) if live else Proved(args[0].goal) if function is proof_of else None)
         return future
 
     solver = Solver(answer)

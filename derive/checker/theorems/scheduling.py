@@ -10,7 +10,7 @@ from pathlib import Path
 from derive.authoring.outline import Outline
 from derive.catalogue import folder, is_bundled
 
-from ..decide.proofs import Proved
+from ..decide.sequents import admitted
 from .judge import Judgement, Lemma, Outcome
 from .solver import Solver
 
@@ -63,7 +63,6 @@ def _recalled(outline: Outline) -> Lemma | None:
 
     if (entry := recall(outline.name)) is None or not entry.covers(outline.givens, outline.statement):
         return None
-    beneath = Proved(axioms=frozenset(entry.axioms), lemmas=frozenset(entry.lemmas))
-    return Lemma(
-        outline, entry.premises, Outcome(outline.title, None, "proved", [beneath], conditions=entry.conditions)
-    )
+    outcome = Outcome(outline.title, None, "proved", [entry.proof], conditions=entry.conditions)
+    outcome.fact = admitted(entry.proof)
+    return Lemma(outline, entry.premises, outcome)

@@ -15,8 +15,8 @@ from derive.workers.pool import WorkerLost
 from ..decide import counterexamples, proofs
 from ..decide.consistency import Consistency, Hypotheses, examine
 from ..decide.loop import Question, decide
-from ..decide.proofs import Proved
 from ..decide.schedules import STEP_ALONE, Schedule
+from ..decide.sequents import Proved
 
 T = TypeVar("T")
 Submit = Callable[..., Future[Any]]
