@@ -135,6 +135,7 @@ def test_a_citation_that_the_report_does_not_show():
     p = Theorem("T", shows=x > 0).statement
     assert sequents.establishes(cite("Folklore", p), p, [], ["Folklore"])
     assert not sequents.establishes(cite("Folklore", p), p, [], [])
+    assert not sequents.establishes(sequents.admitted(sequents.Proved(p, cited=frozenset(["Folklore"]))), p, [], [])
     assert not sequents.establishes(assume(p), p, [], [])
 
 

@@ -15,7 +15,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from derive.kernel import Fact, assume, cite, modus_ponens
+from derive.kernel import Fact, assume, cite, conjoin, modus_ponens, separate
+from derive.terms.build import TRUE
 from derive.terms.sorts import Sort, Space
 from derive.terms.term import Op, Term
 
@@ -47,7 +48,10 @@ def checked(fact: Fact, goal: Term, givens: Iterable[Term]) -> Proved:
 
 def admitted(proof: Proved) -> Fact:
     """A sequent that a worker has proved, in this run or when the index of bundled theorems was written."""
-    return on_trust(_ADMITTED, proof.prop, proof.hyps)
+    fact = on_trust(_ADMITTED, proof.prop, proof.hyps)
+    for title in proof.cited:
+        fact = separate(conjoin(fact, cite(title, TRUE)))[0]
+    return fact
 
 
 def on_trust(name: str, prop: Term, hypotheses: Collection[Term]) -> Fact:
