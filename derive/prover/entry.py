@@ -9,10 +9,12 @@ from dataclasses import dataclass, replace
 from derive.kernel import Fact, assume
 from derive.terms.term import Term, subterms
 
-from .engine.context import Context, ExhaustedError, Move, Search
+from .engine.context import NO_RULES, Context, ExhaustedError, Move, Search
+from .engine.index import Index
+from .engine.rules import RULES
 from .engine.syntax import LEAVES, plain
 from .procedures.lipschitz import is_lipschitz_bound, states_lipschitz
-from .rules import RULES
+from .rules import moves
 from .search import search
 
 _WORK = 600
@@ -35,32 +37,31 @@ def prove(goal: Term, givens: Sequence[Term] = (), by: str | None = None, *, eff
     for existence in context.stating("exists"):
         scopes.append(scope := context.obtaining(existence))
         context = scope.context
-    for moves, work, strength in _attempts(memory, by, effort):
+    for rules, work, strength in _attempts(memory, by, effort):
         memory.work, memory.effort = int(work * effort), strength
         memory.failed.clear()
         with suppress(ExhaustedError):
-            if fact := replace(context, rules=moves).prove(goal):
+            if fact := replace(context, rules=rules).prove(goal):
                 for scope in reversed(scopes):
                     fact = scope.close(fact)
                 return Proof(fact, _rules(fact, memory, by))
     return None
 
 
-def _attempts(memory: Search, by: str | None, effort: float) -> Iterator[tuple[tuple[Move, ...], int, int]]:
+def _attempts(memory: Search, by: str | None, effort: float) -> Iterator[tuple[Index[Move], int, int]]:
     """The rules to try, how many questions to put to z3, and its effort on each."""
-    yield (RULES[by].moves, 2 * _WORK, 1) if by else ((), _WORK // 6, 1)
+    yield (moves(by), 2 * _WORK, 1) if by else (NO_RULES, _WORK // 6, 1)
     if effort < _FOR_RULES:
         return
-    every = tuple(move for rule in reversed(RULES.values()) for move in rule.moves)
-    yield every, _WORK, 1
+    yield moves(), _WORK, 1
     if memory.unsure and effort >= _FOR_HARD_QUESTIONS:
-        yield every, _WORK, 20
+        yield moves(), _WORK, 20
 
 
 def _rules(fact: Fact, memory: Search, by: str | None) -> tuple[str, ...]:
     used = {memory.credits[ancestor] for ancestor in fact.ancestors() if ancestor in memory.credits}
     ops = {part.op for part in subterms(plain(fact.prop))}
-    if not any(RULES[name].moves for name in used):
+    if all(RULES[name].routine for name in used):
         # The normal form and z3 do much of these routine rules' work without a move to show for it.
         binders = bool(ops & (LEAVES | {"dot", "norm"}))
         possible = {"linearity": binders, "sums": binders, "monotonicity": fact.prop.op != "eq"}
@@ -68,4 +69,4 @@ def _rules(fact: Fact, memory: Search, by: str | None) -> tuple[str, ...]:
         used |= {by} if by and possible.get(by) else set()
         used |= {"linearity"} if binders and not used and not fact.parents and by != "arithmetic" else set()
     named = [name for name in reversed(RULES) if name in used] or ["arithmetic"]
-    return tuple(sorted(named, key=lambda name: (name != by, not RULES[name].moves, RULES[name].auxiliary)))
+    return tuple(sorted(named, key=lambda name: (name != by, RULES[name].routine, RULES[name].auxiliary)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derive.kernel import Fact, assume, conjoin, discharge, generalize, modus_ponens, restate, separate, specialize
+from derive.kernel import Fact, assume, discharge, generalize, modus_ponens, restate, separate, specialize
 from derive.terms.build import conj, conjuncts
 from derive.terms.instances import is_applied
 from derive.terms.sorts import is_number
@@ -12,6 +12,7 @@ from derive.terms.term import Term, Var, variable_for
 
 from . import entry
 from .entry import Proof
+from .tactics.statement import all_of
 
 _GLANCE = 0.04
 
@@ -92,12 +93,6 @@ def _is_guard(premise: Term, variables: Sequence[Var]) -> bool:
     """A range for a number that is left open, such as t > 0, is for each later instance to meet."""
     is_relation = premise.op in ("le", "lt", "ge", "gt", "ne")
     return is_relation and any(side in variables and is_number(side.sort) for side in premise.args)
-
-
-def all_of(conjunction: Term, facts: dict[Term, Fact]) -> Fact:
-    if conjunction.op == "and":
-        return conjoin(*(all_of(part, facts) for part in conjunction.args))
-    return facts[conjunction]
 
 
 def _under(premises: Sequence[Term], fact: Fact) -> Fact:

@@ -4,6 +4,8 @@
     def sum_of_zeros(s: Script) -> None:
         ...
 
+A tag from `engine.tags` above it tells the search when to use the lemma.
+
 The conclusion is the last claim, and need not be written. A `with` block opens a scope, and when it
 ends its last claim comes out, for all values of the scope's variable or under its premise.
 """
@@ -21,11 +23,12 @@ from derive.terms.printing import text
 from derive.terms.sorts import INT, Sort
 from derive.terms.term import Like, Term, Var, as_term
 
-from .engine.context import Context, Search, Subproof
+from .engine.context import NO_RULES, Context, Search, Subproof
 from .engine.equality import congruent
 from .engine.library import SOURCES, Argument, Lemma, conditions_of, instance
+from .engine.tags import Tag
 from .procedures.almost import almost
-from .rules import RULES
+from .rules import moves
 from .search import search
 
 _WORK = 600
@@ -55,7 +58,7 @@ class Script:
     def have(self, claim: Term, *using: Fact, by: str | None = None) -> Fact:
         """Prove a claim: from all that is known, or else from the facts listed alone."""
         context = replace(self.context, known={}).add(*using) if using else self.context
-        return self.know(self._proved(claim, replace(context, rules=RULES[by].moves if by else ())))
+        return self.know(self._proved(claim, replace(context, rules=moves(by) if by else NO_RULES)))
 
     def note(self, name: str, *arguments: Argument) -> Fact:
         """An instance of an axiom or lemma, with its conditions left on."""
@@ -154,10 +157,10 @@ class Script:
 Body = Callable[[Script], object]
 
 
-def lemma(title: str, parameters: Sequence[Var], *parts: Term) -> Callable[[Body], None]:
+def lemma(title: str, parameters: Sequence[Var], *parts: Term) -> Callable[[Body], Lemma]:
     """Enter a lemma under the name of its proof. The last part is the conclusion, and the others its conditions."""
 
-    def enter(body: Body) -> None:
+    def enter(body: Body) -> Lemma:
         def prove() -> Fact:
             script = Script(parameters)
             for condition in parts[:-1]:
@@ -172,19 +175,21 @@ def lemma(title: str, parameters: Sequence[Var], *parts: Term) -> Callable[[Body
                 fact = discharge(condition, fact)
             return fact
 
-        _enter(body.__name__, body.__module__, title, parameters, parts, prove)
+        return _enter(body.__name__, body.__module__, title, parameters, parts, prove)
 
     return enter
 
 
-def routine(module: str, name: str, title: str, parameters: Sequence[Var], *parts: Term) -> None:
+def routine(
+    module: str, name: str, title: str, parameters: Sequence[Var], *parts: Term, tags: Sequence[Tag] = ()
+) -> None:
     """Enter a lemma that the search proves unaided."""
 
     def body(_: Script) -> None:
         return
 
     body.__name__, body.__module__ = name, module
-    lemma(title, parameters, *parts)(body)
+    lemma(title, parameters, *parts)(body).tags.extend(tags)
 
 
 def cited(module: str, name: str, title: str, parameters: Sequence[Var], *parts: Term) -> None:
@@ -194,7 +199,10 @@ def cited(module: str, name: str, title: str, parameters: Sequence[Var], *parts:
 
 def _enter(
     name: str, module: str, title: str, parameters: Sequence[Var], parts: Sequence[Term], prove: Callable[[], Fact]
-) -> None:
+) -> Lemma:
     if name in SOURCES or name in AXIOMS or not implies(*parts).free <= set(parameters):
         raise ScriptError(f"{name}: the name is taken, or a variable is not among the parameters")
-    SOURCES[name] = Lemma(module.partition(".lemmas.")[2], title, tuple(parameters), len(parts) - 1, prove)
+    SOURCES[name] = Lemma(
+        module.partition(".lemmas.")[2], title, tuple(parameters), len(parts) - 1, parts[-1], prove, []
+    )
+    return SOURCES[name]

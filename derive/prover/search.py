@@ -23,10 +23,12 @@ from .procedures.comparison.descent import compare
 from .procedures.derivatives import differentiable, has_derivative
 from .procedures.finiteness.bounds import bounded_above
 from .procedures.finiteness.integrability import integrable_fact
-from .procedures.laws import absolutely_continuous, finite_divergence, probability
 from .procedures.lipschitz import lipschitz_fact
-from .rules import ATOMS as RULE_ATOMS
+from .rules.analysis import densities, moves
+from .rules.discrete.peaks import bounded_on_vectors
 from .tactics.arithmetic import about, guards, settle, unknowns
+from .tactics.backward import by_closure
+from .tactics.congruence import equal_values
 
 _DEEPEST = 40
 
@@ -72,6 +74,7 @@ def _stated(context: Context, goal: Term) -> Fact | None:
     context, key = about(context, goal), normal(goal)
     if key in context.known:
         return context.known[key]
+    context = context.add(*chain(*equal_values(context, goal)))
     mentioning = [fact for fact in context.facts if unknowns(goal) & unknowns(fact.prop)]
     if not mentioning:
         return None
@@ -81,13 +84,11 @@ def _stated(context: Context, goal: Term) -> Fact | None:
 def _atom(context: Context, goal: Term) -> Fact | None:
     if fact := _stated(context, goal):
         return fact
-    tried = False
-    for method in (table[goal.op] for table in (ATOMS, *RULE_ATOMS) if goal.op in table):
+    for method in ATOMS.get(goal.op, (by_closure,)):
         with suppress(UnavailableError), context.search.allowance():
             if fact := method(context, goal):
                 return fact
-            tried = True
-    return context.prove(unfold(goal)) if goal.op in DEFINITIONS and not tried else None
+    return context.prove(unfold(goal)) if goal.op in DEFINITIONS and goal.op not in ATOMS else None
 
 
 def _and(context: Context, goal: Term) -> Fact | None:
@@ -191,16 +192,17 @@ _LOGIC: dict[str, Method] = {
     "eq": _equal,
     "ite": _conditional,
 }
-# How to prove each predicate when no fact states it.
-ATOMS: dict[str, Method] = {
-    "ae": _ae,
-    "exists": _exists,
-    "integrable": integrable_fact,
-    "bounded_above": bounded_above,
-    "is_probability": probability,
-    "abs_continuous": absolutely_continuous,
-    "finite_kl": finite_divergence,
-    "lipschitz": lipschitz_fact,
-    "has_deriv": has_derivative,
-    "differentiable": differentiable,
+
+
+# How to prove each predicate when no fact states it. Any other is tried by its closure lemmas, and then unfolded.
+ATOMS: dict[str, tuple[Method, ...]] = {
+    "ae": (_ae,),
+    "exists": (_exists, moves.nearby),
+    "integrable": (integrable_fact, densities.integrable_on_line),
+    "bounded_above": (bounded_above, bounded_on_vectors),
+    "is_probability": (by_closure,),
+    "lipschitz": (lipschitz_fact,),
+    "has_deriv": (has_derivative, moves.has_derivative),
+    "differentiable": (differentiable, moves.differentiable),
+    "converges": (moves.converges,),
 }

@@ -21,7 +21,8 @@ from derive import (
 )
 from derive.checker.claims import answering
 from derive.checker.decide import proofs
-from derive.checker.decide.schedules import QUICK
+from derive.checker.decide.loop import Question, decide
+from derive.checker.decide.schedules import QUICK, Round, Schedule
 from derive.checker.theorems.run import problems
 
 PMFS = r"p_i > 0; q_i > 0; \sum_{i=1}^n p_i = 1; \sum_{i=1}^n q_i = 1"
@@ -101,7 +102,8 @@ CASES = [
 
 
 def is_proved(claim, givens, effort):
-    return answering.Attempt(answering.read(claim, givens.split("; "))).advance(effort)
+    read = answering.read(claim, givens.split("; "))
+    return decide([Question(read.goal, read.givens)], Schedule((Round(effort),), "claimed")).verdict == "proved"
 
 
 @pytest.mark.parametrize(("claim", "givens", "edit"), CASES)

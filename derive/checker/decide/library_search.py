@@ -8,12 +8,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 from derive.kernel import instantiate_spaces
 from derive.terms.term import Lam, Term, substitute_spaces, subterms
 
 from .instances import Result, cut, in_general
 from .sequents import Proved, admitted, checked
+
+if TYPE_CHECKING:
+    from derive.prover.engine.index import Index
 
 _MOST_TRIED = 3
 _LEAST_RESEMBLANCE = 0.35
@@ -53,15 +57,22 @@ def _general(name: str) -> Result:
     return in_general(entry.premises, entry.statement)
 
 
-def _alike(goal: Term, givens: Sequence[Term]) -> Iterator[str]:
-    if not any(isinstance(part, Lam) for term in (goal, *givens) for part in subterms(term)):
-        return  # a formula in numbers alone is the rules' business
-    from derive.prover.theorems import may_apply, resemblance
+@cache
+def _index() -> Index[str]:
+    from derive.prover.theorems import indexed
 
     from . import theorem_index
 
     entries = filter(None, map(theorem_index.recall, theorem_index.names()))
-    names = [entry.name for entry in entries if may_apply(entry.statement, goal, givens)]
+    return indexed({entry.name: entry.statement for entry in entries})
+
+
+def _alike(goal: Term, givens: Sequence[Term]) -> Iterator[str]:
+    if not any(isinstance(part, Lam) for term in (goal, *givens) for part in subterms(term)):
+        return  # a formula in numbers alone is the rules' business
+    from derive.prover.theorems import offered, resemblance
+
+    names = _index().lookup(offered(goal, givens))
     scores = {name: resemblance(_general(name).statement, goal, givens)[0] for name in names}
     best = sorted(scores, key=lambda name: -scores[name])[:_MOST_TRIED]
     yield from (name for name in best if scores[name] >= _LEAST_RESEMBLANCE)

@@ -23,6 +23,7 @@ from derive.terms.definitions import space_of, unfold
 from derive.terms.sorts import Sort, SortError
 from derive.terms.term import Op, Term, Var, fresh
 
+from .index import Index
 from .library import Argument, conditions_of, instance
 from .syntax import leaves, plain
 
@@ -31,6 +32,7 @@ Batches = Iterator[Sequence[Fact | None]]
 Move = Callable[["Context", Term], Batches]
 # A method proves a goal of one kind outright.
 Method = Callable[["Context", Term], Fact | None]
+NO_RULES: Index[Move] = Index()
 _FEW = 30  # so little work is not worth sharing out
 
 
@@ -76,7 +78,7 @@ class Context:
     variables: tuple[Var, ...] = ()  # oldest first
     known: dict[Term, Fact] = field(default_factory=dict)  # by normal form
     hyps: frozenset[Term] = frozenset()
-    rules: tuple[Move, ...] = ()
+    rules: Index[Move] = NO_RULES
     banned: frozenset[Move] = frozenset()
     shallow: str = ""  # "arithmetic" or "signs" allows no other move
     frozen: frozenset[Term] = frozenset()  # leaves that count as constants here, by normal form
@@ -135,7 +137,7 @@ class Context:
 
     def side(self, goal: Term) -> Fact | None:
         """Prove a side condition: by routine means, without the named rules."""
-        return replace(self, rules=()).prove(goal)
+        return replace(self, rules=NO_RULES).prove(goal)
 
     def apply(self, name: str, *arguments: Argument) -> Fact | None:
         """The conclusion of an axiom or lemma, if its conditions can be proved."""

@@ -18,6 +18,8 @@ from derive.kernel import AXIOMS, Fact, axiom, index, instantiate, instantiate_s
 from derive.terms.sorts import Fun, Sort, SortError, Space, match_sort, replace_spaces
 from derive.terms.term import Like, Term, Var, as_term, lam
 
+from .tags import Tag
+
 Argument = Like | Callable[..., Like]
 _FOLDER = Path(__file__).parents[1] / "lemmas"
 
@@ -26,13 +28,15 @@ class UnavailableError(Exception):
     """A lemma's proof asked for a lemma that does not come before it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Lemma:
     module: str
     title: str
     parameters: tuple[Var, ...]
     conditions: int  # how many implications lead to its conclusion
+    conclusion: Term
     prove: Callable[[], Fact]
+    tags: list[Tag]
 
 
 SOURCES: dict[str, Lemma] = {}  # filled, in order, by the modules of `lemmas`
@@ -57,7 +61,17 @@ def _stored() -> dict[str, Any]:
 
 def notes_of(lemma: Lemma) -> dict[str, Any]:
     described = {"module": lemma.module, "source": _digest(lemma.module), "title": lemma.title}
-    return described | {"parameters": list(map(index.write_term, lemma.parameters)), "conditions": lemma.conditions}
+    uses = [entry for tag in lemma.tags for entry in tag.stored(lemma.parameters, lemma.conclusion)]
+    signature = {"parameters": list(map(index.write_term, lemma.parameters)), "conditions": lemma.conditions}
+    return described | signature | ({"tags": uses} if uses else {})
+
+
+def stored_tags() -> list[tuple[str, dict[str, Any]]]:
+    """Each lemma's name with each of its tags: from the index, unless a source file has changed or is loaded."""
+    notes = _stored()
+    if SOURCES or not notes or len(notes) < len(index.stored_notes()):
+        notes = {name: notes_of(lemma) for name, lemma in sources().items()}
+    return [(name, entry) for name, each in notes.items() for entry in each.get("tags", ())]
 
 
 def proved(name: str) -> Fact:
@@ -111,6 +125,19 @@ def statement_of(name: str) -> Term:
 
 def conditions_of(name: str) -> int:
     return _signature(name)[2]
+
+
+def parameters_of(name: str) -> tuple[Var, ...]:
+    return _signature(name)[1]
+
+
+def statement_parts(name: str) -> tuple[list[Term], Term]:
+    """Its conditions, and its conclusion."""
+    conditions, rest = [], statement_of(name)
+    for _ in range(conditions_of(name)):
+        conditions.append(rest.args[0])
+        rest = rest.args[1]
+    return conditions, rest
 
 
 def available(name: str) -> bool:

@@ -1,8 +1,10 @@
-"""Guessing the values at which a theorem says what a goal says. Any guess is still an instance, so it may be bold.
+"""Finding the values at which a lemma or a theorem says what a goal says.
 
-Matching goes on past a mismatch, and counts it, since arithmetic may bridge the gap. An unknown function is
-read off its use: if f(S_i) has to be exp(S_i) + 1, then f is z -> exp(z) + 1. A formula in numbers alone shows
-little, so it is only noted as a hint, for what the rest leaves unknown.
+An unknown function is read off its use: if f(S_i) has to be exp(S_i) + 1, then f is z -> exp(z) + 1.
+
+A tag's trigger is matched `literally`. A whole theorem is matched loosely, which is safe, since any guess is still an
+instance: matching goes on past a mismatch and counts it, as arithmetic may bridge the gap. A formula in numbers alone
+shows little, so it is only noted as a hint, for what the rest leaves unknown.
 """
 
 from __future__ import annotations
@@ -16,10 +18,12 @@ from derive.terms.build import conjuncts, sum_
 from derive.terms.sorts import INT, PROP, Fun, Sort, SortError, Space, is_number, match_sort, replace_spaces
 from derive.terms.term import (
     App,
+    Bound,
     Lam,
     Term,
     Var,
     abstract,
+    fresh,
     lam,
     rebuild,
     spine,
@@ -29,9 +33,9 @@ from derive.terms.term import (
 )
 
 from .algebra import expand, tidy, total
-from .syntax import ARITHMETIC, CONNECTIVES, RELATIONS, mentions, plain, remembered
+from .syntax import ARITHMETIC, CONNECTIVES, RELATIONS, UNKNOWN, mentions, plain, remembered
 
-UNKNOWN, _BOUND = "!", "\0"  # how the names of a theorem's variables begin, and of those under a binder
+_BOUND = "\0"  # how the name of a variable under a binder begins
 _COMMUTATIVE = {"add", "mul", "max", "min", "eq", "dot"}
 _FORMULA = ARITHMETIC | RELATIONS | CONNECTIVES | {"pow", "exp", "log", "sqrt"}
 _serial = count()
@@ -70,10 +74,18 @@ class Guess:
     strain: int = 0  # how often the two are written differently, which matters less than a miss
     waiting: list[tuple[Term, Term]] = field(default_factory=list)  # uses of unknown functions, and their values
     hints: list[tuple[Term, Term]] = field(default_factory=list)  # formulas that should come out equal
+    literal: bool = False  # operators must agree one for one
 
     def copy(self) -> Guess:
         lists = list(self.waiting), list(self.hints)
-        return Guess(dict(self.values), dict(self.spaces), self.misses, self.strain, *lists)
+        return Guess(dict(self.values), dict(self.spaces), self.misses, self.strain, *lists, self.literal)
+
+    def joined(self, other: Guess) -> Guess | None:
+        """The values of both, if they agree."""
+        spaces = all(self.spaces.get(space, sort) == sort for space, sort in other.spaces.items())
+        if not spaces or not all(_equal(self.values.get(x, value), value) for x, value in other.values.items()):
+            return None
+        return Guess(other.values | self.values, other.spaces | self.spaces)
 
     def lacks(self, pattern: Term) -> list[Var]:
         return [v for v in unknowns(pattern) if v not in self.values]
@@ -93,6 +105,8 @@ class Guess:
         return min((guess for guess in tried if guess.misses == self.misses), key=lambda g: g.strain, default=self)
 
     def value(self, pattern: Term) -> Term:
+        if isinstance(pattern, Var) and pattern in self.values:
+            return self.values[pattern]
         known = [v for v in pattern.free if v in self.values]
         values = {Var(v.name, replace_spaces(v.sort, self.spaces)): self.values[v] for v in known}
         spaces = {space: sort for space, sort in self.spaces.items() if space != sort}
@@ -117,6 +131,8 @@ class Guess:
     def _walk(self, pattern: Term, term: Term) -> Guess:
         if isinstance(pattern, Var) and unknowns(pattern):
             self._bind(pattern, term)
+        elif self.literal and isinstance(pattern, Lam) and (function := _function(pattern)) is not None:
+            self._bind(function, term)
         elif isinstance(pattern, Lam) and isinstance(term.sort, Fun):
             name = f"{_BOUND}{next(_serial)}"
             theirs, ours = Var(name, pattern.domain), Var(name, term.sort.domain)
@@ -125,6 +141,10 @@ class Guess:
             return self._walk(plain(pattern(theirs)), plain(term(ours)))
         elif isinstance(pattern, App) or not pattern.args:
             self.waiting.append((pattern, term))
+        elif self.literal:
+            if pattern.op == term.op and len(pattern.args) == len(term.args):
+                return self._walk_all(pattern.args, term.args)
+            self.misses += 1
         elif pattern.op in _FORMULA and is_number(pattern.sort) and not atoms(pattern):
             if not unknowns(pattern) or not is_number(term.sort):
                 self.waiting.append((pattern, term))
@@ -232,7 +252,7 @@ class Guess:
                 term = _replaced(term, self.value(argument), parameter)
             ignored = [parameter for parameter in parameters if parameter not in term.free]
             self.strain += len(ignored)
-            self.misses += any(parameter.sort != INT for parameter in ignored)
+            self.misses += not self.literal and any(parameter.sort != INT for parameter in ignored)
             for parameter in reversed(parameters):
                 term = abstract(parameter, term, "x")
             self._bind(head, term)
@@ -241,6 +261,29 @@ class Guess:
         else:
             self.misses += 1
         return self
+
+
+@remembered
+def literally(pattern: Term, term: Term) -> Guess | None:
+    """The values that make the pattern the term, as it is written. The result is shared, and must not be changed."""
+    if not _may_match(pattern, plain(term)):
+        return None
+    guess = Guess(literal=True).matched(pattern, term)
+    return None if guess.misses else guess
+
+
+def _may_match(pattern: Term, term: Term) -> bool:
+    """A quick test, which opens no binder."""
+    if pattern.op and pattern.args:
+        return pattern.op == term.op and all(map(_may_match, pattern.args, term.args))
+    return not (isinstance(pattern, Lam) and isinstance(term, Lam)) or _may_match(pattern.args[0], term.args[0])
+
+
+def _function(pattern: Lam) -> Var | None:
+    """The unknown f of x -> f(x)."""
+    body = pattern.args[0]
+    is_short = isinstance(body, App) and body.args[1] == Bound(0, pattern.domain) and isinstance(body.args[0], Var)
+    return next(iter(unknowns(body)), None) if is_short else None
 
 
 def _as_sum(term: Term) -> Term | None:
@@ -263,6 +306,9 @@ def _level(comparison: Term) -> Term | None:
 
 
 def _equal(left: Term, right: Term) -> bool:
+    if isinstance(left.sort, Fun) and isinstance(right.sort, Fun) and left.sort.domain == right.sort.domain:
+        x = fresh("x", left.sort.domain, left.free | right.free)  # f and x -> f(x) are written differently
+        return left == right or _equal(left(x), right(x))
     comparable = left.sort == right.sort or (is_number(left.sort) and is_number(right.sort))
     return left == right or (comparable and same(left, right))
 

@@ -20,6 +20,8 @@ RELATIONS = frozenset({"le", "lt", "eq"})
 CONNECTIVES = frozenset({"and", "or", "not", "implies"})
 ARITHMETIC = frozenset({"add", "sub", "neg", "mul", "div", "abs", "max", "min", "ite"})
 
+UNKNOWN = "!"  # how the name of a lemma's letter begins while its value is sought
+
 remembered = lru_cache(maxsize=50_000)
 
 
@@ -58,6 +60,12 @@ def surface(term: Term) -> tuple[Term, ...]:
 @remembered
 def leaves(term: Term) -> tuple[Term, ...]:
     return tuple(part for part in surface(term) if part.op in LEAVES)
+
+
+@remembered
+def heads(term: Term) -> frozenset[str]:
+    """The operators in it, at any depth."""
+    return frozenset([term.op] if term.op else []).union(*map(heads, term.args))
 
 
 def integrand(leaf: Term) -> Term:
@@ -130,3 +138,21 @@ def polarities(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
         signs = [sign if op in ("add", "and", "or", "max", "min", "exp", "log", "sqrt") else 0] * len(args)
     for arg, inner in zip(args, signs, strict=False):
         yield from polarities(arg, inner)
+
+
+def slope(term: Term, part: Term) -> set[int]:
+    """Holds 1 if the term grows with the part somewhere, and -1 if it shrinks. A comparison is left minus right."""
+    op, args = term.op, term.args
+    if term == part:
+        return {1}
+    if part not in surface(term):
+        return set()
+    if op in ("le", "lt", "sub", "neg"):
+        signs = [1, -1][-len(args) :]
+    elif op in ("mul", "div"):
+        signs = [likely_sign(args[1]), likely_sign(args[0]) * (1 if op == "mul" else -1)]
+    elif op in ("add", "max", "min", "exp", "log", "sqrt") or (op == "pow" and likely_sign(args[1]) > 0):
+        signs = [1] * len(args)
+    else:
+        return {1, -1}
+    return {sign * inner for arg, sign in zip(args, signs, strict=True) for inner in slope(arg, part)}

@@ -9,6 +9,7 @@ from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var, lam
 
 from ..engine.equality import follows
+from ..engine.tags import bound
 from ..script import Script, lemma, routine
 from .integrals import fn, mean, surely
 from .letters import D, F, a, b, c, f, mu, n, phi, psi, t, x
@@ -141,6 +142,7 @@ def hoeffding_mgf(s: Script) -> None:
 large, limit = over(sample, lambda S: t <= deviation(S)), exp(-2 * t**2 / (n * (b - a) ** 2))
 
 
+@bound("hoeffding", sample, needs="prob sum")
 @lemma("Hoeffding's inequality", (n, D, F, a, b, t), n >= 1, t >= 0, laws, bounded, prob(sample, large) <= limit)
 def hoeffding(s: Script) -> None:
     # Chernoff's method, at the best rate. If a = b the rate is 0 and the bound is 1.

@@ -10,6 +10,7 @@ from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, lam
 
+from ..engine.tags import bound
 from ..script import Script, lemma, routine
 from .integrals import fn, mean, summable, surely
 from .letters import L, a, b, c, f, g, mu, phi, x, y
@@ -32,6 +33,7 @@ def supporting_line(s: Script) -> None:
     s.have(a + b * (Ef - c) <= integral(mu, g))
 
 
+@bound("jensen", priority=8)
 @lemma(
     "Jensen's inequality for exp",
     (mu, f),
@@ -49,6 +51,7 @@ def jensen_exp(s: Script) -> None:
 positive = surely(lambda z: f(z) > 0)
 
 
+@bound("jensen", priority=8)
 @lemma(
     "Jensen's inequality for log",
     (mu, f),
@@ -65,6 +68,7 @@ def jensen_log(s: Script) -> None:
     s.use("supporting_line", mu, f, lambda z: -log(f(z)), Ef, -log(Ef), -1 / Ef)
 
 
+@bound("jensen", priority=8)
 @lemma(
     "Jensen's inequality for 1/x",
     (mu, f),
@@ -79,6 +83,7 @@ def jensen_reciprocal(s: Script) -> None:
     s.use("supporting_line", mu, f, lambda z: 1 / f(z), Ef, 1 / Ef, -1 / Ef**2)
 
 
+@bound("jensen", priority=8)
 @lemma(
     "Jensen's inequality for the square",
     (mu, f),
@@ -90,6 +95,7 @@ def jensen_square(s: Script) -> None:
     s.use("integral_cauchy_schwarz", mu, f, lambda _: 1)
 
 
+@bound("jensen", priority=8)
 @lemma(
     "Jensen's inequality for the root",
     (mu, f),
@@ -103,7 +109,14 @@ def jensen_sqrt(s: Script) -> None:
     s.use("jensen_square", mu, lambda z: sqrt(f(z)))
 
 
-state("jensen_abs", "the triangle inequality for integrals", (mu, f), finite, abs(Ef) <= mean(lambda z: abs(f(z))))
+state(
+    "jensen_abs",
+    "the triangle inequality for integrals",
+    (mu, f),
+    finite,
+    abs(Ef) <= mean(lambda z: abs(f(z))),
+    tags=[bound("jensen", priority=8)],
+)
 
 
 @lemma(
@@ -158,6 +171,13 @@ def subgradient(s: Script) -> None:
     s.exhibit(supported, best)
 
 
+flipped = lam("x", REAL, lambda z: -phi(z))  # convex if phi is concave
+
+
+@bound("jensen", phi(Ef), convex(phi), priority=8)
+@bound("jensen", mean(lambda z: phi(f(z))), convex(phi), priority=8)
+@bound("jensen", phi(Ef), convex(flipped), at={phi: flipped}, priority=8)
+@bound("jensen", mean(lambda z: phi(f(z))), convex(flipped), at={phi: flipped}, priority=8)
 @lemma(
     "Jensen's inequality",
     (mu, f, phi),

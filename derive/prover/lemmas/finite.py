@@ -12,6 +12,7 @@ from derive.terms.operators import A
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, lam
 
+from ..engine.tags import closure, congruence, forward, rewrite
 from ..script import Script, lemma, routine
 from .letters import M, b, c, f, j, m, n, p, u, v
 
@@ -40,7 +41,14 @@ def sum_nonpositive(s: Script) -> None:
     by_induction(s, lambda k: sum_(m, k, u) <= 0, ("sum", u))
 
 
-state("sum_nonnegative", "a sum of non-negative terms", (m, n, u), each(lambda i: u(i) >= 0), sum_(m, n, u) >= 0)
+state(
+    "sum_nonnegative",
+    "a sum of non-negative terms",
+    (m, n, u),
+    each(lambda i: u(i) >= 0),
+    sum_(m, n, u) >= 0,
+    tags=[closure()],
+)
 
 
 @lemma("a sum of zeros", (m, n, u), each(lambda i: eq(u(i), 0)), eq(sum_(m, n, u), 0))
@@ -55,6 +63,7 @@ state(
     (m, n, u, v),
     each(lambda i: eq(u(i), v(i))),
     eq(sum_(m, n, u), sum_(m, n, v)),
+    tags=[congruence()],
 )
 
 
@@ -64,7 +73,15 @@ def sum_negative(s: Script) -> None:
     s.use("sum_last", m, n, u)
 
 
-state("sum_positive", "a sum of positive terms", (m, n, u), m <= n, each(lambda i: u(i) > 0), sum_(m, n, u) > 0)
+state(
+    "sum_positive",
+    "a sum of positive terms",
+    (m, n, u),
+    m <= n,
+    each(lambda i: u(i) > 0),
+    sum_(m, n, u) > 0,
+    tags=[closure()],
+)
 
 
 @lemma(
@@ -93,21 +110,25 @@ def sum_except_one(s: Script) -> None:
         pass
 
 
+@closure()
 @lemma("a product of non-negative factors", (m, n, u), each(lambda i: u(i) >= 0), prod(m, n, u) >= 0)
 def prod_nonnegative(s: Script) -> None:
     by_induction(s, lambda k: prod(m, k, u) >= 0, ("prod", u))
 
 
+@closure()
 @lemma("a product of positive factors", (m, n, u), each(lambda i: u(i) > 0), prod(m, n, u) > 0)
 def prod_positive(s: Script) -> None:
     by_induction(s, lambda k: prod(m, k, u) > 0, ("prod", u))
 
 
+@congruence()
 @lemma("products of equal factors", (m, n, u, v), each(lambda i: eq(u(i), v(i))), eq(prod(m, n, u), prod(m, n, v)))
 def prod_congruence(s: Script) -> None:
     by_induction(s, lambda k: eq(prod(m, k, u), prod(m, k, v)), ("prod", u), ("prod", v))
 
 
+@congruence(rule="products", priority=1)
 @lemma("products are monotone", (m, n, u, v), each(lambda i: between(0, u(i), v(i))), prod(m, n, u) <= prod(m, n, v))
 def prod_monotone(s: Script) -> None:
     by_induction(s, lambda k: between(0, prod(m, k, u), prod(m, k, v)), ("prod", u), ("prod", v))
@@ -116,6 +137,7 @@ def prod_monotone(s: Script) -> None:
 exponentials = lam("i", INT, lambda i: exp(u(i)))
 
 
+@rewrite(prod(m, n, lam("i", INT, lambda i: exp(u(i)))), rule="products", substitute=True)
 @lemma("the exponential of a finite sum", (m, n, u), eq(exp(sum_(m, n, u)), prod(m, n, exponentials)))
 def exp_sum(s: Script) -> None:
     s.note("sum_empty", m, n, u)
@@ -140,6 +162,7 @@ def sum_cauchy_schwarz(s: Script) -> None:
     s.use("discriminant", squares, products, others)
 
 
+@forward(maxof(m, n, u), group="signs")
 @lemma("a maximum is above its terms", (m, n, u), each(lambda i: u(i) <= maxof(m, n, u)))
 def max_upper(s: Script) -> None:
     with s.index(m, n) as i:

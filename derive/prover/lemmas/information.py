@@ -6,6 +6,7 @@ from derive.terms.build import ae, density, eq, integrable, integral, max_, weig
 from derive.terms.definitions import finite_kl, is_probability, kl, log_density, over
 from derive.terms.functions import exp, log
 
+from ..engine.tags import closure, forward
 from ..script import Script, lemma
 from .letters import P, Q, f
 
@@ -68,12 +69,14 @@ def change_of_measure_log(s: Script) -> None:
     s.use("change_of_measure", Q, P, logarithm)
 
 
+@forward(kl(Q, P))
 @lemma("Gibbs' inequality", (Q, P), *comparable, kl(Q, P) >= 0)
 def kl_nonnegative(s: Script) -> None:
     s.use("change_of_measure_log", Q, P, lambda _: 1)
     s.have(eq(log(1), 0))
 
 
+@closure()
 @lemma("a law has no divergence from itself", (P,), is_probability(P), finite_kl(P, P) & eq(kl(P, P), 0))
 def kl_self_finite(s: Script) -> None:
     with s.fix(f.sort) as h:

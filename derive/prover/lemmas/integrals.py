@@ -27,6 +27,7 @@ from derive.terms.operators import A, B
 from derive.terms.sorts import INT, PROP, REAL, Fun, fun
 from derive.terms.term import Like, Term, Var, lam
 
+from ..engine.tags import closure, forward, rewrite
 from ..script import Script, lemma, routine
 from .letters import F, M, c, events, f, g, m, mu, n, nu, p
 
@@ -88,6 +89,7 @@ def integrable_scale(s: Script) -> None:
     s.use("domination", mu, lambda x: c * f(x), f, abs(c))
 
 
+@closure()
 @lemma("a magnitude is integrable", (mu, f), integrable(mu, f), summable(lambda x: abs(f(x))))
 def integrable_abs(s: Script) -> None:
     s.use("domination", mu, lambda x: abs(f(x)), f, 1)
@@ -96,19 +98,42 @@ def integrable_abs(s: Script) -> None:
 both = integrable(mu, f), integrable(mu, g)
 
 
+@closure()
 @lemma("a sum is integrable", (mu, f, g), *both, summable(lambda x: f(x) + g(x)))
 def integrable_add(s: Script) -> None:
     s.use("integral_add", mu, f, g)
 
 
+@closure()
 @lemma("a difference is integrable", (mu, f, g), *both, summable(lambda x: f(x) - g(x)))
 def integrable_sub(s: Script) -> None:
     s.use("integral_add", mu, f, lambda x: -g(x))
 
 
-state("integrable_max", "a maximum is integrable", (mu, f, g), *both, summable(lambda x: max_(f(x), g(x))))
-state("integrable_min", "a minimum is integrable", (mu, f, g), *both, summable(lambda x: min_(f(x), g(x))))
-state("integrable_ite", "cases are integrable", (mu, p, f, g), *both, summable(lambda x: ite(p(x), f(x), g(x))))
+state(
+    "integrable_max",
+    "a maximum is integrable",
+    (mu, f, g),
+    *both,
+    summable(lambda x: max_(f(x), g(x))),
+    tags=[closure()],
+)
+state(
+    "integrable_min",
+    "a minimum is integrable",
+    (mu, f, g),
+    *both,
+    summable(lambda x: min_(f(x), g(x))),
+    tags=[closure()],
+)
+state(
+    "integrable_ite",
+    "cases are integrable",
+    (mu, p, f, g),
+    *both,
+    summable(lambda x: ite(p(x), f(x), g(x))),
+    tags=[closure()],
+)
 
 
 @lemma(
@@ -142,6 +167,7 @@ state(
     (mu, f),
     surely(lambda x: f(x) >= 0),
     integral(mu, f) >= 0,
+    tags=[closure()],
 )
 
 
@@ -165,6 +191,7 @@ def integral_congruence(s: Script) -> None:
             s.have(integrable(mu, other) & (integral(mu, one) <= integral(mu, other)))
 
 
+@closure()
 @lemma(
     "the mean of a positive function",
     (mu, f),
@@ -195,7 +222,14 @@ def integral_negative(s: Script) -> None:
     s.use("integral_positive", mu, lambda x: -f(x))
 
 
-state("prob_range", "a probability lies in [0, 1]", (mu, p), is_probability(mu), between(0, prob(mu, p), 1))
+state(
+    "prob_range",
+    "a probability lies in [0, 1]",
+    (mu, p),
+    is_probability(mu),
+    between(0, prob(mu, p), 1),
+    tags=[forward(prob(mu, p), group="signs")],
+)
 state(
     "bound_integral",
     "a bound on a mean",
@@ -230,6 +264,7 @@ def integral_linear(s: Script) -> None:
         s.use("integral_congruence", mu, partial_sum(k + 1), lambda x: partial_sum(k)(x) + F(k + 1, x))
 
 
+@closure()
 @lemma("a finite sum is integrable", (mu, m, n, F), terms, integrable(mu, partial_sum(n)))
 def integrable_sum(s: Script) -> None:
     s.use("integral_linear", mu, m, n, F)
@@ -240,6 +275,7 @@ def integral_sum(s: Script) -> None:
     s.use("integral_linear", mu, m, n, F)
 
 
+@closure()
 @lemma(
     "a finite maximum is integrable",
     (mu, m, n, F),
@@ -296,6 +332,7 @@ def negative(z: Term) -> Term:
     return max_(-z, 0)
 
 
+@rewrite(rule="exchange")
 @lemma(
     "Fubini's theorem",
     (mu, nu, k),

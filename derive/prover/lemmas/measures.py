@@ -8,11 +8,13 @@ from derive.terms.operators import A, B
 from derive.terms.sorts import INT, PROP, REAL, Fun
 from derive.terms.term import Term, Var, lam
 
+from ..engine.tags import closure, forward
 from ..script import Script, lemma
 from .integrals import surely
 from .letters import c, mu, nu, p, phi, u, w
 
 
+@forward(weight(mu, w), group="support")
 @lemma("a density is positive almost surely", (mu, w), ae(weight(mu, w), over(mu, lambda x: w(x) > 0)))
 def weight_positive(s: Script) -> None:
     s.note("weight_ae", mu, w, lambda x: w(x) > 0)
@@ -24,6 +26,7 @@ def weight_inherits(s: Script) -> None:
     s.have(s.note("weight_ae", mu, w, p).prop.args[1])
 
 
+@closure()
 @lemma(
     "a density of mass 1",
     (mu, w),
@@ -40,6 +43,7 @@ def weight_mass(s: Script) -> None:
 X, q = Var("X", Fun(A, B)), Var("q", Fun(B, PROP))
 
 
+@closure()
 @lemma("the image of a law is a law", (mu, X), is_probability(mu), is_probability(image(mu, X)))
 def image_mass(s: Script) -> None:
     s.use("image_integral", mu, X, lambda _: 1)
@@ -96,14 +100,30 @@ def state_two_point_law(name: str, law: Term, parameters: tuple[Var, ...], chanc
         s.use("two_points", chance, lambda _: 1)
         s.have(s.use("image_ae", base, value, lambda x: eq(x, 1) | eq(x, low)).prop.args[1])
 
-    for proof, suffix, title, extra, claim in (
-        (mass, "mass", "mass", (), is_probability(law)),
-        (mean, "mean", "means", (phi,), eq(integral(law, phi), chance * phi(1) + (1 - chance) * phi(low))),
-        (anything, "integrable", "integrable functions", (), every("f", phi.sort, lambda f: integrable(law, f))),
-        (values, "values", "values", (), ae(law, lam("x", REAL, lambda x: eq(x, 1) | eq(x, low)))),
+    for proof, suffix, title, extra, claim, tags in (
+        (mass, "mass", "mass", (), is_probability(law), [closure()]),
+        (mean, "mean", "means", (phi,), eq(integral(law, phi), chance * phi(1) + (1 - chance) * phi(low)), []),
+        (
+            anything,
+            "integrable",
+            "integrable functions",
+            (),
+            every("f", phi.sort, lambda f: integrable(law, f)),
+            [forward(law, group="finite_support")],
+        ),
+        (
+            values,
+            "values",
+            "values",
+            (),
+            ae(law, lam("x", REAL, lambda x: eq(x, 1) | eq(x, low))),
+            [forward(law, group="support")],
+        ),
     ):
         proof.__name__ = f"{name}_{suffix}"
-        lemma(f"the {title} of the {name.title()} law", (*parameters, *extra), *conditions, claim)(proof)
+        lemma(f"the {title} of the {name.title()} law", (*parameters, *extra), *conditions, claim)(proof).tags.extend(
+            tags
+        )
 
 
 state_two_point_law("bernoulli", bernoulli(c), (c,), c, 0)

@@ -8,10 +8,12 @@ from derive.terms.functions import sqrt
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import lam
 
+from ..engine.tags import closure, forward
 from ..script import Script, lemma
 from .letters import M, N, d, u, v
 
 
+@forward(norm(d, u))
 @lemma("what the norm is", (d, u), (norm(d, u) >= 0) & eq(norm(d, u) * norm(d, u), dot(d, u, u)))
 def norm_meaning(s: Script) -> None:
     s.use("sum_nonnegative", 1, d, lambda k: u(k) * u(k))
@@ -23,6 +25,7 @@ def dot_bound(s: Script) -> None:
     s.use("sum_cauchy_schwarz", 1, d, u, v)
 
 
+@closure()
 @lemma(
     "a bound on an inner product",
     (d, u, v, M, N),

@@ -17,6 +17,7 @@ from ..engine.context import Context, Subproof, made_plain
 from ..engine.instantiation import guesses
 from ..engine.library import UnavailableError, infer, instance
 from ..engine.syntax import conclusion_of, integrand, plain
+from ..engine.uses import applications
 from ..tactics.arithmetic import settle
 from .coordinates import bounded_differences
 from .densities import sure_of_derivatives
@@ -76,14 +77,10 @@ def _for_each_index(context: Context, mu: Term) -> Iterator[Fact | None]:
 
 
 def _of_measure(context: Context, mu: Term) -> Iterator[Fact | None]:
+    yield from (context.apply(*lemma) for lemma in applications("forward", "support", mu))
     if mu.op == "weight":
-        yield instance("weight_positive", *mu.args)
         for fact in surely(context, mu.args[0]):
             yield infer(instance("weight_inherits", *mu.args, fact.prop.args[1]), fact)
-    elif mu.op == "rademacher":
-        yield instance("rademacher_values")
-    elif mu.op == "bernoulli":
-        yield context.apply("bernoulli_values", *mu.args)
     elif mu.op == "product":
         n, laws = mu.args
         index = context.fixing(INT, lambda i: between(1, i, n))

@@ -13,11 +13,11 @@ from derive.terms.sorts import INT, REAL, VECTOR, is_number
 from derive.terms.term import App, Num, Term, Var, abstract, lam, rebuild, spine, substitute, subterms
 
 from ..engine.algebra import Part, expand, total
-from ..engine.congruence import rewritten
 from ..engine.context import Context, made_plain
 from ..engine.instantiation import patterns
 from ..engine.library import available, instance
 from ..engine.syntax import mentions, plain, replace, unique
+from ..tactics.congruence import rewritten
 
 
 def sources(term: Term, x: Var) -> list[Term]:

@@ -12,10 +12,12 @@ from derive.terms.term import Term, abstract
 
 from ..engine.algebra import small_power
 from ..engine.context import Batches, Context
+from ..engine.rules import move
 from ..engine.syntax import domain, leaves, surface, unique
 from ..tactics.arithmetic import unknowns
 
 
+@move("cauchy_schwarz", priority=1)
 def cauchy_schwarz(context: Context, goal: Term) -> Batches:
     yield [context.credit("cauchy_schwarz", fact) for fact in _of_vectors(context, goal)]
     for fact in _of_leaves(context, goal):

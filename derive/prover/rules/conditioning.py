@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.kernel import Fact, same
-from derive.terms.sorts import INT, REAL, is_number
-from derive.terms.term import App, Term, lam, subterms
+from derive.terms.sorts import INT, is_number
+from derive.terms.term import App, Term, subterms
 
 from ..engine.context import Batches, Context
+from ..engine.rules import move
 from ..engine.syntax import integrand, leaves, plain, remembered, replace, surface, unique
 from ..procedures.comparison.linear import singled_out
 from ..procedures.coordinates import replacement
@@ -36,6 +37,7 @@ def _iterated(context: Context, goal: Term, leaf: Term) -> Iterator[Fact | None]
                 yield context.apply("product_redrawn", n, laws, i, integrand(leaf))
 
 
+@move("conditioning", "product", priority=1)
 def one_coordinate(context: Context, goal: Term) -> Batches:
     for leaf in _of_samples(goal):
         for fact in filter(None, _iterated(context, goal, leaf)):
@@ -43,20 +45,7 @@ def one_coordinate(context: Context, goal: Term) -> Batches:
             yield [context.without(one_coordinate).prove(replace(goal, leaf, plain(fact.prop.args[1])))]
 
 
-def two_replacements(context: Context, goal: Term) -> Batches:
-    """A function at a sample that has had two coordinates replaced, or the same one twice."""
-    for term in surface(goal) if _indices(goal) else ():
-        outer = replacement(term.args[1]) if isinstance(term, App) else None
-        if outer and (inner := replacement(outer[0])) and term.sort == REAL:
-            (sample, i, y), (_, j, z) = inner, outer
-            f = lam("S", sample.sort, term.args[0])
-            if same(i, j):
-                fact = context.apply("replaced_again", f, sample, i, y, z)
-            else:
-                fact = context.apply("replaced_in_turn", f, sample, i, y, j, z)
-            yield [context.credit("replacement", fact)]
-
-
+@move("replacement", "sum ite")
 def one_term_replaced(context: Context, goal: Term) -> Batches:
     """A sum over a sample changes in one term when a coordinate is replaced."""
     i = context.fresh(INT)

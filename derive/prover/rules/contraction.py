@@ -12,6 +12,7 @@ from derive.terms.term import Term, Var, abstract, lam
 
 from ..engine.algebra import expand, tidy, times
 from ..engine.context import Batches, Context
+from ..engine.rules import move
 from ..engine.syntax import factors, likely_sign, mentions, plain, replace
 from ..procedures.comparison.linear import parts_of
 from ..procedures.lipschitz import states_lipschitz
@@ -50,6 +51,7 @@ def _constants_are_positive(context: Context) -> list[Fact]:
     return [specialize(fact, ONE) for fact in first if fact.prop.op == "forall" and space_of(fact.prop.args[0]) == REAL]
 
 
+@move("contraction", "integral sup")
 def contraction(context: Context, goal: Term) -> Batches:
     parts = [part for part in parts_of(context, goal) if part.core.op == "integral"]
     if len(parts) < 2 or not (found := _signs(context, mu := parts[0].core.args[0])):

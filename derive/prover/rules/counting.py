@@ -8,9 +8,11 @@ from derive.terms.sorts import INT
 from derive.terms.term import Term
 
 from ..engine.context import Batches, Context
+from ..engine.rules import move
 from ..engine.syntax import surface
 
 
+@move("terms", "sum exists")
 def some_term(context: Context, goal: Term) -> Batches:
     sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum"]
     for claim in surface(goal) if sums else ():

@@ -1,4 +1,4 @@
-"""Expectations under a product law: exchange their order, or factor them over the coordinates."""
+"""Expectations under a product law, factored over the coordinates."""
 
 from __future__ import annotations
 
@@ -8,25 +8,15 @@ from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import App, Term, Var, abstract, subterms
 
-from ..engine.algebra import Part, expand
+from ..engine.algebra import Part
 from ..engine.context import Batches, Context
 from ..engine.equality import follows
-from ..engine.syntax import leaves, mentions, plain, replace, unique
+from ..engine.rules import move
+from ..engine.syntax import leaves, plain, replace, unique
 from ..procedures.comparison.linear import expanded, expansion
 
 
-def exchange(context: Context, goal: Term) -> Batches:
-    """The inner measure must not mention the outer variable: that is what independence means here."""
-    for leaf in leaves(goal):
-        if leaf.op != "integral":
-            continue
-        x = context.fresh(space_of(mu := leaf.args[0]))
-        parts = expand(leaf.args[1](x), mentions([x]))
-        if len(parts) == 1 and (inner := parts[0].core).op == "integral" and x not in inner.args[0].free:
-            fact = context.apply("fubini", mu, inner.args[0], abstract(x, inner.args[1]))
-            yield [context.credit("exchange", fact)]
-
-
+@move("independence", "integral")
 def independence(context: Context, goal: Term) -> Batches:
     if any(leaf.op == "integral" and leaf.args[0].op in _LAWS for leaf in leaves(goal)):
         yield from expanded(context.without(independence), goal, "independence", evaluate)

@@ -7,10 +7,12 @@ from derive.terms.definitions import space_of
 from derive.terms.term import Term, abstract
 
 from ..engine.context import Batches, Context
+from ..engine.rules import move
 from ..engine.syntax import leaves, surface, unique
 from ..procedures.comparison.relating import bounded_leaves
 
 
+@move("change_of_measure")
 def change_of_measure(context: Context, goal: Term) -> Batches:
     if not (found := divergences(context, goal)):
         return

@@ -14,13 +14,14 @@ from ..engine.algebra import expand, small_power, tidy, times
 from ..engine.context import Batches, Context, negation
 from ..engine.instantiation import patterns
 from ..engine.library import infer, instance
+from ..engine.rules import move
 from ..engine.syntax import leaves, mentions, polarities, replace, unique
 from ..procedures.comparison.relating import bounded_leaves
 from ..procedures.finiteness.tail_integrals import tail_facts
 from ..procedures.variables import outcome
 
 
-def rare_events(leaf: Term, sign: int, x: Var) -> list[Term]:
+def _comparisons(leaf: Term, sign: int, x: Var) -> list[Term]:
     """Comparisons whose union is the event of the leaf, or its complement if the goal wants it likely."""
 
     def cases(event: Term) -> Iterator[Term]:
@@ -36,6 +37,7 @@ def rare_events(leaf: Term, sign: int, x: Var) -> list[Term]:
     return list(cases(negation(event) if sign > 0 else event))
 
 
+@move("markov", "prob")
 def markov(context: Context, goal: Term) -> Batches:
     means = unique([*leaves(goal), *(leaf for leaf, sign in bounded_leaves(context, goal) if sign <= 0)])
     for leaf, sign in polarities(goal):
@@ -44,7 +46,7 @@ def markov(context: Context, goal: Term) -> Batches:
         mu = leaf.args[0]
         x = outcome(context, mu)
         moments = [mean.args[1](x) for mean in means if mean.op == "integral" and same(mean.args[0], mu)]
-        for event in rare_events(leaf, sign, x):
+        for event in _comparisons(leaf, sign, x):
             for size, level in _levels(event, moments, x):
                 sure = _for_any_value(context, mu, x, (size >= 0) & implies(event, level <= size), event)
                 fact = context.add(sure).apply("markov", mu, abstract(x, event), abstract(x, size), level)
@@ -73,6 +75,7 @@ def _levels(event: Term, moments: list[Term], x: Var) -> Iterator[tuple[Term, Te
                     break
 
 
+@move("tail_integral", "integral")
 def tail_integral(context: Context, goal: Term) -> Batches:
     for leaf, sign in polarities(goal):
         if leaf.op == "integral":

@@ -11,6 +11,7 @@ from derive.terms.term import Term, Var, abstract
 from ..engine.context import Batches, Context
 from ..engine.instantiation import patterns
 from ..engine.library import instance
+from ..engine.rules import move
 from ..engine.syntax import surface
 
 
@@ -24,6 +25,7 @@ def _derivatives(context: Context) -> Iterator[tuple[str, int, Term, Term]]:
                 yield claim.op, sign, slope.args[0], abstract(y, value)
 
 
+@move("taylor")
 def taylor(context: Context, goal: Term) -> Batches:
     known = list(_derivatives(context))
     letters = [part for part in surface(goal) if isinstance(part, Var) and part.sort == REAL]

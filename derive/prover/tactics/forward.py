@@ -1,13 +1,13 @@
-"""What the library says about the terms that are present: exp is positive, a root squares to its argument, ...
+"""The tactic for `forward` tags: what is known of the terms that are present, as facts for arithmetic.
 
-To teach arithmetic about an operator, add an entry to `_SINGLE`, or a generator to `plain_facts` or `rich_facts`.
+So z3 learns that exp is positive and that a root squares to its argument. To teach it more, tag a lemma with
+`forward(trigger)`. The functions below add the instances that need a computation, such as unrolling a short sum.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations, combinations_with_replacement, permutations
-from typing import Any
+from itertools import combinations, combinations_with_replacement, permutations, product
 
 from derive.kernel import Fact, enclosure, polynomial, same
 from derive.terms.build import ZERO
@@ -17,22 +17,9 @@ from derive.terms.term import Num, Term
 
 from ..engine.algebra import small_power
 from ..engine.library import available, instance
-from ..engine.syntax import remembered, surface, unique
+from ..engine.syntax import heads, remembered, surface, unique
+from ..engine.uses import Application, application, applications, tagged
 
-Use = tuple[Any, ...]  # the name of a lemma, and its arguments
-
-# For each operator, the lemmas that take its arguments.
-_SINGLE = {
-    "exp": ("exp_range", "exp_sign"),
-    "log": ("exp_log",),
-    "sqrt": ("sqrt_meaning",),
-    "norm": ("norm_meaning",),
-    "factorial": ("factorial_positive",),
-    "binomial": ("binomial_range",),
-    "sin": ("sin_range", "pythagoras"),
-    "cos": ("cos_range", "pythagoras"),
-    "kl": ("kl_nonnegative",),
-}
 _MOST_PAIRED = 7
 _LONGEST = 2048  # bits
 _EXPANDED = 64  # the normal form multiplies out powers up to this one
@@ -59,7 +46,7 @@ def _grouped(props: Iterable[Term]) -> dict[str, list[Term]]:
     return groups
 
 
-def _facts(uses: Iterable[Use]) -> list[Fact]:
+def _facts(uses: Iterable[Application]) -> list[Fact]:
     return [instance(name, *args) for name, *args in dict.fromkeys(uses) if available(name)]
 
 
@@ -90,20 +77,29 @@ def bounds_on(constant: Term) -> Fact | None:
     return fact if all(max(abs(n.numerator), n.denominator).bit_length() <= _LONGEST for n in numbers) else None
 
 
-def _singly(groups: dict[str, list[Term]]) -> Iterator[Use]:
-    for op, terms in groups.items():
-        for name in _SINGLE.get(op, (f"{op}_range",) if op in FUNCTIONS else ()):
-            yield from ((name, *term.args) for term in terms)
-    yield from (("exp_sign", term) for term in groups.get("log", []))
+def _singly(groups: dict[str, list[Term]]) -> Iterator[Application]:
+    for terms in groups.values():
+        yield from _triggered(tuple(terms))
 
 
-def _in_order(groups: dict[str, list[Term]]) -> Iterator[Use]:
+@remembered
+def _triggered(terms: tuple[Term, ...]) -> tuple[Application, ...]:
+    """The tagged lemmas at these terms, which have one head."""
+    uses = tagged("forward", "arithmetic").lookup(frozenset().union(*map(heads, terms)))
+    found = (application(use, (term,)) for use in uses if len(use.triggers) == 1 for term in terms)
+    return tuple(filter(None, found))
+
+
+def _in_order(groups: dict[str, list[Term]]) -> Iterator[Application]:
     yield from (("exp_order", x, y) for x, y in combinations(_exponents(groups)[:_MOST_PAIRED], 2))
-    roots = unique(term.args[0] for term in groups.get("sqrt", []))
-    yield from (("sqrt_order", x, y) for x, y in combinations(roots[:_MOST_PAIRED], 2))
+    for use in tagged("forward", "arithmetic"):
+        if len(use.triggers) > 1 and all(trigger.op in groups for trigger in use.triggers):
+            present = [unique(groups[trigger.op])[:_MOST_PAIRED] for trigger in use.triggers]
+            choices = combinations(present[0], len(present)) if use.unordered else product(*present)
+            yield from filter(None, (application(use, terms) for terms in choices))
 
 
-def _recursions(groups: dict[str, list[Term]]) -> Iterator[Use]:
+def _recursions(groups: dict[str, list[Term]]) -> Iterator[Application]:
     for op, stem in (("sum", "sum"), ("prod", "prod"), ("maxof", "max")):
         terms = groups.get(op, [])
         for term in terms:
@@ -118,7 +114,7 @@ def _recursions(groups: dict[str, list[Term]]) -> Iterator[Use]:
                 yield f"{stem}_last", *longer.args
 
 
-def _powers(groups: dict[str, list[Term]]) -> Iterator[Use]:
+def _powers(groups: dict[str, list[Term]]) -> Iterator[Application]:
     powers = list(filter(_real_power, groups.get("pow", [])))
     for term in powers:
         yield from ((name, *term.args) for name in ("pow_exp", "pow_of_zero", "pow_zero"))
@@ -130,22 +126,18 @@ def _powers(groups: dict[str, list[Term]]) -> Iterator[Use]:
             yield "pow_next", *lower.args
 
 
-def _logarithms(groups: dict[str, list[Term]]) -> Iterator[Use]:
+def _logarithms(groups: dict[str, list[Term]]) -> Iterator[Application]:
     waiting = [term.args[0] for term in groups.get("log", [])]
     while waiting:
         term = waiting.pop()
-        if term.op in ("mul", "div"):
-            yield f"log_{term.op}", *term.args
-            waiting += term.args
-        elif term.op == "sqrt":
-            yield "log_sqrt", *term.args
-            waiting += term.args
-        elif (power := small_power(term)) and power > 1:
-            yield "log_mul", term.args[0], term.args[0] ** (power - 1)
-            waiting += [term.args[0] ** (power - 1)] if power > 2 else [term.args[0]]
+        if (power := small_power(term)) and power > 1:
+            term = term.args[0] * (term.args[0] ** (power - 1) if power > 2 else term.args[0])
+        for law in applications("forward", "logarithms", log(term)):
+            yield law
+            waiting += dict.fromkeys(law[1:])
 
 
-def _products(groups: dict[str, list[Term]]) -> Iterator[Use]:
+def _products(groups: dict[str, list[Term]]) -> Iterator[Application]:
     exponents = _exponents(groups)[: 2 * _MOST_PAIRED]
     for x, y in combinations_with_replacement(exponents, 2):
         if any(same(x + y, z) for z in [ZERO, *exponents]):

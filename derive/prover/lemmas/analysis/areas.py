@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from derive.prover.engine.asymptotic import Curve, approaches, gaussian_tail
+from derive.prover.engine.tags import forward
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import LEBESGUE, ONE, PI, between, conj, eq, every, floor, has_deriv, implies, ite, max_, min_
 from derive.terms.definitions import restricted, some
@@ -203,6 +204,7 @@ def gaussian_half_line(s: Script) -> None:
     s.use("area_scaled", beyond(c, hump), moved, 1 / a, area(tail))
 
 
+@forward(gaussian_tail(t), group="normal_tail")
 @lemma(
     "the two Gaussian tails",
     (t,),
@@ -217,6 +219,7 @@ def gaussian_tail_symmetric(s: Script) -> None:
     s.note("gaussian_integral")
 
 
+@forward(gaussian_tail(t), group="normal_tail")
 @lemma("half of the Gaussian integral", (t,), eq(t, 0), eq(gaussian_tail(t), sqrt(2 * PI) / 2))
 def gaussian_tail_zero(s: Script) -> None:
     s.inside(s.last, gaussian_tail)
@@ -234,16 +237,20 @@ def compared(s: Script, other: Curve, value: Term, sign: int) -> None:
     s.use("integral_monotone", LEBESGUE, *(beyond(t, bell), beyond(t, other))[::sign])
 
 
+@forward(gaussian_tail(t), group="normal_tail")
+@forward(gaussian_tail(t), group="normal_tail", at={t: -t})
 @lemma("the Chernoff bound on the Gaussian tail", (t,), t >= 0, gaussian_tail(t) <= sqrt(2 * PI) / 2 * bell(t))
 def gaussian_tail_bound(s: Script) -> None:
     compared(s, lambda x: bell(t) * bell(x - t), sqrt(2 * PI) / 2 * bell(t), 1)
 
 
+@forward(gaussian_tail(t), group="normal_tail")
 @lemma("Mills' inequality", (t,), t > 0, gaussian_tail(t) <= bell(t) / t)
 def mills_upper(s: Script) -> None:
     compared(s, lambda x: x / t * bell(x), bell(t) / t, 1)
 
 
+@forward(gaussian_tail(t), group="normal_tail")
 @lemma("Gordon's bound on the Gaussian tail", (t,), t > 0, t / (1 + t**2) * bell(t) <= gaussian_tail(t))
 def mills_lower(s: Script) -> None:
     compared(s, lambda x: (1 + 1 / x**2) * t**2 / (1 + t**2) * bell(x), t / (1 + t**2) * bell(t), -1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel import calculate
+from derive.prover.engine.tags import forward, rewrite
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import PI, between, conj, eq, every, has_deriv, implies
 from derive.terms.definitions import ne
@@ -40,7 +41,7 @@ state(
 state("square_sign", "the sign of a square", (x,), (x * x >= 0) & eq(eq(x * x, 0), eq(x, 0)))
 state("exp_zero", "exp 0", (), eq(exp(0), 1))
 state("log_one", "log 1", (), eq(log(1), 0))
-state("log_exp", "log undoes exp", (x,), eq(log(exp(x)), x))
+state("log_exp", "log undoes exp", (x,), eq(log(exp(x)), x), tags=[rewrite(group="logarithms")])
 state("log_order", "log preserves order", (x, y), x > 0, y > 0, alike(x - y, log(x) - log(y)))
 state("sqrt_mul", "the root of a product", (x, y), x >= 0, eq(sqrt(x * y), sqrt(x) * sqrt(y)))
 state("sqrt_div", "the root of a quotient", (x, y), y > 0, eq(sqrt(x / y), sqrt(x) / sqrt(y)))
@@ -123,6 +124,8 @@ def concave_minimum(s: Script) -> None:
     s.have((phi(a) <= phi(x)) | (phi(b) <= phi(x)))
 
 
+@forward(sin(x))
+@forward(cos(x))
 @lemma("the Pythagorean identity", (x,), eq(sin(x) * sin(x), 1 - cos(x) * cos(x)))
 def pythagoras(s: Script) -> None:
     s.note("cos_sub", x, x)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from derive.prover.engine.tags import forward, rewrite
 from derive.prover.script import Script, lemma
 from derive.terms.build import ONE, between, conj, eq, implies, sum_
 from derive.terms.definitions import binomial, factorial
@@ -27,6 +28,7 @@ def factorial_last(s: Script) -> None:
     s.use("prod_last", 1, n, counting)
 
 
+@forward(factorial(n))
 @lemma("a factorial is at least 1", (n,), factorial(n) >= 1)
 def factorial_positive(s: Script) -> None:
     s.note("prod_empty", 1, n, counting)
@@ -35,16 +37,19 @@ def factorial_positive(s: Script) -> None:
         s.use("factorial_last", j + 1)
 
 
+@rewrite(group="binomials")
 @lemma("a binomial coefficient by factorials", (n, k), inside, eq(C, factorial(n) / (factorial(k) * factorial(n - k))))
 def binomial_quotient(s: Script) -> None:
     """By definition."""
 
 
+@rewrite(group="binomials")
 @lemma("a binomial coefficient out of range", (n, k), ~inside, eq(C, 0))
 def binomial_outside(s: Script) -> None:
     """By definition."""
 
 
+@forward(C)
 @lemma(
     "the sign and the ends of a row",
     (n, k),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from derive.prover.engine.equality import follows
+from derive.prover.engine.tags import forward
 from derive.prover.script import Script, lemma
 from derive.terms.build import ONE, between, eq, implies, sum_
 from derive.terms.definitions import binomial, factorial
@@ -18,6 +19,7 @@ def stirling(j: Term) -> Term:
     return j * log(j) - j + 1
 
 
+@forward(factorial(n), group="estimates")
 @lemma("the log of a factorial", (n,), n >= 1, between(stirling(n), log(factorial(n)), stirling(n) + log(n)))
 def log_factorial_bounds(s: Script) -> None:
     def claim(j: Term) -> Term:
@@ -37,6 +39,7 @@ def log_factorial_bounds(s: Script) -> None:
         s.have(claim(j + 1), before, grown, below, above)
 
 
+@forward(factorial(n), group="estimates")
 @lemma("a factorial is above (n/e)^n", (n,), n >= 1, (n / exp(1)) ** n < factorial(n))
 def factorial_above_power(s: Script) -> None:
     ratio = s.have(eq(log(n / exp(1)), log(n) - 1), s.use("log_div", n, exp(1)), s.have(eq(log(exp(1)), 1)))
@@ -44,6 +47,7 @@ def factorial_above_power(s: Script) -> None:
     s.have((n / exp(1)) ** n < factorial(n), less, s.use("pow_exp", n / exp(1), n), s.use("factorial_positive", n))
 
 
+@forward(C, group="estimates")
 @lemma("a binomial coefficient is below n^k/k!", (n, k), inside, C * factorial(k) <= n**k)
 def binomial_below_power(s: Script) -> None:
     s.use("binomial_range", n, 0)
@@ -56,6 +60,7 @@ def binomial_below_power(s: Script) -> None:
         s.know(follows(new <= n ** (j + 1), scaled, step, s.use("pow_next", n, j)))
 
 
+@forward(C, group="estimates")
 @lemma("a binomial coefficient is above (n/k)^k", (n, k), between(1, k, n), (n / k) ** k <= C)
 def binomial_above_power(s: Script) -> None:
     order = s.last
@@ -74,6 +79,8 @@ row = lam("i", INT, lambda i: binomial(n, i))
 head = sum_(0, k, row)
 
 
+@forward(C, group="estimates")
+@forward(head, group="estimates")
 @lemma("the sum of a row", (n, k), inside, between(C, head, Num(2) ** n))
 def binomial_row(s: Script) -> None:
     with s.fix(INT) as i:
@@ -83,6 +90,8 @@ def binomial_row(s: Script) -> None:
     s.have(eq(sum_(0, n, row), Num(2) ** n), by="binomial")
 
 
+@forward(C, group="estimates")
+@forward(head, group="estimates")
 @lemma("the bound in the Sauer-Shelah lemma", (n, k), between(1, k, n), head <= (exp(1) * n / k) ** k)
 def binomial_partial_sum(s: Script) -> None:
     order, x = s.last, k / n

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from derive.kernel.axioms.table import variables
+from derive.prover.engine.tags import congruence
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import Constructor, eq, implies, ite, maxof, sum_, sup
 from derive.terms.definitions import bounded_above, dot, exists, in_range, ne, norm
@@ -20,11 +21,13 @@ def agree(first: Term, second: Term) -> Term:
     return in_range(1, d, lambda k: eq(first(k), second(k)))
 
 
+@congruence()
 @lemma("inner products of equal vectors", (d, u, v, w, z), agree(u, w), agree(v, z), eq(dot(d, u, v), dot(d, w, z)))
 def dot_congruence(s: Script) -> None:
     s.use("sum_congruence", 1, d, lambda k: u(k) * v(k), lambda k: w(k) * z(k))
 
 
+@congruence()
 @lemma("norms of equal vectors", (d, u, v), agree(u, v), eq(norm(d, u), norm(d, v)))
 def norm_congruence(s: Script) -> None:
     s.use("dot_congruence", d, u, u, v, v)

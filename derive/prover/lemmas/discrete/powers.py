@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from derive.prover.engine.equality import follows
+from derive.prover.engine.tags import rewrite
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import between, conj, eq, implies
 from derive.terms.definitions import ne
@@ -29,6 +30,7 @@ def pow_of_one(s: Script) -> None:
     s.note("pow_exp", x, n)
 
 
+@rewrite(group="powers")
 @lemma("whole powers of an exponential", (x, n), eq(exp(x) ** n, exp(n * x)))
 def pow_of_exp(s: Script) -> None:
     s.note("pow_exp", exp(x), n)
@@ -47,6 +49,7 @@ def pow_add(s: Script) -> None:
     s.note("exp_add", m * log(x), n * log(x))
 
 
+@rewrite(group="powers")
 @lemma("a power of a product", (x, y, n), n >= 0, eq((x * y) ** n, x**n * y**n))
 def pow_of_product(s: Script) -> None:
     with s.induction(0, lambda k: eq((x * y) ** k, x**k * y**k), upto=n) as k:
@@ -63,12 +66,14 @@ def pow_nonzero(s: Script) -> None:
     s.know(follows(ne(x**n, 0), *one))
 
 
+@rewrite(group="powers")
 @lemma("a power of a quotient", (x, y, n), n >= 0, ne(y, 0), eq((x / y) ** n, x**n / y**n))
 def pow_of_quotient(s: Script) -> None:
     undone = s.use("pow_of_product", x / y, y, n), s.inside(s.have(eq(x / y * y, x)), lambda z: z**n)
     s.know(follows(eq((x / y) ** n, x**n / y**n), *undone, s.use("pow_nonzero", y, n)))
 
 
+@rewrite(group="powers")
 @lemma("a power of a power", (x, m, n), m >= 0, n >= 0, eq((x**m) ** n, x ** (m * n)))
 def pow_of_power(s: Script) -> None:
     with s.induction(0, lambda k: eq((x**m) ** k, x ** (m * k)), upto=n) as k:

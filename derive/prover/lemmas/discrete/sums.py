@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel.axioms.table import variables
+from derive.prover.engine.tags import congruence
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import conj, eq, implies, maxof, prod, sum_
 from derive.terms.functions import exp, log, sqrt
@@ -32,6 +33,7 @@ def sum_prefix(s: Script) -> None:
         s.note("sum_empty", m, k, u)
 
 
+@congruence()
 @lemma(
     "maxima of equal terms", (m, n, u, v), m <= n, each(lambda i: eq(u(i), v(i))), eq(maxof(m, n, u), maxof(m, n, v))
 )

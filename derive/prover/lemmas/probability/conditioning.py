@@ -5,6 +5,7 @@ from __future__ import annotations
 from derive.kernel import Fact, same
 from derive.prover.engine.equality import follows
 from derive.prover.engine.syntax import plain, replace
+from derive.prover.engine.tags import rewrite
 from derive.prover.script import Script, lemma
 from derive.terms.build import FALSE, TRUE, ZERO, ae, between, eq, every, integrable, integral, product, sum_
 from derive.terms.definitions import in_range, is_probability, ne, over, some, update
@@ -65,11 +66,13 @@ def _alike(s: Script, left: Term, right: Term, *indices: Term) -> None:
 twice, swapped = update(update(S, i, y), j, z), update(update(S, j, z), i, y)
 
 
+@rewrite(rule="replacement", priority=1)
 @lemma("a coordinate keeps its last value", (G, S, i, y, z), eq(G(update(update(S, i, y), i, z)), G(update(S, i, z))))
 def replaced_again(s: Script) -> None:
     _alike(s, update(update(S, i, y), i, z), update(S, i, z), i)
 
 
+@rewrite(rule="replacement", priority=1)
 @lemma("two coordinates may be replaced in either order", (G, S, i, y, j, z), ne(i, j), eq(G(twice), G(swapped)))
 def replaced_in_turn(s: Script) -> None:
     _alike(s, twice, swapped, i, j)

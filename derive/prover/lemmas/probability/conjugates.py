@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from derive.kernel import Fact
 from derive.prover.engine.equality import follows
+from derive.prover.engine.tags import bound, small
 from derive.prover.script import Script, lemma
 from derive.terms.build import conj, eq, implies, integrable, integral, sum_
 from derive.terms.definitions import in_range
@@ -103,6 +104,11 @@ U, V = sum_(m, n, each(lambda i: u(i) ** p)), sum_(m, n, each(lambda i: v(i) ** 
 for_sums = abs(sum_(m, n, h)) <= U**a * V**b
 
 
+sum_norms = sum_(m, n, each(lambda k: u(k) ** p)) ** a, sum_(m, n, each(lambda k: v(k) ** q)) ** b
+mean_norms = integral(mu, fn(lambda z: f(z) ** p)) ** a, integral(mu, fn(lambda z: g(z) ** q)) ** b
+
+
+@bound("hoelder", *sum_norms, small(sum_(m, n, h)), priority=2)
 @lemma(
     "Hölder's inequality for sums",
     (m, n, h, u, v, p, q, a, b),
@@ -141,6 +147,7 @@ A, B = integral(mu, fp), integral(mu, gq)
 for_means = abs(integral(mu, w)) <= A**a * B**b
 
 
+@bound("hoelder", *mean_norms, small(integral(mu, w)), priority=2)
 @lemma(
     "Hölder's inequality",
     (mu, w, f, g, p, q, a, b),
@@ -193,6 +200,11 @@ divergence = sum_(m, n, each(lambda i: u(i) * log(u(i) / v(i))))
 unit_mass = eq(sum_(m, n, u), 1) & eq(sum_(m, n, v), 1)
 
 
+variation = sum_(m, n, each(lambda k: abs(u(k) - v(k))))
+
+
+@bound("pinsker", variation, needs="log")
+@bound("pinsker", variation, needs="log", at={u: v, v: u})
 @lemma(
     "Pinsker's inequality for finite sums",
     (m, n, u, v),

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from derive.prover.engine.equality import follows
+from derive.prover.engine.tags import bound, large, small
 from derive.prover.script import Script, lemma
-from derive.terms.build import between, conj, eq, every, has_deriv, implies, integrable, integral, sup
+from derive.terms.build import between, conj, eq, every, has_deriv, implies, integrable, integral, maxof, sup
 from derive.terms.definitions import bounded_above, dot, exists, in_range, is_probability, norm
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun
@@ -12,7 +13,7 @@ from derive.terms.term import Term, Var, lam
 
 from ..concentration import chi
 from ..integrals import fn, mean, summable, surely
-from ..letters import F, M, a, b, c, d, f, g, mu, phi, psi, t, v, x, y
+from ..letters import F, M, a, b, c, d, f, g, m, mu, n, phi, psi, t, v, x, y
 
 law, Ef = is_probability(mu), integral(mu, f)
 inside = Var("G", Fun(REAL, PROP))
@@ -203,6 +204,7 @@ def vector(w: Term) -> Term:
 centre, length = lam("k", INT, lambda k: integral(mu, F(k))), fn(lambda w: norm(d, vector(w)))
 
 
+@bound("jensen", large(integral(mu, length)), letters=(mu,), substitute=True, priority=6)
 @lemma(
     "Jensen's inequality for the norm",
     (mu, d, F),
@@ -242,6 +244,34 @@ def ball_supremum(s: Script) -> None:
     s.use("sup_upper", ball, G, best)
 
 
+size, largest = fn(lambda w: abs(f(w))), fn(lambda w: maxof(m, n, vector(w)))
+
+
+@bound(
+    "jensen",
+    small(integral(mu, size)),
+    at={f: size, g: fn(lambda w: f(w) ** 2)},
+    letters=(mu,),
+    substitute=True,
+    priority=6,
+)
+@bound(
+    "jensen",
+    small(integral(mu, length)),
+    at={f: length, g: fn(lambda w: length(w) ** 2)},
+    letters=(mu,),
+    substitute=True,
+    priority=6,
+)
+@bound(
+    "jensen",
+    small(integral(mu, largest)),
+    large(sqrt(integral(mu, g))),
+    at={f: largest},
+    letters=(mu,),
+    substitute=True,
+    priority=6,
+)
 @lemma(
     "a mean is at most the root mean square",
     (mu, f, g),

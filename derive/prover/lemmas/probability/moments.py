@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from derive.prover.engine.tags import bound, large
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import between, conj, eq, every, implies, indicator, integrable, integral, prod, sum_
 from derive.terms.definitions import in_range, is_finite, is_probability, ne, prob
@@ -11,7 +12,7 @@ from derive.terms.functions import sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, lam
 
-from ..integrals import mean, summable, surely
+from ..integrals import fn, mean, summable, surely
 from ..letters import F, a, b, c, f, g, i, m, mu, n, p, phi, psi, t, u, v
 
 state = partial(routine, __name__)
@@ -190,6 +191,11 @@ def cantelli(s: Script) -> None:
     s.have(chance <= covariance(f, f) / (covariance(f, f) + Ef**2), s.at(each, -second / Ef), spread, negative)
 
 
+reaches, exceeds = fn(lambda x: t <= f(x)), fn(lambda x: t < f(x))
+
+
+@bound("second_moment", large(prob(mu, reaches)), Eg, at={p: reaches}, letters=(mu,))
+@bound("second_moment", large(prob(mu, exceeds)), Eg, at={p: exceeds}, letters=(mu,))
 @lemma(
     "the Paley-Zygmund inequality",
     (mu, p, f, t),

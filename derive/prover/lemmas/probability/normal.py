@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from derive.prover.engine.tags import closure
 from derive.prover.script import Script, lemma
 from derive.terms.build import LEBESGUE, PI, eq, image, integrable, integral, max_
 from derive.terms.definitions import is_probability, normal, unfold
@@ -61,6 +62,7 @@ def normal_standard(s: Script) -> None:
     )
 
 
+@closure()
 @lemma("the normal law has mass 1", (a, b), b > 0, is_probability(law))
 def normal_mass(s: Script) -> None:
     s.use("normal_scaled", a, b, sqrt(b), lambda _: 1)

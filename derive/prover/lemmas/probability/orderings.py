@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from derive.prover.engine.tags import bound, large, small
 from derive.prover.script import Script, lemma
 from derive.terms.build import ONE, conj, eq, every, implies, integrable, integral, sum_
 from derive.terms.definitions import in_range, is_probability
@@ -56,6 +57,8 @@ orders = conj(p > 0, p <= q, eq(a * p, 1), eq(b * q, 1))
 low, high = integral(mu, fn(lambda z: f(z) ** p)), integral(mu, fn(lambda z: f(z) ** q))
 
 
+@bound("hoelder", small(low**a), large(high**b), priority=1)
+@bound("hoelder", high**b, integral(mu, g), at={p: 1, a: 1}, priority=1)
 @lemma(
     "Lyapunov's inequality",
     (mu, f, p, q, a, b),
@@ -79,35 +82,37 @@ def moments_in_order(s: Script) -> None:
     hence(s, low**a <= high**b, *facts)
 
 
-small, large = sum_(m, n, each(lambda k: u(k) ** q)), sum_(m, n, each(lambda k: u(k) ** p))
+higher, lower = sum_(m, n, each(lambda k: u(k) ** q)), sum_(m, n, each(lambda k: u(k) ** p))
 
 
+@bound("hoelder", small(higher**b), large(lower**a), priority=1)
+@bound("hoelder", higher**b, sum_(m, n, v), at={p: 1, a: 1}, priority=1)
 @lemma(
     "a norm of higher order is smaller",
     (m, n, u, p, q, a, b),
     orders,
     in_range(m, n, lambda k: u(k) >= 0),
-    small**b <= large**a,
+    higher**b <= lower**a,
 )
 def norms_in_order(s: Script) -> None:
     known, r = s.last, q / p
     s.have(conj(b > 0, r >= 1, eq(r * b, a), eq(p * r, q)), s.have(orders))
-    for order, whole in ((q, small), (p, large)):
+    for order, whole in ((q, higher), (p, lower)):
         with s.index(m, n) as k:
             s.at(known, k)
             hence(s, u(k) ** order >= 0, s.use("power_vanishes", u(k), order))
         s.use("sum_nonnegative", *whole.args)
-    above = s.use("sum_above_terms", *large.args)
+    above = s.use("sum_above_terms", *lower.args)
     with s.index(m, n) as k:
         s.at(known, k)
         s.at(above, k)
         s.use("power_vanishes", u(k), p)
-        facts = s.use("power_below_multiple", u(k) ** p, large, r), s.use("real_power_of_power", u(k), p, r, q)
-        hence(s, u(k) ** q - large**r / large * u(k) ** p <= 0, *facts)
-    summed = s.use("sum_nonpositive", m, n, lambda k: u(k) ** q - large**r / large * u(k) ** p)
-    hence(s, small <= large**r, summed, s.use("power_vanishes", large, r))
-    facts = s.use("real_power_monotone", small, large**r, b), s.use("real_power_of_power", large, r, b, a)
-    hence(s, small**b <= large**a, *facts)
+        facts = s.use("power_below_multiple", u(k) ** p, lower, r), s.use("real_power_of_power", u(k), p, r, q)
+        hence(s, u(k) ** q - lower**r / lower * u(k) ** p <= 0, *facts)
+    summed = s.use("sum_nonpositive", m, n, lambda k: u(k) ** q - lower**r / lower * u(k) ** p)
+    hence(s, higher <= lower**r, summed, s.use("power_vanishes", lower, r))
+    facts = s.use("real_power_monotone", higher, lower**r, b), s.use("real_power_of_power", lower, r, b, a)
+    hence(s, higher**b <= lower**a, *facts)
 
 
 fg = fn(lambda z: f(z) * g(z))
@@ -171,12 +176,13 @@ def similarly_ordered_sums(s: Script) -> None:
 h = Var("h", u.sort)
 
 
+@bound("hoelder", lower**a, sum_(m, n, h), x**b, priority=1)
 @lemma(
     "a sum against a norm of higher order",
     (m, n, h, u, p, a, b),
     conj(m <= n, p > 1, eq(a * p, 1), eq(a + b, 1)),
     in_range(m, n, lambda k: (u(k) >= 0) & (abs(h(k)) <= u(k))),
-    abs(sum_(m, n, h)) <= large**a * (n - m + 1) ** b,
+    abs(sum_(m, n, h)) <= lower**a * (n - m + 1) ** b,
 )
 def power_mean(s: Script) -> None:
     other = p / (p - 1)
@@ -184,4 +190,4 @@ def power_mean(s: Script) -> None:
     ones = sum_(m, n, each(lambda _: ONE**other))
     count = s.have(eq(ones, n - m + 1), s.have(eq(ONE**other, 1), s.have(p > 1)), s.have(m <= n))
     bound = s.use("hoelder_sums", m, n, h, u, lambda _: 1, p, other, a, b)
-    hence(s, abs(sum_(m, n, h)) <= large**a * (n - m + 1) ** b, bound, s.inside(count, lambda z: large**a * z**b))
+    hence(s, abs(sum_(m, n, h)) <= lower**a * (n - m + 1) ** b, bound, s.inside(count, lambda z: lower**a * z**b))

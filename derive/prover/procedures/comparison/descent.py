@@ -1,7 +1,7 @@
 """Proving a comparison: try arithmetic, and after each move that finds new facts try it again.
 
 The moves go down through what the two sides share, in the manner of Lean's `gcongr`, so a named rule
-applies at any depth under monotone functions and binders. To add one, write a `Move` and list it below.
+applies at any depth under monotone functions and binders.
 """
 
 from __future__ import annotations
@@ -12,8 +12,9 @@ from derive.kernel import Fact, calculate, same
 from derive.prover.engine.algebra import tidy, total
 from derive.prover.engine.context import Batches, Context, Move
 from derive.prover.engine.library import UnavailableError
-from derive.prover.engine.syntax import leaves, likely_sign
+from derive.prover.engine.syntax import heads, leaves, likely_sign
 from derive.prover.tactics.arithmetic import about, guards, settle
+from derive.prover.tactics.congruence import equal_values
 from derive.terms.build import ZERO
 from derive.terms.functions import exp, log
 from derive.terms.term import Op, Term
@@ -48,9 +49,10 @@ def compare(context: Context, goal: Term) -> Fact | None:
 def _moves(context: Context, goal: Term) -> list[Move]:
     if context.shallow:
         return [signs] if context.shallow == "signs" and leaves(goal) else []
+    rules = context.rules.lookup(heads(goal))
     if not context.open_leaves(goal):
-        return [guards, *context.rules, signs]
-    named = [guards, likely_instances, guards, *context.rules]
+        return [guards, equal_values, *rules, signs]
+    named = [guards, equal_values, likely_instances, guards, *rules]
     structural: list[Move] = [inward, maxima, suprema]
     kinds = {leaf.op for leaf in context.open_leaves(goal)}
     if goal.op == "eq" and {"sum", "integral"} <= kinds:
@@ -60,7 +62,7 @@ def _moves(context: Context, goal: Term) -> list[Move]:
         return [*named, signs, pairs, pointwise]
     if context.rules:
         return [*named, *structural, signs, pairs, linearity]
-    return [guards, *structural, likely_instances, guards, signs, pairs, linearity]
+    return [guards, equal_values, *structural, likely_instances, guards, signs, pairs, linearity]
 
 
 def inward(context: Context, goal: Term) -> Batches:

@@ -10,7 +10,9 @@ from derive.prover.engine.context import Batches, Context, negation
 from derive.prover.engine.instantiation import guesses
 from derive.prover.engine.library import available
 from derive.prover.engine.syntax import conclusion_of, domain, leaves, polarities, unique
+from derive.prover.engine.uses import applications
 from derive.prover.tactics.arithmetic import connected
+from derive.prover.tactics.backward import by_closure
 from derive.terms.build import ZERO, between, conj, disj, eq, implies
 from derive.terms.sorts import INT
 from derive.terms.term import Term
@@ -31,11 +33,8 @@ def signs(context: Context, goal: Term) -> Batches:
 
 def sign_of(context: Context, leaf: Term) -> Iterator[Fact | None]:
     op, args = leaf.op, leaf.args
-    if op == "prob":
-        yield context.apply("prob_range", *args)
-    elif op == "maxof":
-        yield context.apply("max_upper", *args)
-    elif op in ("integral", "sum", "prod"):
+    yield from (context.apply(*lemma) for lemma in applications("forward", "signs", leaf))
+    if op in ("integral", "sum", "prod"):
         scope = (
             almost(context, args[0], leaf)
             if op == "integral"
@@ -44,11 +43,11 @@ def sign_of(context: Context, leaf: Term) -> Iterator[Fact | None]:
         value, inner = args[-1](scope.x), scope.context.for_signs(leaf)
         if weak := inner.prove(value >= 0):
             context = context.add(scope.close(weak))
-            yield context.apply(f"{op}_nonnegative", *args)
+            yield by_closure(context, leaf >= 0)
             if op == "sum":
                 yield context.apply("sum_above_terms", *args)
             if strict := inner.prove(value > 0):
-                yield context.add(scope.close(strict)).apply(f"{op}_positive", *args)
+                yield by_closure(context.add(scope.close(strict)), leaf > 0)
             elif op == "sum":
                 yield from _positive_mean(context.arithmetic_only(), leaf)
 

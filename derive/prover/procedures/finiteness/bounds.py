@@ -12,14 +12,16 @@ from derive.prover.engine.algebra import small_power, total
 from derive.prover.engine.context import Context, Subproof
 from derive.prover.engine.equality import follows
 from derive.prover.engine.instantiation import patterns
-from derive.prover.engine.library import available, infer, instance
+from derive.prover.engine.library import available, infer, instance, parameters_of, statement_parts
+from derive.prover.engine.matching import unknowns
 from derive.prover.engine.syntax import conclusion_of, plain, unique
+from derive.prover.engine.uses import applications
 from derive.prover.tactics.arithmetic import about, connected, settle
 from derive.terms import definitions
 from derive.terms.build import ONE, between
-from derive.terms.definitions import norm, space_of, unfold
+from derive.terms.definitions import space_of, unfold
 from derive.terms.sorts import INT, REAL, is_number
-from derive.terms.term import App, Term, Var, abstract
+from derive.terms.term import App, Op, Term, Var, abstract, substitute
 
 from ..almost import almost
 from ..lipschitz import is_lipschitz_bound, states_lipschitz
@@ -45,45 +47,49 @@ def magnitude(context: Context, term: Term, varying: Varying) -> Fact | None:
     )
 
 
-def _by_structure(context: Context, term: Term, varying: Varying) -> Fact | None:
-    def combine(name: str, *parts: Term, extra: tuple[Term, ...] = ()) -> Fact | None:
-        facts = []
-        for part in parts:
-            if not (fact := magnitude(context, part, varying)):
-                return None
-            facts.append(fact)
-        return infer(instance(name, *extra, *parts, *map(bound_of, facts)), *facts)
+def _by_closure(context: Context, term: Term, varying: Varying) -> Fact | None:
+    """By a lemma `|a| <= M -> b <= N -> |term| <= bound`, with M and N found by bounding a and b."""
+    for name, *arguments in applications("closure", "", abs(term)):
+        values = dict(zip(parameters_of(name), arguments, strict=True))
+        conditions, conclusion = statement_parts(name)
+        if not all(values[x].free.isdisjoint(varying) for x in conclusion.args[1].free):
+            continue
+        premises: list[Fact] = []
+        for condition in conditions:
+            stated = substitute(condition, values)
+            if stated.op == "le" and stated.args[1] in unknowns(stated):
+                part, is_size = stated.args[0], condition.args[0].op == "abs"
+                fact = magnitude(context, part.args[0], varying) if is_size else upper(context, part, varying)
+                values |= dict.fromkeys(condition.args[1].free, bound_of(fact)) if fact else {}
+            else:
+                fact = context.side(stated)
+            if not fact:
+                break
+            premises.append(fact)
+        else:
+            return infer(instance(name, *values.values()), *premises)
+    return None
 
+
+def _by_structure(context: Context, term: Term, varying: Varying) -> Fact | None:
     op, args = term.op, term.args
-    if op in ("add", "sub", "mul", "neg", "abs", "sqrt", "max", "min") and len(args) <= 2:
-        return combine(f"bound_{op}", *args)
-    if op == "ite":
-        return combine("bound_ite", *args[1:], extra=args[:1])
-    if op == "div" and args[1].free.isdisjoint(varying):
-        return combine("bound_div", args[0], extra=args[1:])
+    if fact := _by_closure(context, term, varying):
+        return fact
     if op in ("sin", "cos"):
         return follows(abs(term) <= 1, instance(f"{op}_range", *args))
     if power := small_power(term):
         if power == 2 and args[0].op == "norm":
-            fact = combine("bound_mul", args[0], args[0])
+            fact = _by_closure(context, args[0] * args[0], varying)
             return fact and follows(abs(term) <= bound_of(fact), fact, instance("norm_meaning", *args[0].args))
-        fact = (
-            combine("bound_mul", args[0], args[0] ** (power - 1)) if power > 1 else magnitude(context, args[0], varying)
-        )
+        product = args[0] * args[0] ** (power - 1)
+        fact = _by_closure(context, product, varying) if power > 1 else magnitude(context, args[0], varying)
         return fact and follows(abs(term) <= bound_of(fact), fact)
-    if op == "exp":
-        fact = upper(context, args[0], varying)
-        return fact and infer(instance("bound_exp", args[0], bound_of(fact)), fact)
     if op == "log":
         return bounded_logarithm(context, args[0], varying)
-    if op == "dot":
-        sizes = [magnitude(context, norm(args[0], vector), varying) for vector in args[1:]]
-        known = list(filter(None, sizes))
-        return infer(instance("bound_dot", *args, *map(bound_of, known)), *known) if all(sizes) else None
     if op == "norm":
         fact = _by_hypothesis(context, term, varying, abs(term))
         radicand = plain(unfold(unfold(term).args[0]))
-        fact = fact or combine("bound_sqrt", radicand)
+        fact = fact or _by_closure(context, Op("sqrt", [radicand]), varying)
         return fact and restate(fact, abs(term) <= bound_of(fact))
     return _of_leaf(context, term, varying)
 

@@ -13,7 +13,9 @@ from derive.prover.engine.equality import follows
 from derive.prover.engine.instantiation import guesses
 from derive.prover.engine.library import UnavailableError, infer, instance
 from derive.prover.engine.syntax import conclusion_of, factors, mentions, plain
+from derive.prover.engine.uses import applications
 from derive.prover.tactics.arithmetic import about, settle
+from derive.prover.tactics.backward import by_closure
 from derive.terms.build import ONE, between, integrable, mul, sum_
 from derive.terms.definitions import is_finite, is_probability, space_of
 from derive.terms.sorts import INT
@@ -57,8 +59,8 @@ def _constant(context: Context, mu: Term, f: Term) -> Fact | None:
 
 def finitely_supported(context: Context, mu: Term) -> Fact | None:
     """That every function is integrable."""
-    if mu.op in ("rademacher", "bernoulli"):
-        return context.apply(f"{mu.op}_integrable", *mu.args)
+    for lemma in applications("forward", "finite_support", mu):
+        return context.apply(*lemma)
     if mu.op == "product":
         index = context.fixing(INT, lambda i: between(1, i, mu.args[0]))
         each = finitely_supported(index.context, mu.args[1](index.x))
@@ -88,21 +90,13 @@ def _by_parts(context: Context, mu: Term, f: Term) -> Fact | None:
     body, live = plain(f(x)), mentions([x])
     op, args = body.op, body.args
 
-    def of(*parts: Term) -> list[Term]:
-        return [abstract(x, part) for part in parts]
-
-    if op in ("add", "sub", "abs", "max", "min") and len(args) <= 2:
-        return context.apply(f"integrable_{op}", mu, *of(*args))
-    if op == "ite":
-        return context.apply("integrable_ite", mu, *of(*args))
-    if op in ("sum", "maxof") and not live(args[0]) and not live(args[1]):
-        terms = lam("i", INT, lambda i: abstract(x, args[2](i)))
-        return context.apply(f"integrable_{op}", mu, args[0], args[1], terms)
+    if (fact := by_closure(context, integrable(mu, abstract(x, body)))) or op in ("add", "sub", "sum"):
+        return fact
     if op == "div" and live(args[1]) and (fact := _share(context, mu, x, body)):
         return fact
     parts = monomials(body, x, deep=True)
     if len(parts) > 1:
-        return _each_part(context, mu, of(*(part.term for part in parts)))
+        return _each_part(context, mu, [abstract(x, part.term) for part in parts])
     return _product(context, mu, x, parts[0]) if parts else None
 
 

@@ -8,6 +8,7 @@ from derive.kernel import Fact, restate, separate
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.library import available, infer, instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import integrand, plain, replace
 from derive.terms.build import LEBESGUE, ZERO, conj, conjuncts, eq, integrable, integral
 from derive.terms.definitions import unfold
@@ -52,6 +53,7 @@ def under_density(context: Context, mu: Term, f: Term, *, evaluate: bool = True)
     return context.credit("integration", restate(whole, conj(integrable(mu, f), eq(integral(mu, f), value))))
 
 
+@move("integration", "integral", "prob", priority=1)
 def density_means(context: Context, goal: Term) -> Batches:
     facts, simpler = [], goal
     for leaf in context.open_leaves(goal):

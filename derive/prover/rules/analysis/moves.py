@@ -10,7 +10,9 @@ from derive.prover.engine.asymptotic import gaussian_tail
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import transport
 from derive.prover.engine.library import available, infer, instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import leaves, plain, polarities, replace, surface
+from derive.prover.engine.uses import applications
 from derive.prover.tactics.arithmetic import about
 from derive.terms.build import LEBESGUE, ONE, conjuncts, has_deriv, sum_
 from derive.terms.definitions import unfold
@@ -34,7 +36,6 @@ _ESTIMATES: tuple[Callable[..., Fact | None], ...] = (
     partial(step_bounds, count=4),
     partial(step_bounds, count=32),
 )
-_TAIL_BOUNDS = ("gaussian_tail_zero", "mills_lower", "mills_upper", "gaussian_tail_bound")
 # How many terms of a series to add up before bounding the rest, and whether to bound it well from below.
 _PLANS = ((0, False), (1, False), (1, True), (16, True), (400, True))
 
@@ -45,6 +46,7 @@ def parameters(term: Term) -> list[Term]:
     return list(dict.fromkeys(letter for part in closed for letter in letters(part)))
 
 
+@move("calculus")
 def elementary(context: Context, goal: Term) -> Batches:
     """A comparison of elementary functions."""
     mentioned = letters(goal)
@@ -68,11 +70,13 @@ def _present(context: Context, goal: Term, op: str) -> list[Term]:
     return list(dict.fromkeys(part for prop in (goal, *defining) for part in surface(prop) if part.op == op))
 
 
+@move("differentiation")
 def derivatives(context: Context, goal: Term) -> Batches:
     found = [within(context, parameters(t), partial(value_of, term=t)) for t in _present(context, goal, "deriv")]
     return _then_elementary(context, goal, "differentiation", found)
 
 
+@move("integration")
 def integrals(context: Context, goal: Term) -> Batches:
     found, pieces = [], []
     for leaf in _present(context, goal, "integral"):
@@ -101,9 +105,8 @@ def _normal_tails(context: Context, found: list[Fact | None]) -> Iterator[Fact |
         for leaf in surface(fact.prop.args[1].args[1]):
             piece = piece_of(leaf.args[1]) if leaf.op == "integral" else None
             if piece and piece.low is not None and same(leaf, gaussian_tail(piece.low)):
-                yield from (context.apply(name, piece.low) for name in _TAIL_BOUNDS if available(name))
-                yield from (context.apply(name, -piece.low) for name in _TAIL_BOUNDS[-1:] if available(name))
-                yield instance("gaussian_tail_symmetric", piece.low)
+                lemmas = applications("forward", "normal_tail", gaussian_tail(piece.low))
+                yield from (context.apply(*lemma) for lemma in lemmas)
 
 
 def integrable(context: Context, goal: Term) -> Fact | None:
@@ -150,6 +153,7 @@ def converges(context: Context, goal: Term) -> Fact | None:
     return found and context.credit("limits", restate(separate(found)[0], goal))
 
 
+@move("limits", priority=1)
 def limits(context: Context, goal: Term) -> Batches:
     sources = [_limits(context, term.args[0]) for term in _present(context, goal, "limit")]
     while any(found := [next(source, None) for source in sources]):
@@ -157,6 +161,7 @@ def limits(context: Context, goal: Term) -> Batches:
         yield from _then_elementary(context, goal, "limits", found)
 
 
+@move("limits", "sum factorial")
 def partial_sums(context: Context, goal: Term) -> Batches:
     """A sum of non-negative terms with a factorial is at most its series."""
     for leaf, sign in polarities(goal) if available("series_above_partial") else ():

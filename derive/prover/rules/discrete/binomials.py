@@ -9,7 +9,9 @@ from derive.kernel import Fact, polynomial, same
 from derive.prover.engine.algebra import expand, tidy, total
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.library import instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import mentions, plain, surface, unique
+from derive.prover.engine.uses import applications
 from derive.terms.build import ONE, ZERO, mul
 from derive.terms.definitions import binomial
 from derive.terms.functions import exp
@@ -18,11 +20,6 @@ from derive.terms.term import Term, Var, abstract
 
 from .lowering import at, folded, is_whole_power, offset
 from .rewriting import committed, directly, strategy, termwise
-
-_ESTIMATES = {
-    "factorial": ("log_factorial_bounds", "factorial_above_power"),
-    "binomial": ("binomial_row", "binomial_partial_sum", "binomial_below_power", "binomial_above_power"),
-}
 
 
 def _generic(n: Term, k: Var, x: Term, y: Term, g: Term) -> Term:
@@ -66,6 +63,7 @@ def _moments(n: Term, k: Var, x: Term, y: Term, g: Term) -> Iterator[Fact]:
         n, g = folded(n - 1), tidy(at(quotient, k, k + 1))
 
 
+@move("binomial", "sum binomial", priority=1)
 @strategy
 def binomial_theorem(context: Context, goal: Term) -> Batches:
     k = context.fresh(INT)
@@ -90,24 +88,22 @@ def binomial_theorem(context: Context, goal: Term) -> Batches:
         yield credited
 
 
+@move("binomial", "factorial", "binomial")
 @strategy
 def estimates(context: Context, goal: Term) -> Batches:
     """The textbook bounds on n! and C(n, k), where the goal compares one with a power."""
     parts = surface(goal)
     if goal.op == "eq" or not any(part.op in ("pow", "exp", "log") for part in parts):
         return
-    k = context.fresh(INT)
     for part in parts:
         for x, y in product(parts, repeat=2) if part.op == "binomial" else ():
             top, chosen = part.args
             if x.op == y.op == "pow" and same(x.args[1], chosen) and same(y.args[1], top - chosen):
                 one = context.arithmetic_only().apply("binomial_term", top, chosen, x.args[0], y.args[0])
                 yield [context.credit("binomial", one), instance("pow_of_one", x.args[0] + y.args[0], top)]
-        names, arguments = _ESTIMATES.get(part.op, ()), list(part.args)
-        if part.op == "sum" and same(part.args[0], ZERO) and (term := part.args[2](k)).op == "binomial":
-            row = term.args[1] == k and k not in term.args[0].free
-            names, arguments = ("binomial_row", "binomial_partial_sum") if row else (), [term.args[0], part.args[1]]
-        if bounds := [context.credit("binomial", context.arithmetic_only().apply(name, *arguments)) for name in names]:
+        if lemmas := list(applications("forward", "estimates", part)):
+            bounds = [context.credit("binomial", context.arithmetic_only().apply(*lemma)) for lemma in lemmas]
+            arguments = lemmas[0][1:]
             signs = [instance("factorial_positive", arguments[-1])]
             signs += [instance("binomial_range", *arguments)] if part.op == "binomial" else []
             for some in [bounds] + [[bound] for bound in bounds]:

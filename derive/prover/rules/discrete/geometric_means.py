@@ -8,6 +8,7 @@ from derive.kernel import normal, same
 from derive.prover.engine.algebra import tidy
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.library import instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import domain, leaves, plain, unique
 from derive.prover.tactics.arithmetic import unknowns
 from derive.terms.build import ONE, mul
@@ -18,6 +19,7 @@ from derive.terms.term import Term, abstract
 from .rewriting import index, is_discrete, squared
 
 
+@move("cauchy_schwarz", "sum")
 def weighted_cauchy_schwarz(context: Context, goal: Term) -> Batches:
     """(Σz)² <= Σx Σy wherever z² = xy term by term."""
     sums = unique(leaf for leaf in context.open_leaves(goal) if leaf.op == "sum")

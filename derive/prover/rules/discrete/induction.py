@@ -17,6 +17,7 @@ from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.instantiation import patterns
 from derive.prover.engine.library import infer, instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import leaves, mentions, plain, remembered, surface, unique
 from derive.prover.procedures.comparison.linear import parts_of
 from derive.prover.procedures.comparison.relating import sign_of
@@ -88,6 +89,7 @@ def _starts(context: Context, goal: Term, n: Var) -> list[Term]:
     return [*unique(letters)[:1], *([Num(max(numbers))] if numbers else [])]
 
 
+@move("induction")
 @strategy
 def induction(context: Context, goal: Term) -> Batches:
     inner = committed(context)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from derive.prover.engine.algebra import expand, tidy, times, total
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.library import instance
-from derive.prover.engine.syntax import domain, leaves, likely_sign, plain, surface
+from derive.prover.engine.rules import move
+from derive.prover.engine.syntax import domain, leaves, likely_sign, plain, slope, surface
 from derive.prover.procedures.comparison.linear import parts_of
 from derive.terms.build import ONE, between, sum_
 from derive.terms.functions import exp, log
@@ -13,9 +14,10 @@ from derive.terms.sorts import INT
 from derive.terms.term import Op, Term, abstract, lam
 
 from .means import from_inside
-from .rewriting import committed, index, is_discrete, slope, strategy, termwise, through
+from .rewriting import committed, index, is_discrete, strategy, termwise, through
 
 
+@move("terms", "log", priority=1)
 @strategy
 def logarithm(context: Context, goal: Term) -> Batches:
     """Bound the log of a sum from above: by its tangent at 1, or by taking exponentials."""
@@ -52,6 +54,7 @@ def _below_exponential(context: Context, leaf: Term, term: Term) -> Batches:
             yield [context.credit("monotonicity", below), instance("exp_sum", *leaf.args[:2], exponents)]
 
 
+@move("jensen", "prod", priority=2)
 @strategy
 def products(context: Context, goal: Term) -> Batches:
     """The log of a product is a sum, which brings in the inequality of the means."""

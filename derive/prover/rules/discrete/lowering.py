@@ -8,7 +8,9 @@ from derive.kernel import Fact, polynomial, same
 from derive.prover.engine.algebra import tidy
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import plain, remembered, surface, unique
+from derive.prover.tactics.backward import by_rewrite
 from derive.terms.build import ONE, ZERO, between, max_
 from derive.terms.definitions import factorial
 from derive.terms.sorts import INT
@@ -80,10 +82,8 @@ def _last_term(context: Context, term: Term, peers: Sequence[Term]) -> Fact | No
 def _with_binomials(context: Context, term: Term, peers: Sequence[Term]) -> Fact | None:
     if term.op != "binomial":
         return _lower(context, term, peers)
-    (n, k), context = term.args, context.arithmetic_only()
-    quotient = factorial(n) / (factorial(k) * factorial(folded(n - k)))
-    inside = stated(context.apply("binomial_quotient", n, k), term, quotient)
-    return inside or stated(context.apply("binomial_outside", n, k), term, ZERO)
+    fact = by_rewrite(context.arithmetic_only(), "binomials", term)
+    return fact and stated(fact, term, folded(fact.prop.args[1]))
 
 
 @remembered
@@ -102,6 +102,7 @@ def signs_of_factorials(context: Context, term: Term) -> list[Fact | None]:
     return [context.apply("factorial_positive", *part.args) for part in surface(term) if part.op == "factorial"]
 
 
+@move("recursion", "sum", "prod", "maxof", "factorial", "binomial", "pow")
 def recursion(context: Context, goal: Term) -> Batches:
     """Unroll what is short, and peel what is longer than its neighbour."""
     parts = surface(goal)

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from derive.kernel import instantiate, normal, same
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.instantiation import instances, patterns
-from derive.prover.engine.syntax import conclusion_of, plain, surface
+from derive.prover.engine.rules import move
+from derive.prover.engine.syntax import conclusion_of, plain, slope, surface
 from derive.prover.tactics.arithmetic import unknowns
 from derive.terms.build import ONE, conjuncts, sum_
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import App, Term, Var, abstract, subterms
 
 from .induction import linked_in, recurrent
-from .rewriting import index, is_discrete, slope, swap, through
+from .rewriting import index, is_discrete, swap, through
 
 
 def _limits(context: Context, term: Term, i: Var, side: int) -> Iterator[Term]:
@@ -34,6 +35,7 @@ def _explicit(term: Term, i: Var) -> bool:
     return term == i or (not isinstance(term, App) and any(_explicit(arg, i) for arg in term.args))
 
 
+@move("telescoping", "sum", priority=5)
 def majorant(context: Context, goal: Term) -> Batches:
     """Bound the unknown factors of a sum with explicit weights, which leaves a sum that can be worked out."""
     for leaf in context.open_leaves(goal) if goal.op != "eq" and is_discrete(goal) else ():
@@ -54,6 +56,7 @@ def majorant(context: Context, goal: Term) -> Batches:
             yield from through(context.without(majorant), goal, leaf, simpler, context.credit("terms", fact), *first)
 
 
+@move("terms", "sum", "dot", "norm", priority=10)
 def squares_in_range(context: Context, goal: Term) -> Batches:
     """For a <= x_i <= b, the sum of (x_i - a)(b - x_i) is non-negative, which bounds the sum of squares."""
     i = context.fresh(INT)
@@ -66,6 +69,7 @@ def squares_in_range(context: Context, goal: Term) -> Batches:
             yield [context.credit("terms", fact)]
 
 
+@move("terms", priority=9)
 def first_entries(context: Context, goal: Term) -> Batches:
     """A given for every index also says something of its letters: from |a_i| <= M, that M >= 0."""
     if any(isinstance(part, App) for part in subterms(goal)):
@@ -75,6 +79,7 @@ def first_entries(context: Context, goal: Term) -> Batches:
         yield [instantiate(pattern.fact, {pattern.variables[0]: ONE}) for pattern in ranged]
 
 
+@move("telescoping", "sum", "prod", "maxof", "integral", "prob", "sup", priority=3)
 def initial_bound(context: Context, goal: Term) -> Batches:
     """Where a letter of the goal bounds the start of a recurrence, prove the sharper goal about the start itself."""
     if goal.op == "eq" or not context.open_leaves(goal) or not (linked := recurrent(context)):

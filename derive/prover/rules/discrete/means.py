@@ -13,7 +13,8 @@ from derive.prover.engine.algebra import Part, expand, tidy, times, total
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.instantiation import patterns
 from derive.prover.engine.library import instance
-from derive.prover.engine.syntax import domain, leaves, likely_sign, mentions, plain, surface, unique
+from derive.prover.engine.rules import move
+from derive.prover.engine.syntax import domain, leaves, likely_sign, mentions, plain, slope, surface, unique
 from derive.prover.procedures.comparison.linear import totals
 from derive.prover.procedures.comparison.relating import sign_of
 from derive.terms.build import ONE, ZERO, sum_
@@ -21,7 +22,7 @@ from derive.terms.functions import FUNCTIONS, log
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import App, Op, Term, Var, abstract, lam, subterms
 
-from .rewriting import committed, index, is_discrete, slope, strategy, termwise, through
+from .rewriting import committed, index, is_discrete, strategy, termwise, through
 
 Range = tuple[Term, Term]
 
@@ -151,6 +152,7 @@ def _has_running_sum(goal: Term) -> bool:
     return any(part.op == "sum" and part.args[1].loose for part in subterms(goal))
 
 
+@move("jensen", "sum", priority=3)
 @strategy
 def jensen(context: Context, goal: Term) -> Batches:
     sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum"]
@@ -170,6 +172,7 @@ def jensen(context: Context, goal: Term) -> Batches:
                 yield from through(inner, goal, term, plain(bound), context.credit("jensen", fact))
 
 
+@move("jensen", priority=1)
 def convex_in_vectors(context: Context, goal: Term) -> Batches:
     """Jensen's inequality for an unknown convex or concave function of a vector."""
     for term in surface(goal):
@@ -197,6 +200,7 @@ def convex_in_vectors(context: Context, goal: Term) -> Batches:
             ]
 
 
+@move("jensen")
 def at_a_few_points(context: Context, goal: Term) -> Batches:
     """Jensen's inequality for an unknown function at points that are written out, by a supporting line."""
     if goal.op == "eq" or leaves(goal) or not context.stating("convex"):

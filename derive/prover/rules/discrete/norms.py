@@ -10,7 +10,8 @@ from derive.prover.engine.algebra import Part, expand, tidy, times, total
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.library import infer, instance
-from derive.prover.engine.syntax import domain, mentions, plain, surface, unique
+from derive.prover.engine.rules import move
+from derive.prover.engine.syntax import domain, mentions, plain, slope, surface, unique
 from derive.prover.tactics.arithmetic import connected
 from derive.terms.build import ONE, mul, sum_
 from derive.terms.definitions import norm
@@ -18,7 +19,7 @@ from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
 from .induction import recurrent
-from .rewriting import directly, index, is_discrete, slope, through
+from .rewriting import directly, index, is_discrete, through
 from .terms import states_off_diagonal
 
 
@@ -98,6 +99,7 @@ def _distances(context: Context, norms: list[Term]) -> Iterator[Fact]:
                     yield instance("norm_scaled", d, parts[0].coefficient, abstract(k, parts[0].core))
 
 
+@move("terms", "sum", priority=3)
 def gram(context: Context, goal: Term) -> Batches:
     """The squared length of a sum is the double sum of inner products: read that in either direction."""
     i, j, k = (Var(f"{name}'", INT) for name in "ijk")
@@ -117,6 +119,7 @@ def gram(context: Context, goal: Term) -> Batches:
             yield [context.credit("terms", fact)]
 
 
+@move("triangle")
 def triangle(context: Context, goal: Term) -> Batches:
     own = unique(part for part in surface(goal) if part.op == "norm")
     if not own and not any(part.op == "norm" for fact in context.facts for part in surface(fact.prop)):

@@ -7,6 +7,7 @@ from derive.kernel import Fact, exhibit, same
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.library import instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import plain
 from derive.prover.procedures.comparison.quadratics import dimension, direction, peak
 from derive.prover.procedures.finiteness.bounds import upper
@@ -63,6 +64,7 @@ def bounded_on_vectors(context: Context, goal: Term) -> Fact | None:
     return fact and follows(goal, fact)
 
 
+@move("maximiser", "sup")
 def maximiser(context: Context, goal: Term) -> Batches:
     for leaf in context.open_leaves(goal):
         if leaf.op != "sup" or space_of(leaf.args[0]) != VECTOR:

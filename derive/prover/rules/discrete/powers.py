@@ -9,9 +9,11 @@ from derive.kernel import Fact, polynomial, same
 from derive.prover.engine.algebra import tidy
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.library import instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import surface, unique
+from derive.prover.engine.uses import applications
+from derive.prover.tactics.backward import by_rewrite
 from derive.terms.build import ONE, mul
-from derive.terms.sorts import INT
 from derive.terms.term import Num, Term
 
 from .lowering import folded, is_whole_power
@@ -38,8 +40,8 @@ def _spread(context: Context, term: Term, _: Sequence[Term]) -> Fact | None:
     fact = None
     if same(base, ONE):
         fact = context.apply("pow_of_one", base, n)
-    elif base.op in ("mul", "div", "exp") or (base.op == "pow" and base.args[1].sort == INT):
-        fact = context.apply(_OF_BASE[base.op], *base.args, n)
+    elif any(applications("rewrite", "powers", base**n)):
+        fact = by_rewrite(context, "powers", base**n)
     elif others:
         fact = context.apply("pow_add", base, first, folded(n - first))
     elif number < 0:
@@ -47,9 +49,6 @@ def _spread(context: Context, term: Term, _: Sequence[Term]) -> Fact | None:
     elif number > 1:
         fact = context.apply("pow_repeated", base, Num(number), mul(*atoms))
     return fact and stated(fact, term, fact.prop.args[1])
-
-
-_OF_BASE = {"mul": "pow_of_product", "div": "pow_of_quotient", "exp": "pow_of_exp", "pow": "pow_of_power"}
 
 
 def _sizes(context: Context, goal: Term) -> list[Fact | None]:
@@ -61,6 +60,7 @@ def _sizes(context: Context, goal: Term) -> list[Fact | None]:
     return [context.credit("powers", fact) for fact in facts]
 
 
+@move("powers", "pow")
 def powers(context: Context, goal: Term) -> Batches:
     found = unique(part for part in surface(goal) if is_whole_power(part))
     if not found or not is_discrete(goal):

@@ -9,6 +9,7 @@ from derive.prover.engine.algebra import expand, tidy
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.instantiation import patterns
 from derive.prover.engine.library import available
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import leaves, mentions, plain, polarities
 from derive.prover.procedures.finiteness.ranges import value_range
 from derive.terms.build import ONE, between
@@ -29,6 +30,7 @@ def _descents(context: Context) -> Iterator[tuple[Term, Term, Term]]:
                     yield w, abstract(t, abstract(k, parts[0].core)), tidy(parts[0].coefficient)
 
 
+@move("telescoping", "sum", priority=6)
 def regret(context: Context, goal: Term) -> Batches:
     """For a sum in w_t and one other point u, whose terms are at most <g_t, w_t - u>."""
     sums = [leaf for leaf, sign in polarities(goal) if leaf.op == "sum" and sign < 0]

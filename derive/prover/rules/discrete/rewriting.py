@@ -9,8 +9,9 @@ from derive.kernel import Fact, arithmetic, restate, same
 from derive.prover.engine.context import Batches, Context, Move, Subproof
 from derive.prover.engine.equality import follows, transport
 from derive.prover.engine.library import infer, instance
-from derive.prover.engine.syntax import domain, likely_sign, plain, remembered, surface
+from derive.prover.engine.syntax import domain, plain, remembered, surface
 from derive.prover.tactics.arithmetic import about, connected
+from derive.prover.tactics.backward import by_congruence
 from derive.terms.build import TRUE, between, eq
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Op, Term, Var, abstract, rebuild, subterms
@@ -105,7 +106,7 @@ def _under(
         return None
     each = [fact or follows(eq(f(i), f(i))) for fact, f in zip(found, functions, strict=True)]
     new = [abstract(i, fact.prop.args[1], "i") for fact in each]
-    equal = context.add(*map(scope.close, each)).apply(f"{term.op}_congruence", *limits, *functions, *new)
+    equal = by_congruence(context.add(*map(scope.close, each)), term, Op(term.op, (*limits, *new)))
     return stated(equal, term, Op(term.op, (*limits, *new)))
 
 
@@ -127,24 +128,6 @@ def termwise(context: Context, leaf: Term, body: Term) -> Fact | None:
     scope, i = index(context, *leaf.args[:2])
     each = scope.prove_pointwise(eq(leaf.args[2](i), body(i)))
     return each and infer(instance(f"{leaf.op}_congruence", *leaf.args, body), each)
-
-
-def slope(term: Term, part: Term) -> set[int]:
-    """Holds 1 if the term grows with the part somewhere, and -1 if it shrinks. A comparison is left minus right."""
-    op, args = term.op, term.args
-    if term == part:
-        return {1}
-    if part not in surface(term):
-        return set()
-    if op in ("le", "lt", "sub", "neg"):
-        signs = [1, -1][-len(args) :]
-    elif op in ("mul", "div"):
-        signs = [likely_sign(args[1]), likely_sign(args[0]) * (1 if op == "mul" else -1)]
-    elif op in ("add", "max", "min", "exp", "log", "sqrt") or (op == "pow" and likely_sign(args[1]) > 0):
-        signs = [1] * len(args)
-    else:
-        return {1, -1}
-    return {sign * inner for arg, sign in zip(args, signs, strict=True) for inner in slope(arg, part)}
 
 
 def through(context: Context, goal: Term, part: Term, bound: Term, *facts: Fact | None) -> Batches:

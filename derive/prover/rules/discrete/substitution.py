@@ -10,6 +10,7 @@ from derive.kernel import Fact, instantiate, modus_ponens, polynomial, restate, 
 from derive.prover.engine.algebra import expand, tidy, total
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.instantiation import Pattern, match, patterns
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import domain, mentions, plain, remembered, surface, unique
 from derive.prover.tactics.arithmetic import connected
 from derive.terms.build import conjuncts, eq, implies
@@ -94,6 +95,7 @@ def _unfolded(
     return None
 
 
+@move("substitution")
 def substitution(context: Context, goal: Term) -> Batches:
     if not (definitions := list(_definitions(context))):
         return
@@ -138,6 +140,7 @@ def _squares(function: Term) -> Term:
     return rebuild(function, [function.args[0].args[0] ** 2])
 
 
+@move("terms", "dot", "norm", priority=5)
 def coordinates(context: Context, goal: Term) -> Batches:
     """Where a goal has a sum or maximum over coordinates, or one coordinate, write its norms as sums too."""
     vectors = [part for part in surface(goal) if part.op in ("dot", "norm")]

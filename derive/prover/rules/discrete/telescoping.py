@@ -11,6 +11,7 @@ from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.instantiation import patterns
 from derive.prover.engine.library import instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import domain, leaves, mentions, plain, surface
 from derive.terms.build import ONE, ZERO, eq, implies, mul, sum_
 from derive.terms.functions import exp
@@ -29,6 +30,7 @@ def _moved(term: Term, sequences: frozenset[Term], old: Term, new: Term) -> Term
     return rebuild(term, [_moved(arg, sequences, old, new) for arg in term.args])
 
 
+@move("telescoping", "sum")
 def differences(context: Context, goal: Term) -> Batches:
     """A summand that is written as F(t) - F(t + 1) or its opposite, for any F."""
     t = context.fresh(INT)
@@ -50,6 +52,7 @@ def _is_compound(term: Term) -> bool:
     return any(part.op in ("dot", "norm") for part in surface(term))
 
 
+@move("telescoping", "sum", "maxof", priority=2)
 @strategy
 def potential(context: Context, goal: Term) -> Batches:
     """What the goal says of the first entry of a recurrence is a potential: spread its drop over the steps."""
@@ -77,6 +80,7 @@ def potential(context: Context, goal: Term) -> Batches:
         yield [spent, context.credit("telescoping", inner.prove(simpler))]
 
 
+@move("telescoping", "sum", "maxof", priority=1)
 @strategy
 def summed(context: Context, goal: Term) -> Batches:
     """Add up a given that links one step to the next, over the range of a sum or a maximum in the goal."""
@@ -140,6 +144,7 @@ def antidifference(body: Term, i: Var) -> Term | None:
     return total(found)
 
 
+@move("telescoping", "sum", priority=4)
 @strategy
 def closed_form(context: Context, goal: Term) -> Batches:
     if not is_discrete(goal):

@@ -9,9 +9,11 @@ from derive.kernel import Fact, polynomial, same, specialize
 from derive.prover.engine.algebra import expand, tidy, total
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.instantiation import patterns
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import domain, leaves, mentions, plain, remembered, surface, unique
 from derive.prover.procedures.comparison.linear import parts_of, pointwise
 from derive.prover.tactics.arithmetic import unknowns
+from derive.prover.tactics.backward import by_rewrite
 from derive.terms.build import ONE, ZERO, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
@@ -44,6 +46,7 @@ def _simplified(function: Term) -> Term | None:
     return None if simpler == body or i in function.free else abstract(i, simpler, "i")
 
 
+@move("terms", "sum", priority=8)
 def cancellation(context: Context, goal: Term) -> Batches:
     """Simplify inside sums, so that the normal form can split them."""
     sums = [leaf for leaf in context.open_leaves(goal) if leaf.op == "sum" and is_discrete(leaf)]
@@ -58,10 +61,7 @@ def cancellation(context: Context, goal: Term) -> Batches:
 
 
 def _log_law(context: Context, term: Term, _: Sequence[Term]) -> Fact | None:
-    inner = term.args[0] if term.op == "log" else term
-    if term.op != "log" or inner.op not in ("mul", "div", "exp"):
-        return None
-    return context.for_signs().apply(f"log_{inner.op}", *inner.args)
+    return by_rewrite(context.for_signs(), "logarithms", term)
 
 
 @remembered
@@ -69,6 +69,7 @@ def _has_compound_log(term: Term) -> bool:
     return any(part.op == "log" and part.args[0].op in ("mul", "div", "exp") and part.loose for part in subterms(term))
 
 
+@move("terms", "sum log", priority=7)
 def split_logarithms(context: Context, goal: Term) -> Batches:
     """In an identity, expand the logs of products under the sums."""
     for leaf in context.open_leaves(goal) if goal.op == "eq" and is_discrete(goal) else ():
@@ -76,6 +77,7 @@ def split_logarithms(context: Context, goal: Term) -> Batches:
             yield [context.credit("terms", rewritten(context, leaf, _log_law, _has_compound_log))]
 
 
+@move("terms", "div", priority=6)
 def denominators(context: Context, goal: Term) -> Batches:
     """Multiply through by a positive sum that the goal divides by."""
     if not any(part.op == "div" and context.open_leaves(part.args[1]) for part in surface(goal)):
@@ -92,6 +94,7 @@ def denominators(context: Context, goal: Term) -> Batches:
         yield [positive, context.add(positive).prove(Op(goal.op, (total(cleared), ZERO)))]
 
 
+@move("terms", priority=11)
 def shares(context: Context, goal: Term) -> Batches:
     """A total that a given states is above each non-negative term, and below the count times the largest."""
     for leaf in (leaf for leaf in leaves(goal) if leaf.op == "maxof"):
@@ -108,6 +111,7 @@ def shares(context: Context, goal: Term) -> Batches:
             yield [context.for_signs().apply("sum_above_terms", *whole.args)]
 
 
+@move("terms", "sum", priority=2)
 @strategy
 def multipliers(context: Context, goal: Term) -> Batches:
     """With two given totals or caps, add a multiple of each to the terms, as Lagrange would, and compare them."""
@@ -129,6 +133,7 @@ def multipliers(context: Context, goal: Term) -> Batches:
             yield from pointwise(committed(context), Op(goal.op, (spread, ZERO)))
 
 
+@move("terms", "sum", priority=4)
 def diagonal(context: Context, goal: Term) -> Batches:
     """A sum whose terms vanish at every index but one."""
     i = context.fresh(INT)

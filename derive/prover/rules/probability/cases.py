@@ -8,14 +8,14 @@ from derive.kernel import Fact, restate, same
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import congruent, follows
 from derive.prover.engine.library import available
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import CONNECTIVES, integrand, plain, replace
 from derive.prover.procedures.comparison.linear import pointwise
+from derive.prover.procedures.means.evaluation import put
 from derive.prover.procedures.variables import equation_of, monomials, outcome, sources
 from derive.terms.build import FALSE, TRUE, eq
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, Var, abstract, rebuild
-
-from .evaluation import put
 
 
 def _constant_parts(event: Term) -> Iterator[Term]:
@@ -37,6 +37,7 @@ def _simplified(event: Term) -> Term:
     return zero if zero in parts else rebuild(event, parts) if len(parts) > 1 else parts[0] if parts else unit
 
 
+@move("expectation", "prob", priority=5)
 def constant_condition(context: Context, goal: Term) -> Batches:
     """P(A and c) is P(A) if c holds, and 0 if not."""
     for leaf in (leaf for leaf in context.open_leaves(goal) if leaf.op == "prob"):
@@ -68,6 +69,7 @@ def _factors(term: Term, x: Var) -> Iterator[Term]:
         yield from _factors(factor.args[0], x) if factor.op == "exp" else [factor]
 
 
+@move("conditioning", "integral", "prob")
 def one_of_two(context: Context, goal: Term) -> Batches:
     """The mean of a function of independent X and Y is the mean over X of a mean over Y alone."""
     for known in context.stating("independent") if available("independent_iterated") else ():

@@ -8,18 +8,17 @@ from itertools import combinations
 from derive.kernel import Fact, conjoin, same
 from derive.prover.engine.algebra import expand, small_power, tidy
 from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import integrand, leaves, mentions, polarities, surface, unique
 from derive.prover.procedures.almost import almost
 from derive.prover.procedures.derivatives import differentiate
 from derive.prover.procedures.finiteness.ranges import value_range
+from derive.prover.procedures.means.evaluation import means_in
 from derive.prover.procedures.variables import curve, outcome, sources
 from derive.terms.build import ZERO, conj, eq, integral
 from derive.terms.functions import exp
-from derive.terms.sorts import INT, REAL
+from derive.terms.sorts import REAL
 from derive.terms.term import Op, Term, Var, abstract, lam
-
-from .evaluation import means_in
-from .means import instead
 
 
 def _means(context: Context, goal: Term) -> Iterator[tuple[Term, int, Var]]:
@@ -37,6 +36,7 @@ def _inner_terms(goal: Term, leaf: Term, x: Var) -> list[Term]:
     return [term for term in unique([*others, *found[: len(found) == 1]]) if not term.loose and not same(term, body)]
 
 
+@move("jensen", "integral", priority=5)
 def smooth_curves(context: Context, goal: Term) -> Batches:
     for leaf, sign, x in _means(context, goal):
         body = leaf.args[1](x)
@@ -77,6 +77,7 @@ def _smooth(context: Context, mu: Term, f: Term, function: Term) -> Fact | None:
     return context.apply("jensen_smooth", mu, f, inside, function, slope, abstract(z, second.prop.args[2]))
 
 
+@move("jensen", "integral", priority=7)
 def powers(context: Context, goal: Term) -> Batches:
     """Real powers, and the exponential moments, which are powers of each other."""
     for leaf, sign, x in _means(context, goal):
@@ -92,6 +93,7 @@ def powers(context: Context, goal: Term) -> Batches:
                 yield [context.credit("jensen", fact), equal, fact and context.apply("integral_positive", *leaf.args)]
 
 
+@move("jensen", "integral exp", priority=4)
 def chords(context: Context, goal: Term) -> Batches:
     """Of all laws on an interval with one mean, that on its two ends has the largest exponential moments."""
     for leaf, sign, x in _means(context, goal):
@@ -104,26 +106,7 @@ def chords(context: Context, goal: Term) -> Batches:
                 yield [context.credit("jensen", context.apply("moment_chord", mu, f, *ends, parts[0].coefficient))]
 
 
-def norms(context: Context, goal: Term) -> Batches:
-    """The mean of a length lies between the length of the mean and the root mean square."""
-    for leaf, sign, x in _means(context, goal):
-        mu, body = leaf.args[0], leaf.args[1](x)
-        roots = [part.args[0] for part in surface(goal) if part.op == "sqrt" and part.args[0].op == "integral"]
-        squares = [root.args[1] for root in roots if body.op == "maxof" and same(root.args[0], mu)]
-        if body.op == "norm" and sign > 0:
-            size, vector = body.args
-            coordinates = lam("k", INT, lambda k, x=x, vector=vector: abstract(x, vector(k)))  # type: ignore[misc]
-            if fact := context.credit("jensen", context.apply("jensen_norm", mu, size, coordinates)):
-                yield [fact]
-                yield instead(context.without(norms), goal, leaf, fact)
-        elif body.op in ("abs", "norm") and sign < 0:
-            squares.append(abstract(x, (body.args[0] if body.op == "abs" else body) ** 2))
-        for square in squares if sign < 0 else ():
-            if fact := context.credit("jensen", context.apply("root_mean_square", *leaf.args, square)):
-                yield [fact]
-                yield instead(context.without(norms), goal, leaf, fact)
-
-
+@move("hoelder", "integral", "prob")
 def hoelder(context: Context, goal: Term) -> Batches:
     """One mean is at most the geometric mean of two others if that holds at each outcome."""
     found = [(leaf, sign) for leaf, sign in polarities(goal) if leaf in means_in(leaf)] if goal.op != "eq" else []
@@ -157,6 +140,7 @@ def _share(mixed: Term, first: Term, second: Term, x: Var) -> Term | None:
     return shares[0] if shares else None
 
 
+@move("subgaussian", "integral exp")
 def below_tangent(context: Context, goal: Term) -> Batches:
     """An exponential moment is at most exp(A), where A is made of other moments, if it is at most 1 + A."""
     left, right = goal.args

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from derive.prover.engine.algebra import expand
 from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import polarities, surface
 from derive.prover.procedures.factoring import opposite
 from derive.prover.procedures.variables import index_for, outcome
@@ -32,6 +33,7 @@ def _member(event: Term, i: Var) -> Term | None:
     return conj(*conjuncts(body))
 
 
+@move("union_bound", "prob limit")
 def countable_union(context: Context, goal: Term) -> Batches:
     chances = [(leaf, sign) for leaf, sign in polarities(goal) if leaf.op == "prob" and sign < 0]
     for low, terms, factor in _series(goal) if chances else ():

@@ -7,12 +7,11 @@ from derive.prover.engine.algebra import expand, times
 from derive.prover.engine.context import Context
 from derive.prover.engine.equality import congruent
 from derive.prover.engine.syntax import integrand, leaves, plain, replace
+from derive.prover.procedures.means.evaluation import Evaluation, means_in, put
+from derive.prover.procedures.means.totals import chained, dimensions, separated
 from derive.prover.procedures.variables import index_for, outcome
 from derive.terms.build import eq, integral, sum_
 from derive.terms.term import Term, abstract, subterms
-
-from .evaluation import Evaluation, means_in, put
-from .totals import chained, dimensions, separated
 
 
 def _gathered(context: Context, leaf: Term) -> Fact | None:

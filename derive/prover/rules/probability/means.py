@@ -10,35 +10,17 @@ from derive.prover.engine.algebra import expand, tidy
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.library import available
-from derive.prover.engine.syntax import RELATIONS, leaves, mentions, plain, surface
+from derive.prover.engine.rules import move
+from derive.prover.engine.syntax import RELATIONS, leaves, mentions, surface
+from derive.prover.procedures.means.evaluation import Evaluation, coordinatewise, has_mean, means_in
+from derive.prover.procedures.means.totals import chained
 from derive.prover.procedures.variables import outcome, stated
+from derive.prover.tactics.substituting import by_algebra
 from derive.terms.build import eq
 from derive.terms.sorts import PROP, is_number
 from derive.terms.term import Op, Term, Var
 
-from .evaluation import Evaluation, coordinatewise, has_mean, means_in, put
 from .gathering import gathered
-from .totals import chained
-from .variances import variances
-
-
-def instead(context: Context, goal: Term, leaf: Term, bound: Fact | None) -> list[Fact | None]:
-    """Prove the goal with a bound in the place of the leaf."""
-    if not bound:
-        return []
-    low, high = bound.prop.args
-    return [briefly(context, put(goal, leaf, plain(high if same(low, leaf) else low)))]
-
-
-def briefly(context: Context, goal: Term) -> Fact | None:
-    """Most often only algebra is left, and the other rules would spend the work before it is tried."""
-    return _by_algebra(context, goal) or context.prove(goal)
-
-
-def _by_algebra(context: Context, goal: Term) -> Fact | None:
-    with context.search.allowance():
-        return replace(context, rules=(moments, variances)).prove(goal) if leaves(goal) else None
-    return None
 
 
 def _at_each_outcome(context: Context, goal: Term) -> Batches:
@@ -75,6 +57,7 @@ def _cancelled(context: Context, fact: Fact | None) -> Fact | None:
     return chained(fact, context.arithmetic_only().side(eq(fact.prop.args[1], value)))
 
 
+@move("expectation", "integral", "prob", priority=3, group="algebra")
 def moments(context: Context, goal: Term) -> Batches:
     if not any(map(has_mean, context.open_leaves(goal))) and not (has_mean(goal) and coordinatewise(goal) != goal):
         return
@@ -92,7 +75,7 @@ def moments(context: Context, goal: Term) -> Batches:
     rule = "independence" if evaluation.independence else "expectation"
     facts = [context.credit(rule, fact) for fact in facts]
     inner, equations = _uncluttered(context).add(*facts[2:]), list(filter(None, facts[:2]))
-    proof = _by_algebra(inner, simpler) if simpler != goal else None
+    proof = by_algebra(inner, simpler) if simpler != goal else None
     if not proof and goal.op != "eq":
         if any(leaf.op == "prob" for leaf in leaves(goal)) or not equations:
             yield [*facts, *_comparisons(evaluation, context, simpler, given=False)]

@@ -10,17 +10,17 @@ from derive.prover.engine.algebra import expand, times
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.library import instance
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import leaves, mentions, polarities
 from derive.prover.engine.witnesses import witnesses
 from derive.prover.procedures.comparison.relating import sign_of
+from derive.prover.procedures.means.evaluation import means_in, put
 from derive.prover.procedures.variables import outcome, stated
+from derive.prover.tactics.substituting import instead
 from derive.terms.build import between, conj, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract
-
-from .evaluation import means_in, put
-from .means import instead
 
 
 def _members(context: Context, best: Term) -> Iterator[Term]:
@@ -30,6 +30,7 @@ def _members(context: Context, best: Term) -> Iterator[Term]:
         yield from witnesses(context, best.args[0])[:1]
 
 
+@move("expectation", "integral sup", "integral maxof", priority=2)
 def one_member(context: Context, goal: Term) -> Batches:
     """The mean of a supremum is at least the mean of any one member."""
     for leaf, sign in polarities(goal) if len(leaves(goal)) == 1 else ():
@@ -42,6 +43,7 @@ def one_member(context: Context, goal: Term) -> Batches:
                     yield [bound, *instead(inner.without(one_member), goal, leaf, bound)]
 
 
+@move("expectation")
 def capped_signs(context: Context, goal: Term) -> Batches:
     """A letter that bounds a non-negative mean is non-negative: so Var(X) <= v allows the root of v."""
     for fact in context.facts if not leaves(goal) and goal.op != "eq" else ():
@@ -51,6 +53,7 @@ def capped_signs(context: Context, goal: Term) -> Batches:
                 yield list(sign_of(context, mean))
 
 
+@move("expectation", "prod", priority=4)
 def factor_bounds(context: Context, goal: Term) -> Batches:
     """A product of means is at most the product of their stated bounds."""
     for leaf, sign in polarities(goal):
@@ -74,6 +77,7 @@ def factor_bounds(context: Context, goal: Term) -> Batches:
                     ]
 
 
+@move("expectation", "max", "min", priority=1)
 def both_sides(context: Context, goal: Term) -> Batches:
     """A mean is below a minimum if it is below each member, and likewise above a maximum."""
     for side, op in zip(goal.args, ("max", "min"), strict=True) if goal.op != "eq" and means_in(goal) else ():

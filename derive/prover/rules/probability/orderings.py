@@ -1,4 +1,4 @@
-"""Comparing norms of two orders, and the covariance of two things that rise together."""
+"""The covariance of two things that rise together, and the variance of a function of a variable."""
 
 from __future__ import annotations
 
@@ -9,42 +9,16 @@ from derive.kernel import Fact, same
 from derive.prover.engine.algebra import small_power
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.library import available
-from derive.prover.engine.syntax import domain, leaves, plain, surface, unique
+from derive.prover.engine.rules import move
+from derive.prover.engine.syntax import leaves, plain, surface, unique
 from derive.prover.procedures.variables import curve, outcome, sources
-from derive.terms.build import ONE, integral
+from derive.prover.tactics.substituting import briefly, instead
+from derive.terms.build import integral
 from derive.terms.definitions import space_of
 from derive.terms.sorts import REAL, Fun
 from derive.terms.term import App, Term, Var, abstract
 
 from ..discrete.induction import recurrent
-from .conjugates import norms_in
-from .means import briefly, instead
-
-
-def two_orders(context: Context, goal: Term) -> Batches:
-    found = norms_in(goal) if goal.op == "le" and available("norms_in_order") else []
-    if len(found) == 2 and domain(found[0][0]) == domain(found[1][0]):
-        x = context.fresh(space_of(found[0][0].args[-1]))
-        summed = found[0][0].op == "sum"
-        (first, a), (second, b) = found[:: -1 if summed else 1]
-        (f, p), (g, q) = first.args[-1](x).args, second.args[-1](x).args
-        if same(f, g) and x not in p.free | q.free:
-            name = "norms_in_order" if summed else "moments_in_order"
-            yield [context.credit("hoelder", context.apply(name, *first.args[:-1], abstract(x, f), p, q, a, b))]
-    elif len(found) == 1:
-        yield from ([context.credit("hoelder", fact)] for fact in _against_order_one(context, goal, *found[0]))
-
-
-def _against_order_one(context: Context, goal: Term, leaf: Term, share: Term) -> Iterator[Fact | None]:
-    x = context.fresh(space_of(leaf.args[-1]))
-    base, order = leaf.args[-1](x).args
-    if x in order.free or len(others := [other for other in leaves(goal) if other != leaf]) != 1:
-        return
-    name = "norms_in_order" if leaf.op == "sum" else "moments_in_order"
-    yield context.apply(name, *leaf.args[:-1], abstract(x, base), ONE, order, ONE, share)
-    for power in (part for part in surface(goal) if part.op == "pow" and not leaves(part)):
-        if others[0].op == leaf.op == "sum" and domain(others[0]) == domain(leaf):
-            yield context.apply("power_mean", *others[0].args, abstract(x, base), order, share, power.args[1])
 
 
 def _curves(term: Term, x: Var) -> list[Term]:
@@ -57,6 +31,7 @@ def _signed(context: Context, name: str, where: tuple[Term, ...], x: Var, u: Ter
     return (context.apply(name, *where, abstract(x, u), abstract(x, other)) for other in (v, -v))
 
 
+@move("association", "integral", "sum", priority=1)
 def association(context: Context, goal: Term) -> Batches:
     """Monotone functions of one variable are correlated, and so are monotone sequences."""
     if goal.op == "eq" or not available("similarly_ordered_sums") or not context.stating("forall"):
@@ -85,6 +60,7 @@ def association(context: Context, goal: Term) -> Batches:
             yield [context.credit("association", next(filter(None, found), None))]
 
 
+@move("association", "integral")
 def recentred(context: Context, goal: Term) -> Batches:
     """The variance of f(X) is at most its mean square about f(E X)."""
     for leaf in context.open_leaves(goal) if goal.op == "le" else ():

@@ -14,10 +14,14 @@ from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.instantiation import patterns
 from derive.prover.engine.library import infer, instance
 from derive.prover.engine.roots import square
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import integrand, leaves, plain, polarities, surface, unique
 from derive.prover.procedures.almost import almost
 from derive.prover.procedures.finiteness.ranges import value_range
+from derive.prover.procedures.means.evaluation import put, summed, value_of
+from derive.prover.procedures.means.totals import neat
 from derive.prover.procedures.variables import curve, families, law_of, monomials, outcome, sources, stated
+from derive.prover.tactics.substituting import instead
 from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
 from derive.terms.definitions import unfold
 from derive.terms.functions import log
@@ -25,9 +29,6 @@ from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
 
 from ..information import divergences
-from .evaluation import put, summed, value_of
-from .means import instead
-from .totals import neat
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +144,7 @@ def _small_means(context: Context, goal: Term) -> Iterator[tuple[Term, Var, Term
             yield leaf, x, leaf.args[1](x)
 
 
+@move("subgaussian", "integral exp", priority=1)
 def generating_function(context: Context, goal: Term) -> Batches:
     """Hoeffding's lemma, and its kin for sums and normal variables."""
     for leaf, x, body in _small_means(context, goal):
@@ -152,6 +154,7 @@ def generating_function(context: Context, goal: Term) -> Batches:
             yield instead(context.without(generating_function), goal, leaf, bound)
 
 
+@move("maximal", "integral maxof")
 def maximal(context: Context, goal: Term) -> Batches:
     """The mean of a maximum is at most a multiple of the root of log n."""
     for leaf, x, body in _small_means(context, goal):
@@ -235,6 +238,7 @@ def _uniform(context: Context, mu: Term, x: Var, term: Term, i: Var, n: Term, cl
     return found
 
 
+@move("pinsker", "integral", "prob", priority=1)
 def pinsker(context: Context, goal: Term) -> Batches:
     """A sub-Gaussian function has nearly the same mean under any law that is close in divergence."""
     for q, p in (divergence.args for divergence in divergences(context, goal)):
@@ -248,6 +252,7 @@ def pinsker(context: Context, goal: Term) -> Batches:
                     ]
 
 
+@move("chernoff", "integral")
 def at_a_rate(context: Context, goal: Term) -> Batches:
     """The change of measure for a multiple of the function, where the goal names the multiple and not the moment."""
     for q, p in (divergence.args for divergence in divergences(context, goal)):
@@ -261,6 +266,7 @@ def at_a_rate(context: Context, goal: Term) -> Batches:
                     ]
 
 
+@move("subgaussian", "integral exp", priority=2)
 def squares(context: Context, goal: Term) -> Batches:
     """E exp(c Z²) for a centred sub-Gaussian Z, and Bennett's bound where the goal has a second moment."""
     for leaf, x, body in _small_means(context, goal):

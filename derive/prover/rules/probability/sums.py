@@ -7,15 +7,17 @@ from functools import partial
 from derive.kernel import Fact, same, separate
 from derive.prover.engine.algebra import expand, small_power, tidy, times, total
 from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import leaves, likely_sign, mentions, polarities
+from derive.prover.procedures.means.evaluation import value_of
 from derive.prover.procedures.variables import Family, families, index_for, outcome, stated
+from derive.prover.tactics.substituting import instead
+from derive.prover.tactics.tails import bounding, by_cases
 from derive.terms.build import eq, integral, sum_
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
-from .deviations import bounding, by_cases, has_exponential
-from .evaluation import value_of
-from .means import instead
+from .deviations import has_exponential
 
 
 def _weights(family: Family, term: Term, x: Var, i: Var) -> Term | None:
@@ -28,6 +30,7 @@ def _weights(family: Family, term: Term, x: Var, i: Var) -> Term | None:
     return abstract(i, times(parts[0].coefficient, inner[0].coefficient)) if linear else None
 
 
+@move("khintchine", "integral")
 def khintchine(context: Context, goal: Term) -> Batches:
     for leaf, sign in polarities(goal):
         for family in families(context, leaf.args[0]) if leaf.op == "integral" else ():
@@ -51,6 +54,7 @@ def _expected(context: Context, mu: Term, family: Family) -> tuple[Term, Fact | 
     return value_of(context, mean)
 
 
+@move("relative_chernoff", "prob")
 def multiplicative(context: Context, goal: Term) -> Batches:
     """A count of trials is rarely far from its mean, relative to that mean."""
     if (

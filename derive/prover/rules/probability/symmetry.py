@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import combinations
 
 from derive.kernel import Fact, generalize, same
-from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.context import NO_RULES, Batches, Context
 from derive.prover.engine.equality import follows
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import constant_part, leaves, plain
 from derive.prover.procedures.finiteness.bounds import bound_of, magnitude
 from derive.prover.procedures.variables import outcome
@@ -20,9 +21,10 @@ from derive.terms.term import Term, Var, abstract, lam
 _EVERY = lam("i", INT, lambda _: TRUE)
 
 
+@move("symmetry", "integral product")
 def symmetry(context: Context, goal: Term) -> Batches:
     means = [leaf for leaf in leaves(goal) if leaf.op == "integral" and leaf.args[0].op == "product"]
-    routine = replace(context, rules=(), frozen=frozenset())
+    routine = replace(context, rules=NO_RULES, frozen=frozenset())
     for first, second in combinations(means, 2):
         if same(first.args[0], second.args[0]) and not same(first, second):
             for changed in (*_reversed(routine, first, second), *_traded(routine, first, second)):

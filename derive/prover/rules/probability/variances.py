@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 from derive.kernel import same
 from derive.prover.engine.algebra import expand, small_power
 from derive.prover.engine.context import Batches, Context
+from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import mentions, surface, unique
 from derive.prover.procedures.almost import almost
 from derive.prover.procedures.finiteness.ranges import value_range
@@ -15,6 +16,7 @@ from derive.terms.build import integral
 from derive.terms.term import Term, Var, abstract
 
 
+@move("expectation", "integral", priority=6)
 def centred(context: Context, goal: Term) -> Batches:
     """The variance of a sum from the sum's own moments, which may be finite when those of its terms are not."""
     means = [leaf for leaf in context.open_leaves(goal) if leaf.op == "integral"]
@@ -29,6 +31,7 @@ def centred(context: Context, goal: Term) -> Batches:
             yield [context.credit("expectation", context.apply("moment_centred", mu, abstract(x, f), abstract(x, g)))]
 
 
+@move("variance", "integral", group="algebra")
 def variances(context: Context, goal: Term) -> Batches:
     squared: list[tuple[Term, Term]] = []
     for leaf in context.open_leaves(goal) if goal.op != "eq" else ():

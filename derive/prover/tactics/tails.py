@@ -1,26 +1,125 @@
-"""A theorem that bounds P(R >= t), at any event that is linear in such an R: a mean for a sum, or the other tail."""
+"""Tail bounds: bringing the event of a goal to the form that an inequality speaks of.
+
+`bounding` takes the complement of an event that should be likely, and `by_cases` splits a union or an absolute value.
+`tail_bounds` then applies any lemma or theorem that bounds P(R >= t), at an event that is linear in such an R: a mean
+for a sum, or the other tail.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.kernel import Fact
-from derive.terms.build import ONE, ZERO, sum_
+from derive.kernel import Fact, same
+from derive.terms.build import ONE, ZERO, disj, eq, integral, max_, sum_
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, fresh
 
-from ..engine.algebra import Part, tidy, times, total
+from ..engine.algebra import Part, expand, tidy, times, total
 from ..engine.context import Batches, Context
-from ..engine.equality import follows
+from ..engine.equality import follows, transport
 from ..engine.matching import Guess, unknowns
-from ..engine.syntax import leaves, likely_sign, surface
-from ..procedures.variables import Family, families, monomials
-from ..rules.probability.deviations import bounding, by_cases, by_chebyshev, evaluated
-from ..rules.probability.evaluation import has_mean, summed
+from ..engine.roots import without_squared_roots
+from ..engine.rules import moves_in
+from ..engine.syntax import leaves, likely_sign, mentions, plain, polarities, surface
+from ..procedures.factoring import opposite
+from ..procedures.means.evaluation import has_mean, put, summed
+from ..procedures.variables import Family, families, monomials, outcome
 from .marginals import law_of_sample, on_sample, pulled_back
 from .statement import Statement, routinely
+from .substituting import instead
+
+# A method takes a measure, an outcome and a comparison, and proves `probability <= bound`.
+Method = Callable[[Context, Term, Var, Term], Fact | None]
+
+
+def rare_events(
+    context: Context, goal: Term, *, any_law: bool = False
+) -> Iterator[tuple[Term, Var, Term, Fact | None]]:
+    """Each probability of the goal, with an outcome, the event that should be rare, and the complement rule if used."""
+    for leaf, sign in polarities(goal):
+        if leaf.op == "prob" and sign and (any_law or isinstance(leaf.args[0], Var)) and context.open_leaves(leaf):
+            x = outcome(context, leaf.args[0])
+            event = leaf.args[1](x)
+            if sign < 0:
+                yield leaf, x, event, None
+            elif turned := context.apply("event_complement", *leaf.args, abstract(x, opposite(event))):
+                yield leaf, x, opposite(event), turned
+
+
+def cases_of(event: Term, x: Var) -> tuple[Term, Term] | None:
+    """Two events whose union is this one."""
+    if event.op == "or":
+        return event.args[0], disj(*event.args[1:])
+    if event.op in ("le", "lt"):
+        for part in expand(event.args[1] - event.args[0], mentions([x])):
+            if part.core.op in ("abs", "max") and likely_sign(part.coefficient) > 0:
+                inner = part.core.args[0]
+                other = -inner if part.core.op == "abs" else max_(*part.core.args[1:])
+                return put(event, part.core, inner), put(event, part.core, other)
+    return None
+
+
+def by_cases(method: Method) -> Method:
+    def bound(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+        if not (cases := cases_of(event, x)):
+            return method(context, mu, x, event) if event.op in ("le", "lt") else None
+        first = bound(context, mu, x, cases[0])
+        second = first and bound(context, mu, x, cases[1])
+        union = second and context.apply("event_union", mu, *(abstract(x, part) for part in (event, *cases)))
+        if not (first and second and union):
+            return None
+        one, other = first.prop.args[1], second.prop.args[1]
+        return follows(union.prop.args[0] <= (2 * one if same(one, other) else one + other), first, second, union)
+
+    return bound
+
+
+def bounding(context: Context, goal: Term, rule: str, method: Method, *, any_law: bool = False) -> Batches:
+    inner = context.without(*moves_in("tails"))
+    for leaf, x, event, turned in rare_events(context, goal, any_law=any_law):
+        if fact := context.credit(rule, method(context, leaf.args[0], x, event)):
+            bound = follows(1 - fact.prop.args[1] <= leaf, fact, turned) if turned else fact
+            yield [bound]
+            if not leaves(simpler := put(goal, leaf, bound.prop.args[not turned])):
+                yield from _logarithmic(inner, simpler)
+            yield instead(inner, goal, leaf, bound)
+
+
+def _logarithmic(context: Context, goal: Term) -> Batches:
+    """Show K exp(e) <= delta as e <= -log(K / delta): sample sizes are given in that form."""
+    parts = expand(goal.args[0] - goal.args[1], lambda term: any(part.op == "exp" for part in surface(term)))
+    if (
+        len(parts) == 2
+        and (found := [part for part in parts if part.factors])
+        and len(found) == 1
+        and found[0].core.op == "exp"
+    ):
+        scale, exponent = found[0].coefficient, found[0].core.args[0]
+        level = tidy(-total(part.term for part in parts if not part.factors))
+        yield [context.apply("chernoff_level", scale, exponent, level)]
+
+
+def evaluated(context: Context, bound: Fact) -> Fact:
+    """With the sums of constants on its right worked out, and the exponent tidied."""
+    chance, cap = bound.prop.args
+    if equal := summed(context, cap)[1]:
+        bound = transport(equal, lambda z: chance <= z, bound)
+    cap = plain(bound.prop.args[1])
+    power = next((part.args[0] for part in surface(cap) if part.op == "exp"), None)
+    if power is not None and (equal := context.arithmetic_only().side(eq(power, tidy(without_squared_roots(power))))):
+        return transport(equal, lambda z: chance <= put(cap, power, z), bound)
+    return bound
+
+
+def by_chebyshev(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
+    if event.op not in ("le", "lt") or x in (level := event.args[0]).free or same(level, ZERO):
+        return None
+    size = event.args[1].args[0] if event.args[1].op == "abs" else event.args[1]
+    if event.args[1].op != "abs" and (mean := integral(mu, abstract(x, size))) in leaves(level):
+        size, level = size - mean, tidy(level - mean)
+    return context.apply("chebyshev", mu, abstract(x, event), abstract(x, size), level)
 
 
 def is_tail(conclusion: Term) -> bool:
@@ -88,7 +187,7 @@ def _quantity(pattern: Term, event: Term, x: Var) -> tuple[Term, Term] | None:
     return inner.core, -gap.shift / inner.scale
 
 
-def tail_bounds(statement: Statement, context: Context, goal: Term) -> Batches:
+def tail_bounds(statement: Statement, context: Context, goal: Term, rule: str = "theorem") -> Batches:
     exponentials = [[part for part in surface(term) if part.op == "exp"] for term in (statement.conclusion, goal)]
 
     def method(context: Context, mu: Term, x: Var, event: Term) -> Fact | None:
@@ -103,7 +202,7 @@ def tail_bounds(statement: Statement, context: Context, goal: Term) -> Batches:
         return (method if two_sided or centred else by_cases(method))(context, mu, x, event)
 
     two_sided = statement.conclusion.args[0].args[1].args[0].args[1].op == "abs"
-    return bounding(context, goal, "theorem", whole_or_cases, any_law=True)
+    return bounding(context, goal, rule, whole_or_cases, any_law=True)
 
 
 def _bounds(
@@ -124,7 +223,7 @@ def _bounds(
         fact: Fact | None = statement.at(guess).fact
         if not (fact := fact and (pulled_back(context, mu, family, fact) if family else fact)):
             continue
-        partial = Statement(fact)
+        partial = Statement(fact, statement.conditions)
         large = partial.conclusion.args[0].args[1](x).args[1]
         shift = _split(large.args[0] if large.op == "abs" else large, x)[1]
         value, equal = summed(context, level if large.op == "abs" else level + shift)

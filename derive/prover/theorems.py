@@ -6,7 +6,7 @@ any depth, as a rule does.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -16,37 +16,26 @@ from derive.terms.build import ZERO, conjuncts
 from derive.terms.sorts import Sort, Space
 from derive.terms.term import Term, subterms
 
-from ..engine.algebra import total
-from ..engine.context import Batches, Context, ExhaustedError, Search
-from ..engine.matching import Guess, atoms, from_givens, from_goal, size
-from ..engine.syntax import leaves, plain
-from ..premises import conclusions, others
-from ..procedures.comparison.linear import parts_of
-from ..procedures.variables import Family
-from ..rules import MOVES
-from ..search import search
-from .statement import Statement, routinely
-from .tails import is_tail, laws, tail_bounds
+from .engine.algebra import total
+from .engine.context import Batches, Context, ExhaustedError, Search
+from .engine.index import Index
+from .engine.matching import Guess, atoms, from_givens, from_goal, size
+from .engine.syntax import heads, leaves, plain
+from .premises import conclusions, others
+from .procedures.comparison.linear import parts_of
+from .procedures.variables import Family
+from .rules import moves
+from .search import search
+from .tactics.statement import Statement, routinely
+from .tactics.tails import is_tail, laws, tail_bounds
 
 _WORK = 600
+_ESSENTIAL = frozenset({"sum", "maxof", "sup", "prob", "kl", "dot", "expect"})
 
 
 @lru_cache(maxsize=200)
 def _opened(theorem: Term) -> Statement:
     return Statement.opened(assume(theorem))
-
-
-def _kinds(*terms: Term) -> set[str]:
-    """The operators that a theorem cannot do without, if its conclusion has them."""
-    return {part.op for term in terms for part in subterms(term)} & {
-        "sum",
-        "maxof",
-        "sup",
-        "prob",
-        "kl",
-        "dot",
-        "expect",
-    }
 
 
 def _nested(*terms: Term) -> set[tuple[str, str]]:
@@ -55,12 +44,15 @@ def _nested(*terms: Term) -> set[tuple[str, str]]:
     return {(mean.op, part.op) for mean in means for part in subterms(mean) if part.op in ("sum", "abs", "pow")}
 
 
-def may_apply(conclusion: Term, goal: Term, givens: Sequence[Term]) -> bool:
-    """A quick test, which spares most of the library a closer look."""
-    ours = _kinds(goal, *givens)
-    ours |= {"expect", "sum"} if "prob" in ours else set()
-    ours |= {"sum"} if "dot" in ours else set()
-    return bool(theirs := _kinds(conclusion)) and theirs <= ours
+def indexed(conclusions: Mapping[str, Term]) -> Index[str]:
+    """The names of theorems, under the operators that they cannot do without. One in numbers alone is left out."""
+    return Index((name, needed) for name, claim in conclusions.items() if (needed := heads(claim) & _ESSENTIAL))
+
+
+def offered(goal: Term, givens: Sequence[Term]) -> frozenset[str]:
+    """The heads to look up: those of the question, and those that an event or an inner product may hide."""
+    found = heads(goal).union(*map(heads, givens))
+    return found.union({"expect", "sum"} if "prob" in found else (), {"sum"} if "dot" in found else ())
 
 
 def resemblance(theorem: Term, goal: Term, givens: Sequence[Term]) -> tuple[float, dict[Space, Sort]]:
@@ -92,8 +84,8 @@ def prove_by(theorem: Term, goal: Term, givens: Sequence[Term], effort: float) -
     context = context.add(*map(assume, others(givens)), *conclusions(givens, effort)[0])
     statement = _opened(theorem)
     with suppress(ExhaustedError):
-        stated = _as_stated(statement, replace(context, rules=MOVES), goal)
-        return stated or replace(context, rules=(partial(_applying, statement),)).prove(goal)
+        stated = _as_stated(statement, replace(context, rules=moves()), goal)
+        return stated or replace(context, rules=Index([(partial(_applying, statement), frozenset())])).prove(goal)
     return None
 
 
@@ -122,7 +114,7 @@ def _as_stated(statement: Statement, context: Context, goal: Term) -> Fact | Non
 
 
 def _applying(statement: Statement, context: Context, goal: Term) -> Batches:
-    context = replace(context, rules=MOVES)
+    context = replace(context, rules=moves())
     if is_tail(statement.conclusion):
         yield from tail_bounds(statement, context, goal)
     guess, shared = from_goal(statement.blank(), statement.conclusion, goal)

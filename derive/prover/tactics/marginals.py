@@ -13,12 +13,12 @@ from derive.terms.build import eq, image, product
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import App, Op, Term, Var, abstract, lam, rebuild, shift, subterms
 
-from ..engine.congruence import rewritten
 from ..engine.context import Context
 from ..engine.equality import transport
 from ..engine.library import instance
 from ..engine.syntax import integrand, plain, replace
 from ..procedures.variables import Family, equation_of
+from .congruence import rewritten
 
 
 def law_of_sample(mu: Term, family: Family) -> Term:

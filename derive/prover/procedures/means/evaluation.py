@@ -16,14 +16,15 @@ from derive.prover.engine.context import Context
 from derive.prover.engine.equality import congruent, follows
 from derive.prover.engine.library import UnavailableError
 from derive.prover.engine.syntax import integrand, leaves, plain, remembered
-from derive.prover.procedures.comparison.linear import expansion
-from derive.prover.procedures.factoring import factored
-from derive.prover.procedures.variables import by_independence, by_law, equation_of, monomials, outcome, stated
+from derive.prover.tactics.backward import by_congruence
 from derive.terms.build import ONE, ZERO, between, eq, integral
 from derive.terms.definitions import dot, prob, unfold
 from derive.terms.sorts import INT
 from derive.terms.term import Lam, Term, Var, abstract, rebuild, subterms
 
+from ..comparison.linear import expansion
+from ..factoring import factored
+from ..variables import by_independence, by_law, equation_of, monomials, outcome, stated
 from .laws import LAWS
 from .totals import chained, closed, dimensions, neat, separated
 
@@ -151,8 +152,7 @@ class Evaluation:
             return context.add(each and scope.close(each)).apply("prod_of_equals", high, body, value)
         whole = None
         if each:
-            name = {"sum": "sum_congruence", "prod": "prod_congruence", "maxof": "maxof_congruence"}[leaf.op]
-            whole = context.add(scope.close(each)).apply(name, low, high, body, abstract(i, value))
+            whole = by_congruence(context.add(scope.close(each)), leaf, rebuild(leaf, [low, high, abstract(i, value)]))
         rest = closed(context, low, high, i, value) if leaf.op == "sum" and (whole or not each) else None
         return chained(whole, rest) if whole else rest
 

@@ -1,20 +1,21 @@
-"""A theorem with its variables opened as unknowns, and the steps from a guess to its conclusion."""
+"""A theorem or a lemma with its variables opened as unknowns, and the steps from a guess to its conclusion."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate
 
-from derive.kernel import Fact, instantiate, modus_ponens, specialize
+from derive.kernel import Fact, conjoin, instantiate, modus_ponens, specialize
 from derive.terms.build import ZERO, conjuncts
 from derive.terms.sorts import INT, Fun, Measure, Sort, Space, is_number
 from derive.terms.term import Lam, Term, Var, subterms
 
 from ..engine.context import Context, ExhaustedError, made_plain
 from ..engine.instantiation import match
-from ..engine.matching import UNKNOWN, Guess, atoms, bound, size, unknowns
-from ..premises import all_of
+from ..engine.matching import Guess, atoms, bound, size, unknowns
+from ..engine.syntax import UNKNOWN
 from .solving import constant, from_bounds, from_hints
 
 _ROUTINE = 40
@@ -23,6 +24,7 @@ _ROUTINE = 40
 @dataclass(frozen=True, slots=True)
 class Statement:
     fact: Fact  # premises -> conclusion
+    conditions: int = 1  # how many implications lead to the conclusion
 
     @staticmethod
     def opened(fact: Fact) -> Statement:
@@ -33,11 +35,15 @@ class Statement:
 
     @property
     def premises(self) -> list[Term]:
-        return conjuncts(self.fact.prop.args[0])
+        return [part for prop in self._tails()[:-1] for part in conjuncts(prop.args[0])]
 
     @property
     def conclusion(self) -> Term:
-        return self.fact.prop.args[1]
+        return self._tails()[-1]
+
+    def _tails(self) -> list[Term]:
+        """What is left of it after none of the conditions, after the first, and so on."""
+        return list(accumulate(range(self.conditions), lambda prop, _: prop.args[1], initial=self.fact.prop))
 
     def blank(self) -> Guess:
         """A guess that leaves the spaces as they are."""
@@ -46,7 +52,7 @@ class Statement:
 
     def at(self, guess: Guess) -> Statement:
         values = {x: guess.values[x] for x in unknowns(self.fact.prop) if x in guess.values}
-        return Statement(made_plain(instantiate(self.fact, values)))
+        return Statement(made_plain(instantiate(self.fact, values)), self.conditions)
 
     def completions(self, context: Context, guess: Guess) -> Iterator[Statement]:
         """Its instances with every unknown filled in: first as the goal suggests, then as the givens do."""
@@ -97,7 +103,16 @@ class Statement:
             if not (fact := routinely(context, premise)):
                 return None
             shown[premise] = fact
-        return modus_ponens(self.fact, all_of(self.fact.prop.args[0], shown))
+        return self.discharged(lambda condition: all_of(condition, shown))
+
+    def discharged(self, prove: Callable[[Term], Fact | None]) -> Fact | None:
+        """Its conclusion, with the conditions proved in the order in which they are stated."""
+        fact = self.fact
+        for _ in range(self.conditions):
+            if not (premise := prove(fact.prop.args[0])):
+                return None
+            fact = modus_ponens(fact, premise)
+        return fact
 
 
 def _spaces(sort: Sort) -> list[Space]:
@@ -117,3 +132,9 @@ def routinely(context: Context, goal: Term) -> Fact | None:
     finally:
         search.reserve = outer
     return context.prove(goal)
+
+
+def all_of(conjunction: Term, facts: dict[Term, Fact]) -> Fact:
+    if conjunction.op == "and":
+        return conjoin(*(all_of(part, facts) for part in conjunction.args))
+    return facts[conjunction]

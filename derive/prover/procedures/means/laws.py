@@ -6,11 +6,12 @@ from derive.kernel import Fact, same
 from derive.prover.engine.algebra import Part
 from derive.prover.engine.context import Context
 from derive.prover.engine.library import instance
-from derive.prover.procedures.comparison.linear import Evaluator
-from derive.prover.procedures.finiteness.moments import normal_moment, standardised
-from derive.prover.procedures.variables import equation_of
 from derive.terms.build import ONE
 from derive.terms.term import Num, Term, Var, abstract
+
+from ..comparison.linear import Evaluator
+from ..finiteness.moments import normal_moment, standardised
+from ..variables import equation_of
 
 
 def _two_points(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:

@@ -16,8 +16,8 @@ from ..engine.matching import Guess, bound, unknowns
 from ..engine.roots import root, square
 from ..engine.syntax import RELATIONS, constant_part, plain, surface, unique
 from ..procedures.almost import almost
-from ..rules.probability.evaluation import summed
-from ..tactics.arithmetic import about, connected
+from ..procedures.means.evaluation import summed
+from .arithmetic import about, connected
 
 
 def solved(pattern: Term, target: Term, x: Var) -> Term | None:

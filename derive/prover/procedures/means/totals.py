@@ -7,11 +7,12 @@ from derive.prover.engine.algebra import Part, small_power, tidy, times, total
 from derive.prover.engine.context import Context
 from derive.prover.engine.equality import congruent, follows, transport
 from derive.prover.engine.syntax import leaves, unique
-from derive.prover.procedures.variables import monomials
 from derive.terms.build import ONE, ZERO, eq, indicator, sum_
 from derive.terms.definitions import dot, norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, fresh, subterms
+
+from ..variables import monomials
 
 
 def chained(first: Fact, second: Fact | None) -> Fact:

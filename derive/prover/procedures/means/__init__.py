@@ -1,0 +1,1 @@
+"""The normal form of means, variances and probabilities."""
