@@ -21,10 +21,10 @@ from derive.reader import read_formula
 from derive.symbolic.express import express
 from derive.symbolic.expressions import ordinary
 from derive.symbolic.shapes import Expression
-from derive.terms import build
+from derive.terms import build, rewriting
 from derive.terms.printing import plain_name, text
 from derive.terms.sorts import PROP, REAL, fits
-from derive.terms.term import Named, Num, Op, Term, Var, rebuild, substitute
+from derive.terms.term import Named, Num, Op, Term, Var, substitute
 from derive.workers.pool import TIMEOUT
 
 from .certify import NotDerived
@@ -196,10 +196,6 @@ def _choose(problem: _Problem, digits: int, name: str | None) -> Optimum:
     raise [*failures, missing][0]
 
 
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    return new if term == old else rebuild(term, (_replaced(arg, old, new) for arg in term.args))
-
-
 def _instance(problem: _Problem, found: Optimum, name: str | None, *, is_kept: bool) -> Derived:
     """The source at the chosen point, with its bound simplified if that is the function that was optimised."""
     source, x, point, value = problem.source, problem.x, found._at, found._value
@@ -218,7 +214,7 @@ def _instance(problem: _Problem, found: Optimum, name: str | None, *, is_kept: b
             links.append(source.link(simpler))
             claim = Op(instance.op, (instance.args[0], value))
         else:
-            after, claim = source.steps([simpler]), _replaced(instance, before, value)
+            after, claim = source.steps([simpler]), rewriting.replace(instance, before, value)
     proof = source.leading_to([at(c, x, where) for c in shown], Passage(tuple(links), is_chain=len(links) > 1))
     title = f"{source.theorem.title if source.theorem else 'The bound'}, at the chosen {plain_name(x)}"
     return source.derive(title, name, givens, claim, [*proof, *after])

@@ -1,22 +1,31 @@
-"""The claims next to a false one: one small edit away, or with one more hypothesis. The likelier come first."""
+"""The claims next to a false one: one small edit away, or with one more hypothesis.
+
+>>> from derive.reader import read_claim
+>>> [edit.message for edit in slips(read_claim("a + b = 2 c").goal)][:3]
+['true with the opposite sign on the right', 'true with the opposite sign on b', 'true with the opposite sign on a']
+
+To add a kind of edit, write a function from a subterm to what it may become, and give it a row in `_TABLE`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 from derive.terms import build as b
 from derive.terms import definitions as d
 from derive.terms.domain import obligations
 from derive.terms.printing import text
+from derive.terms.rewriting import with_argument
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, SortError, is_number
-from derive.terms.term import Lam, Num, Op, Term, Var, abstract, rebuild, subterms, variable_for
+from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, abstract, rebuild, subterms, variable_for
 
-_WEAK = {"lt": "le", "gt": "ge"}
-_REVERSED = {"le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
+REVERSED = {"le": "ge", "ge": "le", "lt": "ge", "gt": "le"}
 _SIGNS = {"le": "≤", "ge": "≥", "lt": "<", "gt": ">", "eq": "="}
+_WRAPPERS = ("sign", "abs", "sqrt", "log", "exp")
+_SQUARED = ("norm", "expect", "sub", "abs", "sin", "cos", "tanh", "cosh", "sinh", "log")
 _Change = Callable[[Term], Iterator[Term]]
 
 
@@ -25,40 +34,60 @@ class Edit:
     message: str
     goal: Term
     given: Term | None = None
+    weight: int = 0  # how surely the claim was a slip, if this edit makes it true
 
 
 def neighbours(goal: Term) -> Iterator[Edit]:
-    yield from (_assuming(goal, condition) for condition in _domains(goal))
-    if goal.op in _WEAK:
-        yield _with_sign(goal, _WEAK[goal.op])
-    yield from (_assuming(goal, condition) for condition in _hypotheses(goal))
-    # In a bound a changed sign is a large step, which often leaves nothing worth saying.
-    is_equation = goal.op == "eq"
-    for change in (_signs, _numbers, _limits) if is_equation else (_numbers, _limits, _exponents):
-        yield from _rewritten(goal, change)
-    yield from _scaled(goal, (2, Fraction(1, 2)))
-    yield from _rewritten(goal, _powers)
-    yield from _rewritten(goal, _summands)
-    yield from _rewritten(goal, _exponents if is_equation else _signs)
-    yield from _scaled(goal, (4, Fraction(1, 4), *(v for v in _variables(goal) if v.sort == INT)))
-    if goal.op == "eq" and is_number(goal.args[0].sort):
-        yield from (_with_sign(goal, op) for op in ("le", "ge"))
-    elif goal.op in _REVERSED:
-        yield _with_sign(goal, _REVERSED[goal.op])
-    for x in (variable for variable in _variables(goal) if variable.sort == REAL):
-        yield from (_assuming(goal, condition) for condition in (x <= 1, x >= 1, x <= 0))
+    """Every edit, the likeliest first."""
+    return _edits(goal, _rows(goal))
+
+
+def slips(goal: Term) -> Iterator[Edit]:
+    """The edits that are signs of a slip, the surest first."""
+    return _edits(goal, sorted((row for row in _rows(goal) if row[1]), key=lambda row: -row[1]))
+
+
+def weakenings(goal: Term) -> Iterator[Edit]:
+    """The edits that leave both sides alone: one more hypothesis, or another relation."""
+    return _edits(goal, (row for row in _rows(goal) if getattr(row[0], "func", None) in (_assuming, _related)))
+
+
+_Maker = Callable[[Term], Iterator[Edit]]
+
+
+def _rows(goal: Term) -> list[tuple[_Maker, int]]:
+    rows = ((make, in_bound if goal.op in REVERSED else in_equation) for make, in_equation, in_bound in _TABLE)
+    return [(make, weight) for make, weight in rows if weight is not None]
+
+
+def _edits(goal: Term, rows: Iterable[tuple[_Maker, int]]) -> Iterator[Edit]:
+    edits = (replace(edit, weight=weight) for make, weight in rows for edit in make(goal))
+    return (edit for edit in edits if extent(edit.goal) == extent(goal))
+
+
+def extent(goal: Term) -> tuple[Term, ...]:
+    """The indices that a claim about vectors or matrices covers. An edit must keep them: with none, anything holds."""
+    if goal.op == "vector_eq":
+        return goal.args[:1]
+    if goal.op == "forall" and isinstance(f := goal.args[0], Lam) and f.domain == INT and f.args[0].op == "implies":
+        guard, body = f.args[0].args
+        return (guard, *extent(body))
+    return ()
 
 
 def _variables(term: Term) -> list[Var]:
     return [part for part in subterms(term) if isinstance(part, Var)]
 
 
-def _assuming(goal: Term, condition: Term) -> Edit:
-    return Edit(f"true if {text(condition)}", goal, condition)
+def _letters(term: Term) -> list[Var]:
+    return [x for x in _variables(term) if is_number(x.sort)]
 
 
-def _with_sign(goal: Term, op: str) -> Edit:
-    return Edit(f"true with {_SIGNS[op]} for {_SIGNS[goal.op]}", Op(op, goal.args))
+# One more hypothesis
+
+
+def _assuming(conditions: _Change, goal: Term) -> Iterator[Edit]:
+    return (Edit(f"true if {text(condition)}", goal, condition) for condition in conditions(goal))
 
 
 def _domains(goal: Term) -> Iterator[Term]:
@@ -88,100 +117,225 @@ def _hypotheses(goal: Term) -> Iterator[Term]:
             yield from (d.mutually_independent(law, high, x) for _, high in ranges)
 
 
-def _scaled(goal: Term, factors: tuple[Term | Fraction | int, ...]) -> Iterator[Edit]:
-    if goal.op in _SIGNS and is_number(goal.args[0].sort):
-        left, right = goal.args
-        for factor in factors:
-            scale = factor if isinstance(factor, Term) else Num(factor)
-            yield Edit(f"true with a factor {text(scale)} on the right", Op(goal.op, (left, scale * right)))
+def _ranges(goal: Term) -> Iterator[Term]:
+    return (condition for x in _variables(goal) if x.sort == REAL for condition in (x <= 1, x >= 1, x <= 0))
 
 
-def _rewritten(goal: Term, change: _Change) -> Iterator[Edit]:
-    """Make one change at one place: on the right side first, as that is usually what was just derived."""
-    for old, new, whole in places(goal, change, goal.free):
-        if extent(whole) == extent(goal):
-            yield Edit(f"true with {text(new)} for {text(old)}", whole)
+# Another relation, or another right side
 
 
-def extent(goal: Term) -> tuple[Term, ...]:
-    """The indices that a claim about vectors or matrices covers. An edit must keep them: with none, anything holds."""
-    if goal.op == "vector_eq":
-        return goal.args[:1]
-    if goal.op == "forall" and isinstance(f := goal.args[0], Lam) and f.domain == INT and f.args[0].op == "implies":
-        guard, body = f.args[0].args
-        return (guard, *extent(body))
-    return ()
+def _related(signs: dict[str, str], goal: Term) -> Iterator[Edit]:
+    if (op := signs.get(goal.op)) and is_number(goal.args[0].sort):
+        yield Edit(f"true with {_SIGNS[op]} for {_SIGNS[goal.op]}", Op(op, goal.args))
 
 
-def places(term: Term, change: _Change, taken: frozenset[Var]) -> Iterator[tuple[Term, Term, Term]]:
+def _negated(goal: Term) -> Iterator[Edit]:
+    if goal.op == "eq" and is_number(goal.args[0].sort):
+        yield Edit("true with the opposite sign on the right", b.eq(goal.args[0], -goal.args[1]))
+
+
+def _multiples(factors: Callable[[Term], Iterable[Term]], goal: Term) -> Iterator[Edit]:
+    for factor in factors(goal) if goal.op in _SIGNS and is_number(goal.args[0].sort) else ():
+        right, shown = goal.args[1], text(factor)
+        yield Edit(f"true with a factor {shown} on the right", with_argument(goal, 1, factor * right))
+        yield Edit(f"true with the right side divided by {shown}", with_argument(goal, 1, right / factor))
+
+
+# One subterm for another
+
+
+def _anywhere(change: _Change, goal: Term) -> Iterator[Edit]:
+    for old, new, whole in _places(goal, change, goal.free):
+        # Nearly any bound holds once a sign on its other side is changed.
+        if not (change is _signs and goal.op in REVERSED and whole.args[0] != goal.args[0]):
+            yield Edit(_described(old, new), whole)
+
+
+def _places(term: Term, change: _Change, taken: frozenset[Var]) -> Iterator[tuple[Term, Term, Term]]:
+    """Each subterm, what it becomes, and the whole with that. The right side is first, as it was just derived."""
     if isinstance(term, Lam):
         x = variable_for(term, taken)
-        yield from ((old, new, abstract(x, body)) for old, new, body in places(term(x), change, taken | {x}))
+        yield from ((old, new, abstract(x, body)) for old, new, body in _places(term(x), change, taken | {x}))
         return
     yield from ((term, new, new) for new in change(term))
     for k in reversed(range(len(term.args))):
-        for old, new, arg in places(term.args[k], change, taken):
+        for old, new, arg in _places(term.args[k], change, taken):
             try:
-                yield old, new, rebuild(term, (*term.args[:k], arg, *term.args[k + 1 :]))
+                yield old, new, with_argument(term, k, arg)
             except SortError:  # an integer has become a fraction
                 continue
 
 
-def _with_argument(term: Term, position: int, value: Term) -> Term:
-    return rebuild(term, (*term.args[:position], value, *term.args[position + 1 :]))
+def _described(old: Term, new: Term) -> str:
+    before, after = list(_summands(old)), list(_summands(new))
+    flipped = [term for sign, term in before if (sign, term) not in after and (-sign, term) in after]
+    if 0 < len(flipped) <= 2 and len(before) == len(after) > 1:
+        return f"true with the opposite sign on {' and on '.join(map(text, flipped))}"
+    if old.op == new.op in ("add", "sub") and len(old.args) == len(new.args):
+        (first, *others) = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] != pair[1]]
+        old, new = (old, new) if others or isinstance(first[0], Num) else first
+    return f"true with {text(new)} for {text(old)}"
+
+
+def _summands(term: Term, sign: int = 1) -> Iterator[tuple[int, Term]]:
+    if term.op not in ("add", "sub"):
+        yield sign, term
+    for k, arg in enumerate(term.args if term.op in ("add", "sub") else ()):
+        yield from _summands(arg, -sign if term.op == "sub" and k else sign)
 
 
 def _signs(term: Term) -> Iterator[Term]:
     if term.op == "sub":
-        yield term.args[0] + term.args[1]
+        yield from (term.args[0] + term.args[1], term.args[1] - term.args[0])
     elif term.op == "add":
-        yield b.add(*term.args[:-1]) - term.args[-1]
+        yield from (b.add(*term.args[:k], *term.args[k + 1 :]) - arg for k, arg in reversed([*enumerate(term.args)]))
     elif term.op == "neg":
         yield term.args[0]
+    elif term.op == "mul" and isinstance(term.args[0], Num) and term.args[0].value < 0:
+        yield with_argument(term, 0, Num(-term.args[0].value))
+    elif term.op == "exp" and term.args[0].op != "neg":
+        yield with_argument(term, 0, -term.args[0])
 
 
 def _numbers(term: Term) -> Iterator[Term]:
-    """A constant factor, divisor or summand is doubled, halved or off by one."""
-    for k, arg in enumerate(term.args if term.op in ("mul", "div", "add", "sub", *_SIGNS) else ()):
+    for k, arg in enumerate(term.args if term.op in ("mul", "div", "add", "sub") else ()):
         if isinstance(arg, Num):
-            for value in dict.fromkeys((2 * arg.value, arg.value / 2, arg.value + 1, arg.value - 1)):
-                if value == 1 and term.op in ("mul", "div") and (k or term.op == "mul"):
+            for value in dict.fromkeys((arg.value / 2, 2 * arg.value, arg.value - 1, arg.value + 1)):
+                if value == 1 and (term.op == "mul" or (term.op == "div" and k)):
                     yield b.mul(*term.args[:k], *term.args[k + 1 :])
-                elif value != arg.value and (value or not _needs_it(term, k)):
-                    yield _with_argument(term, k, Num(value))
+                elif not value and (term.op == "add" or (term.op == "sub" and k)):
+                    yield b.add(*term.args[:k], *term.args[k + 1 :])
+                elif value and (term.op != "div" or value.denominator == 1 or arg.value.denominator > 1):
+                    yield with_argument(term, k, Num(value))
 
 
-def _needs_it(term: Term, position: int) -> bool:
-    """Whether a 0 there would leave nothing to say, as in P(A) >= 0 - δ."""
-    return term.op in ("mul", "div") or (term.op == "sub" and position == 0)
+def _doubled(term: Term) -> Iterator[Term]:
+    for k, arg in enumerate(term.args if term.op in ("div", "add", "sub") else ()):
+        if not isinstance(arg, Num) and not _has_factor(arg):
+            yield with_argument(term, k, 2 * arg)
 
 
-def _limits(term: Term) -> Iterator[Term]:
-    if term.op in ("sum", "prod", "series") and isinstance(low := term.args[0], Num):
-        yield from (_with_argument(term, 0, Num(low.value + step)) for step in (-1, 1))
-    if term.op in ("sum", "prod"):
-        yield from (_with_argument(term, 1, high) for high in (term.args[1] - 1, term.args[1] + 1))
+def _has_factor(term: Term) -> bool:
+    """Whether it has a numeral that can be doubled or halved in place."""
+    if term.op == "div":
+        return isinstance(bottom := term.args[1], Num) and bottom.value % 2 == 0
+    return term.op == "mul" and isinstance(term.args[0], Num)
 
 
 def _powers(term: Term) -> Iterator[Term]:
     if term.op == "pow":
         base, exponent = term.args
         if isinstance(exponent, Num):
-            yield from (
-                base if k == 1 else base ** Num(k) for k in (exponent.value - 1, exponent.value + 1, 2 * exponent.value)
-            )
+            yield from (base if k == 1 else base ** Num(k) for k in (exponent.value - 1, exponent.value + 1))
+            if base.op in ("add", "sub"):
+                yield with_argument(base, len(base.args) - 1, base.args[-1] ** exponent)
         else:
             yield from (base ** (exponent + 1), base ** (exponent - 1))
-    elif term.op == "mul":
-        yield from (_with_argument(term, k, arg**2) for k, arg in enumerate(term.args) if isinstance(arg, Var))
 
 
-def _exponents(term: Term) -> Iterator[Term]:
-    if term.op == "exp":
-        yield from (_with_argument(term, 0, value) for value in (term.args[0] / 2, 2 * term.args[0]))
+def _squared(term: Term) -> Iterator[Term]:
+    if term.op in ("mul", "div", "add", "sub", "eq"):
+        for k, arg in enumerate(term.args):
+            if is_number(arg.sort) and (isinstance(arg, Var | App | Named) or arg.op in _SQUARED):
+                yield with_argument(term, k, arg**2)
+    elif term.op == "sum" and term.args[2].args[0].op not in ("pow", "sum"):
+        yield with_argument(term, 2, rebuild(term.args[2], [term.args[2].args[0] ** 2]))
 
 
-def _summands(term: Term) -> Iterator[Term]:
+def _limits(term: Term) -> Iterator[Term]:
+    if term.op in ("sum", "prod", "series"):
+        for k in range(1 if term.op == "series" else 2):
+            limit = term.args[k]
+            steps = (-1, 1, -2) if k else (-1, 1)
+            yield from (
+                with_argument(term, k, Num(limit.value + n) if isinstance(limit, Num) else _moved(limit, n))
+                for n in steps
+            )
+        if not isinstance(term.args[0], Num):
+            yield with_argument(term, 0, b.ONE)
+
+
+def _moved(term: Term, by: int) -> Term:
+    if term.op in ("add", "sub") and len(term.args) == 2 and isinstance(last := term.args[1], Num):
+        term, by = term.args[0], by + int(last.value if term.op == "add" else -last.value)
+    return term + by if by > 0 else term - -by if by else term
+
+
+def _inversions(term: Term) -> Iterator[Term]:
+    if term.op == "div":
+        top, bottom = term.args
+        yield from (bottom / top, top * bottom)
+        for k, factor in enumerate(top.args if top.op == "mul" else ()):
+            yield b.mul(*top.args[:k], *top.args[k + 1 :]) / (factor * bottom)
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    if term.op == "div":
+        yield term.args[0]
+    for k, _ in enumerate(term.args if term.op == "mul" else ()):
+        yield b.mul(*term.args[:k], *term.args[k + 1 :])
+
+
+def _spurious(term: Term) -> Iterator[Term]:
+    if term.op == "sum" and not term.args[2].args[0].loose & 1:
+        yield term.args[2](1)
+
+
+def _scaled(sizes: list[Var], term: Term) -> Iterator[Term]:
+    """A term that was summed n times, or averaged."""
     for k, arg in enumerate(term.args if term.op in ("add", "sub") else ()):
-        if not isinstance(arg, Num):
-            yield from (_with_argument(term, k, value) for value in (2 * arg, arg / 2))
+        yield from (with_argument(term, k, value) for n in sizes if arg.sort != INT for value in (n * arg, arg / n))
+
+
+def _mistaken(letters: list[Var], term: Term) -> Iterator[Term]:
+    if term in letters:
+        yield from (x for x in letters if x != term and x.sort == term.sort)
+
+
+def _unwrapped(term: Term) -> Iterator[Term]:
+    if term.op in _WRAPPERS:
+        yield term.args[0]
+    elif term.op in ("sin", "cos"):
+        yield Op("cos" if term.op == "sin" else "sin", term.args)
+
+
+def _constants(term: Term) -> Iterator[Term]:
+    """A number on its own, an exponent or a whole summand is doubled or halved."""
+    positions = [1] if term.op == "pow" else range(len(term.args)) if term.op in ("add", "sub", "exp", *_SIGNS) else []
+    for k in positions:
+        if isinstance(arg := term.args[k], Num):
+            values = dict.fromkeys((2 * arg.value, arg.value / 2, arg.value + 1, arg.value - 1))
+            yield from (with_argument(term, k, Num(value)) for value in values if value or term.op in _SIGNS)
+        elif term.op not in ("pow", *_SIGNS):
+            yield from (with_argument(term, k, value) for value in (arg / 2, 2 * arg))
+
+
+# The likeliest first. Each row says how surely it shows a slip in an equation, and in an inequality: from 0, not at
+# all, to 3, strongly. With None it is not tried there.
+_TABLE: tuple[tuple[_Maker, int | None, int | None], ...] = (
+    (partial(_assuming, _domains), 0, 0),
+    (partial(_related, {"lt": "le", "gt": "ge"}), None, 0),
+    (partial(_assuming, _hypotheses), 0, 0),
+    (_negated, 3, None),
+    (partial(_anywhere, _signs), 3, None),
+    (partial(_anywhere, _numbers), 3, 1),
+    (partial(_anywhere, _limits), 2, 1),
+    (partial(_multiples, lambda _: [Num(2)]), 3, 1),
+    (partial(_anywhere, _doubled), 3, 1),
+    (partial(_anywhere, _spurious), 2, 1),
+    (partial(_anywhere, _powers), 2, 1),
+    (partial(_anywhere, _inversions), 3, None),
+    (partial(_anywhere, _constants), 0, 0),
+    (partial(_anywhere, _signs), None, 1),  # in a bound this is a large step, which often leaves nothing worth saying
+    (partial(_anywhere, _squared), 2, 1),
+    (partial(_multiples, lambda _: [Num(4)]), 0, 0),
+    (partial(_multiples, _letters), 2, 1),
+    (partial(_related, REVERSED), None, 3),
+    (partial(_anywhere, _factors), 2, None),
+    (partial(_anywhere, _unwrapped), 2, None),
+    (lambda goal: _anywhere(partial(_scaled, [x for x in _letters(goal) if x.sort == INT]), goal), 2, None),
+    (partial(_related, {"eq": "le"}), 0, None),
+    (partial(_related, {"eq": "ge"}), 0, None),
+    (lambda goal: _anywhere(partial(_mistaken, _letters(goal)), goal), 1, None),  # two letters may stand for one thing
+    (partial(_assuming, _ranges), 0, 0),
+)

@@ -16,6 +16,7 @@ from functools import reduce
 from derive.errors import DeriveError
 from derive.terms import build
 from derive.terms.definitions import dot, expect, norm, over
+from derive.terms.rewriting import open_binder
 from derive.terms.sorts import INT, is_number
 from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, abstract, rebuild, variable_for
 
@@ -159,9 +160,9 @@ class _Expansion:
             law, f, g = args[0], args[1], args[-1]
             return self.of(expect(law, over(f, lambda x: f(x) * g(x))) - expect(law, f) * expect(law, g))
         if op in ("sup", "inf", "maxof", "minof", "prod"):
-            self._taken.add(x := variable_for(args[-1], self._taken))
-            body = abstract(x, _term(self.of(args[-1](x))), getattr(args[-1], "hint", None))
-            return _atom(rebuild(term, (*args[:-1], body)))
+            x, body, close = open_binder(term, self._taken)
+            self._taken.add(x)
+            return _atom(close(_term(self.of(body))))
         return _atom(rebuild(term, (_term(self.of(x)) if op and is_number(x.sort) else x for x in args)))
 
 

@@ -8,14 +8,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from derive.errors import DeriveError
 from derive.terms import build
 from derive.terms.definitions import expect, kl, norm, over, var
 from derive.terms.functions import FUNCTIONS, exp, log, sqrt
 from derive.terms.printing import text
+from derive.terms.rewriting import open_binder, with_argument
 from derive.terms.sorts import REAL, is_number
-from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, abstract, rebuild, variable_for
+from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, abstract, variable_for
 
 from .expansion import expanded
 
@@ -43,17 +45,6 @@ class Rule:
     fits: str
     needs: str
     options: tuple[str, ...] = ()
-
-
-def _open(term: Term) -> tuple[Var, Term, Callable[[Term], Term]]:
-    """The variable and the body of a binder, and the same binder over another body."""
-    function = term.args[-1]
-    x = variable_for(function, term.free)
-    return (
-        x,
-        function(x),
-        lambda body: rebuild(term, (*term.args[:-1], abstract(x, body, getattr(function, "hint", None)))),
-    )
 
 
 def _unnamed(term: Term) -> Term:
@@ -91,19 +82,15 @@ def _number(term: Term) -> Fraction | None:
     return term.value if isinstance(term, Num) else None
 
 
-def _with(term: Term, position: int, argument: Term) -> Term:
-    return rebuild(term, (argument if k == position else x for k, x in enumerate(term.args)))
-
-
 def _mean(term: Term) -> tuple[Var, Term, Callable[[Term], Term]] | None:
-    """As `_open`, for an expectation or for the average of n terms."""
+    """As `open_binder`, for an expectation or for the average of n terms."""
     if term.op == "expect":
-        return _open(term)
+        return open_binder(term)
     for k, total in enumerate(term.args if term.op in ("mul", "div") else ()):
         count = total.args[1] if total.op == "sum" and total.args[0] == build.ONE else None
         if count is not None and term in (total / count, (1 / count) * total):
-            x, body, close = _open(total)
-            return x, body, lambda new: _with(term, k, close(new))  # noqa: B023
+            x, body, close = open_binder(total)
+            return x, body, lambda new: with_argument(term, k, close(new))  # noqa: B023
     return None
 
 
@@ -116,20 +103,20 @@ def _affine(term: Term) -> tuple[Var, Term, Callable[[Term], Term]] | None:
     if len(means) != 1:
         return None
     [(k, (x, body, close))] = means
-    return None if x in term.free else (x, _with(term, k, body), close)
+    return None if x in term.free else (x, with_argument(term, k, body), close)
 
 
 def _jensen(term: Term, setting: Setting) -> Iterator[Move]:
     for k, sign in _curves(term, setting):
         if (inner := _affine(term.args[k])) and inner[0] not in term.free:
             _, body, close = inner
-            yield Move(close(_with(term, k, body)), sign)
+            yield Move(close(with_argument(term, k, body)), sign)
     if outer := _mean(term):
         x, written, close = outer
         body = _unnamed(written)
         for k, sign in _curves(body, setting):
-            if x in body.args[k].free and x not in _with(body, k, build.ONE).free:
-                yield Move(_with(body, k, close(body.args[k])), -sign)
+            if x in body.args[k].free and x not in with_argument(body, k, build.ONE).free:
+                yield Move(with_argument(body, k, close(body.args[k])), -sign)
         if written.op != "sqrt":
             squared = _under_means(written, _square)
             yield Move(sqrt(close(squared)), UP, is_last_resort=body.op not in ("norm", "abs"))
@@ -138,7 +125,7 @@ def _jensen(term: Term, setting: Setting) -> Iterator[Move]:
 def _under_means(term: Term, change: Callable[[Term], Term]) -> Term:
     if term.op != "expect":
         return change(term)
-    _, body, close = _open(term)
+    _, body, close = open_binder(term)
     return close(_under_means(body, change))
 
 
@@ -150,7 +137,7 @@ def _squares(term: Term) -> tuple[Term, Term] | None:
         return var(term.args[0], term.args[1]), var(term.args[0], term.args[2])
     if term.op not in ("sum", "expect", "integral"):
         return None
-    x, body, close = _open(term)
+    x, body, close = open_binder(term)
     body = body.args[0] if body.op == "abs" else body
     if body.op == "mul" and len(varying := [k for k, factor in enumerate(body.args) if x in factor.free]) > 1:
         cut = varying[0] + 1
@@ -180,7 +167,7 @@ def _cauchy_schwarz(term: Term, _: Setting) -> Iterator[Move]:
 def _markov(term: Term, setting: Setting) -> Iterator[Move]:
     if term.op != "prob":
         return
-    x, event, _ = _open(term)
+    x, event, _ = open_binder(term)
     if event.op not in ("le", "lt", "ge", "gt"):
         return
     small, large = event.args if event.op in ("le", "lt") else event.args[::-1]
@@ -272,7 +259,7 @@ def _places(term: Term, taken: frozenset[Var]) -> Iterator[Place]:
     elif isinstance(term, Lam):
         x = variable_for(term, taken)
         for part, slope, sure, put in _places(term(x), taken | {x}):
-            yield part, slope, sure, lambda new, put=put: abstract(x, put(new), term.hint)  # type: ignore[misc]
+            yield part, slope, sure, _within(partial(abstract, x, hint=term.hint), put)
     elif is_number(term.sort):
         yield term, 1, True, lambda new: new
         binds = any(isinstance(arg, Lam) for arg in term.args)
@@ -280,7 +267,11 @@ def _places(term: Term, taken: frozenset[Var]) -> Iterator[Place]:
             if (k == len(term.args) - 1 and term.op in _RISING) if binds else arg.sort == REAL:
                 outer, certain = _slope(term, k)
                 for part, slope, sure, put in _places(arg, taken):
-                    yield part, slope * outer, sure and certain, lambda new, k=k, put=put: _with(term, k, put(new))  # type: ignore[misc]
+                    yield part, slope * outer, sure and certain, _within(partial(with_argument, term, k), put)
+
+
+def _within(outer: Callable[[Term], Term], inner: Callable[[Term], Term]) -> Callable[[Term], Term]:
+    return lambda new: outer(inner(new))
 
 
 def next_lines(key: str, line: Term, setting: Setting, direction: int | None, at: int | None) -> list[Term]:
