@@ -235,6 +235,7 @@ class Theorem(_Result):
             mentioned = words.variables(self.statement, *stated, *words.stated)
             self._fixed = [v for v in mentioned if v in constrained or not words.ranges(v)]
             declared = [fact for variable in self._fixed for fact in words.facts(variable)]
+            declared += words.congruences(self._fixed, [self.statement, *stated])
         self.givens = tuple(dict.fromkeys(declared + stated))
         self.title, self.name = title, name or re.sub(r"\W+", "-", title.lower()).strip("-")
         self.main, self.example, self.say, self.source_line = main, dict(example or {}), say, line

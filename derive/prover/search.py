@@ -28,7 +28,7 @@ from .rules.analysis import densities, moves
 from .rules.discrete.peaks import bounded_on_vectors
 from .tactics.arithmetic import about, guards, settle, unknowns
 from .tactics.backward import by_closure
-from .tactics.congruence import equal_values
+from .tactics.congruence import equal_values, equal_vectors
 
 _DEEPEST = 40
 
@@ -74,7 +74,7 @@ def _stated(context: Context, goal: Term) -> Fact | None:
     context, key = about(context, goal), normal(goal)
     if key in context.known:
         return context.known[key]
-    context = context.add(*chain(*equal_values(context, goal)))
+    context = context.add(*chain(*equal_values(context, goal), *equal_vectors(context, goal)))
     mentioning = [fact for fact in context.facts if unknowns(goal) & unknowns(fact.prop)]
     if not mentioning:
         return None

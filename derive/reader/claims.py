@@ -13,11 +13,12 @@ from derive.terms.domain import obligations
 from derive.terms.printing import text
 from derive.terms.sorts import INT, Measure
 from derive.terms.term import Num, Term, Var, substitute
+from derive.terms.vectors import reads_coordinates_only
 
 from .applications import declared_functions
 from .elaborate.kinds import inferred_kinds
 from .elaborate.operators import law_condition
-from .elaborate.propositions import almost_surely, reads_coordinates_only
+from .elaborate.propositions import almost_surely
 from .elaborate.scope import Scope
 from .elaborate.special import GAMMA
 from .elaborate.values import AMBIENT, SizeFound, Vector
@@ -198,4 +199,5 @@ def _conventions(scope: Scope, trees: list[Node], terms: list[Term]) -> Iterator
     for key, signature in scope.signatures.items():
         if key not in lipschitz and any(isinstance(shape, Vector) for shape in signature):
             f = scope.variables[key]
-            yield reads_coordinates_only(f, [*[INT] * key.indices, *signature]), f"{text(f)} is a function of vectors"
+            sizes = [shape.size if isinstance(shape, Vector) else shape for shape in signature]
+            yield reads_coordinates_only(f, [*[INT] * key.indices, *sizes]), f"{text(f)} is a function of vectors"

@@ -15,7 +15,9 @@ import sympy
 from derive.terms import build, definitions
 from derive.terms.sorts import INT, Fun
 from derive.terms.term import App, Num, Term, Var, abstract, lam, substitute, subterms, variable_for
+from derive.terms.vectors import reads_coordinates_only
 
+from . import shapes
 from .convert import Converter, kl_guards
 from .expressions import Declaration
 from .particulars import ambiguity, is_marked, require_unambiguous, singled_out
@@ -95,6 +97,22 @@ class Vocabulary(Converter):
         if not isinstance(symbol := self.symbols[variable], sympy.Symbol):
             return _of_values(variable, typical_value(symbol))
         return [self.claim(fact) for fact in self.declared(variable).facts]
+
+    def congruences(self, variables: Sequence[Var], claims: Sequence[Term]) -> Iterator[Term]:
+        """That each function of vectors has equal values at equal vectors, if the claims equate any."""
+        if not any(part.op == "vector_eq" for claim in claims for part in subterms(claim)):
+            return
+        for variable in variables:
+            shape, indices = self.declared(variable).shape, []
+            if isinstance(shape, shapes.Sequence):
+                shape, indices = shape.item, [INT]
+            if isinstance(shape, shapes.Function) and any(isinstance(p, shapes.Vector) for p in shape.parameters):
+                *parameters, result = (
+                    self.shaped(each.dim).term if isinstance(each, shapes.Vector) else shapes.sort_of(each)
+                    for each in (*shape.parameters, shape.result)
+                )
+                size = result if isinstance(result, Term) else None
+                yield reads_coordinates_only(variable, [*indices, *parameters], size)
 
     def variables(self, *terms: Term) -> list[Var]:
         """The free variables, each after those that its declaration mentions."""

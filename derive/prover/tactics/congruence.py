@@ -6,8 +6,9 @@ from functools import partial
 
 from derive.kernel import Fact, restate, same
 from derive.terms.build import between, eq
+from derive.terms.definitions import space_of
 from derive.terms.sorts import INT, PROP, REAL, is_number
-from derive.terms.term import Lam, Term, rebuild
+from derive.terms.term import App, Lam, Term, fresh, rebuild, subterms
 
 from ..engine.context import Batches, Context
 from ..engine.equality import congruent, follows, transport
@@ -23,15 +24,16 @@ def equal_values(context: Context, goal: Term) -> Batches:
     """From z = y, that f(z) = f(y) for each f(z) in the goal. z3 knows this only where z is a number."""
     equations = [fact for fact in context.facts if _equates_objects(fact.prop)]
     terms = sorted(unknowns(goal), key=lambda term: term.rank) if equations else []
-    found: list[Fact] = []
+    found: dict[frozenset[Term], Fact] = {}
     for term in terms:  # it grows, so that equations chain
         for fact in equations if len(found) < _MOST_EQUATIONS else ():
             claim = conclusion_of(fact.prop)
             for old, new in (claim.args, claim.args[::-1]):
-                if (other := replace(term, old, new)) not in terms and (equal := settle(context, claim)):
-                    found.append(congruent(restate(equal, eq(old, new)), partial(replace, term, old)))
+                pair = frozenset({term, other := replace(term, old, new)})
+                if other != term and pair not in found and (equal := settle(context, claim)):
+                    found[pair] = congruent(restate(equal, eq(old, new)), partial(replace, term, old))
                     terms.append(other)
-    yield found
+    yield list(found.values())
 
 
 @remembered
@@ -39,6 +41,26 @@ def _equates_objects(prop: Term) -> bool:
     """Points, functions or measures. What is said of the law of a variable has procedures of its own."""
     claim = conclusion_of(prop)
     return claim.op == "eq" and all(side.sort not in (INT, REAL, PROP) and side.op != "image" for side in claim.args)
+
+
+def equal_vectors(context: Context, goal: Term) -> Batches:
+    """The same from u = v in R^d. That speaks of d entries only, so f(u) = f(v) is a goal for what is known of f."""
+    for fact in context.stating("forall") if equal_vectors not in context.banned else ():
+        for old, new in _equated_vectors(fact.prop):
+            for term in sorted(unknowns(goal), key=lambda term: term.rank):
+                if any(isinstance(part, App) and part.args[1] == old for part in subterms(term)):
+                    yield [context.without(equal_vectors).side(eq(term, replace(term, old, new)))]
+
+
+@remembered
+def _equated_vectors(prop: Term) -> list[tuple[Term, Term]]:
+    """The two sides of an equation of vectors, in both orders."""
+    k = fresh("k", space_of(prop.args[0]), prop.free)
+    claim = conclusion_of(prop.args[0](k))
+    if k.sort != INT or claim.op != "eq" or not all(isinstance(s, App) and s.args[1] == k for s in claim.args):
+        return []
+    left, right = (side.args[0] for side in claim.args)
+    return [] if k in left.free | right.free else [(left, right), (right, left)]
 
 
 def rewritten(context: Context, left: Term, right: Term) -> Fact | None:

@@ -270,22 +270,6 @@ def _on_vectors(word: str, f: Term, size: Term, x: Term, y: Term, constant: list
     return b.every("t", REAL, chord)
 
 
-def reads_coordinates_only(f: Term, shapes: Sequence[Sort | Vector]) -> Term:
-    """A vector is a whole sequence, of which a function on R^d may read only the first d entries."""
-
-    def alike(left: Term, right: Term, rest: Sequence[Sort | Vector]) -> Term:
-        if not rest:
-            return b.eq(left, right)
-        shape = rest[0]
-        if isinstance(shape, Vector):
-            return _pairs(
-                VECTOR, lambda x, y: b.implies(d.vector_eq(shape.size, x, y), alike(left(x), right(y), rest[1:]))
-            )
-        return b.every("i" if shape == INT else "z", shape, lambda z: alike(left(z), right(z), rest[1:]))
-
-    return alike(f, f, shapes)
-
-
 def random_value(scope: Scope, node: Node) -> Term | Vector:
     value = scope.value(node)
     if isinstance(value, Matrix):

@@ -14,7 +14,7 @@ from derive.prover.engine.context import Batches, Context, Move
 from derive.prover.engine.library import UnavailableError
 from derive.prover.engine.syntax import heads, leaves, likely_sign
 from derive.prover.tactics.arithmetic import about, guards, settle
-from derive.prover.tactics.congruence import equal_values
+from derive.prover.tactics.congruence import equal_values, equal_vectors
 from derive.terms.build import ZERO
 from derive.terms.functions import exp, log
 from derive.terms.term import Op, Term
@@ -51,8 +51,8 @@ def _moves(context: Context, goal: Term) -> list[Move]:
         return [signs] if context.shallow == "signs" and leaves(goal) else []
     rules = context.rules.lookup(heads(goal))
     if not context.open_leaves(goal):
-        return [guards, equal_values, *rules, signs]
-    named = [guards, equal_values, likely_instances, guards, *rules]
+        return [guards, equal_values, equal_vectors, *rules, signs]
+    named = [guards, equal_values, equal_vectors, likely_instances, guards, *rules]
     structural: list[Move] = [inward, maxima, suprema]
     kinds = {leaf.op for leaf in context.open_leaves(goal)}
     if goal.op == "eq" and {"sum", "integral"} <= kinds:
@@ -62,7 +62,7 @@ def _moves(context: Context, goal: Term) -> list[Move]:
         return [*named, signs, pairs, pointwise]
     if context.rules:
         return [*named, *structural, signs, pairs, linearity]
-    return [guards, equal_values, *structural, likely_instances, guards, signs, pairs, linearity]
+    return [guards, equal_values, equal_vectors, *structural, likely_instances, guards, signs, pairs, linearity]
 
 
 def inward(context: Context, goal: Term) -> Batches:
