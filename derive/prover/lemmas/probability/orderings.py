@@ -9,7 +9,7 @@ from derive.terms.definitions import in_range, is_probability
 from derive.terms.functions import exp, log
 from derive.terms.operators import A
 from derive.terms.sorts import INT
-from derive.terms.term import Var
+from derive.terms.term import Term, Var
 
 from ..integrals import fn, surely
 from ..letters import a, b, f, g, m, mu, n, u, v, x, y
@@ -191,3 +191,44 @@ def power_mean(s: Script) -> None:
     count = s.have(eq(ones, n - m + 1), s.have(eq(ONE**other, 1), s.have(p > 1)), s.have(m <= n))
     bound = s.use("hoelder_sums", m, n, h, u, lambda _: 1, p, other, a, b)
     hence(s, abs(sum_(m, n, h)) <= lower**a * (n - m + 1) ** b, bound, s.inside(count, lambda z: lower**a * z**b))
+
+
+@lemma("real powers of one base", (x, a, b), conj(x >= 0, a > 0, b > 0), eq(x ** (a + b), x**a * x**b))
+def real_power_add(s: Script) -> None:
+    signs = s.last
+    with s.suppose(x > 0):
+        laws = [s.use("pow_exp", x, exponent) for exponent in (a, b, a + b)]
+        hence(s, eq(x ** (a + b), x**a * x**b), *laws, s.note("exp_add", a * log(x), b * log(x)))
+    hence(s, eq(x ** (a + b), x**a * x**b), s.last, signs, s.note("pow_of_zero", x, a), s.note("pow_of_zero", x, a + b))
+
+
+def powers(z: Term) -> Term:
+    return sum_(m, n, each(lambda k: z(k) ** p))
+
+
+@bound("triangle", small(powers(h) ** a), large(powers(u) ** a), large(powers(v) ** a))
+@lemma(
+    "Minkowski's inequality",
+    (m, n, h, u, v, p, a),
+    (p > 1) & eq(a * p, 1),
+    in_range(m, n, lambda k: conj(u(k) >= 0, v(k) >= 0, h(k) >= 0, h(k) <= u(k) + v(k))),
+    powers(h) ** a <= powers(u) ** a + powers(v) ** a,
+)
+def minkowski(s: Script) -> None:
+    """Hölder's inequality, for u and for v against h^(p - 1)."""
+    dual, w, total, limit = p / (p - 1), each(lambda k: h(k) ** (p - 1)), powers(h), powers(u) ** a + powers(v) ** a
+    s.have(conj(dual > 1, eq((1 - a) * dual, 1), eq((p - 1) * dual, p), a > 0, a < 1), s.have((p > 1) & eq(a * p, 1)))
+    with s.index(m, n) as k:
+        s.use("real_power_of_power", h(k), p - 1, dual, p)
+    equal = s.use("sum_congruence", m, n, lambda k: w(k) ** dual, total.args[2])
+    facts = [s.inside(equal, lambda z: limit * z ** (1 - a))]
+    for z in (u, v):
+        facts.append(s.use("hoelder_sums", m, n, each(lambda k: z(k) * w(k)), z, w, p, dual, a, 1 - a))  # noqa: B023
+    with s.index(m, n) as k:
+        known = s.use("real_power_add", h(k), 1, p - 1), s.use("power_vanishes", h(k), p - 1)
+        hence(s, h(k) ** p - (u(k) + v(k)) * w(k) <= 0, *known, s.have(h(k) <= u(k) + v(k)))
+    facts.append(s.use("sum_nonpositive", m, n, lambda k: h(k) ** p - (u(k) + v(k)) * w(k)))
+    below = hence(s, total <= limit * total ** (1 - a), *facts)
+    signs = [s.use("power_vanishes", powers(z), a) for z in (u, v)]
+    signs += [s.use("power_vanishes", total, 1 - a), s.note("pow_of_zero", total, a), s.have(a > 0)]
+    hence(s, total**a <= limit, below, s.use("real_power_add", total, a, 1 - a), *signs)
