@@ -139,6 +139,7 @@ class WorkedNumber:
     formula: Formula
     substituted: Formula
     value: Value
+    is_lower: bool = False  # it is a lower bound, so it is rounded down
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +151,7 @@ class Curve:
     points: tuple[tuple[str, Value], ...]  # in rising order, close enough to draw
     rows: tuple[tuple[str, Value], ...]  # a few round ones, for a table
     logarithmic: bool = False  # whether the input's axis is
+    is_lower: bool = False
 
 
 @dataclass(frozen=True, slots=True)

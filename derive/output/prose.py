@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from decimal import ROUND_CEILING, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from derive.report import Formula, Value
 
 _WORD = re.compile(r"^(?=[a-z]{2,}[ ,:]|a [a-z]{3})(?!(log|exp|sup|inf|max|min|sin|cos) )[a-z]")
 
 
-def rounded_up(value: Value, digits: int = 3, least: int = -6) -> str:
-    """A short number that is still an upper bound. Below the power `least` of ten it has an exponent."""
-    rounded = Context(digits, ROUND_CEILING, Emin=-(10**17), Emax=10**17).plus(Decimal(value.upper))
-    return format(rounded, "f" if least <= rounded.adjusted() < 9 else "e")
+def rounded(value: Value, digits: int = 3, least: int = -6, *, down: bool = False) -> str:
+    """A short number that is still an upper bound, or a lower. Below the power `least` of ten it has an exponent."""
+    rounding, end = (ROUND_FLOOR, value.lower) if down else (ROUND_CEILING, value.upper)
+    short = Context(digits, rounding, Emin=-(10**17), Emax=10**17).plus(Decimal(end))
+    return format(short, "f" if least <= short.adjusted() < 9 else "e")
 
 
 def sentences(text: str) -> str:

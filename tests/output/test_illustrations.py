@@ -1,9 +1,10 @@
 """What notes say of a theorem's symbols and of its worked number."""
 
+from dataclasses import replace
 from statistics import NormalDist
 
 import pytest
-from made_reports import SOUND
+from made_reports import FILE, SOUND
 
 from derive import (
     DeriveError,
@@ -25,6 +26,9 @@ from derive import (
     vectors,
 )
 from derive.checker.theorems.illustrations import illustrated
+from derive.output.notes.handout import Handout
+from derive.output.notes.page import notes_html
+from derive.output.notes.tex import notes_latex
 
 m, d = integers("m d", min=1)
 i, (r, c) = indices("i", 1, m), positives("r c")
@@ -81,3 +85,15 @@ def test_a_norm_that_is_an_input_gets_no_further_brackets():
     w, u = vector("w u", dim=d)
     theorem = Theorem("A square", shows=r <= norm(w - u) ** 2, example={"norm": 2})
     assert illustrated(SOUND, theorem).example.formula.latex == r"\|w - u\|^2"
+
+
+@pytest.mark.parametrize("notes", [notes_latex, notes_html])
+def test_a_lower_bound_is_at_least_its_number_and_is_rounded_down(notes):
+    def shown(statement):
+        report = illustrated(SOUND, Theorem("A root", shows=statement, example={"m": 2}))
+        return notes(Handout((replace(FILE, theorems=(report,), findings=()),)))
+
+    # √2 = 1.414… in the sentence, and √10 = 3.162… in the table.
+    lower, upper = shown(m >= sqrt(m)), shown(sqrt(m) / 2 <= sqrt(m))
+    assert all(part in lower for part in ("is at least", "1.41", "3.16")) and "3.17" not in lower
+    assert all(part in upper for part in ("is at most", "1.42", "3.17")) and "is at least" not in upper

@@ -47,6 +47,7 @@ class Bound:
     givens: tuple[Term, ...]  # the hypotheses that are about the numbers in `names` alone
     example: Mapping[str, Term]
     parts: Mapping[str, Term] = field(default_factory=dict)  # what the names that are no variables stand for
+    is_lower: bool = False
 
 
 def relation_in(statement: Term) -> Term | None:
@@ -168,7 +169,7 @@ def _bound(theorem: Theorem) -> Bound:
         givens += [variable <= 1] if part.op == "prob" else []
     _require_allowed({names[name]: value for name, value in example.items()}, [*theorem.givens, *givens], spaces)
     parts = {name: part for part, variable in inputs.parts.items() for name in names if names[name] == variable}
-    return Bound(term, left, names, tuple(givens), example, parts)
+    return Bound(term, left, names, tuple(givens), example, parts, relation.op in ("ge", "gt"))
 
 
 def _require_allowed(values: Mapping[Var, Term], givens: list[Term], spaces: Mapping[Space, Sort]) -> None:

@@ -34,7 +34,7 @@ def with_example(report: TheoremReport, theorem: Theorem) -> TheoremReport:
     if not theorem.example:
         return report
     bounding, values = quantity(theorem)
-    return replace(report, example=bounding.worked(values, _WORKED_DIGITS))
+    return replace(report, example=replace(bounding.worked(values, _WORKED_DIGITS), is_lower=bound(theorem).is_lower))
 
 
 def with_symbols(report: TheoremReport, theorem: Theorem) -> TheoremReport:
@@ -96,4 +96,5 @@ def _sample(x: Var, law: Term) -> Formula:
 def illustrated(report: TheoremReport, theorem: Theorem) -> TheoremReport:
     over = theorem.vary if isinstance(theorem.vary, str) else None
     curve = sweep(*quantity(theorem), bound(theorem).bounded, over) if theorem.example and theorem.vary else None
+    curve = curve and replace(curve, is_lower=bound(theorem).is_lower)
     return replace(with_symbols(with_example(report, theorem), theorem), curve=curve)

@@ -15,14 +15,10 @@ from markupsafe import Markup
 
 from derive.report import Formula
 
-from .. import wording
-from ..latex import typesetting
 from ..latex.breaking import width
 from ..latex.vetting import is_harmless
-from ..prose import quoted, rounded_up, sentences
-from . import theorems
-from .errata import suggested
-from .handout import Handout, chains, is_linked, worth_showing
+from ..prose import quoted
+from .handout import Handout
 from .mathml import highlighted, mathml, source
 from .plot import plot
 from .templating import environment, render
@@ -54,22 +50,9 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         compared=partial(_compared, vetted=vetted),
         typeset=partial(_typeset, vetted=vetted),
         width=lambda formula: width(formula.latex),
-        side=lambda value: wording.side(value.latex) + value.latex,
-        number=typesetting.number,
-        quotes=typesetting.quotes,
-        suggested=suggested,
-        heading=theorems.heading,
-        notation=theorems.notation,
-        declared=theorems.declared,
-        merged=theorems.merged,
-        rounded_up=rounded_up,
-        sentences=sentences,
-        worth_showing=worth_showing,
-        chains=chains,
         plot=plot,
     )
-    templates.tests["linked"] = is_linked
-    templates.globals.update(wording=wording, Formula=Formula)
+    templates.globals.update(Formula=Formula)
     return templates
 
 

@@ -12,6 +12,13 @@ from typing import TYPE_CHECKING, Any
 from derive.decoding import decode
 from derive.errors import DeriveError
 
+from .. import wording
+from ..latex import typesetting
+from ..prose import rounded, sentences
+from . import theorems
+from .errata import suggested
+from .handout import chains, is_linked, worth_showing
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -32,7 +39,7 @@ def check_folder(folder: Path) -> None:
 
 
 def environment(folder: Path | None, **options: Any) -> Environment:
-    """`options` are Jinja's, such as its delimiters and escaping."""
+    """With the filters that every format has. `options` are Jinja's, such as its delimiters and escaping."""
     from jinja2 import Environment, FunctionLoader, StrictUndefined
 
     def source(name: str) -> tuple[str, str, None] | None:
@@ -46,7 +53,24 @@ def environment(folder: Path | None, **options: Any) -> Environment:
         return None
 
     layout: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
-    return Environment(loader=FunctionLoader(source), undefined=StrictUndefined, **(layout | options))
+    templates = Environment(loader=FunctionLoader(source), undefined=StrictUndefined, **(layout | options))
+    templates.filters.update(
+        number=typesetting.number,
+        quotes=typesetting.quotes,
+        side=lambda value: wording.side(value.latex) + value.latex,
+        rounded=rounded,
+        rounded_up=rounded,
+        sentences=sentences,
+        suggested=suggested,
+        worth_showing=worth_showing,
+        chains=chains,
+        heading=theorems.heading,
+        notation=theorems.notation,
+        declared=theorems.declared,
+        merged=theorems.merged,
+    )
+    templates.tests["linked"], templates.globals["wording"] = is_linked, wording
+    return templates
 
 
 def render(templates: Environment, name: str, /, **values: object) -> str:

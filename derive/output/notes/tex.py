@@ -14,14 +14,13 @@ from typing import TYPE_CHECKING, Any
 
 from derive.report import FileReport, Formula, StepReport, TheoremReport
 
-from .. import wording
 from ..latex import typesetting
 from ..latex.escaping import escape
 from ..latex.typesetting import Compared, Latex
-from ..prose import rounded_up, sentences
+from ..prose import sentences
 from . import slides, theorems
-from .errata import Erratum, suggested
-from .handout import Handout, chains, is_linked, worth_showing
+from .errata import Erratum
+from .handout import Handout
 from .templating import environment, render
 
 if TYPE_CHECKING:
@@ -116,22 +115,10 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
         math=partial(typesetting.math, vetted=vetted),
         inline=partial(typesetting.inline, vetted=vetted),
         prose=partial(typesetting.prose, vetted=vetted),
-        number=typesetting.number,
-        quotes=typesetting.quotes,
         against=Compared,
-        side=lambda value: wording.side(value.latex) + value.latex,
-        rounded_up=rounded_up,
-        sentences=sentences,
-        suggested=suggested,
-        worth_showing=worth_showing,
-        chains=chains,
-        heading=theorems.heading,
-        notation=theorems.notation,
         worked=theorems.worked,
-        declared=theorems.declared,
         scope=theorems.scope,
         in_rows=theorems.in_rows,
-        merged=theorems.merged,
         axes=theorems.axes,
         frames=slides.frames,
         legend=_legend,
@@ -149,12 +136,10 @@ def _environment(folder: Path | None, vetted: bool) -> Environment:
     templates.tests.update(
         informative=theorems.is_informative,
         lengthy=theorems.is_lengthy,
-        linked=is_linked,
         wide=theorems.is_wide,
         crowded=slides.is_crowded,
         wordy=_is_wordy,
     )
-    templates.globals["wording"] = wording
     return templates
 
 
