@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from derive.decoding import check_backslashes
 from derive.errors import DeriveError
 from derive.report import Answer, FileReport, Finding, Report, TheoremReport
 from derive.workers.protocol import TIMEOUT as TIMEOUT
-from derive.workers.protocol import Progress
+from derive.workers.protocol import Progress, waiting_threads
 
 from .running import Run
 
@@ -244,11 +243,8 @@ def _check_documents(paths: Sequence[Path], reading: _Reading, run: Run) -> list
         if len(found) == 1 and isinstance(error := next(iter(found.values())), DeriveError):
             raise error
         # One short document cannot keep many workers busy.
-        threads = ThreadPoolExecutor(min(pool.jobs, _MOST_AT_ONCE))
-        try:
+        with waiting_threads(min(pool.jobs, _MOST_AT_ONCE)) as threads:
             return list(threads.map(report, found.values()))
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
 
 
 def _check(load: Callable[[], list[Document]], run: Run) -> tuple[list[Document], Report]:

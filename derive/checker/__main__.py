@@ -10,6 +10,7 @@ from derive.authoring.outline import Outline
 from derive.authoring.theorem import Theorem
 from derive.catalogue import bundled
 from derive.workers.pool import Pool
+from derive.writing import write_whole
 
 from .decide import theorem_index
 from .theorems.judge import Judgement
@@ -23,9 +24,7 @@ def judgements(timeout: float = 600.0) -> list[Judgement]:
     known: dict[Theorem, Outline] = {}
     outlines = [theorem.outline(known) for name in bundled() for theorem in load(name)[0].theorems]
     with Pool(timeout=timeout) as pool:
-        judge = Judge(Solver(pool.submit))
-        judge.want(outlines)
-        return [judge(outline) for outline in outlines]
+        return list(Judge(Solver(pool)).each(outlines))
 
 
 def entries(found: Iterable[Judgement]) -> list[theorem_index.Entry]:
@@ -40,9 +39,7 @@ def entries(found: Iterable[Judgement]) -> list[theorem_index.Entry]:
 
 def main() -> int:
     proved = entries(found := judgements())
-    draft = theorem_index.path().with_suffix(".draft")
-    draft.write_text(theorem_index.written(proved), encoding="utf-8")
-    draft.replace(theorem_index.path())
+    write_whole(theorem_index.path().parent, {theorem_index.path().name: theorem_index.written(proved).encode()})
     for name in sorted({judgement.outline.name for judgement in found} - {entry.name for entry in proved}):
         print(f"{name} is not proved outright", file=sys.stderr)
     print(f"{len(proved)} of {len(found)} theorems in {theorem_index.path()}")

@@ -62,7 +62,7 @@ class Certifier:
 
     def __init__(self, timeout: float) -> None:
         self._pool = _pool(timeout)
-        self._solver = Solver(self._pool.submit)
+        self._solver = Solver(self._pool)
         self._judge = Judge(self._solver)
         self.outlines: dict[Theorem, Outline] = {}
 
@@ -79,12 +79,15 @@ class Certifier:
             raise NotDerived(f"{outline.title} is {verdict}, so nothing is derived from it")
         return judgement
 
-    def theorem(self, outline: Outline) -> Judgement:
-        """It must be proved as it stands. Only that its means are finite may be assumed, as in any statement."""
+    def _without_gaps(self, outline: Outline) -> Judgement:
         judgement = self._judge(outline)
         for gap in judgement.context.gaps:
-            message = f"{text(gap.owed.culprit)} needs {text(gap.condition)}, which fails"
-            raise _failure(message, gap.counterexample)
+            raise _failure(f"{text(gap.owed.culprit)} needs {text(gap.condition)}, which fails", gap.counterexample)
+        return judgement
+
+    def theorem(self, outline: Outline) -> Judgement:
+        """It must be proved as it stands. Only that its means are finite may be assumed, as in any statement."""
+        judgement = self._without_gaps(outline)
         outcomes = [(step.link, step.outcome) for step in [*judgement.steps, judgement.closing]]
         for link, outcome in sorted(outcomes, key=lambda item: item[1].verdict != "refuted"):
             _require(link, outcome, is_result=link.claim == outline.statement)
@@ -99,11 +102,8 @@ class Certifier:
         link = passage.links[-1]
         passages = (*earlier, passage) if link.uses or link.instances else (replace(passage, links=(link,)),)
         closing = Passage((Link(TRUE, link.place, cited="nothing to prove"),))
-        judgement = self._judge(replace(outline, givens=tuple(statement.givens), passages=passages, closing=closing))
-        step = judgement.steps[-1]
-        for gap in judgement.context.gaps:
-            message = f"{text(gap.owed.culprit)} needs {text(gap.condition)}, which fails"
-            raise _failure(message, gap.counterexample)
+        unfinished = replace(outline, givens=tuple(statement.givens), passages=passages, closing=closing)
+        step = self._without_gaps(unfinished).steps[-1]
         _require(link, step.outcome, is_result=True)
         if doubtful := [each.label for each in step.outcome.unproved() if each.verdict != "assumed"]:
             raise NotDerived(f"it rests on {', '.join(doubtful)}, which is not proved")

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import os
-import tempfile
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -14,6 +12,7 @@ from typing import Any
 from derive.errors import DeriveError
 from derive.report import Value
 from derive.results import Comparison, Crossing
+from derive.writing import write_whole
 
 from .terminal.reports import table_text
 
@@ -122,13 +121,9 @@ def check_paths(paths: Sequence[Path]) -> None:
 
 
 def save_comparison(comparison: Comparison, path: Path) -> None:
-    """The file appears whole or not at all."""
     kind = path.suffix.lower()[1:]
     content = comparison_csv(comparison).encode() if kind == "csv" else _plot(comparison, kind)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".derive-", dir=path.parent) as scratch:
-            Path(scratch, path.name).write_bytes(content)
-            os.replace(Path(scratch, path.name), path)
+        write_whole(path.parent, {path.name: content})
     except OSError as error:
         raise DeriveError(f"cannot write it: {error.strerror}", str(path)) from None

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 from derive.errors import DeriveError
@@ -45,18 +46,40 @@ class Workers(ABC):
         """End every call, running or waiting."""
 
 
+class Inline(Workers):
+    """No workers at all, and so no time limit: `answer` gets the function and its arguments, in the calling thread."""
+
+    def __init__(self, answer: Callable[..., Any]) -> None:
+        super().__init__(1, LONGEST)
+        self._answer = answer
+
+    def submit(self, function: Callable[..., T], *args: object) -> Future[T]:
+        future: Future[T] = Future()
+        try:
+            future.set_result(self._answer(function, *args))
+        except WorkerLost as error:
+            future.set_exception(error)
+        return future
+
+    def close(self) -> None:
+        pass
+
+
 class Remembering(Workers):
     """Asks no question twice. `progress` hears of those that do go to the workers."""
 
-    def __init__(self, workers: Workers, progress: Progress | None) -> None:
+    def __init__(self, workers: Workers, progress: Progress | None = None) -> None:
         super().__init__(workers.jobs, workers.timeout)
         self._workers, self._progress, self._lock = workers, progress, threading.RLock()
         self._recent: dict[object, Future[Any]] = {}
         self._older: dict[object, Future[Any]] = {}
         self._asked = self._answered = 0
+        self._is_cancelled = False
 
     def submit(self, function: Callable[..., T], *args: object) -> Future[T]:
         with self._lock:
+            if self._is_cancelled:
+                raise CancelledError
             future = self._recent.get(call := (function, args)) or self._older.get(call)
             if future is None or future.cancelled():
                 self._asked += 1
@@ -80,5 +103,22 @@ class Remembering(Workers):
                 self._recent = {}
             self._asked = self._answered = 0
 
+    def cancel(self) -> None:
+        """Give up the questions that wait, and refuse new ones. The workers stay."""
+        with self._lock:
+            self._is_cancelled, asked = True, list(self._recent.values())
+        for future in asked:
+            future.cancel()
+
     def close(self) -> None:
         self._workers.close()
+
+
+@contextmanager
+def waiting_threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """Threads that put questions to workers. An error or Ctrl-C does not wait for them: they end with their workers."""
+    threads = ThreadPoolExecutor(count)
+    try:
+        yield threads
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)

@@ -121,7 +121,7 @@ def cheapest_proof(pool, step):
 def outcomes():
     """For each mutant: its proof, and its counterexample or a point at which it is undefined."""
     with Pool(jobs=2, timeout=60) as pool:
-        solver = Solver(pool.submit)
+        solver = Solver(pool)
         asked = []
         for step in steps():
             proof, effort = cheapest_proof(pool, step)

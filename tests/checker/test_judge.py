@@ -1,6 +1,5 @@
 """How steps are put together. The mathematics is kept simple, so that the composition is what is tested."""
 
-from concurrent.futures import Future
 from types import SimpleNamespace
 
 import pytest
@@ -40,6 +39,7 @@ from derive.symbolic.convert import Converter
 from derive.terms.build import forall, implies
 from derive.terms.printing import text
 from derive.workers.pool import Pool, WorkerLost
+from derive.workers.protocol import Inline
 
 x, y = reals("x y")
 t = positives("t")
@@ -247,12 +247,12 @@ def test_what_changed():
 def stub(answers):
     """A pool whose prover and refuter say what the test tells them to."""
 
-    def submit(function, *args):
-        future, answer = Future(), answers.get(function, lambda *_: None)(*args)
-        (future.set_exception if isinstance(answer, Exception) else future.set_result)(answer)
-        return future
+    def answer(function, *args):
+        if isinstance(found := answers.get(function, lambda *_: None)(*args), Exception):
+            raise found
+        return found
 
-    return SimpleNamespace(submit=submit)
+    return Inline(answer)
 
 
 def test_proved_and_refuted_is_an_error_not_a_verdict():

@@ -4,7 +4,6 @@ The refuter is silenced, so that only the kernel stands in the way.
 """
 
 import ast
-from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,25 +19,22 @@ from derive.checker.theorems.solver import Solver, proof_of
 from derive.kernel import Fact, assume, cite
 from derive.terms.build import conjuncts
 from derive.terms.term import Op
+from derive.workers.protocol import Inline
 
 x, y = reals("x y")
 n, m = integers("n m", min=1)
 k = integers("k")
 
 
-def submit(function, *args):
-    future = Future()
+def answer(function, *args):
     if function is proof_of:
         question, schedule = args
-        rounds = tuple(replace(each, refute=0) for each in schedule.rounds[:1])
-        future.set_result(proof_of(question, replace(schedule, rounds=rounds)))
-    else:
-        future.set_result(None)
-    return future
+        return proof_of(question, replace(schedule, rounds=(replace(schedule.rounds[0], refute=0),)))
+    return None
 
 
 def judged(theorem):
-    return Judge(Solver(submit))(theorem.outline())
+    return Judge(Solver(Inline(answer)))(theorem.outline())
 
 
 def assert_proved(theorem):

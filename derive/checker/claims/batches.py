@@ -20,7 +20,7 @@ from derive.errors import DeriveError
 from derive.formulas import formula
 from derive.report import Answer, Premise
 from derive.terms.domain import obligations
-from derive.workers.protocol import WorkerLost, Workers
+from derive.workers.protocol import WorkerLost, Workers, waiting_threads
 
 from ..decide.consistency import examine
 from ..repairs.nearest import repair
@@ -159,9 +159,8 @@ def lines_of(path: str | os.PathLike[str]) -> Iterator[str]:
 def answer_lines(lines: Iterable[str], pool: Workers, *, repairs: bool) -> Generator[Answer, None, None]:
     """An answer for each line that is not blank, in order, each as soon as it is known."""
     waiting: Queue[Future[Answer] | Exception | None] = Queue(_AHEAD * pool.jobs)
-    threads = ThreadPoolExecutor(2 * pool.jobs)
 
-    def read() -> None:
+    def read(threads: ThreadPoolExecutor) -> None:
         """In a thread, so that a pipe with no more to say yet does not hold back the answers."""
         try:
             for number, line in enumerate(lines, 1):
@@ -171,13 +170,13 @@ def answer_lines(lines: Iterable[str], pool: Workers, *, repairs: bool) -> Gener
         except Exception as error:
             waiting.put(error)
 
-    Thread(target=read, daemon=True).start()
     try:
-        while (item := waiting.get()) is not None:
-            if isinstance(item, Exception):
-                raise item
-            yield item.result()
+        with waiting_threads(2 * pool.jobs) as threads:
+            Thread(target=read, args=(threads,), daemon=True).start()
+            while (item := waiting.get()) is not None:
+                if isinstance(item, Exception):
+                    raise item
+                yield item.result()
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
         while not waiting.empty():  # the reader may be waiting for room, and ends at its next line
             waiting.get()

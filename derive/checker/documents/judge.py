@@ -7,9 +7,8 @@ proved may be a condition, so a counterexample must meet it; one that is an erro
 from __future__ import annotations
 
 import re
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 
@@ -18,7 +17,7 @@ from derive.reader.prose.converses import IMPLIES
 from derive.reader.prose.formulas import EQUALS
 from derive.reader.prose.names import BRACED, squeezed, subjects
 from derive.report import Premise, Verdict
-from derive.workers.protocol import WorkerLost, Workers
+from derive.workers.protocol import Remembering, WorkerLost, Workers, waiting_threads
 
 from ..decide import consistency
 from .effort import BRISK, IN_EARNEST, SHORT, THOROUGH, Effort
@@ -63,33 +62,22 @@ def _is_checked(step: Step) -> bool:
 
 class Judge:
     def __init__(self, steps: Sequence[Step], pool: Workers, *, thorough: bool = False) -> None:
-        self.steps, self.pool = steps, pool
+        self.steps, self.pool = steps, Remembering(pool)
         is_short = sum(map(_is_checked, steps)) <= SHORT
         self._effort = THOROUGH if thorough or is_short else BRISK
-        self._asked: dict[Task, Future[Outcome]] = {}
-        self._lock = threading.Lock()
         self._redefining = [k for k, step in enumerate(steps) if step.redefines is not None]
         self._judgements: list[Future[Judgement]] = []
 
     def run(self) -> list[Judgement]:
         """A step waits only for earlier ones, which have started before it, so the threads cannot deadlock."""
-        threads = ThreadPoolExecutor(16 * self.pool.jobs)
-        try:
+        with waiting_threads(16 * self.pool.jobs) as threads:
             for number in range(len(self.steps)):
                 self._judgements.append(threads.submit(self._judge, number))
             return [future.result() for future in self._judgements]
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
-
-    def _submit(self, task: Task) -> Future[Outcome]:
-        with self._lock:
-            if task not in self._asked:
-                self._asked[task] = self.pool.submit(examine, task)
-            return self._asked[task]
 
     def _ask(self, task: Task) -> Outcome:
         try:
-            return self._examined(self._submit(task).result())
+            return self._examined(self.pool.submit(examine, task).result())
         except WorkerLost as error:
             if task.aim == "weigh" and task.against < Weight.DECISIVE:  # seeking a slip must not cost the verdict
                 return self._ask(replace(task, against=Weight.DECISIVE))
@@ -124,7 +112,7 @@ class Judge:
         if any(squeezed(each.text) == squeezed(assertion.latex) for each in context.definitions):
             return Judgement("assumed", message="it repeats a definition")
         # A chain is judged where all of it is defined. That seldom adds a sign, so the search need not wait to see.
-        self._submit(task := self._task(step))
+        self.pool.submit(examine, task := self._task(step))
         before = takewhile(lambda k: k >= 0 and self.steps[k].chain == step.chain, count(number - 1, -1))
         implied = sorted({sign for k in before for sign in self._judgements[k].result().outcome.implied})
         task = replace(task, givens=(*task.givens, *implied))

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
 from contextlib import nullcontext
 from functools import cache
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from derive.authoring.outline import Outline
 from derive.errors import DeriveError
 from derive.report import FileReport, Finding, Report, TheoremReport
 from derive.workers.pool import TIMEOUT, Pool
-from derive.workers.protocol import Workers
+from derive.workers.protocol import Inline, Workers
 
 from ..decide.sequents import Proved
 from .bounds import bound
@@ -63,13 +63,13 @@ def check(
         if theorem.example:
             bound(theorem)
     with nullcontext(pool) if pool is not None else Pool(jobs, timeout) as workers:
-        solver = Solver(workers.submit)
-        judge = Judge(solver, audit)
+        solver = Solver(workers)
+        judged = Judge(solver, audit).each([outlines[theorem] for each in documents for theorem in each.theorems])
         try:
-            judge.want(outlines[theorem] for document in documents for theorem in document.theorems)
-            return Report(tuple(_file(d, (judge(outlines[t]) for t in d.theorems), progress) for d in documents))
+            return Report(tuple(_file(each, islice(judged, len(each.theorems)), progress) for each in documents))
         finally:
             solver.stop()
+            judged.close()
 
 
 def _file(
@@ -100,12 +100,7 @@ def problems(theorem: Theorem, live: bool = False) -> list[Problem]:
     with no time limit, so that the givens include any conditions that had to be added.
     """
 
-    def answer(function: Callable[..., Any], *args: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_result(function(*args) if live else Proved(args[0].goal) if function is proof_of else None)
-        return future
-
-    solver = Solver(answer)
+    solver = Solver(Inline(lambda f, *args: f(*args) if live else Proved(args[0].goal) if f is proof_of else None))
 
     @cache
     def judged(outline: Outline) -> Lemma:

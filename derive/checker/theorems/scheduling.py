@@ -1,14 +1,15 @@
-"""Judging theorems that use one another. Each waits for its lemmas in a thread of its own."""
+"""Judging theorems that use one another. A lemma is judged by the first thread that needs it, and others wait."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Generator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
 from derive.authoring.outline import Outline
 from derive.catalogue import folder, is_bundled
+from derive.workers.protocol import waiting_threads
 
 from ..decide.sequents import admitted
 from .judge import Judgement, Lemma, Outcome
@@ -25,15 +26,24 @@ class Judge:
         self._recalled: dict[Outline, Lemma | None] = {}
         self._lock = threading.Lock()
 
-    def start(self, outline: Outline) -> Future[Judgement]:
-        with self._lock:
-            if outline not in self._started:
-                self._started[outline] = Future()
-                threading.Thread(target=self._run, args=(outline,), daemon=True).start()
-            return self._started[outline]
+    def each(self, outlines: Sequence[Outline]) -> Generator[Judgement, None, None]:
+        """In order. Many are under way at once, so that the workers always have a question."""
+        self._wanted = frozenset(outlines)
+        with waiting_threads(16 * self._solver.jobs) as threads:
+            yield from threads.map(self, outlines)
 
     def __call__(self, outline: Outline) -> Judgement:
-        return self.start(outline).result()
+        future: Future[Judgement] = Future()
+        with self._lock:
+            started = self._started.setdefault(outline, future)
+        if started is future:
+            try:
+                future.set_result(Judgement(outline, self._solver, self.lemma, self._audit))
+            except RecursionError:
+                future.set_exception(outline.place.error("a formula is nested too deeply"))
+            except BaseException as error:
+                future.set_exception(error)
+        return started.result()
 
     def lemma(self, outline: Outline) -> Lemma:
         """A bundled theorem that is only used, and is not itself being checked, comes from the index."""
@@ -41,19 +51,6 @@ class Judge:
             if outline not in self._wanted and outline not in self._recalled:
                 self._recalled[outline] = _recalled(outline)
         return self._recalled.get(outline) or self(outline).as_lemma
-
-    def want(self, outlines: Iterable[Outline]) -> None:
-        self._wanted = frozenset(outlines := list(outlines))
-        for outline in outlines:
-            self.start(outline)
-
-    def _run(self, outline: Outline) -> None:
-        try:
-            self._started[outline].set_result(Judgement(outline, self._solver, self.lemma, self._audit))
-        except RecursionError:
-            self._started[outline].set_exception(outline.place.error("a formula is nested too deeply"))
-        except BaseException as error:
-            self._started[outline].set_exception(error)
 
 
 def _recalled(outline: Outline) -> Lemma | None:

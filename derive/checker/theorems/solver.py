@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from derive.report import Counterexample
 from derive.terms.term import Term
-from derive.workers.pool import WorkerLost
+from derive.workers.protocol import Remembering, WorkerLost, Workers
 
 from ..decide import counterexamples, proofs
 from ..decide.consistency import Consistency, Hypotheses, examine
@@ -19,7 +18,6 @@ from ..decide.schedules import STEP_ALONE, Schedule
 from ..decide.sequents import Proved
 
 T = TypeVar("T")
-Submit = Callable[..., Future[Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,34 +62,16 @@ class Pending(Generic[T]):
         return [] if error is None else [f"the {self.who} {error}"]
 
 
-class Stopped(Exception):
-    """The check was given up, because of an error in another theorem."""
-
-
 def distinct(terms: Iterable[Term]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(terms))
 
 
 class Solver:
-    def __init__(self, submit: Submit) -> None:
-        self._submit = submit
-        self._asked: dict[tuple[object, ...], Future[Any]] = {}
-        self._lock, self._stopped = threading.Lock(), False
+    def __init__(self, workers: Workers) -> None:
+        memory = Remembering(workers)
+        self._ask, self.stop = memory.submit, memory.cancel
+        self.jobs = workers.jobs
         self.problems: list[Problem] = []
-
-    def _ask(self, *call: object) -> Future[Any]:
-        with self._lock:
-            if self._stopped:
-                raise Stopped
-            if call not in self._asked:
-                self._asked[call] = self._submit(*call)
-            return self._asked[call]
-
-    def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-            for future in self._asked.values():
-                future.cancel()
 
     def proof(self, problem: Problem) -> Pending[Proved]:
         self.problems.append(problem)

@@ -16,6 +16,7 @@ from pathlib import Path
 from threading import Event
 
 from derive.errors import DeriveError
+from derive.writing import write_whole
 
 from .checksums import state, with_checksum
 
@@ -48,18 +49,9 @@ def check_replaceable(folder: Path, names: Iterable[str], *, force: bool = False
 
 
 def write_files(folder: Path, contents: Mapping[str, bytes], *, force: bool = False) -> list[Path]:
-    """Nothing is replaced until all has been written."""
     check_replaceable(folder, contents, force=force)
     with _writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".derive-", dir=folder) as scratch:
-            for name, content in contents.items():
-                with open(Path(scratch, name), "wb") as stream:
-                    stream.write(with_checksum(name, content))
-                    stream.flush()
-                    os.fsync(stream.fileno())
-            for name in contents:
-                os.replace(Path(scratch, name), folder / name)
+        write_whole(folder, {name: with_checksum(name, content) for name, content in contents.items()})
     return [folder / name for name in contents]
 
 
