@@ -35,7 +35,7 @@ class NotDerived(DeriveError):
         self.counterexample: Counterexample | None = None  # to the result that was tried, or to a side condition
 
     def about(self, attempt: str, hint: str = "") -> NotDerived:
-        """The same failure, told of what was being tried."""
+        """The same failure, with what was being tried in front: "x would be 2, but ..."."""
         error = NotDerived(f"{attempt}, but {self.message}{hint}")
         error.counterexample = self.counterexample
         return error
@@ -58,7 +58,7 @@ def _failure(message: str, example: Counterexample | None = None) -> NotDerived:
 
 
 class Certifier:
-    """One derivation. Its questions share their answers, and a lemma is judged once."""
+    """Checks the theorems of one derivation. It asks no question twice, and judges a lemma once."""
 
     def __init__(self, timeout: float) -> None:
         self._pool = _pool(timeout)

@@ -81,7 +81,7 @@ def _level(source: Source, tail: Term, bound: Term, symbol: object) -> Var:
 
 
 def _shows(term: Term, n: Var) -> bool:
-    """Whether n does more than count the terms of a sum of unknowns, in which nothing can be solved for it."""
+    """Whether n occurs where it can be solved for, and not only as the limit of a sum of unknowns."""
     if term.op in ("sum", "prod", "maxof", "minof") and not is_plain(term):
         return False
     return term == n or any(_shows(arg, n) for arg in term.args if n in arg.free)

@@ -221,7 +221,7 @@ def _instance(problem: _Problem, found: Optimum, name: str | None, *, is_kept: b
 
 
 def _conclusion(problem: _Problem, found: Optimum, name: str | None) -> Derived:
-    """The parameter keeps its name if an update rule or the bounded side uses it, or if the proof needs that."""
+    """The bound at the chosen value. That is put for the parameter if possible, and else is a hypothesis `x = ...`."""
     relation = relation_in(problem.source.term)
     is_used = relation is not None and problem.x in relation.args[0].free
     if not is_used and all(map(is_plain, problem.source.split(problem.x)[1])):

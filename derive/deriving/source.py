@@ -39,7 +39,7 @@ def _caller() -> Place:
 
 
 def at(term: Term, variable: Var, value: Term) -> Term:
-    """A definition that hides the variable is written out, since its name would now mean something else."""
+    """The term with the value for the variable. A defined name that depends on the variable is written out first."""
 
     def opened(part: Term) -> Term:
         if variable not in part.free:

@@ -21,7 +21,7 @@ from .certify import Certifier
 
 
 class Derived(Theorem):
-    """`links` that name `lemma` hold its outline. With no `closing`, the statement follows from all the passages."""
+    """`lemma` is the theorem that its steps may use. With no `closing`, the statement follows from all the steps."""
 
     def __init__(
         self,

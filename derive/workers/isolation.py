@@ -1,6 +1,6 @@
 """A process of its own for a computation with numbers.
 
-The precisions of flint and mpmath are global, so threads would change each other's and the caller's. And one call of
+flint and mpmath keep their precision in globals, which a thread would change under the caller. And one call of
 flint can take minutes, in which Python hears no Ctrl-C.
 
     >>> with isolated() as call:

@@ -26,7 +26,7 @@ def _alarm(seconds: int) -> None:
 
 
 def _is_spent(calls: int) -> bool:
-    """Tables of terms only grow, so a long batch needs a fresh process now and then."""
+    """Whether this process should be replaced. Its tables of terms only grow, so a long batch would fill the memory."""
     try:
         with open("/proc/self/statm", "rb") as status:
             return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") > _MOST_BYTES
@@ -35,7 +35,7 @@ def _is_spent(calls: int) -> bool:
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed closes our input, but a long call does not read it."""
+    """Exit when the parent does. Its death closes our input, but a long call would not notice that."""
     while os.getppid() == parent:
         time.sleep(1)
     os._exit(0)

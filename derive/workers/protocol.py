@@ -1,4 +1,4 @@
-"""What the checker needs of whatever does its searching: a local pool, a cluster, or a memory in front of either."""
+"""What the checker needs of whatever does its searching: a local pool, a cluster, or a cache in front of either."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ class Inline(Workers):
 
 
 class Remembering(Workers):
-    """Asks no question twice. `progress` hears of those that do go to the workers."""
+    """A cache in front of workers: an equal call gets the same future. `progress` counts the calls that miss it."""
 
     def __init__(self, workers: Workers, progress: Progress | None = None) -> None:
         super().__init__(workers.jobs, workers.timeout)

@@ -60,7 +60,7 @@ def find_slip(claim: Claim, refuting: float, effort: float, against: Weight) -> 
 
 
 def _survivors(goal: Term, givens: tuple[Term, ...], effort: float, against: Weight) -> list[tuple[Edit, Weight]]:
-    """Most edits fail where the goal does, which is quick to see."""
+    """The edits that hold at the goal's own counterexample. Most fail there too, which is quick to see."""
     from derive.refuter import fail_alike
 
     is_costly = any(part.op.startswith("integral_") or part.op in ("series", "limit") for part in subterms(goal))

@@ -1,4 +1,4 @@
-"""The nearest true claim. The refuter sifts the neighbours of a false one, and the kernel must prove the survivor."""
+"""The nearest true claim. Of the edits of a false one, the first that is not refuted and is then proved."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def first_true(edits: Iterable[Edit], stated: tuple[Term, ...], sifting: float, 
 
 
 def _says_something(edit: Edit, givens: tuple[Term, ...]) -> bool:
-    """A new hypothesis must leave room: not rule out every case, nor all but a boundary."""
+    """Whether the new hypothesis can hold strictly: "true if x ≤ 0" is no repair where x ≥ 0 is given."""
     from derive.refuter import find_model
 
     if edit.given is None:

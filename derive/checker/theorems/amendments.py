@@ -50,7 +50,7 @@ def amended(file: FileReport, document: Document, pool: Pool) -> FileReport:
 
 
 def _counterpart(theorem: Theorem, sound: Document) -> Theorem | None:
-    """The theorem of the same name or title. Failing that, one main theorem answers to the other."""
+    """The theorem of the same name or title. Failing that, the main theorem, if this is the main one of its file."""
     same = (each for each in sound.theorems if each.name == theorem.name or each.title == theorem.title)
     return next(same, sound.main if theorem.main else None)
 

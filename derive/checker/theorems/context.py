@@ -1,8 +1,8 @@
-"""The hypotheses in force in one proof, and the conditions that its terms owe.
+"""The hypotheses in force in one proof, and the conditions under which its terms are defined.
 
-A condition is proved if it can be. If not, a statement may take a finiteness condition as a hypothesis.
-Any other joins the hypotheses, with a warning, only once the refuter has shown that it can fail.
-What is left over keeps its step open.
+A term "owes" such a condition: 1/x owes x ≠ 0. It is proved if it can be. If it says that a mean in the statement is
+finite, it may be assumed. Any other is added to the hypotheses, with a warning, once the refuter has shown that it can
+fail. A condition that is neither proved nor added keeps its step open.
 """
 
 from __future__ import annotations
@@ -27,14 +27,14 @@ _WORTH_KEEPING = {"integrable", "bounded_above", "exists", "is_probability"}
 
 
 def with_domains(givens: Iterable[Term]) -> list[Term]:
-    """Hypotheses are taken as defined, so what they owe is given too."""
+    """The hypotheses with their conditions of definedness: one who assumes log x > 0 also assumes x > 0."""
     givens = list(givens)
     return list(distinct([*givens, *(owed.condition for given in givens for owed in obligations(given))]))
 
 
 @dataclass(eq=False)
 class Obligations:
-    """What one step owes, and how that stands."""
+    """The conditions of definedness of one step: the proofs of some, and those that are still unsettled."""
 
     link: Link
     owed: list[Obligation]
@@ -66,7 +66,7 @@ class Gap:
 
 
 def _forms(owed: Obligation) -> tuple[Term, ...]:
-    """The condition without its guards, which implies it, and then the condition itself."""
+    """For `y > 0 -> x ≠ 0`: first the stronger `x ≠ 0`, which more steps can share, and then the condition itself."""
     return distinct(form for form in (owed.core, owed.condition) if form is not None)
 
 

@@ -38,7 +38,7 @@ class Unsound(RuntimeError):
 
 @dataclass(eq=False)
 class Outcome:
-    """How a step, or a whole theorem, stands."""
+    """The verdict on a step or on a whole theorem, with its evidence."""
 
     label: str
     within: Outline | None = None  # the theorem, if this is a step
@@ -99,7 +99,7 @@ class Judged:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Lemma:
-    """A theorem, as another sees it: these premises imply its statement, if the outcome says so."""
+    """A theorem that another uses. If its outcome is `proved`, the premises imply its statement."""
 
     outline: Outline
     premises: tuple[Term, ...]
@@ -107,11 +107,12 @@ class Lemma:
 
 
 def _waits(step: Judged) -> bool:
+    """Whether it uses another theorem."""
     return bool(step.link.theorems) or any(isinstance(each.source, Outline) for each in step.link.instances)
 
 
 class Judgement:
-    """Runs the check of one theorem. `lemma` says how another stands, waiting for it if need be."""
+    """The check of one theorem, made on construction. `lemma` gives the outcome of another, and may block."""
 
     def __init__(self, outline: Outline, solver: Solver, lemma: Callable[[Outline], Lemma], audit: bool) -> None:
         self.outline, self._solver, self._lemma, self._audit = outline, solver, lemma, audit
@@ -132,7 +133,7 @@ class Judgement:
         # The steps are independent questions. Those that wait for another theorem are asked last.
         reached = self._reached()
         todo = self.steps if reached is not None else [*self.steps, self.closing]
-        # An induction hypothesis is as good as the whole proof.
+        # A step that uses the induction hypothesis rests on every step of the proof.
         self._hypothesis = Outcome("the induction hypothesis", outline, "proved", needs=[s.outcome for s in todo])
         attempts = {step: self._attempt(step) for step in sorted(todo, key=_waits)}
         for step in todo:
@@ -188,6 +189,7 @@ class Judgement:
         return tuple(each for each in scope.hypotheses if each not in self.context.givens)
 
     def _gather(self, step: Judged) -> None:
+        """State each result that the step names, in the form in which the prover gets it."""
         kept = self.context.fixed.union(step.link.claim.free, *(each.free for each in step.scope.hypotheses))
         for use in self._uses(step.link):
             scope, claim, outcomes = self._earlier(step, use)
@@ -321,6 +323,7 @@ class Judgement:
             outcome.troubles.append(f"its proof was not joined to the results that it uses: {error}")
 
     def _fact_of(self, step: Judged) -> Fact:
+        """The worker's sequent, with each hypothesis that is an earlier result replaced by the fact of that."""
         known = self.context.within(step.scope)
         if step.link.cited:
             return on_trust(step.link.cited, step.link.claim, known)
@@ -372,6 +375,7 @@ class Judgement:
     # Vacuous proofs
 
     def _take_witnesses(self) -> None:
+        """Look for values that meet the hypotheses. A step under contradictory ones is open."""
         context, statement = self.context, self.context.statement
         conclusions = {statement: self.outline.statement if self.closing.outcome.verdict == "proved" else None}
         asked = {

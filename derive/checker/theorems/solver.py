@@ -1,4 +1,4 @@
-"""Asking the prover and the refuter. No question is asked twice, and a lost worker is an answer of None."""
+"""Asking the prover and the refuter, each question once. If a worker crashes or times out, the answer is None."""
 
 from __future__ import annotations
 

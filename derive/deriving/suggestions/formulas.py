@@ -16,7 +16,7 @@ _MOST = 3  # candidates, each of which costs a proof
 
 
 def _is_binomial_or_quadratic(expr: Expression, x: Expression) -> bool:
-    """In some function of x. SymPy spends long on any other equation, and seldom finds a root that is of use."""
+    """Whether it is a + b u, or a + b u + c u², in some function u of x. On others SymPy is slow and seldom of use."""
     parts = list({part.as_independent(x, as_Add=False)[1] for part in sympy.Add.make_args(sympy.expand(expr))})
     factors = [factor.as_base_exp() for part in parts for factor in sympy.Mul.make_args(part / parts[0]) if factor != 1]
     if len({base if base.has(x) else None for base, _ in factors}) > 1:
@@ -44,7 +44,7 @@ def _solve(expr: Expression, x: Expression) -> list[Expression]:
 
 
 def _crossings(algebra: Algebra, expr: Expression, level: Expression) -> list[Expression]:
-    """Peel the bound from the outside, so that a logarithm such as log(2/δ) stays in one piece."""
+    """Solve `expr = level` by undoing the outermost function first, so that log(2/δ) stays in one piece."""
     x = algebra.x
     factor, rest = sympy.factor_terms(expr).as_independent(x, as_Add=False)
     if rest.func in (sympy.exp, sympy.Min, sympy.Max) or rest.is_Add:

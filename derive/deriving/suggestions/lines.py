@@ -95,7 +95,7 @@ def _mean(term: Term) -> tuple[Var, Term, Callable[[Term], Term]] | None:
 
 
 def _affine(term: Term) -> tuple[Var, Term, Callable[[Term], Term]] | None:
-    """An affine function of one mean is the mean of that function."""
+    """As `_mean`, for an affine function of one mean: 2 E[X] + 1 is read as E[2X + 1]."""
     if found := _mean(term := _unnamed(term)):
         return found
     linear = term.args if term.op in ("add", "sub", "neg", "mul") else term.args[: term.op == "div"]
@@ -243,7 +243,7 @@ _RISING = {"add", "max", "min", "sum", "expect", "integral", "sup", "inf", "maxo
 
 
 def _slope(term: Term, k: int) -> tuple[int, bool]:
-    """Factors and bases are taken to be positive."""
+    """Whether the term rises (1) or falls (-1) with its k-th argument, and whether that is sure or a guess."""
     if term.op == "neg" or (term.op, k) == ("sub", 1):
         return -1, True
     if term.op in _RISING | {"sub"} or (term.op in FUNCTIONS and FUNCTIONS[term.op].increasing):

@@ -95,14 +95,14 @@ def number(decimal: str) -> Latex:
 
 
 def quotes(text: str) -> str:
-    """Typewriter quotes around words, as a printer's."""
+    """Straight quotes around words become curly ones."""
     for straight, (left, right) in (('"', "“”"), ("'", "‘’")):
         text = re.sub(rf"(?<![^\s(]){straight}(\w[^{straight}]*){straight}(?!\w)", rf"{left}\1{right}", text)
     return text
 
 
 def added(formula: Formula) -> Compared:
-    """All of it is highlighted."""
+    """The formula, to be shown with all of it highlighted."""
     return Compared(formula, Formula("", ""))
 
 

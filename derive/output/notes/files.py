@@ -35,7 +35,7 @@ def has_tex() -> bool:
 
 
 def check_replaceable(folder: Path, names: Iterable[str], *, force: bool = False) -> None:
-    """Refuse what must not be replaced."""
+    """Raise if one of the names is a file that derive did not write, or that was edited since."""
     with _writing(folder):
         for path in (folder / name for name in names):
             if not os.path.lexists(path):
@@ -85,7 +85,7 @@ def write_pdfs(
 
 
 def _engine(latex: bytes) -> str:
-    """Debian has the program lualatex even without the package that loads its fonts."""
+    """lualatex if the file asks for it and it can load fonts, which on Debian is a separate package."""
     if b"% !TeX program = lualatex" not in latex[:400] or not (shutil.which("lualatex") and shutil.which("kpsewhich")):
         return "pdflatex"
     found = subprocess.run(["kpsewhich", "luaotfload.sty"], stdin=subprocess.DEVNULL, capture_output=True)

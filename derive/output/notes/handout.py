@@ -92,7 +92,7 @@ def is_linked(chain: Sequence[StepReport]) -> bool:
 
 
 def worth_showing(steps: Sequence[StepReport], findings: Sequence[Finding], section: TheoremReport) -> list[StepReport]:
-    """Displays, and of the relations within sentences those that were settled or flagged."""
+    """The steps to print: every displayed one, and those within sentences that are proved, refuted or flagged."""
     flagged = {finding.step for finding in findings if finding.theorem == section.name}
     return [step for step in steps if step.display or step.verdict in ("proved", "refuted") or step.number in flagged]
 

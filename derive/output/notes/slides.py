@@ -1,4 +1,4 @@
-"""Deals the steps of a proof onto slides, one overlay each.
+"""Divides the steps of a proof between slides, one overlay each.
 
 Heights are estimates, in lines of text. TeX shrinks a slide that is too full, so a poor estimate loses nothing.
 """
@@ -70,7 +70,7 @@ def frames(theorem: TheoremReport, file: FileReport) -> list[Frame]:
 
 
 def _shown(step: StepReport, linked: bool, before: StepReport | None) -> Formula | Compared:
-    """A link is compared with the line above; a lone step with its left side or the one before, if they are alike."""
+    """The formula of a step, highlighted where it differs from the line above, or else from its left side."""
     if linked and step.left and step.right:
         return Compared(step.right, step.left)
     if step.left and step.relation and step.right and _alike(step.left, step.right):
@@ -105,7 +105,7 @@ def _given(formulas: Sequence[Formula]) -> float:
 
 
 def _definitions(items: Sequence[Assignment]) -> float:
-    """Short ones share a line."""
+    """Their height, in lines. Short ones share a line."""
     lines = ceil(sum(width(item.name.latex + item.value.latex) + 7 for item in items) / 70)
     return lines * max((_formula(item.value, 1000) for item in items), default=0) + 1.5 * bool(items)
 

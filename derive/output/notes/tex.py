@@ -51,7 +51,7 @@ def fragment_latex(handout: Handout) -> str:
 
 
 def preamble_latex(templates: Path | None) -> str:
-    """It serves every fragment, whichever run wrote it."""
+    """The macros that fragments need. It has them all, so that fragments of several runs can share it."""
     return render(_templates(templates, False), "macros.tex.j2", figures=True, chinese=True)
 
 
@@ -171,7 +171,7 @@ def _highlighted(item: Erratum) -> tuple[Formula | Compared | None, Formula | Co
 
 
 def _cause(item: Erratum) -> str:
-    """The message, less what its heading has just named and what its repair is about to."""
+    """The message of an erratum, without what its heading or its repair also says."""
     message, subject = item.finding.message, rf"step {item.finding.step}|{re.escape(item.finding.theorem or '')}"
     if item.repair and (condition := item.finding.formula) and condition.text in item.repair:
         message = message.removesuffix(f"; missing hypothesis: {condition.text}")

@@ -33,13 +33,13 @@ class Notation:
 
 
 def heading(theorem: TheoremReport, file: FileReport) -> str:
-    """A title such as "Theorem 3" is the source's, and must not pass for a number of these notes."""
+    """The title. "Theorem 3" becomes "The source's Theorem 3", since these notes number their own theorems."""
     is_borrowed = file.source and not file.document and _LABELLED.match(theorem.name)
     return f"The source's {theorem.name}" if is_borrowed else theorem.name
 
 
 def notation(theorem: TheoremReport, file: FileReport | None = None) -> Notation:
-    """Without `file`, nothing counts as defined already."""
+    """The theorem's definitions, by where they are printed. `file` supplies those of the theorems before it."""
     current: dict[Formula, Formula] = {}
     for earlier in file.theorems if file else ():
         if earlier is theorem:
@@ -100,7 +100,7 @@ def scope(step: StepReport, steps: Sequence[StepReport]) -> list[StepReport]:
 
 
 def is_informative(example: WorkedNumber | None) -> bool:
-    """It is not, if the whole bound is one of the inputs."""
+    """Whether a worked number is worth printing: not if the whole bound is one of its inputs."""
     return example is not None and all(item.name != example.formula for item in example.inputs)
 
 
