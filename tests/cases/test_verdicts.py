@@ -50,7 +50,11 @@ def holds(case, file):
     }[case["must"]]
 
 
-def test_no_pitfall_of_notation_is_misread():
-    files = recorded("pitfalls/notation")
-    cases = rows(FOLDER / "pitfalls" / "notation" / "index.jsonl")
-    assert [case["file"] for case in cases if not holds(case, files[case["file"]])] == []
+# A list item's hypothesis outlives it; a far-off word excuses an error; a theorem is not compared with its proof.
+STILL_FAILING = ["leak-cases.tex", "far-iid.tex", "statement-stronger-than-proof.tex"]
+
+
+@pytest.mark.parametrize(("name", "failing"), [("pitfalls/notation", []), ("pitfalls/prose", STILL_FAILING)])
+def test_the_pitfalls_hold(name, failing):
+    files, cases = recorded(name), rows(FOLDER / name / "index.jsonl")
+    assert [case["file"] for case in cases if not holds(case, files[case["file"]])] == failing

@@ -123,6 +123,8 @@ class Judge:
             return Judgement("open", alone, alone.message)
         is_true = alone.status == "true"
         found = Judgement("proved", alone, alone.message) if is_true else self._in_sequence(number, task, alone)
+        if found.verdict == "proved" and (doubt := _voiding(step, found.outcome)):
+            return Judgement("open", message=f"it holds as it was read, but {doubt.reason}")
         signs = [shown for origin, shown in found.outcome.used if shown and origin in implied]
         added = (*found.outcome.added, *(Premise(sign, "for its chain to be defined", False) for sign in signs))
         return replace(found, outcome=replace(found.outcome, added=added))
@@ -304,6 +306,13 @@ class Judge:
             elif found.verdict != "proved" and not found.is_condition:
                 weight = Weight.STRONG if is_near else Weight.FAIR if earlier.opens else Weight.SLIGHT
                 yield Doubt(f"line {equation.line}, which is {found.verdict}, may constrain it", weight)
+
+
+def _voiding(step: Step, outcome: Outcome) -> Doubt | None:
+    """A remark by which a symbol of the step is not the plain number or constant that its proof took it for."""
+    said = "\n".join([step.assertion.latex, *(origin for origin, _ in outcome.used)])
+    doubts = () if step.assertion.forced else (doubt for doubt in step.context.doubts if doubt.voids)
+    return next((doubt for doubt in doubts if re.search(doubt.voids, said)), None)
 
 
 def _may_be_typical(latex: str) -> bool:

@@ -53,6 +53,7 @@ class ScopeTracker:
         self._unproved: _Frame | None = None  # the last theorem, whose proof may follow
         self._left: set[Doubt] = set()  # the doubts that it left behind, which are none in its proof
         self._fresh: list[Hypothesis] = []  # of this paragraph
+        self._passing: list[Doubt] = []  # likewise
         self._chains = 0
         self._sentence = Passage()
 
@@ -115,7 +116,8 @@ class ScopeTracker:
             return
         is_open = frame.kind in ("section", "definition")
         outer.doubts += [doubt for doubt in frame.doubts if doubt.symbols]
-        outer.doubts += [replace(doubt, weight=Weight.FAIR) for doubt in frame.doubts if is_open and not doubt.symbols]
+        ambient = [doubt for doubt in frame.doubts if is_open and not doubt.symbols]
+        outer.doubts += [replace(doubt, weight=Weight.FAIR, voids="") for doubt in ambient]
         for each in frame.hypotheses:
             is_general = (
                 each.reach == "scope" and not _NUMERIC.search(each.text) and not re.search(r"\{Z\}|by cases", each.text)
@@ -144,6 +146,7 @@ class ScopeTracker:
         frame.mentioned |= passage.mentioned
         frame.fixed = (frame.fixed | passage.fixed) - passage.general
         frame.doubts += passage.doubts
+        self._passing = [*([] if passage.new_paragraph else self._passing), *passage.passing_doubts]
         for hypothesis in passage.hypotheses:
             self._add(hypothesis, frame)
         # A converse must not use the statements that it relates.
@@ -255,7 +258,7 @@ class ScopeTracker:
             assertion.latex,
             [*(each for each in self._in_force() if each not in shadowed), *assertion.given],
             [each for frame in frames for each in frame.distant],
-            [*(each for frame in frames for each in frame.doubts), *lapsed],
+            [*(each for frame in frames for each in frame.doubts), *lapsed, *self._passing],
             [each for frame in frames for each in frame.equations if letters.isdisjoint(subjects(each.latex))],
             frozenset().union(*(frame.mentioned for frame in frames)),
             frozenset().union(*(frame.fixed for frame in frames)),

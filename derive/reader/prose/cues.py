@@ -40,6 +40,8 @@ def cue(before: str, after: str, *, display: bool) -> Cue:
     )
     # A preposition is a cue only next to its formula.
     found = [entry for entry in found if entry[3] not in ("at", "under") or len(before[entry[0] :].split()) < 3]
+    if any(entry[3].startswith(("suppos", "assum", "if")) for entry in found):
+        found = [entry for entry in found if entry[3] != "know that"]
     if not found:
         return Cue("none")
     end, _, kind, word = found[-1]

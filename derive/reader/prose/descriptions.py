@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .names import Name, name_of, names_in
+from .noun_phrases import KNOWN, NOUN, NounPhrase
 from .sentences import SLOT
 from .statements import Weight
 from .vocabulary import CONSTRAINS, HARMLESS
@@ -69,7 +70,12 @@ _PROPERTIES = (
     (rf"standard deviation {_F}", r"@ \text{ random};\mathrm{Var}(@) = (#1)^2;#1 \ge 0"),
     (rf"(?:(?:taking |takes? )?values|bounded|supported|lies?|lying) (?:in|on) {_F}", r"@ \in #1"),
     (r"random (?:variables?|vectors?)|r\.v\.s?|(?<=is )random|(?<=are )random", r"@ \text{ random}"),
+    (
+        r"estimators?|stopping times?|noise(?: terms?)?(?! (?:level|var|scale|magn|param|std|stand|rate|cov|dis|mod))",
+        r"@ \text{ random}",
+    ),
     (r"(?:prior |posterior |probability )distributions?$|(?<=be )distributions", r"@ \text{ distribution}"),
+    (r"complex(?:[ -]valued| numbers?)?", r"@ \in \mathbb{C}"),
     (r"natural numbers?", r"@ \text{ is a count}"),
     (r"integers?", r"@ \in \mathbb{Z}"),
     (r"non-?negative", r"@ \ge 0"),
@@ -77,11 +83,19 @@ _PROPERTIES = (
     (r"positive", "@ > 0"),
     (r"negative(?! log| grad| entr)", "@ < 0"),
     (r"non-?zero(?! vec| matri)", r"@ \ne 0"),
-    (r"matri(?:x|ces)", r"@ \text{ matrix}"),
+    (
+        r"matri(?:x|ces)|operators?|linear (?:maps?|transformations?)|endomorphisms?|hermitian|unitary",
+        r"@ \text{ matrix}",
+    ),
     (r"vectors?", r"@ \text{ vector}"),
     (r"real numbers?|reals|scalars?|(?:a|fixed) (?:constant|number)|constants", r"@ \text{ real}"),
 )
 _RULES = [(re.compile(rf"(?<![\w-])(?:{words})(?![\w-])"), said) for words, said in _PROPERTIES]
+_ATTRIBUTE = re.compile(r"^(?!normal|gauss|bern|pois|expo).*(?:mean|variance|expect|deviation|moment|(?:in|on) ⟦)")
+_ENDS_IN_A_NOUN = re.compile(
+    r"(?:numbers?|integers?|reals|scalars?|constants?|distributions?|sets?|signs?|^.* of .*|⟧"
+    r"|i\.?i\.?d\.?|distributed|variables?|vectors?|matri\w+)$"
+)
 _SHAPE = re.compile(r"\s*\(?(\w+)\s*\\times\s*(\w+)\)?\s*")
 _LAW_WORDS = re.compile(r"\b(?:follow\w*|distribut\w*|drawn|sampled|according)\b")
 
@@ -94,6 +108,15 @@ class Description:
     weight: Weight = Weight.NONE
 
 
+@dataclass(frozen=True, slots=True)
+class _Match:
+    start: int
+    end: int
+    said: str  # of a rule; or empty, with the givens that are said of several names together
+    slots: tuple[int, ...] = ()
+    givens: tuple[str, ...] = ()
+
+
 def describe(names: Sequence[Name], words: str, formulas: Sequence[str], *, random: bool = False) -> Description:
     """What `words` say of each of `names`. `formulas` fill their slots; `random` says that a law has been given."""
     found = Description()
@@ -103,36 +126,71 @@ def describe(names: Sequence[Name], words: str, formulas: Sequence[str], *, rand
         lambda m: "" if _is_barred(formulas[int(m[1])]) else m[0],
         words,
     )
-    words = _joint(names, words, formulas, found)
-    is_function = bool(re.search(r"\bfunctions?\b", words)) and not re.search("mass|gamma", words)
-    is_array = bool(re.search(r"\bvectors?\b|\bmatri", words))
+    written, matches = words, list(_joint(names, words, formulas))
+    words = _blanked(words, matches)
     for pattern, said in _RULES:
-        if not (match := pattern.search(words)) or re.search(r"\b(?:not|no|never)\b", words[: match.start()]):
-            continue
-        slots = [int(slot) for slot in match.groups() if slot]
-        values = [_value(formulas[slot]) for slot in slots]
-        is_sign = bool(re.fullmatch(r"@ (?:[<>]|\\[lgn]e) 0", said))
-        if values == [None] and re.match(r"\\math\w+\{(?:E|Var)\}|E\W", formulas[slots[0]]):
-            said, values = r"@ \text{ random}", []  # "with mean E[X] = m": the formula is a given of its own
-        if None in values or (is_sign and is_array) or ("{E}" in said and _is_sample_mean(values, words)):
-            continue
-        for name in names:
-            subject = name.text
-            if is_sign and (is_function or name.arguments or any("pmf" in given for given in found.givens)):
-                subject = f"{name.text}({', '.join(name.arguments) or 'x'})"
-            found.givens += _filled(said, subject, values)
-        found.explained.update(slots)
-        words = f"{words[: match.start()]} {words[match.end() :]}"
+        if match := pattern.search(words):
+            matches.append(_Match(*match.span(), said, tuple(int(slot) for slot in match.groups() if slot)))
+            words = _blanked(words, matches[-1:])
+    has_law = random or any(r"\sim" in each.said for each in matches)
+    phrase = NounPhrase(_LAW_WORDS.sub(lambda m: " " * len(m[0]), words) if has_law else words, formulas)
+    main = written[: phrase.main_end]
+    is_function = bool(re.search(r"\bfunctions?\b", main)) and not re.search("mass|gamma", main)
+    unread = phrase.words
+    for each in matches:
+        if not (
+            _applies(each, written, phrase) and _enter(each, names, main, formulas, found, is_function=is_function)
+        ):
+            unread = unread[: each.start] + written[each.start : each.end] + unread[each.end :]
     if is_function:
         found.givens += [rf"{name.text} \text{{ function}}" for name in names]
-    if random or any(r"\sim" in given for given in found.givens):
-        words = _LAW_WORDS.sub(" ", words)
     found.givens = list(dict.fromkeys(found.givens))
-    rest = re.findall(r"[^\W\d][\w-]*", HARMLESS.sub(" ", SLOT.sub(" ", words)))
-    if rest or CONSTRAINS.search(words.replace("estimate a", "")):
-        found.unread = " ".join(rest)
-        found.weight = Weight.STRONG if CONSTRAINS.search(" ".join(rest)) else Weight.FAIR if rest else Weight.NONE
+    rest = re.findall(r"[^\W\d][\w-]*", HARMLESS.sub(" ", SLOT.sub(" ", unread)))
+    is_dropped = unread != phrase.words
+    if rest or is_dropped or CONSTRAINS.search(unread.replace("estimate a", "")):
+        found.unread = " ".join(rest) or written.strip()
+        is_constraint = is_dropped or CONSTRAINS.search(" ".join(rest))
+        found.weight = Weight.STRONG if is_constraint else Weight.FAIR if rest else Weight.NONE
+        found.weight = Weight.DECISIVE if phrase.is_definition else found.weight
     return found
+
+
+def _blanked(words: str, matches: Sequence[_Match]) -> str:
+    for each in matches:
+        last = NOUN if _ENDS_IN_A_NOUN.search(words[each.start : each.end]) else KNOWN
+        words = words[: each.start] + KNOWN * (each.end - each.start - 1) + last + words[each.end :]
+    return words
+
+
+def _applies(match: _Match, written: str, phrase: NounPhrase) -> bool:
+    """To be random or an array is more general than to be a number, so that holds whatever else is said."""
+    if match.said in (r"@ \text{ random}", r"@ \in \mathbb{C}") or not (match.said or match.givens):
+        return True
+    if match.said in (r"@ \text{ matrix}", r"@ \text{ vector}"):
+        return match.start < phrase.main_end
+    if _ATTRIBUTE.search(written[match.start : match.end]):
+        return phrase.has_attribute(match.start, match.end)
+    return phrase.has_adjective(match.start, match.end)
+
+
+def _enter(
+    match: _Match, names: Sequence[Name], main: str, formulas: Sequence[str], found: Description, *, is_function: bool
+) -> bool:
+    said, values = match.said, [_value(formulas[slot]) for slot in match.slots]
+    is_sign = bool(re.fullmatch(r"@ (?:[<>]|\\[lgn]e) 0", said))
+    if values == [None] and re.match(r"\\math\w+\{(?:E|Var)\}|E\W", formulas[match.slots[0]]):
+        said, values = r"@ \text{ random}", []  # "with mean E[X] = m": the formula is a given of its own
+    is_array = bool(re.search(r"\bvectors?\b|\bmatri", main))
+    if None in values or (is_sign and is_array) or ("{E}" in said and _is_sample_mean(values, main)):
+        return False
+    found.givens += match.givens
+    for name in names:
+        subject = name.text
+        if is_sign and (is_function or name.arguments or any("pmf" in given for given in found.givens)):
+            subject = f"{name.text}({', '.join(name.arguments) or 'x'})"
+        found.givens += _filled(said, subject, values)
+    found.explained.update(match.slots)
+    return True
 
 
 def _value(formula: str) -> str | None:
@@ -174,30 +232,23 @@ def _shapes(names: Sequence[Name], words: str, formulas: Sequence[str], found: D
     return words
 
 
-def _joint(names: Sequence[Name], words: str, formulas: Sequence[str], found: Description) -> str:
+def _joint(names: Sequence[Name], words: str, formulas: Sequence[str]) -> Iterator[_Match]:
     """What is said of several random variables together."""
-    match = re.search(rf"(?<!\w)(?:({_IID})|(?:mutually )?(independent)(?: of {_F})?|(uncorrelated))(?!\w)", words)
-    if (
-        not match
-        or re.search(r"\b(?:not|linearly|pairwise|conditionally)\b", words[: match.start()])
-        or "given" in words
-    ):
-        return words
+    match = re.search(rf"(?<![\w-])(?:({_IID})|(?:mutually )?(independent)(?: of {_F})?|(uncorrelated))(?!\w)", words)
+    if not match or "given" in words:
+        return
     others = names_in(formulas[int(match[3])]) if match[3] else []
     listed = ", ".join(name.listed or name.text for name in names)
-    if match[3]:
-        if len(names) != 1 or len(others) != 1 or "random" not in words:
-            return words  # it may mean only that one does not vary with the other
-        found.givens.append(rf"{names[0].text} \perp {others[0].text}")
+    givens: tuple[str, ...] = ()
+    if match[3]:  # of what is not random, it may mean only that one does not vary with the other
+        is_pair = len(names) == len(others) == 1 and "random" in words
+        givens = (rf"{names[0].text} \perp {others[0].text}",) if is_pair else ()
     elif match[4]:
-        if len(names) != 2:
-            return words
-        found.givens += [rf"{listed} \text{{ random}}", rf"\mathrm{{Cov}}({listed}) = 0"]
+        givens = (rf"{listed} \text{{ random}}", rf"\mathrm{{Cov}}({listed}) = 0") if len(names) == 2 else ()
     elif len(names) > 1 or names[0].index:
-        found.givens.append(rf"{listed} \text{{ {'i.i.d.' if match[1] else 'independent'}}}")
-    else:
-        return words
-    return f"{words[: match.start()]} {words[match.end() :]}"
+        givens = (rf"{listed} \text{{ {'i.i.d.' if match[1] else 'independent'}}}",)
+    if givens:
+        yield _Match(*match.span(), "", givens=givens)
 
 
 def parameters(given: str) -> Iterator[str]:

@@ -26,6 +26,7 @@ _RANGE = re.compile(r"[<>]|\\(?:[lg]eq?|neq?)(?![a-z])|\\in\s*(?:\\left)?[(\[][^
 _WEAKENS = re.compile(r"\b(?:or|mod|modulo|not|unless)\b|\\(?:lor|vee|neg)\b")
 _IN_A_SET = re.compile(r"([a-z])\s*\\in\s*(?:[A-Z]|\\mathcal\s*\{?[A-Z]\}?)")
 _NUMBER = re.compile(r"[-+\d\s./]+|\\[dt]?frac\W*\d+\W*\d+\W*|[-+]?\\infty")
+_ARITHMETIC = re.compile(r"[-+=<>\d\s./^(){}]+")  # with no unknown, there is nothing to stipulate
 _SPACE = re.compile(r"\\in\s*\\mathbb\{?\s*[RZ]\}?(?:\^.*)?$|\\to")
 _PROBABILITY = re.compile(r"\s*(?:[pP]|\\Pr|\\math(?:bb|rm)\{Pr?\})\s*(?:\\left)?\([^()]*[=<>][^()]*\)\s*")
 
@@ -191,6 +192,9 @@ class Relations:
         return all(link.relation in EQUALS for link in chain.links) and not _NUMBER.fullmatch(str(chain.links[0].right))
 
     def _is_side_condition(self, chain: Chain) -> bool:
+        is_choice = len(chain.links) > 1 and _NUMBER.fullmatch(str(chain.links[-1].right))  # with a = b = 1
+        if is_choice and _SIDE_CONDITION.search(chain.lead) and all(name_of(str(each.left)) for each in chain.links):
+            return chain is not self.chains[0]
         if len(self.chains) == 1 or (defined_name(chain.links[0]) and not _is_simple(chain) and "if" not in chain.lead):
             return False
         if all(map(_is_simple, self.chains)):
@@ -222,6 +226,7 @@ class Relations:
         named = None if chain.continues else defined_name(first)
         definition = None if named is None else self._definition(first, *named, given=given)
         is_stipulated = cue.supposes and not chain.continues and (not display or words.STIPULATES.match(cue.word))
+        is_stipulated = is_stipulated and not (cue.kind == "qualifies" and _ARITHMETIC.fullmatch(text))
         is_square = first.relation in EQUALS and name_of(re.sub(r"\^\s*\{?2\}?$", "", str(first.left))) and not named
         if definition and not local and (cue.supposes or first.relation in (":=", "=:") or "where" in chain.lead):
             self._define(definition, first)

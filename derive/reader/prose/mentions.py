@@ -27,11 +27,13 @@ _VERB = re.compile(
 _END = re.compile(
     r"[;:]|\.(?:\s|$)(?<!i\.i\.d\. )|\b(?:such that|so that|where|then|if|when|satisf\w+|we|let|it|used to|whose"
     r"|given by|defined (?:as|by)"
-    r"|i\.e|because|since|but|for (?:all|every|each|any))\b|,(?! (?:and )?(?:each|all|with|both|independent"
-    r"|identically|non-?negative"
-    r"|positive|convex|symmetric|invertible|differentiable|increasing)\b)"
-    r"|\band (?=⟦|\w+ (?:the|it|both|a|an|that)\b|write|put|set|define|fix|take|denote|suppose|assume)"
+    r"|i\.e|because|since|but|for (?:all|every|each|any))\b|,(?! (?:and )?(?:or|each|all|with|both|independent"
+    r"|identically|non-?negative|zero-mean|mean-zero|bounded|continuous|measurable"
+    r"|positive|convex|symmetric|invertible|differentiable|increasing)\b| (?:and )?⟦\d+⟧ ?-)"
+    r"|\band (?=⟦\d+⟧(?! ?-)|\w+ (?:the|it|both|a|an|that)\b|write|put|set|define|fix|take|denote|suppose|assume)"
 )
+_DETERMINER = re.compile(r"^.*(?=\b(?:an?|the) )")  # what stands before the last one is the verb
+_OBJECT = re.compile(r"\w (?:of|between) (?:the |an? )?(?:\w+ )?$(?<!each of )(?<!all of )(?<!both of )")
 _JOINED = re.compile(r"\s*(?:,|,? ?and)\s*")
 
 
@@ -79,7 +81,10 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
             # "Let M be a matrix and n the sample size" leaves out the second "be".
             elided = " be" if re.search(r"(?:,|\band) $", text[:start]) and text[end:].startswith(" the ") else ""
             after = _predicate(elided + text[end:])
-            yield Mention(tuple(names), taken, start, text[cuts[-1] : start].strip(), after)
+            if _OBJECT.search(text[:start]) and re.match(r"(?:is|are|be|has|have)\b", after):
+                after = f"of {after}"  # in "the gradient of f is bounded", the subject is the gradient
+            before = _DETERMINER.sub("", text[cuts[-1] : start]).strip()
+            yield Mention(tuple(names), taken, start, before, after)
 
 
 def _predicate(text: str) -> str:

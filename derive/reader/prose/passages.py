@@ -13,8 +13,10 @@ from . import vocabulary as words
 from .cues import Cue, cue
 from .descriptions import describe, parameters
 from .formulas import Relations
+from .hidden_meanings import hidden_meanings
 from .mentions import Mention, mentions
 from .names import Name, name_of, names_in, squeezed, subjects, symbols
+from .qualifiers import not_supposed, quantifier
 from .sentences import SLOT, Sentence, sentences
 from .statements import Assertion, Doubt, Hypothesis, Passage, Weight
 
@@ -67,7 +69,9 @@ class _Reader:
                 found = self._cue(k)
                 asserted, first = not self._withheld(k), len(self.passage.assertions)
                 earlier = [chain for each in self.sentence.formulas[:k][-1:] for chain in each.chains if chain.links]
+                known = len(self.passage.hypotheses)
                 Relations(formula, found, self._doubts(k, found), self.passage, asserted=asserted).read(earlier)
+                self._qualify(k, known)
                 if formula.system or words.A_SYSTEM.search(self.text[: self.slots[k].start()]):
                     rows = self.passage.assertions[first:]
                     self.passage.assertions[first:] = [replace(row, system=formula.span) for row in rows]
@@ -76,11 +80,41 @@ class _Reader:
                 self.passage.doubts.append(Doubt(reason, Weight.STRONG, symbols(self.formulas[k])))
         self._ambient()
         self._particular()
+        self._close_case()
+        self.passage.doubts += hidden_meanings(self.sentence)
         self.passage.standing = bool(words.STANDING.search(self.text))
         for directive in self.sentence.directives:
             self._directive(directive)
         self.passage.assertions.sort(key=lambda assertion: assertion.role != "reason")
         return self.passage
+
+    def _qualify(self, k: int, known: int) -> None:
+        """Apply the words around formula k to the hypotheses that it has just given."""
+        self._withdraw(known, not_supposed(self.sentence, k, is_relation=True))
+        if condition := quantifier(self.sentence, k):
+            said = self.passage.hypotheses
+            said[known:] = [
+                replace(each, text=rf"{each.text} \text{{ for }} {condition}") if each.kind == "given" else each
+                for each in said[known:]
+            ]
+
+    def _withdraw(self, known: int, qualifier: str) -> None:
+        said = self.passage.hypotheses
+        for each in [each for each in said[known:] if qualifier and each.kind != "declaration"]:
+            said.remove(each)
+            reason = f"“{qualifier}” qualifies {each.text} at line {each.span.line}"
+            self.passage.doubts.append(Doubt(reason, Weight.STRONG, subjects(each.text)))
+            self.passage.passing_doubts.append(Doubt(reason, Weight.DECISIVE, subjects(each.text)))
+            if re.match("drop|relax|remov|no longer", qualifier):
+                self.passage.introduced |= each.names
+
+    def _close_case(self) -> None:
+        """After "if a ≤ b, the claim is trivial", what follows is about the other case."""
+        passage = self.passage
+        is_closed = re.match(r"if .*⟧,? (?:then )?(?:the|we|there|it|this|all|both|nothing)\b[^⟦]*$", self.text)
+        is_closed = is_closed or re.match(r"(?:we|the|it) (?:(?!case)[^⟦])* (?:if|when) ⟦\d+⟧\W*$", self.text)
+        if is_closed and all(each.role == "hypothesis" for each in passage.assertions):
+            self._withdraw(0, "if")
 
     def _cue(self, k: int) -> Cue:
         slot = self.slots[k]
@@ -120,6 +154,7 @@ class _Reader:
         reach = found.reach if found.supposes else "scope"
         if re.search(r"\b(?:is|are) .*\b(?:if|when)\b", self.text[mention.start :]) and not found.supposes:
             reach = "sentence"
+        known = len(passage.hypotheses)
         for given in description.givens:
             if is_valued and re.search(r"real|function|random", given):
                 continue  # its value says so
@@ -130,6 +165,7 @@ class _Reader:
                 Hypothesis(given, formula.span, keys, "declaration" if is_kind else "given", reach)
             )
             passage.hypotheses += [Hypothesis(each, formula.span, reach=reach) for each in parameters(given)]
+        self._withdraw(known, not_supposed(self.sentence, mention.slots[0], is_relation=False))
         if description.weight:
             for name in mention.names:
                 reason = f"what “{description.unread}” says of {name.text} at line {formula.span.line} is unread"
@@ -177,6 +213,8 @@ class _Reader:
         doubts = []
         if withheld := self._withheld(k):
             doubts.append(Doubt(f"the sentence says “{withheld}”", Weight.DECISIVE))
+        if region := words.CONFINES.match(self.text):
+            doubts.append(Doubt(f"“{region[0].strip()}” may confine it to a region", Weight.DECISIVE))
         if equation := words.AN_EQUATION.search(self.text):
             doubts.append(Doubt(f"“{equation[0]}” suggests a condition, not an identity", Weight.STRONG, only="first"))
         if self.sentence.formulas[k].system:
@@ -199,9 +237,6 @@ class _Reader:
             match = pattern.search(self.text)
             if match and not re.search(r"not (?:necessarily |be |assumed )*$", self.text[: match.start()]):
                 self.passage.doubts.append(Doubt(f"“{match[0]}” {place}", Weight.STRONG, about=about, unless=unless))
-        for pattern, about in words.REINTERPRETS:
-            if match := pattern.search(self.text):
-                self.passage.doubts.append(Doubt(f"“{match[0]}” {place}", Weight.DECISIVE, about=about))
         if world := words.ANOTHER_WORLD.search(self.text):
             self.passage.doubts.append(Doubt(f"the text says “{world[0]}” {place}", Weight.DECISIVE))
         assumed = re.search(r"\b(?:assum|suppos|wlog|without loss)", self.text)

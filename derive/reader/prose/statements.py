@@ -45,6 +45,8 @@ class Doubt:
     unless: str = ""  # one for a hypothesis that settles it
     # For a first link (or one that ends in a number), an only link, or an equation.
     only: Literal["", "first", "lone", "equation"] = ""
+    # If set, a regular expression for the steps whose proof it voids: those that take a symbol for what it may not be.
+    voids: str = ""
     describes: str = ""  # the name that these words describe; its definition settles it
 
 
@@ -85,4 +87,5 @@ class Passage:
     standing: bool = False  # "throughout, ..."
     hypotheses: list[Hypothesis] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    passing_doubts: list[Doubt] = field(default_factory=list)  # for the rest of the paragraph
     assertions: list[Assertion] = field(default_factory=list)

@@ -13,12 +13,12 @@ def _any(table: str) -> re.Pattern[str]:
 
 # Cues: the last one before a formula gives its part.
 ASSUMES = _any(r"""
-    let suppose supposing assume assumed assumption define defines defined definition denote denoted denotes put
-    write set fix take pick choose consider such_that s\.t\. that_satisf* which_satisf* satisfying subject_to
-    know_that convention wlog
+    let(?!'s|’s|\sus|\sme) suppose supposing assume assumed assumption define defines defined definition denote denoted
+    denotes put (?<!can\s)write set fix take pick choose consider such_that s\.t\. that_satisf* which_satisf* satisfying
+    subject_to convention wlog
 """)
 QUALIFIES = _any(r"""
-    given where with for assuming letting setting taking choosing picking putting writing defining denoting
+    given(?!\sby|\sas) where with for assuming letting setting taking choosing picking putting writing defining denoting
     substituting plugging_in here under at
 """)
 CONDITIONS = _any("if when whenever provided as_long_as so_long_as unless in_the_case case iff")
@@ -29,9 +29,11 @@ CLAIMS = _any(r"""
     become follows implies imply shows show showing obeys turns leads reads equals evaluates simplifies reduces
     note_that notice_that observe_that it_holds claim can_be means by_definition by_the_definition
     from_the_definition to_the_definition by_assumption by_the_assumption expands splits obviously clearly tells_us
+    know_that given_by given_as let_us let_me let['’]s can_write the_identity
+    tak(?:e|ing)_(?:the\s)?(?:derivative|limit|log|expectation|gradient|square)*
 """)
 STIPULATES = re.compile(
-    r"let|suppos|assum|such that|s\.t|.*satisf|subject|know|convention|wlog|if|when|provided|where|given"
+    r"let|suppos|assum|such that|s\.t|.*satisf|subject|convention|wlog|if|when|provided|where|given"
 )
 UNIVERSAL = _any("for_all for_any for_every for_each for_real identity always expand* simplif*")
 NOUN = re.compile(r"\b(?:an?|the|of) (?:[\w-]+ ){1,3}$(?<! is )(?<! that )(?<! case )(?<! condition )")
@@ -42,7 +44,8 @@ EXAMPLE = _any(r"for_instance for_example e\.g\. such_as say example")
 
 # The sentence does not assert its formula, or asserts it in order to reject it.
 NOT_ASSERTED = _any(r"""
-    contradict* absurd* false wrong* incorrect* mistake* erroneous* fallac* tempt* naive* not_true not_hold not_have
+    hope one_might students contradict* absurd* impossible \w+n['’]t_(?:have|hold) unless except
+    false wrong* incorrect* mistake* erroneous* fallac* tempt* naive* not_true not_hold not_have
     not_always not_in_general not_the_case not_follow not_imply cannot fails fail whether disprove counterexample*
     would if_and_only_if iff equivalent_to only_if only_when for_some there_exist* there_is there_are
     with_probability with_prob with_high_probability w\.p\. w\.h\.p\. approximately roughly asymptotic* modulo mod
@@ -58,8 +61,7 @@ LOOSELY = _any(r"""
 """)
 # The rest of the section or proof may be absurd on purpose, or not about real numbers.
 ANOTHER_WORLD = _any(r"""
-    (?:for|towards?|by|of)_(?:an?_)?contradiction the_contrary suppose_not suppose_otherwise finite_fields?
-    characteristic_two modular_arithmetic boolean_algebra xor tropical max-plus quaternion* floating-point
+    (?:for|towards?|by|of)_(?:an?_)?contradiction the_contrary suppose_not suppose_otherwise xor floating-point
     floating_point
 """)
 A_SYSTEM = _any("equations system constraints conditions")
@@ -115,9 +117,43 @@ HARMLESS = _any(r"""
     cost amount mass speed velocity charge discrete valued
 """)
 
+# An unknown word may change the sense of its neighbours. These do not, whatever else they say.
+INDEPENDENT_OF_THE_REST = _any(r"""
+    bounded smooth closed proper lipschitz sub-?gaussian sub-?exponential unbiased small large sufficiently distinct
+    absolute universal symmetric continuously mutually independent identical identically distributed drawn sampled
+    variance bound density objective that which such some more new further following same full-rank tall
+""")
+# Before a formula, in its clause: it is spoken of, but not supposed.
+NOT_SUPPOSED = _any(r"""
+    not cannot \w+n['’]t never without(?!\sloss) no_longer drop* relax* remov* unless except whether neither nor either
+    equality tight attained achieved reached try some(?=\s$) the_event probability_that chance_that
+""")
+# Straight after a formula: it holds only in part.
+NARROWS = re.compile(
+    r" ?,? ?(?:or\b|w\.[ph]\.|with (?:high |positive )?prob|in (?:expectation|probability|distribution|mean)"
+    r"|on average|only|unless|except|infinitely|eventually|approximately|fails|does not|is (?:not|false|of)\b"
+    r"|but .*\b(?:not|\w+n't)\b|for (?:all|every|each|any) (?:but|large|small|suff|even|odd|other|distinct)"
+    r"|for (?!all|every|each|any|⟦|simplicity|convenience|now|short|brevity|ease|the|its|this|our|an? "
+    r"|example|instance|some (?:\w+ ){0,3}⟦))"
+)
+# Opens a sentence, and confines it to a region that is named in words: "on the unit interval".
+CONFINES = re.compile(
+    r"otherwise|for (?:small|large)|"
+    r"(?:on|over|within|inside|outside|near|along) (?!the (?:other|one|contrary|left|right)|substit)"
+)
+# From there on the letters are no real numbers.
+NOT_REAL = _any(r"""
+    non-?commutative finite_fields? characteristic_(?:two|⟦\d+⟧|\d+) modular_arithmetic boolean_algebra tropical
+    max-plus quaternion* (?:be|elements?_of)_an?_(?:\w+\s)?(?:ring|group|monoid|semiring)(?!\sof)
+    work_(?:in|over)_⟦\d+⟧
+""")
+EMPIRICAL_OPTIMUM = _any(r"empirical_(?:risk\s)?m(?:in|ax)imi* erm")
+DEPENDS = re.compile(r"(?:depend\w* on|functions? of) ⟦(\d+)⟧")
+
 # Words that give a sign another meaning from there on, and the steps that have that sign.
 REINTERPRETS = (
     (_any(r"degrees(?!\sof)"), r"\\(?:sin|cos|tan)"),
+    (re.compile(r"log\w* (?:\w+ ){0,4}base[- ](?:two|ten|2|10|⟦)|binary log"), r"\\log(?!\s*_)"),
     (_any("integer_part fractional_part greatest_integer iverson commutators?"), r"\[|\\\{"),
 )
 
