@@ -1,12 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DERIVE := $(BIN)/derive
+# A file stays in one process, so that what its tests share is computed once.
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist loadfile
 # pip compiles what it copies, but not an editable install, and Python may be set to keep no bytecode.
 COMPILE := $(BIN)/python -m compileall -q derive proofs
 # Without TeX the notes are still written, as LaTeX.
 FORMAT := $(if $(and $(shell command -v latexmk),$(shell command -v pdflatex)),pdf,tex)
 
-.PHONY: notes test lint bench soak setup
+.PHONY: notes test test-slow lint bench soak setup
 
 # The sources as written hold errors, so that check exits 1. Any other failure stops the run.
 notes: setup
@@ -19,7 +21,11 @@ notes: setup
 	$(DERIVE) notes -o notes --format $(FORMAT)
 
 test: .venv/dev-installed
-	$(BIN)/python -m pytest
+	$(PYTEST) -m "not slow"
+
+# Proving the libraries again, mutation, the soak, TeX and the browser.
+test-slow: .venv/dev-installed
+	$(PYTEST) -m slow
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -8,6 +8,12 @@ ROOT = Path(__file__).resolve().parent.parent
 TOOLS = {"tex": ("latexmk", "pdflatex", "lualatex", "pdftotext"), "browser": ("chromium",)}
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(map(item.get_closest_marker, TOOLS)):
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_runtest_setup(item):
     for marker, tools in TOOLS.items():
         missing = [tool for tool in tools if item.get_closest_marker(marker) and not shutil.which(tool)]
