@@ -1,6 +1,7 @@
 """Check mathematical derivations step by step.
 
-The names in `__all__` are the public API. Each is imported on first use, since SymPy is slow to load.
+The names in `__all__` are the public API, with one for each law of `derive.theory`.
+Each is imported on first use, since SymPy is slow to load.
 """
 
 from importlib import import_module
@@ -37,19 +38,25 @@ _EXPORTS = {
         distribution draw event function indices integers let measure point positives rademacher reals sample sequence
         space subset vector vectors""",
     ".symbolic.notation": """
-        Bernoulli E Eq Integral KL Lebesgue Max Min Ne Normal Piecewise Pr Product Sum almost_surely between bounded
+        E Eq Integral KL Lebesgue Max Min Ne Piecewise Pr Product Sum almost_surely between bounded
         density dot exp finite_kl for_all inf integrable log norm replaced sign sqrt sup there_is weighted
         with_probability""",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
+
+    def _laws() -> list[str]:
+        return [law.word for law in import_module(".theory", __name__).LAWS.values()]
 
     def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'derive' has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name], __name__), name)
+        if name in _HOMES:
+            return getattr(import_module(_HOMES[name], __name__), name)
+        if name == "__all__":
+            return __dir__()
+        if name[:1].isupper() and name in _laws():
+            return import_module(".symbolic.notation", __name__).named_law(name)
+        raise AttributeError(f"module 'derive' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return __all__
+        return sorted([*_HOMES, *_laws()])

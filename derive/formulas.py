@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from .report import Formula, Premise
-from .terms.functions import FUNCTIONS
 from .terms.printing import latex, text
 from .terms.sorts import is_number
 from .terms.term import App, Lam, Named, Term, Var, variable_for
+from .theory import FUNCTIONS
 
 _SIGNS = {
     "eq": Formula("=", "="),

@@ -243,8 +243,8 @@ def _meaning(target: Target, typed: Sequence[str], as_written: bool) -> tuple[Qu
 
 
 def _read(source: str) -> Term:
-    from derive.numerics.functions import read_with_special
     from derive.reader import read_formula
+    from derive.reader.syntax.tokens import with_computed_spellings
 
     check_backslashes(source)
-    return read_with_special(source, read_formula)
+    return read_formula(with_computed_spellings(source))

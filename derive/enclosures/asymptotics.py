@@ -20,6 +20,8 @@ from typing import Any
 
 from flint import arb
 
+from derive.theory.functions import PRIMITIVES
+
 from . import reals
 from .reals import LINE, ONE, ZERO, Real, Unsure
 
@@ -261,8 +263,8 @@ class Asymptotics(ABC):
             if op == "sin":
                 return self._tidy([*y, *self._times(self._times(square, y), varying(-slope / Real.of(6)))])
             return self._tidy([Monomial(ONE), *self._times(square, varying(-slope * _HALF))])
-        if op in ("sin", "cos"):
-            return varying(reals.hull(-ONE, ONE))
+        if op in PRIMITIVES and (bound := PRIMITIVES[op].bound) is not None:
+            return varying(reals.hull(Real.of(-bound), Real.of(bound)))
         if op == "ite":
             return varying(reals.hull(*(self.values(self.of(branch)) for branch in args[1:])))
         raise Unsure

@@ -18,9 +18,9 @@ from functools import reduce
 from flint import ctx
 
 from derive.terms.definitions import DEFINITIONS, unfold
-from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import PROP, is_number
 from derive.terms.term import App, Bound, Named, Num, Term, Var
+from derive.theory.functions import PRIMITIVES
 
 from . import reals
 from .reals import ONE, ZERO, Real, Unsure
@@ -107,7 +107,7 @@ class Enclosing:
             return reduce(_FOLDS[op], (self.number(arg, stack) for arg in args))
         if op in _UNARY:
             return _UNARY[op](self.number(args[0], stack))
-        if op in FUNCTIONS:
+        if op in PRIMITIVES:
             return reals.apply(op, self.number(args[0], stack))
         if op == "pi":
             return reals.pi()

@@ -17,6 +17,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
+from derive.theory.functions import FUNCTIONS, everywhere
+
 End = Any  # an fmpq, or an arb of radius 0
 INFINITY = arb.pos_inf()
 _EXACT_BITS = 1 << 14
@@ -217,19 +219,23 @@ def _at(name: str, x: End) -> Real:
 
 
 def apply(name: str, x: Real) -> Real:
-    """The function of Arb that is called `name`, on the whole interval."""
-    if name not in ("exp", "log", "sqrt"):
-        value = Real.around(getattr(x.ball(), name)())
-        if name in ("sin", "cos"):
-            return maximum(minimum(value, ONE), -ONE)
-        if not value.is_bounded:
-            raise Unsure
-        return value
+    """A function of `derive.theory` on the whole interval, by Arb, which gives no number outside the domain."""
+    function = FUNCTIONS[name]
+    if name == "gamma" and (n := x.integer) is not None:
+        return factorial(n - 1)
     if (name == "log" and not x.lo > 0) or (name == "sqrt" and not x.lo >= 0):
         raise Unsure
-    low = _at(name, x.lo)
-    value = low if x.is_exact else Real(low.lo, _at(name, x.hi).hi)
-    return value if name == "log" else maximum(value, ZERO)
+    is_total = function.domain is everywhere
+    if function.increasing and (is_total or name in ("log", "sqrt")):
+        low = _at(function.arb, x.lo)
+        value = low if x.is_exact else Real(low.lo, _at(function.arb, x.hi).hi)
+    else:
+        value = Real.around(getattr(x.ball(), function.arb)())
+        if not (is_total or value.is_bounded):
+            raise Unsure
+    if function.bound is not None:
+        return maximum(minimum(value, Real.of(function.bound)), Real.of(-function.bound))
+    return maximum(value, ZERO) if name in ("exp", "sqrt") else value
 
 
 def pi() -> Real:

@@ -1,8 +1,8 @@
 """The index of proved lemmas, so that a run need not prove again what it only uses.
 
 `store` writes facts to a file, and `recall` reads one back. The file records a digest of the kernel, the
-terms and the enclosures, and under any other kernel it is empty. It is as trusted as the kernel's own
-source; a test proves the whole library again and compares.
+terms, the theory and the enclosures, and under any other kernel it is empty. It is as trusted as the
+kernel's own source; a test proves the whole library again and compares.
 """
 
 from __future__ import annotations
@@ -31,7 +31,10 @@ def digest(paths: Sequence[Path]) -> str:
 def kernel_digest() -> str:
     terms = PATH.parent.parent / "terms"
     meaning = [terms / f"{name}.py" for name in ("sorts", "term", "operators", "build", "functions", "definitions")]
-    code = [*PATH.parent.rglob("*.py"), *terms.with_name("enclosures").glob("*.py")]
+    code = [
+        *PATH.parent.rglob("*.py"),
+        *(path for part in ("enclosures", "theory") for path in terms.with_name(part).glob("*.py")),
+    ]
     return digest([*sorted(code, key=Path.as_posix), *meaning])
 
 

@@ -17,10 +17,8 @@ from mpmath import mp
 from mpmath.libmp import NoConvergence, to_rational
 
 from derive.terms.definitions import DEFINITIONS, unfold
-from derive.terms.functions import FUNCTIONS
 from derive.terms.term import App, Bound, Lam, Named, Num, Term, subterms
-
-from .functions import special_call
+from derive.theory import FUNCTIONS, laws
 
 _MAX_BITS = 1 << 22  # of an exact number, and of the exponent of an inexact one
 _MAX_TERMS = 2000
@@ -62,8 +60,6 @@ def _value(term: Term, scope: tuple[Any, ...]) -> Any:
         return _value(term.value, scope)
     if isinstance(term, Lam):
         return lambda x: _value(term.args[0], (x, *scope))
-    if (call := special_call(term)) and hasattr(mp, call[0]):
-        return _real(getattr(mp, call[0])(_moderate(_value(call[1][0], scope), call[0])))
     if isinstance(term, App):
         return _value(term.args[0], scope)(_value(term.args[1], scope))
     values = (_value(arg, scope) for arg in term.args)
@@ -81,8 +77,10 @@ def _value(term: Term, scope: tuple[Any, ...]) -> Any:
         return reduce(_ARITHMETIC[term.op], _alike(list(values)))
     if term.op in _OPERATORS:
         return _OPERATORS[term.op](*values)
-    if term.op in FUNCTIONS or term.op in ("cosh", "sinh", "tanh"):
-        return _real(getattr(mp, term.op)(_moderate(next(values), term.op)))
+    if points := laws.two_points(term):
+        return _two_points(points[0], _value(points[1], scope))
+    if term.op in FUNCTIONS and hasattr(mp, FUNCTIONS[term.op].arb):
+        return _real(getattr(mp, FUNCTIONS[term.op].arb)(_moderate(next(values), term.op)))
     if term.op in DEFINITIONS and not term.loose:
         return _value(unfold(term), ())
     raise _OutOfReachError
@@ -238,7 +236,5 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "expect": lambda mu, f: mu(f),
     "lebesgue": lambda: _lebesgue,
     "weight": lambda mu, w: lambda f: mu(lambda x: _times(w(x), f(x))),
-    "bernoulli": lambda p: _two_points(0, p),
-    "rademacher": lambda: _two_points(-1, Fraction(1, 2)),
     "normal": _normal,
 }

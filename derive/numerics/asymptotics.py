@@ -9,9 +9,9 @@ from derive.terms.build import max_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
 from derive.terms.term import Op, Term
+from derive.theory.functions import erfc
 
 from .curves import Curve
-from .functions import special, special_call
 
 __all__ = ["NEAREST", "Tail", "integral", "total"]
 
@@ -44,18 +44,16 @@ class Tail(Asymptotics):
         if name == "erf":
             return self._tidy([Monomial(ONE), *self._times(self._special("erfc", y), [Monomial(-ONE)])])
         values, fraction = self.values(self.of(y)), varying(reals.hull(ZERO, ONE))
-        if name == "erfc" and values.lo >= 0:  # there erfc y <= exp(-y^2)
+        if values.lo >= 0:  # there erfc y <= exp(-y^2)
             return self._times(self.of(exp(-(y**2))), fraction)
-        if name == "erfc":
-            return self.of(2 - special("erfc", -y)) if values.hi <= 0 else fraction + fraction
-        raise Unsure
+        return self.of(2 - erfc(-y)) if values.hi <= 0 else fraction + fraction
 
     def _expand(self, node: Term) -> Series:
         op, args = node.op, node.args
         if not self.moves(node):
             return super()._expand(node)
-        if call := special_call(node):
-            return self._special(call[0], call[1][0])
+        if op in ("gamma", "erf", "erfc"):
+            return self._special(op, args[0])
         if op == "add":
             return self._tidy(term for arg in args for term in self.of(arg))
         if op == "sub":

@@ -9,15 +9,14 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from flint import acb, arb
 
 from derive.enclosures.reals import Real, Unsure
 from derive.terms.term import Term, Var
-
-from .functions import special_call
+from derive.theory.functions import FUNCTIONS, PRIMITIVES, Function
 
 Ball = Any
 _NAN = acb(arb.nan(), arb.nan())
@@ -40,7 +39,7 @@ class Curve:
                 if self.x not in term.free:
                     start.append(acb(self.constant(term).ball()))
                 else:
-                    name, args = special_call(term) or (term.op, term.args)
+                    name, args = term.op, term.args
                     if name not in _OPERATORS:
                         raise Unsure
                     inputs = [place(arg) for arg in args]
@@ -81,6 +80,12 @@ def _piece(name: str, on_line: list[Any], values: list[Any]) -> Ball:
         if all(beats(part.real, other.real) for j, other in enumerate(on_line) if j != k):
             return values[k]
     return _NAN
+
+
+def _function(function: Function, z: Ball) -> Ball:
+    if function.is_uncut(z):
+        return getattr(z, function.arb)()
+    return acb(getattr(z.real, function.arb)()) if z.imag.is_zero() else _NAN
 
 
 def _power(base: Ball, exponent: Ball) -> Ball:
@@ -129,10 +134,9 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "div": operator.truediv,
     "neg": operator.neg,
     "pow": _power,
-    **{name: getattr(acb, name) for name in ("exp", "sin", "cos", "gamma", "erf", "erfc")},
+    **{name: partial(_function, FUNCTIONS[name]) for name in (*PRIMITIVES, "erfc")},
     "sqrt": lambda z: z if z.is_zero() else z.sqrt(analytic=True),
     "log": lambda z: z.log(analytic=True),
-    "lambertw": lambda z: z.lambertw() if z.real > -arb(-1).exp() else _NAN,
     "factorial": lambda n: (n + 1).gamma(),
     "binomial": lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma(),
     "le": _comparison(operator.le, operator.gt),

@@ -18,7 +18,6 @@ from derive.terms.term import Num, Term, rebuild, strip_names
 
 from .approximate import approximate, is_closed_form
 from .evaluation import Evaluation
-from .functions import special_call
 from .integrals import MayDiverge
 
 _ROUGHER = 24  # bits
@@ -41,7 +40,7 @@ class _Estimation(Evaluation):
             raise
         except (Unsure, OutOfReach):
             takes_numbers = term.op == "ite" or all(is_number(arg.sort) for arg in term.args)
-            if term.loose or takes_numbers or special_call(term) or is_closed_form(term):
+            if term.loose or takes_numbers or is_closed_form(term):
                 raise
         limit = rebuild(term, [self._settled(arg) for arg in term.args])
         rough, fine = (approximate(limit, ctx.prec - k * _ROUGHER) for k in (2, 1))

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from itertools import count
 
@@ -21,11 +20,12 @@ from derive.terms import build as b
 from derive.terms import definitions as d
 from derive.terms.functions import log
 from derive.terms.sorts import PROP, is_number
-from derive.terms.term import Lam, Num, Term, Var, rebuild, strip_names
+from derive.terms.term import Lam, Term, Var, rebuild, strip_names
+from derive.theory.laws import LAWS, two_points
 
 from . import integrals, series
 from .curves import Curve
-from .functions import apply_special, special_call
+from .functions import DIRECT
 from .identities import rational_value
 
 _SHORT, _UNROLLED = 1000, 64  # a short sum is added exactly, and a shorter one may be spelled out
@@ -89,8 +89,8 @@ class Evaluation(Enclosing):
 
     def _enclosed(self, term: Term, stack: Stack) -> Real:
         op, args = term.op, term.args
-        if call := special_call(term):
-            return apply_special(call[0], *(self.number(arg, stack) for arg in call[1]))
+        if op in DIRECT:
+            return DIRECT[op](*(self.number(arg, stack) for arg in args))
         if op in ("sum", "prod"):
             low, high = (self._integer(limit, stack) for limit in args[:2])
             if high - low > _SHORT:
@@ -135,12 +135,11 @@ class Evaluation(Enclosing):
         if mu.op == "weight":
             base, density = mu.args
             return self._integral(base, d.over(f, lambda x: self._mass(density(x), x, stack) * f(x)), stack)
-        if mu.op == "normal":
-            return self._integral(d.unfold(mu), f, stack)
-        if mu.op in ("bernoulli", "rademacher"):
-            p, low = (mu.args[0], 0) if mu.args else (Num(Fraction(1, 2)), -1)
-            if self.truth(b.between(0, p, 1), stack):
+        if mu.op in LAWS and self.truth(LAWS[mu.op].condition(*mu.args), stack):
+            if points := two_points(mu):
+                low, p = points
                 return self.number(p * f(1) + (1 - p) * f(low), stack)
+            return self._integral(d.unfold(mu), f, stack)
         raise OutOfReach
 
     def _mass(self, density: Term, x: Var, stack: Stack) -> Term:
@@ -180,7 +179,7 @@ class Evaluation(Enclosing):
             if high - low > _UNROLLED or (op == "maxof" and high < low):
                 raise Unsure
             return self._primitive(_SPELLED[op](*map(args[2], range(low, high + 1))), x, stack)
-        if op in d.DEFINITIONS and op not in ("factorial", "binomial"):
+        if op in d.DEFINITIONS and op not in ("factorial", "binomial", *DIRECT):
             return self._primitive(d.unfold(term), x, stack)
         parts = [self._primitive(arg, x, stack) for arg in args]
         return b.max_(*dict.fromkeys(parts)) if op == "max" else rebuild(term, parts)

@@ -21,6 +21,9 @@ from flint import fmpz
 
 from derive.terms.definitions import unfold
 from derive.terms.term import Num, Term
+from derive.theory import FUNCTIONS
+
+from .functions import DIRECT
 
 # An atom is ("prime", p), ("log", p), ("pi",) or ("exp", monomial), which are positive, or else ("whole", ...).
 Monomial = frozenset[tuple[tuple[Any, ...], Fraction]]  # atoms with their exponents
@@ -44,7 +47,7 @@ def rational_value(term: Term, known: Callable[[Term], Fraction | None]) -> Frac
             return _constant(value)
         if node.op in _RULES:
             return _RULES[node.op](*map(expand, node.args))
-        if node.op in ("sinh", "cosh", "tanh"):
+        if node.op in FUNCTIONS and FUNCTIONS[node.op].definition and node.op not in DIRECT:
             return expand(unfold(node))
         return _atom("whole", node)
 

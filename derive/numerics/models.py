@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from derive import theory
 from derive.enclosures import reals
 from derive.enclosures.evaluate import _MOST_TERMS, OutOfReach, Stack
 from derive.enclosures.reals import ONE, ZERO, Real, Unsure
@@ -21,10 +22,8 @@ from derive.terms.sorts import INT, Sort
 from derive.terms.term import App, Lam, Num, Term, Var, rebuild, subterms, variable_for
 
 from .evaluation import Evaluation
-from .functions import special_call
 
 MOST_WORK = 200_000  # outcomes times coordinates
-_HALF = ONE / Real.of(2)
 Law = list[tuple[Any, Real]]  # each outcome with its probability, which is not 0
 
 
@@ -126,10 +125,10 @@ class Model(Evaluation):
         op, args = term.op, term.args
         if isinstance(term, Lam):
             return lambda x: self._any(args[0], (x, *stack))
-        if isinstance(term, App) and not special_call(term):
+        if isinstance(term, App):
             return self._any(args[0], stack)(self._any(args[1], stack))
-        if op in ("bernoulli", "rademacher"):
-            return two_points(0, self.number(args[0], stack)) if args else two_points(-1, _HALF)
+        if points := theory.laws.two_points(term):
+            return two_points(points[0], self.number(points[1], stack))
         if op == "integral" and (law := self._law(args[0], stack, args[1])) is not None:
             return sum((mass * self.number(args[1].args[0], (x, *stack)) for x, mass in law), ZERO)
         if op == "kl":
@@ -145,7 +144,7 @@ class Model(Evaluation):
 
     def _law(self, mu: Term, stack: Stack, f: Term | None = None) -> Law | None:
         """None unless it is finite. For a sample, outcomes that `f` cannot tell apart are merged."""
-        if mu.op in ("lebesgue", "weight", "normal"):
+        if mu.op in ("lebesgue", "weight") or (mu.op in theory.LAWS and not theory.laws.two_points(mu)):
             base = self._law(mu.args[0], stack) if mu.op == "weight" else None
             if base is None:
                 return None

@@ -18,7 +18,6 @@ from derive.terms.term import App, Lam, Named, Num, Term, Var, strip_names, subs
 
 from .digits import certified_value
 from .evaluation import truth
-from .functions import RESERVED, domain, special_call
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Quantity:
         if not is_number(term.sort):
             raise DeriveError(f"{text(term)} is not a number, so it has no value to compute")
         names: dict[str, Var] = {}
-        for variable in sorted(term.free - RESERVED, key=lambda variable: variable.name):
+        for variable in sorted(term.free, key=lambda variable: variable.name):
             if (other := names.setdefault(plain_name(variable), variable)) != variable:
                 raise DeriveError(f"{other.name} and {variable.name} are both typed {plain_name(variable)}: rename one")
         return cls(term, names)
@@ -134,10 +133,6 @@ class Quantity:
         for owed in obligations(self.term):
             if _decided(substitute(owed.condition, point)) is False:
                 raise self.error(f"{text(owed.culprit)} is undefined{self._at(owed.condition, point)}: {owed.reason}")
-        for node in subterms(self.term):
-            call = None if node.loose or _has_choice(self.term) else special_call(node)
-            if call and _decided(substitute(domain(call[0], *call[1]), point)) is False:
-                raise self.error(f"{text(node)} is undefined{self._at(node, point)}: it is outside its domain")
 
     def _at(self, term: Term, point: Mapping[Var, Term]) -> str:
         shown = [f"{name} = {text(point[v])}" for name, v in self.names.items() if v in term.free]
@@ -149,10 +144,6 @@ def _decided(prop: Term) -> bool | None:
     if verdict is None and not any(isinstance(node, Lam) for node in subterms(prop)):
         return truth(prop, 256)  # which knows identities and special functions too
     return verdict
-
-
-def _has_choice(term: Term) -> bool:
-    return any(node.op == "ite" for node in subterms(term))
 
 
 def _formula(term: Term) -> Formula:

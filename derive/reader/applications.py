@@ -7,16 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .elaborate.special import GAMMA
 from .leniency import choose
 from .spans import ReadError, Span
 from .syntax.clauses import FUNCTION_PROPERTIES, clauses, declarations
 from .syntax.cursor import after_bracket
+from .syntax.lexicon import FUNCTION_LETTERS
 from .syntax.parser import PREFIXED, Parser, parse
 from .syntax.tree import Token
 
 _ORDERS = ("O", "o", r"\mathcal{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}", r"\Theta", r"\Omega")
-_USUAL = (*"fghFG", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", GAMMA)
+_USUAL = (*"fghFG", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", *FUNCTION_LETTERS)
 _OPERATORS = ("E", "I")
 _INCREMENTS = (r"\Delta", r"\delta", "d")
 _ABOUT_FUNCTIONS = ("positive", "nonnegative", "distribution", "KL")

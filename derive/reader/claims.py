@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -17,10 +17,8 @@ from derive.terms.vectors import reads_coordinates_only
 
 from .applications import declared_functions
 from .elaborate.kinds import inferred_kinds
-from .elaborate.operators import law_condition
 from .elaborate.propositions import almost_surely
 from .elaborate.scope import Scope
-from .elaborate.special import GAMMA
 from .elaborate.values import AMBIENT, SizeFound, Vector
 from .givens.closing import Givens
 from .givens.finiteness import may_assume
@@ -31,6 +29,7 @@ from .symbols.constants import check_constants
 from .symbols.shapes import Shapes
 from .symbols.table import Symbols
 from .syntax.clauses import FUNCTION_PROPERTIES, clauses, declarations, with_limits
+from .syntax.lexicon import FUNCTION_LETTERS
 from .syntax.parser import parse
 from .syntax.tokens import tokenize
 from .syntax.tree import TOO_DEEP, Node, rewritten, walk
@@ -76,7 +75,8 @@ class Claim:
 def read_formula(source: str, functions: Sequence[str] = ()) -> Term:
     """An expression that stands for a number. The names in `functions` are unknown functions."""
     with shallow(source):
-        (tree,) = with_limits([parse(tokenize(source), frozenset(functions))], [])
+        (tree,) = with_limits([parse(tokenize(source), frozenset([*FUNCTION_LETTERS, *functions]))], [])
+        tree = _with_known_functions(tree, functions)
         applied = [node.args[:1] for node, _ in walk(tree) if node.kind == "apply"]
         declared = [Node("property", "function", name, tree.span) for name in applied]
         check_names(tree, [])
@@ -92,7 +92,7 @@ def read_claim(claim: str, givens: Sequence[str] = ()) -> Claim:
         tokens = [tokenize(given) for given in givens]
         check_fonts([tokenize(claim), *tokens])
         declared = {name.rstrip("_") for name in declared_functions(tokens)}
-        functions = frozenset({GAMMA, *declared, *(name + "_" for name in declared)})
+        functions = frozenset({*FUNCTION_LETTERS, *declared, *(name + "_" for name in declared)})
         return elaborate(parse(tokenize(claim), functions), [parse(given, functions) for given in tokens])
 
 
@@ -108,8 +108,8 @@ def shallow(source: str) -> Iterator[None]:
 def elaborate(claim: Node, givens: Sequence[Node], implied: Sequence[Node] = ()) -> Claim:
     """The meaning of a parsed claim. `implied` has the declarations that nobody wrote."""
     given = [clause for tree in givens for clause in clauses(tree)]
-    if not any(x.text == GAMMA and word in FUNCTION_PROPERTIES for x, word, _ in declarations(given)):
-        claim, *given = (rewritten(tree, _with_gamma) for tree in [claim, *given])
+    own = {x.text for x, word, _ in declarations(given) if word in FUNCTION_PROPERTIES}
+    claim, *given = (_with_known_functions(tree, own) for tree in [claim, *given])
     check_pairs(claim, given)
     check_invertibility(claim, given)
     shapes = Shapes([claim, *given, *implied])
@@ -129,9 +129,15 @@ def elaborate(claim: Node, givens: Sequence[Node], implied: Sequence[Node] = ())
             symbols.sizes_found = {x: substitute(size, known) for x, size in symbols.sizes_found.items()} | known
 
 
-def _with_gamma(node: Node) -> Node:
-    is_gamma = node.kind == "apply" and node.args[0].is_letter and node.args[0].text == GAMMA and not node.text
-    return Node("call", "gamma", node.args[1:], node.span) if is_gamma else node
+def _with_known_functions(tree: Node, own: Collection[str]) -> Node:
+    """A letter such as Γ names its usual function, unless it is one of the author's own."""
+
+    def called(node: Node) -> Node:
+        letter = node.args[0].text if node.kind == "apply" and node.args[0].is_letter and not node.text else ""
+        is_known = letter in FUNCTION_LETTERS and letter not in own
+        return Node("call", FUNCTION_LETTERS[letter], node.args[1:], node.span) if is_known else node
+
+    return rewritten(tree, called)
 
 
 def _elaborated(scope: Scope, claim: Node, given: list[Node]) -> Claim:
@@ -192,9 +198,6 @@ def _conventions(scope: Scope, trees: list[Node], terms: list[Term]) -> Iterator
     for x in scope.variables.values():
         if isinstance(x.sort, Measure):
             yield d.is_probability(x), f"{text(x)} is a distribution"
-    for term in terms[1:]:
-        if term.op == "has_law":
-            yield law_condition(term.args[2]), "the givens are taken as defined"
     lipschitz = {scope.symbols.key(x) for x, word, _ in declarations(trees[1:]) if word == "Lipschitz"}
     for key, signature in scope.signatures.items():
         if key not in lipschitz and any(isinstance(shape, Vector) for shape in signature):

@@ -19,7 +19,6 @@ from derive.terms.sorts import SortError
 
 from .applications import declared_functions, functions_by_use, uses
 from .claims import MAX_GIVENS, Claim, elaborate, shallow
-from .elaborate.special import GAMMA
 from .leniency import Record, doubt, guess, leniently, recalled
 from .magnitudes import too_large
 from .spans import NotationError, ReadError, SizeError, Span
@@ -31,7 +30,7 @@ from .symbols.randomness import Chance
 from .symbols.shapes import MATRIX, is_bold, respelled
 from .syntax import statements
 from .syntax.clauses import FUNCTION_PROPERTIES, MATRIX_PROPERTIES, clauses, declarations
-from .syntax.lexicon import CONSTANTS
+from .syntax.lexicon import CONSTANTS, FUNCTION_LETTERS
 from .syntax.parser import RAISED, Parser, parse
 from .syntax.substitution import Definition, Expander
 from .syntax.tokens import tokenize
@@ -87,7 +86,11 @@ def _symbols(tree: Node) -> frozenset[str]:
 
 
 def _plain(found: set[str]) -> frozenset[str]:
-    return frozenset(re.sub(r"^\{(.*)\}$", r"\1", name.replace(RAISED, "")) for name in found) - {"", *CONSTANTS, GAMMA}
+    return frozenset(re.sub(r"^\{(.*)\}$", r"\1", name.replace(RAISED, "")) for name in found) - {
+        "",
+        *CONSTANTS,
+        *FUNCTION_LETTERS,
+    }
 
 
 def read_link(
@@ -282,7 +285,7 @@ def _implied(trees: list[Node]) -> Iterator[Node]:
     functions = {x.text for x, word, _ in said if word in FUNCTION_PROPERTIES}
     sets = {x for x, word, _ in said if word == "set"} | {c.args[1].args[0] for _, word, c in said if word == "pmf"}
     for node in dict.fromkeys(node for tree in trees for node, _ in walk(tree)):
-        if node.kind == "apply" and node.args[0] != Node("symbol", GAMMA, (), node.span):
+        if node.kind == "apply" and not (node.args[0].is_letter and node.args[0].text in FUNCTION_LETTERS):
             if node.args[0].text not in functions:
                 guess(node.args[0].text, "a function")
                 if node.args[0].text.startswith(_WELL_KNOWN):

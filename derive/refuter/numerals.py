@@ -11,16 +11,16 @@ from derive.enclosures import reals
 from derive.enclosures.reals import Real
 from derive.report import Formula
 from derive.terms import build
-from derive.terms.functions import FUNCTIONS
 from derive.terms.printing import latex, text
 from derive.terms.term import Num, Op, Term
+from derive.theory.functions import PRIMITIVES
 
 from .evaluate.exact import Evaluation
 from .graphs import nodes as n
 from .graphs.algebra import walk
 from .graphs.nodes import Node
 
-_PRINTABLE = (*FUNCTIONS, "num", "add", "mul", "pow", "abs", "max", "floor", "pi")
+_PRINTABLE = (*PRIMITIVES, "num", "add", "mul", "pow", "abs", "max", "floor", "pi")
 
 
 def formula(term: Term) -> Formula:

@@ -16,6 +16,7 @@ from derive.terms import build, definitions
 from derive.terms.sorts import INT, Fun
 from derive.terms.term import App, Num, Term, Var, abstract, lam, substitute, subterms, variable_for
 from derive.terms.vectors import reads_coordinates_only
+from derive.theory.laws import two_points
 
 from . import shapes
 from .convert import Converter, kl_guards
@@ -244,8 +245,8 @@ def _at_draws(fact: Term, laws: dict[Var, Term]) -> Iterator[Term]:
 
 def _support(law: Term, x: Term) -> list[Term]:
     """The values that a draw from a two-point law can take."""
-    if law.op in ("rademacher", "bernoulli"):
-        return [build.eq(x, Num(-1 if law.op == "rademacher" else 0)) | build.eq(x, 1)]
+    if points := two_points(law):
+        return [build.eq(x, points[0]) | build.eq(x, 1)]
     if law.op == "product":
         i = variable_for(law.args[1], law.free | x.free)
         inner = _support(law.args[1](i), x(i))

@@ -19,9 +19,11 @@ from sympy.core.relational import Relational
 
 from derive.errors import DeriveError
 from derive.terms import build, definitions
-from derive.terms.functions import FUNCTIONS, exp
+from derive.terms.functions import exp
+from derive.terms.operators import OPERATORS
 from derive.terms.sorts import INT, SortError, is_number
 from derive.terms.term import Named, Num, Op, Term, Var, abstract, lam, subterms
+from derive.theory import FUNCTIONS, LAWS
 
 from . import arithmetic, shapes
 from .expressions import Applied, Operation, as_written, node, ordinary
@@ -33,7 +35,8 @@ from .symbols import declaration, latex_name
 Scope = Mapping[Expression, Shaped]
 RELATIONS = {"==": "eq", "!=": "ne", "<=": "le", "<": "lt", ">=": "ge", ">": "gt"}
 REPLACED = r"#1[#2 \mapsto #3]"  # how a sequence is printed with one entry replaced
-_OF_NUMBERS = {*FUNCTIONS, "abs", "sign", "floor", "ceil", "max", "min", "cosh", "sinh", "tanh"}
+_OF_NUMBERS = {*FUNCTIONS, "abs", "sign", "floor", "ceil", "max", "min"}
+_FROM_SYMPY = {"ceiling": "ceil"} | {function.sympy.lower(): name for name, function in FUNCTIONS.items()}
 _OF_INTEGERS = {"factorial", "binomial"}
 _CONNECTIVES = {"and", "or", "not", "implies"}
 _serial = count()
@@ -209,7 +212,7 @@ class Converter:
             return self._cases(scope, *(x for value, test in expr.args[:-1] for x in (test, value)), expr.args[-1].expr)
         if isinstance(expr, sympy.binomial):
             return self._binomial(scope, *expr.args)
-        op = {"ceiling": "ceil"}.get(name := type(expr).__name__.lower(), name)
+        op = _FROM_SYMPY.get(name := type(expr).__name__.lower(), name)
         if op in _OF_NUMBERS | _OF_INTEGERS | _CONNECTIVES and type(expr).__module__.startswith("sympy."):
             return self._apply(op, expr.args, scope)
         if expr in (sympy.nan, sympy.zoo):
@@ -250,8 +253,9 @@ class Converter:
             return self._over_set(op, scope, *args)
         if op in ("dot", "norm"):
             return self._of_vectors(op, scope, *args)
-        if op in ("lebesgue", "rademacher", "bernoulli", "normal"):
-            return Shaped(Op(op, (self._as(NUMBER, arg, scope) for arg in args)), Law(NUMBER))
+        if op == "lebesgue" or op in LAWS:
+            wanted = (INTEGER if sort == INT else NUMBER for sort in OPERATORS[op].parameters)
+            return Shaped(Op(op, (self._as(*pair, scope) for pair in zip(wanted, args, strict=True))), Law(NUMBER))
         method: Callable[..., Shaped] = getattr(self, f"_{op}")
         return method(scope, *args)
 

@@ -15,9 +15,9 @@ from derive.errors import DeriveError
 from derive.terms import sorts
 from derive.terms.build import conjuncts
 from derive.terms.definitions import DEFINITIONS, unfold
-from derive.terms.functions import FUNCTIONS
 from derive.terms.printing import plain_name, text
 from derive.terms.term import App, Lam, Named, Num, Term, Var, spine
+from derive.theory import FUNCTIONS, LAWS
 
 from . import shapes
 from .convert import RELATIONS, REPLACED, Converter
@@ -29,9 +29,10 @@ from .symbols import declaration
 Scope = Mapping[Term, Expression | None]
 _SIGNS = {op: sign for sign, op in RELATIONS.items()}
 _FOLDS = {"add": "__add__", "sub": "__sub__", "mul": "__mul__", "div": "__truediv__", "pow": "__pow__"}
-_NODES = {"exp", "log", "sqrt", "abs", "sign", "max", "min", "kl", "lebesgue", "rademacher", "bernoulli", "normal"}
+_NODES = {"exp", "log", "sqrt", "abs", "sign", "max", "min", "kl", "lebesgue", *LAWS}
 _NODES |= {"binomial"}  # SymPy's has a value at a negative top
-_OF_SYMPY = {*FUNCTIONS, "floor", "ceil", "cosh", "sinh", "tanh", "factorial"}
+_OF_SYMPY = {name: function.sympy for name, function in FUNCTIONS.items() if hasattr(sympy, function.sympy)}
+_OF_SYMPY |= {"floor": "floor", "ceil": "ceiling", "factorial": "factorial"}
 _serial = count()
 
 
@@ -126,7 +127,7 @@ class _Writer:
         if op in _NODES or op in ("ite", "density"):
             return node("cases" if op == "ite" else op, *args)
         if op in _OF_SYMPY:
-            return getattr(sympy, "ceiling" if op == "ceil" else op)(*args, evaluate=False)
+            return getattr(sympy, _OF_SYMPY[op])(*args, evaluate=False)
         if op in ("neg", "pi"):
             return Written.__neg__(*args) if args else sympy.pi
         return self._unfolded(term, scope)

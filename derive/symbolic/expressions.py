@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 from types import FrameType
-from typing import Any, ClassVar, Literal, NoReturn
+from typing import Any, ClassVar, Literal, NoReturn, Protocol
 
 import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
@@ -32,7 +32,7 @@ from derive.terms.printing import latex
 from derive.terms.term import Term
 
 from .literals import MAX_EXPONENT, expression
-from .shapes import INTEGER, TRUTH, Expression, Shape, Vector
+from .shapes import INTEGER, TRUTH, Expression, Shape, Shaped, Vector
 
 Role = Literal["parameter", "index", "point", "random"]
 _serial = count()
@@ -56,9 +56,7 @@ def _join(kind: Any, a: Expression, b: Expression) -> Expression:
     written = sympy.Expr.__new__(_OPERATIONS[kind], a, b)
     vectors = [isinstance(_shape(x), Vector) for x in (a, b)]
     if any(vectors) and (kind is sympy.Pow or all(vectors) != (kind is sympy.Add)):
-        from .convert import Converter  # which imports this module
-
-        Converter().shaped(written)  # which refuses it, before SymPy can take the vectors for numbers
+        Written.converter().shaped(written)  # which refuses it, before SymPy can take the vectors for numbers
     is_huge = kind is sympy.Pow and b.is_Rational and abs(b) > MAX_EXPONENT
     if is_huge or not all(isinstance(x, sympy.Expr) and x.is_commutative for x in (a, b)):
         return written
@@ -125,9 +123,18 @@ def _comparison(sign: str) -> Binary:
     return compare
 
 
+class Conversion(Protocol):
+    """What an expression needs of a converter when SymPy calls back, to print it or to differentiate it."""
+
+    def __init__(self, known: tuple[Term, ...] = ()) -> None: ...
+    def shaped(self, expr: Expression, /) -> Shaped: ...
+    def is_in_order(self, low: Expression, high: Expression, /) -> bool: ...
+
+
 class Written:
     """Operators that evaluate nothing."""
 
+    converter: ClassVar[type[Conversion]]  # set by the package, since a converter reads these classes
     _op_priority = 20.0  # above SymPy's, so that `sympy.pi * x` comes here too
     _iterable = False
     __array_ufunc__ = None  # so that a NumPy number on the left comes here as it is
@@ -330,9 +337,7 @@ class Applied:
         return sympy.diff(ordinary(self), symbol) if self.op in _ORDINARY else None
 
     def _latex(self, _printer: Any) -> str:
-        from .convert import Converter  # which imports this module
-
-        return latex(Converter().shaped(self).term)
+        return latex(Written.converter().shaped(self).term)
 
     def _sympystr(self, printer: Any) -> str:
         if self.op == "let":
@@ -434,8 +439,6 @@ def ordinary(expr: Expression, known: tuple[Term, ...] = ()) -> Expression:
 
 def _ordinary(expr: Expression, known: tuple[Term, ...], bound: dict[Expression, Expression]) -> Expression:
     """`bound` has a stand-in for each bound symbol, declared with what its binder says of it."""
-    from .convert import Converter  # which imports this module
-
     if not expr.args:
         return expr
     op = expr.op if isinstance(expr, Applied) else ""
@@ -449,7 +452,7 @@ def _ordinary(expr: Expression, known: tuple[Term, ...], bound: dict[Expression,
         if op in ("sum", "prod") and parts[3] != sympy.oo:
             low, high = (_substituted(limit, bound) for limit in parts[2:])
             stand_in.declared.facts = (relation("<=", low, stand_in), relation("<=", stand_in, high))
-            if not Converter(known).is_in_order(low, high):  # SymPy's reversed range is not empty
+            if not Written.converter(known).is_in_order(low, high):  # SymPy's reversed range is not empty
                 parts[3] = node("max", parts[3], parts[2] - 1)
     args = [_ordinary(part, known, inside if k < end else bound) for k, part in enumerate(parts)]
     if isinstance(expr, Relational):

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+from inspect import Parameter, Signature
+
 import sympy
 
 from derive.errors import DeriveError
+from derive.theory import LAWS
 
 from .expressions import claim, node, relation
 from .literals import expression
@@ -228,9 +233,14 @@ def weighted(density: object, variable: object, measure: object) -> Expression:
     return node("weight", variable, density, measure)
 
 
-def Bernoulli(p: object) -> Expression:
-    return node("bernoulli", p)
+@cache
+def named_law(word: str) -> Callable[..., Expression]:
+    """The function that a proof file calls for a law of `derive.theory`, such as `Poisson`."""
+    law = next(law for law in LAWS.values() if law.word == word)
+    signature = Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in law.parameters])
 
+    def build(*args: object, **named: object) -> Expression:
+        return node(law.name, *signature.bind(*args, **named).args)
 
-def Normal(mean: object, variance: object) -> Expression:
-    return node("normal", mean, variance)
+    build.__name__, build.__doc__, build.__dict__["__signature__"] = word, f"The {word} law.", signature
+    return build

@@ -10,10 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from .build import (
-    COUNTING,
     LEBESGUE,
-    ONE,
-    PI,
     Constructor,
     ae,
     between,
@@ -36,9 +33,8 @@ from .build import (
     product,
     sum_,
     sup,
-    weight,
 )
-from .functions import exp, log, sqrt
+from .functions import log, sqrt
 from .operators import A, Operator, declare
 from .sorts import INT, PROP, REAL, VECTOR, Fun, Measure, Sort, SortError, fun
 from .term import Like, Op, Term, Var, abstract, lam
@@ -47,13 +43,15 @@ DEFINITIONS: dict[str, Constructor] = {}
 _LAW, _VALUE, _EVENT, _CURVE = Measure(A), Fun(A, REAL), Fun(A, PROP), Fun(REAL, REAL)
 
 
-def _define(*sorts: Sort, binds: tuple[int, ...] = ()) -> Callable[[Constructor], Constructor]:
-    def enter(body: Constructor) -> Constructor:
-        declare(body.__name__, Operator(sorts[:-1], sorts[-1], binds))
-        DEFINITIONS[body.__name__] = body
-        return constructor(body.__name__)
+def define(name: str, body: Constructor, *sorts: Sort, binds: tuple[int, ...] = ()) -> Constructor:
+    """The last sort is that of the result."""
+    declare(name, Operator(sorts[:-1], sorts[-1], binds))
+    DEFINITIONS[name] = body
+    return constructor(name)
 
-    return enter
+
+def _define(*sorts: Sort, binds: tuple[int, ...] = ()) -> Callable[[Constructor], Constructor]:
+    return lambda body: define(body.__name__, body, *sorts, binds=binds)
 
 
 def unfold(term: Term) -> Term:
@@ -131,21 +129,6 @@ def sign(x: Term) -> Term:
     return ite(x > 0, 1, ite(x < 0, -1, 0))
 
 
-@_define(REAL, REAL)
-def cosh(x: Term) -> Term:
-    return (exp(x) + exp(-x)) / 2
-
-
-@_define(REAL, REAL)
-def sinh(x: Term) -> Term:
-    return (exp(x) - exp(-x)) / 2
-
-
-@_define(REAL, REAL)
-def tanh(x: Term) -> Term:
-    return sinh(x) / cosh(x)
-
-
 @_define(INT, REAL)
 def factorial(n: Term) -> Term:
     return prod(1, n, lam("i", INT, lambda i: i))
@@ -176,10 +159,10 @@ def bounded_above(guard: Term, f: Term) -> Term:
 
 @_define(VECTOR, REAL, PROP, binds=(0,))
 def tends(a: Term, value: Term) -> Term:
-    def eventually(radius: Term) -> Term:
+    def settles(radius: Term) -> Term:
         return some("N", INT, lambda start: every("n", INT, lambda n: implies(n >= start, abs(a(n) - value) <= radius)))
 
-    return every(r"\epsilon", REAL, lambda radius: implies(radius > 0, eventually(radius)))
+    return every(r"\epsilon", REAL, lambda radius: implies(radius > 0, settles(radius)))
 
 
 @_define(VECTOR, PROP, binds=(0,))
@@ -195,37 +178,22 @@ def series(low: Term, a: Term) -> Term:
 # Real functions
 
 
+def onwards(start: Like, claim: Callable[[Term], Term]) -> Term:
+    return every("x", REAL, lambda x: implies(x >= start, claim(x)))
+
+
+def eventually(claim: Callable[[Term], Term]) -> Term:
+    return some("N", REAL, lambda start: onwards(start, claim))
+
+
+def approaches(f: Callable[[Term], Term], value: Like) -> Term:
+    """f(x) tends to the value as x tends to infinity."""
+    return every(r"\epsilon", REAL, lambda r: implies(r > 0, eventually(lambda x: abs(f(x) - value) <= r)))
+
+
 @_define(_CURVE, REAL, PROP, binds=(0,))
 def differentiable(f: Term, x: Term) -> Term:
     return some("s", REAL, lambda slope: has_deriv(f, x, slope))
-
-
-def _pairs(sort: Sort, body: Callable[[Var, Var], Term]) -> Term:
-    return every("x", sort, lambda x: every("y", sort, lambda y: body(x, y)))
-
-
-@_define(_CURVE, PROP)
-def convex(f: Term) -> Term:
-    def chord(x: Term, y: Term, t: Term) -> Term:
-        return implies(between(0, t, 1), f(t * x + (1 - t) * y) <= t * f(x) + (1 - t) * f(y))
-
-    return _pairs(REAL, lambda x, y: every("t", REAL, lambda t: chord(x, y, t)))
-
-
-@_define(_CURVE, PROP)
-def concave(f: Term) -> Term:
-    return convex(over(f, lambda x: -f(x)))
-
-
-@_define(_CURVE, PROP)
-def increasing(f: Term) -> Term:
-    """In the weak sense."""
-    return _pairs(REAL, lambda x, y: implies(x <= y, f(x) <= f(y)))
-
-
-@_define(REAL, _CURVE, PROP)
-def lipschitz(constant: Term, f: Term) -> Term:
-    return _pairs(REAL, lambda x, y: abs(f(x) - f(y)) <= constant * abs(x - y))
 
 
 @_define(REAL, _CURVE, REAL, binds=(1,))
@@ -345,25 +313,3 @@ def mutually_independent(mu: Term, n: Term, x: Term) -> Term:
 
     laws = product(n, lam("i", INT, lambda i: image(mu, x(i))))
     return eq(image(mu, over(mu, lambda w: masked(lambda i: x(i, w)))), image(laws, over(laws, masked)))
-
-
-def _two_points(low: int, p: Term) -> Term:
-    mass = lam("k", INT, lambda k: ite(eq(k, 1), p, ite(eq(k, 0), 1 - p, 0)))
-    return image(weight(COUNTING, mass), lam("k", INT, lambda k: ite(eq(k, 1), 1, low)))
-
-
-@_define(REAL, Measure(REAL))
-def bernoulli(p: Term) -> Term:
-    return _two_points(0, p)
-
-
-@_define(Measure(REAL))
-def rademacher() -> Term:
-    return _two_points(-1, ONE / 2)
-
-
-@_define(REAL, REAL, Measure(REAL))
-def normal(mean: Term, variance: Term) -> Term:
-    return weight(
-        LEBESGUE, lam("x", REAL, lambda x: exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * PI * variance))
-    )

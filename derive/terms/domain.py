@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from derive.theory import FUNCTIONS, LAWS
+
 from . import definitions as d
 from .build import LEBESGUE, TRUE, ae, between, conj, disj, eq, every, floor, forall, implies, integrable, sum_
-from .functions import FUNCTIONS
 from .sorts import INT, REAL, Fun, Measure, Sort, is_number
 from .term import App, Lam, Named, Num, Term, Var, abstract, lam, strip_names, variable_for
 
@@ -136,7 +137,9 @@ def _inside(term: Term, x: Term) -> Term:
 def _of_head(term: Term) -> Iterator[tuple[Term, str, bool]]:
     op, args = term.op, term.args
     if op in FUNCTIONS:
-        yield FUNCTIONS[op].domain(args[0]), f"{op} outside its domain", False
+        yield FUNCTIONS[op].domain(*args), f"{op} outside its domain", False
+    elif op in LAWS:
+        yield LAWS[op].condition(*args), LAWS[op].violation, False
     elif op == "div" and not (isinstance(args[1], Num) and args[1].value):
         yield d.ne(args[1], 0), "division by zero", False
     elif op == "pow":
@@ -207,7 +210,3 @@ def _of_measure(term: Term) -> Iterator[tuple[Term, str, bool]]:
         yield d.in_range(1, args[0], lambda i: d.is_probability(args[1](i))), "a law whose mass is not 1", False
     elif op == "density":
         yield d.abs_continuous(*args[:2]), "no density", False
-    elif op == "bernoulli":
-        yield between(0, args[0], 1), "a probability outside [0, 1]", False
-    elif op == "normal":
-        yield args[1] > 0, "a variance that is not positive", False

@@ -11,7 +11,7 @@ import z3
 from mpmath import mp
 
 from derive.reader import read_claim
-from derive.terms.functions import FUNCTIONS
+from derive.terms.functions import ELEMENTARY
 from derive.terms.sorts import INT, is_number
 from derive.terms.term import Num, Var, strip_names
 
@@ -19,7 +19,7 @@ LIMIT = 0.5  # seconds; a rival that is stopped is counted as this quick
 
 _SHARED = {name: getattr(operator, name) for name in ("sub", "neg", "le", "lt", "ge", "gt")}
 _SHARED |= {name: lambda *args, name=name: reduce(getattr(operator, name), args) for name in ("add", "mul")}
-_SYMPY = _SHARED | {name: getattr(sympy, name) for name in (*FUNCTIONS, "cosh", "factorial", "binomial", "floor")}
+_SYMPY = _SHARED | {name: getattr(sympy, name) for name in (*ELEMENTARY, "cosh", "factorial", "binomial", "floor")}
 _SYMPY |= {name: getattr(sympy, name.title()) for name in ("and", "or", "not", "eq", "ne", "abs", "max", "min", "pow")}
 _SYMPY |= {"div": operator.truediv, "pi": lambda: sympy.pi}
 _Z3 = _SHARED | {"and": z3.And, "or": z3.Or, "not": z3.Not, "eq": operator.eq, "ne": operator.ne}

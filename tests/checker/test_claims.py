@@ -74,8 +74,9 @@ def test_the_nearest_true_claim_is_offered_and_stands_on_its_own(claim, givens, 
 
 
 def test_a_proof_owns_up_to_a_fact_that_came_with_the_notation():
-    found = answer(r"\Gamma(x+1) = x \Gamma(x)", "x > 0")
-    assert (found.verdict, found.assumes) == ("proved", ("a property of the gamma function",))
+    givens = r"f \text{ convex}", r"x, y \in \mathbb{R}^d"
+    found = answer(r"f(y) \ge f(x) + \nabla f(x)^\top (y - x)", *givens)
+    assert found.verdict == "proved" and ["tangents" in title for title in found.assumes] == [True]
     assert answer("x + 1 > x", "x > 0").assumes == ()
 
 

@@ -10,6 +10,7 @@ from derive.terms.build import PI, eq, floor, ite, max_, maxof, min_, prod, sum_
 from derive.terms.functions import cos, exp, log, sin, sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Named, Num, Var, lam
+from derive.theory.functions import tanh
 
 x, y = Var("x", REAL), Var("y", REAL)
 TWO = Num(2)
@@ -41,7 +42,7 @@ def index(body):
         log(1 + exp(-200)) > 0,
         exp(-(10**12)) > 0,
         exp(PI * sqrt(163)) < 640320**3 + 744,
-        (TWO < 1) | (d.tanh(100) < 1),
+        (TWO < 1) | (tanh(100) < 1),
         ~((TWO < 0) & (log(-TWO) < 1)),
     ],
 )

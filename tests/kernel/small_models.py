@@ -14,9 +14,9 @@ from itertools import product
 import mpmath
 
 from derive.terms.definitions import DEFINITIONS, unfold
-from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import INT, PROP, REAL, Fun, Measure, Space, is_number, widen
 from derive.terms.term import App, Bound, Lam, Named, Num, Var
+from derive.theory.functions import PRIMITIVES
 
 FAR, STEP, CLOSE, TIE = 10**6, Fraction(1, 10**30), Fraction(1, 10**15), Fraction(1, 10**70)
 WINDOW, GRID = range(-4, 8), [Fraction(k, 2) for k in range(-4, 5)]
@@ -45,7 +45,9 @@ def _function(name, x):
         return 0
     if abs(x) > (50 if name == "exp" else 10**20):
         raise OutOfReach
-    return _fraction(getattr(_mp, name)(_mp.mpf(x.numerator) / x.denominator))
+    if not Model()(PRIMITIVES[name].domain(Num(Fraction(x)))):
+        return 0
+    return _fraction(getattr(_mp, PRIMITIVES[name].arb)(_mp.mpf(x.numerator) / x.denominator))
 
 
 def _power(x, y):
@@ -205,7 +207,7 @@ class Model:
         if op in DEFINITIONS and op not in _STRICT and not hasattr(self, f"_{op}"):
             return self(_unfold(term), stack)
         values = [self(arg, stack) for arg in args]
-        if op in FUNCTIONS:
+        if op in PRIMITIVES:
             return _function(op, *values)
         self.guessed |= op in ("lebesgue", "limit", "deriv")
         return _STRICT[op](*values) if op in _STRICT else getattr(self, f"_{op}")(args[0].sort, *values, term=term)

@@ -8,13 +8,15 @@ import pytest
 from small_models import Model
 
 from derive.kernel import AXIOMS, KernelError, assume, modus_ponens
+from derive.kernel.axioms.analysis import FROM_RECORDS
 from derive.prover import prove
 from derive.prover.engine.library import instance
 from derive.terms.build import COUNTING, FALSE, TRUE, between, eq, image, indicator, ite, weight
-from derive.terms.definitions import bernoulli, ne, sign
+from derive.terms.definitions import ne, sign
 from derive.terms.functions import cos, sin
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Num, lam
+from derive.theory.laws import bernoulli
 
 
 @dataclass
@@ -189,7 +191,9 @@ def opened(name, arguments):
 
 
 def test_every_condition_of_every_axiom_has_a_case():
-    assert {name: len(row) - 1 for name, row in ROWS.items()} == {n: len(a.conditions) for n, a in AXIOMS.items()}
+    """Those that come from a record may go without: tests/theory takes each of them to many points."""
+    wanted = {name: len(AXIOMS[name].conditions) for name in AXIOMS.keys() - FROM_RECORDS | ROWS.keys()}
+    assert {name: len(row) - 1 for name, row in ROWS.items()} == wanted
 
 
 def test_the_parameters_of_an_axiom_are_its_free_variables():

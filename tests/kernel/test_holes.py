@@ -30,6 +30,7 @@ from derive.terms.build import (
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, Space, fun
 from derive.terms.term import Named, Num, Var, abstract
+from derive.theory.properties import convex
 
 Z = Space("Z")
 x, y, s, L = (Var(name, REAL) for name in "xysL")
@@ -149,7 +150,7 @@ HOLES = {
     "integer division": ((eq(n / 2, 0), [eq(n, 1)]), (eq(n / 2, Fraction(1, 2)), [eq(n, 1)])),
     "a range taken for all integers": ((FALSE, [each(falls), n >= 2]), (a(2) <= a(1) - 1, [each(falls), n >= 2])),
     "a given used beyond its range": ((a(n + 1) >= 0, [each(falls), n >= 1]), (a(n) >= 0, [each(falls), n >= 1])),
-    "a function that is only called convex": (jensen, (jensen[0], [*jensen[1], d.convex(phi)])),
+    "a function that is only called convex": (jensen, (jensen[0], [*jensen[1], convex(phi)])),
 }
 
 

@@ -12,6 +12,7 @@ from derive.terms.build import ONE, PI, deriv, floor, sum_
 from derive.terms.functions import exp, log, sin, sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Num, lam
+from derive.theory.laws import normal
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,7 @@ def test_a_value_out_of_reach_is_not_certified():
     [
         (d.series(1, lam("k", INT, lambda k: 1 / k**2)), "1.6449341"),
         (d.integral_between(0, 1, lam("x", REAL, lambda x: exp(-(x**2)))), "0.74682413"),
-        (d.expect(d.normal(1, 4), lam("x", REAL, lambda x: x**2)), "5.0000000"),
+        (d.expect(normal(1, 4), lam("x", REAL, lambda x: x**2)), "5.0000000"),
     ],
 )
 def test_limits_are_certified(term, text):

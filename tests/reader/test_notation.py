@@ -21,7 +21,7 @@ NOTATION = [
     ([], r"$\bigl(a+b\bigr)^2 \neq \Big[ c \Big]$", "(a + b)² ≠ c"),
     ([], "sqrt(log(1/delta)/(2*n)) <= abs(x)**2 + 1e-3", "√(log(1/δ)/(2n)) ≤ |x|² + 0.001"),
     ([], "δ² + x₁ ≥ 2√(ab) - x^-1 + x^10", "δ² + x_1 ≥ 2 √(a b) - x⁻¹ + x¹⁰"),
-    ([], r"\sin 2x \cos x = \sin^2 x + \tan x", "sin(2x) cos x = (sin x)² + sin(x)/(cos x)"),
+    ([], r"\sin 2x \cos x = \sin^2 x + \tan x", "sin(2x) cos x = (sin x)² + tan x"),
     ([], r"\log x^2 = \log(x)^2 + \log\log x", "log(x²) = (log x)² + log(log x)"),
     ([], r"\sqrt[3]{x} = (n+1)! + {n \choose 2}", "x^(1/3) = (n + 1)! + binom(n, 2)"),
     ([], r"||a|-|b|| \le |a||b| + (x)_+ + \lceil x \rceil", "||a| - |b|| ≤ |a| |b| + max(x, 0) + ⌈x⌉"),

@@ -10,10 +10,10 @@ from derive.reader.elaborate.values import AMBIENT
 from derive.reader.symbols.table import HYPOTHESES, OUTCOMES
 from derive.terms import build as b
 from derive.terms import definitions as d
-from derive.terms.functions import FUNCTIONS
 from derive.terms.printing import latex, text
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, fun
 from derive.terms.term import Lam, Num, Op, Var, abstract, fresh, lam, rebuild
+from derive.theory.functions import FUNCTIONS
 
 DECLARED = [
     r"n, m \in \mathbb{Z}",
@@ -94,7 +94,12 @@ class Terms:
             lambda: Op(self.random.choice(["add", "sub", "mul", "div", "pow"]), (part(), part())),
             lambda: Op(self.random.choice(["add", "sub", "mul", "mul", "max", "min"]), (part(), part())),
             lambda: Op(self.random.choice(["add", "mul"]), (part(), part(), part())),
-            lambda: Op(self.random.choice([*FUNCTIONS, "neg", "neg", "floor", "ceil", "tanh", "sign"]), [part()]),
+            lambda: Op(
+                self.random.choice(
+                    [*(name for name in FUNCTIONS if FUNCTIONS[name].arity == 1), "neg", "neg", "floor", "ceil", "sign"]
+                ),
+                [part()],
+            ),
             lambda: Op(self.random.choice(["sum", "prod", "maxof", "minof"]), (Num(1), n, self.under("i", INT, part))),
             lambda: self.pick(lambda: f(part()), lambda: d.factorial(self.integer()), lambda: d.binomial(n, m)),
             lambda: self.pick(lambda: d.dot(size, vector(), vector()), lambda: d.norm(size, lam("k", INT, u))),

@@ -13,6 +13,8 @@ from derive.terms.build import COUNTING, ae, between, eq, every, implies, integr
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, SortError, Space, fun
 from derive.terms.term import Num, Var, lam
+from derive.theory.laws import bernoulli, rademacher
+from derive.theory.properties import concave, convex, increasing, lipschitz
 
 QUICK = 0.15
 H, Z = Space("H"), Space("Z")
@@ -111,10 +113,10 @@ def test_a_given_about_all_integers_holds_beyond_the_window():
 @pytest.mark.parametrize(
     ("given", "true", "false"),
     [
-        (d.convex(f), f(x + y) + f(x - y) >= 2 * f(x), f(x + y) + f(x - y) <= 2 * f(x)),
-        (d.concave(f), f(x + y) + f(x - y) <= 2 * f(x), f(x + y) + f(x - y) >= 2 * f(x)),
-        (d.increasing(f), f(x + y**2) >= f(x), f(x + 1) > f(x)),
-        (d.lipschitz(2, f), abs(f(x) - f(y)) <= 2 * abs(x - y), abs(f(x) - f(y)) <= abs(x - y)),
+        (convex(f), f(x + y) + f(x - y) >= 2 * f(x), f(x + y) + f(x - y) <= 2 * f(x)),
+        (concave(f), f(x + y) + f(x - y) <= 2 * f(x), f(x + y) + f(x - y) >= 2 * f(x)),
+        (increasing(f), f(x + y**2) >= f(x), f(x + 1) > f(x)),
+        (lipschitz(2, f), abs(f(x) - f(y)) <= 2 * abs(x - y), abs(f(x) - f(y)) <= abs(x - y)),
         (every("z", REAL, lambda z: between(0, f(z), 1)), f(x) - f(y) <= 1, f(x) - f(y) < 1),
     ],
 )
@@ -124,7 +126,7 @@ def test_unknown_functions_have_the_property_everywhere(given, true, false):
 
 
 def test_signs_are_not_scores():
-    signs = d.iid(n, d.rademacher())
+    signs = d.iid(n, rademacher())
     points = Var("x", fun(INT, INT, REAL))
 
     def complexity(h):
@@ -236,7 +238,7 @@ def test_means_over_many_coins_agree_with_enumeration(seed):
         weighted = [i * v for i, v in enumerate(s, 1)]
         value = abs(sum(weighted) - c) * max(weighted) + s[0] * s[1] + (sum(s) - 1) ** 2
         expected += value * p ** sum(s) * (1 - p) ** (count - sum(s))
-    mean = d.expect(d.iid(count, d.bernoulli(p)), lam("s", VECTOR, body))
+    mean = d.expect(d.iid(count, bernoulli(p)), lam("s", VECTOR, body))
     assert refute(d.ne(mean, expected), []) is not None
     assert refute(eq(mean, expected), []) is None
 

@@ -11,6 +11,7 @@ from derive.terms.build import between, deriv, eq, every, floor, image, implies,
 from derive.terms.functions import exp, log, sin, sqrt
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, Space
 from derive.terms.term import Num, Var, lam
+from derive.theory.laws import bernoulli, normal, rademacher
 
 H = Space("H")
 x, y, n = Var("x", REAL), Var("y", REAL), Var("n", INT)
@@ -20,7 +21,7 @@ GIVENS = [n >= 1, d.is_probability(P), d.is_probability(D)]
 
 
 def law(rng):
-    return rng.choice([D, D, d.rademacher(), d.bernoulli(F(1, 3)), image(P, g), d.normal(x, 2)])
+    return rng.choice([D, D, rademacher(), bernoulli(F(1, 3)), image(P, g), normal(x, 2)])
 
 
 def curve(rng, depth, scope):

@@ -11,6 +11,8 @@ from derive.terms.build import FALSE, between, eq, forall, implies, indicator, i
 from derive.terms.functions import cos, exp, log, sin, sqrt
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, Space, fun
 from derive.terms.term import Num, Var, abstract, substitute
+from derive.theory.laws import bernoulli, rademacher
+from derive.theory.properties import increasing, lipschitz
 
 Z, HALF = Space("Z"), Num(Fraction(1, 2))
 x, y, t, L = (Var(name, REAL) for name in "xytL")
@@ -100,8 +102,8 @@ class Laws:
             lambda: (u**q > 0, u > 0),
             lambda: (abs(sin(u) + cos(v)) <= 2,),
             lambda: (eq(d.sign(u) * abs(u), u),),
-            lambda: (phi(u) <= phi(v), u <= v, d.increasing(phi)),
-            lambda: (phi(u) - phi(v) <= q * abs(u - v), d.lipschitz(q, phi)),
+            lambda: (phi(u) <= phi(v), u <= v, increasing(phi)),
+            lambda: (phi(u) - phi(v) <= q * abs(u - v), lipschitz(q, phi)),
             lambda: (log(q) + sqrt(q + 1) < exp(q / 2) + b.PI / 8,),
         )()
 
@@ -175,7 +177,7 @@ class Laws:
 
     def expectations(self):
         u, v, q, r = self.made_of(X(z)), self.made_of(Y(z)), self.number(), self.positive()
-        coin = d.bernoulli(t)
+        coin = bernoulli(t)
         return self.pick(
             lambda: (eq(E(q * u), q * E(u)),),
             lambda: (eq(E(u + q), E(u) + q),),
@@ -187,7 +189,7 @@ class Laws:
             lambda: (V(u) + r > 0,),
             lambda: (eq(E(q * X(z) * Y(z)), q * E(X(z)) * E(Y(z))), d.independent(P, X, Y)),
             lambda: (eq(E(q * x + r, coin, x), q * t + r), between(0, t, 1)),
-            lambda: (eq(E((x + q) ** 2, d.rademacher(), x), 1 + q**2),),
+            lambda: (eq(E((x + q) ** 2, rademacher(), x), 1 + q**2),),
             lambda: (eq(E(substitute(u, {z: S(k)}), d.iid(n, P), S), E(u)), between(1, k, n)),
         )()
 

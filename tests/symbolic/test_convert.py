@@ -181,7 +181,7 @@ def test_vectors_are_worked_by_coordinate():
         (lambda: let("c", x) + let("c", y), "two different definitions"),
         (lambda: let("g", f(h), h)(x), "takes a point of H"),
         (lambda: Piecewise((1, x > 0)), "condition True"),
-        (lambda: sympy.gamma(x), "not supported"),
+        (lambda: sympy.zeta(x), "not supported"),
         (lambda: sympy.Symbol("z") / 0, "zoo"),
         (lambda: sympy.Symbol("z", imaginary=True), "imaginary=True"),
     ],

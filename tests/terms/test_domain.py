@@ -29,6 +29,7 @@ from derive.terms.domain import obligations
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, fun
 from derive.terms.term import Named, Num, Var, abstract
+from derive.theory.laws import bernoulli, normal, rademacher
 
 x, y, i, n = Var("x", REAL), Var("y", REAL), Var("i", INT), Var("n", INT)
 a, f, P, Q = Var("a", VECTOR), Var("f", Fun(REAL, REAL)), Var("P", Measure(REAL)), Var("Q", Measure(REAL))
@@ -69,8 +70,8 @@ OWES = [
     (d.has_law(P, f, Q), [law]),
     (d.independent(P, f, f), [law]),
     (d.mutually_independent(P, n, abstract(i, f)), [law]),
-    (d.bernoulli(x), [between(0, x, 1)]),
-    (d.normal(x, y), [y > 0]),
+    (bernoulli(x), [between(0, x, 1)]),
+    (normal(x, y), [y > 0]),
 ]
 
 
@@ -94,12 +95,12 @@ def over_the_line(value):
         (integral(LEBESGUE, f), True),
         (endless(a(i)), True),
         (d.expect(d.iid(n, P), abstract(a, endless(i * a(1)))), True),
-        (d.expect(d.normal(0, 1), abstract(x, exp(x**2))), False),
+        (d.expect(normal(0, 1), abstract(x, exp(x**2))), False),
         (endless(i * y), False),
         (over_the_line(a(1)), False),
         (over_the_line(Var("k", fun(INT, INT))(1)), False),
         (over_the_line(Var("t", fun(INT, INT, INT, REAL))(1, 1, 1)), False),
-        (d.expect(d.iid(n, d.rademacher()), abstract(a, endless(i * a(1)))), False),
+        (d.expect(d.iid(n, rademacher()), abstract(a, endless(i * a(1)))), False),
         (forall(f, eq(integral(LEBESGUE, f), 0)), False),
     ],
 )

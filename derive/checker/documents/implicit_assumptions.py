@@ -20,6 +20,7 @@ from derive.terms import definitions as d
 from derive.terms.printing import text
 from derive.terms.sorts import INT, REAL, VECTOR, Measure, is_number
 from derive.terms.term import Num, Term, Var, substitute, subterms
+from derive.theory import FUNCTIONS
 
 from ..decide.counterexamples import is_false
 from .questions import Task
@@ -29,7 +30,8 @@ _DECIMALS = re.compile(r"\d\.(\d+)")
 _LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
 _COUNTS = frozenset("dkmnKNT")
 _COUNTERS = frozenset("jklmnN")
-_PERIODIC = ("sin", "cos", "floor", "ceil")
+_OF_ANGLES = tuple(name for name, function in FUNCTIONS.items() if function.is_periodic)
+_PERIODIC = (*_OF_ANGLES, "floor", "ceil")
 _RATES = ("p", "q", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\gamma", r"\beta")
 _EQUATES = ("eq", "vector_eq", "has_law", "independent", "mutually_independent")
 _SIGN_MATTERS = ("sqrt", "abs", "log", "max", "min", "sign", "sup", "norm")
@@ -45,7 +47,7 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
         yield Doubt(f"log may be to base {base}", Weight.DECISIVE)
     if Var("i", REAL) in goal.free:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
-    if any(part.op in ("sin", "cos") and _may_be_degrees(part.args[0]) for part in subterms(goal)):
+    if any(part.op in _OF_ANGLES and _may_be_degrees(part.args[0]) for part in subterms(goal)):
         yield Doubt("an angle may be in degrees", Weight.DECISIVE)
     if counts := _may_be_integers(task, goal, givens, effort):
         yield Doubt(f"{counts} may be meant as an integer", Weight.DECISIVE)

@@ -11,12 +11,14 @@ from derive.reader.prose.names import BRACED, names_in, squeezed
 from derive.terms.printing import text
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import App, Op, Term, Var, spine, subterms
+from derive.theory import FUNCTIONS
 
 from .questions import Task
 
 _ARITHMETIC = ("add", "sub", "neg", "mul", "div", "pow", "le", "lt", "ge", "gt")
 # An identity in these that holds for real numbers holds for complex ones.
-_ANALYTIC = ("eq", "add", "sub", "neg", "mul", "div", "pow", "sum", "prod", "exp", "sin", "cos", "pi", "binomial")
+_ANALYTIC: tuple[str, ...] = ("eq", "add", "sub", "neg", "mul", "div", "pow", "sum", "prod", "exp", "pi", "binomial")
+_ANALYTIC += tuple(name for name, function in FUNCTIONS.items() if function.is_periodic)
 _RELATION = re.compile(r"\\in(?![a-z])|\\subset(?:eq)?|:=|=|:|\\colon")
 
 

@@ -10,9 +10,10 @@ import sympy
 from derive.prover import prove
 from derive.symbolic.shapes import Expression
 from derive.terms import build
-from derive.terms.functions import FUNCTIONS, sqrt
+from derive.terms.functions import sqrt
 from derive.terms.sorts import is_number
 from derive.terms.term import Named, Num, Op, Term, Var, subterms
+from derive.theory.functions import FUNCTIONS
 
 _ARITHMETIC: dict[str, Callable[..., Expression]] = {
     "add": sympy.Add,
@@ -22,13 +23,13 @@ _ARITHMETIC: dict[str, Callable[..., Expression]] = {
     "div": lambda a, b: a / b,
     "pow": sympy.Pow,
 }
-_FUNCTIONS = {name: getattr(sympy, name) for name in (*FUNCTIONS, "cosh", "sinh", "tanh")}
+_FUNCTIONS = {name: getattr(sympy, f.sympy) for name, f in FUNCTIONS.items() if hasattr(sympy, f.sympy)}
 _FUNCTIONS |= {"abs": sympy.Abs, "max": sympy.Max, "min": sympy.Min}
 _NAMES = {function: name for name, function in _FUNCTIONS.items()}
 
 
 class NoFormula(Exception):
-    """The unknown stands under a binder, or SymPy's answer has no term: it is complex, or a Lambert W."""
+    """The unknown stands under a binder, or SymPy's answer has no term: it is complex, for example."""
 
 
 class Algebra:

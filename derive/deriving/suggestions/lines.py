@@ -13,11 +13,12 @@ from functools import partial
 from derive.errors import DeriveError
 from derive.terms import build
 from derive.terms.definitions import expect, kl, norm, over, var
-from derive.terms.functions import FUNCTIONS, exp, log, sqrt
+from derive.terms.functions import exp, log, sqrt
 from derive.terms.printing import text
 from derive.terms.rewriting import open_binder, with_argument
 from derive.terms.sorts import REAL, is_number
 from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, abstract, variable_for
+from derive.theory.functions import FUNCTIONS
 
 from .expansion import expanded
 

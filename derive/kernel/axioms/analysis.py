@@ -2,30 +2,49 @@
 
 from __future__ import annotations
 
-from derive.terms.build import PI, between, deriv, eq, every, has_deriv, implies, limit
-from derive.terms.definitions import ne, some, tends
-from derive.terms.functions import FUNCTIONS, cos, exp, log, sin, sqrt
+from derive.terms.build import PI, TRUE, between, conj, constructor, deriv, eq, every, has_deriv, implies, limit
+from derive.terms.definitions import approaches, ne, some, tends
+from derive.terms.functions import cos, exp, log, sin, sqrt
 from derive.terms.sorts import INT, REAL, VECTOR, Fun
-from derive.terms.term import Op, Var, lam
+from derive.terms.term import Var, lam
+from derive.theory.functions import PRIMITIVES, Function
 
-from .table import _state, variables
+from .table import AXIOMS, _state, variables
 
 a, b, c, r, s, t, x, y = variables("a b c r s t x y", REAL)
 f, g = variables("f g", Fun(REAL, REAL))
 n, sequence = Var("n", INT), Var("a", VECTOR)
 
-for name, function in FUNCTIONS.items():
-    at_x, at_y, domain = Op(name, [x]), Op(name, [y]), function.domain
-    graph = lam("x", REAL, lambda x, name=name: Op(name, [x]))  # type: ignore[misc]
-    slope = function.derivative(x)
-    _state(f"{name}_range", f"the range of {name}", (x,), domain(x), function.range(at_x))
-    _state(f"{name}_derivative", f"the derivative of {name}", (x,), function.smooth(x), has_deriv(graph, x, slope))
+
+def _state_record(function: Function) -> None:
+    """Each fact in the record of a function without a definition."""
+    name, domain, bound = function.name, function.domain, function.bound
+    at = constructor(name)
+    size = TRUE if bound is None else between(-bound, at(x), bound)
+    _state(f"{name}_range", f"the range of {name}", (x,), domain(x), conj(function.range(at(x)), size))
+    if function.derivative:
+        slope, smooth = function.derivative(x), function.smooth(x)
+        _state(f"{name}_derivative", f"the derivative of {name}", (x,), smooth, has_deriv(lam("x", REAL, at), x, slope))
+        if function.curvature:
+            tangent = at(x) + slope * (y - x)
+            side = tangent <= at(y) if function.curvature == "convex" else at(y) <= tangent
+            _state(f"{name}_tangent", f"{name} is {function.curvature}", (x, y), smooth, domain(y), side)
     if function.increasing:
-        _state(f"{name}_increasing", f"{name} increases", (x, y), domain(x), domain(y), x < y, at_x < at_y)
-    if function.curvature:
-        tangent = at_x + slope * (y - x)
-        side = tangent <= at_y if function.curvature == "convex" else at_y <= tangent
-        _state(f"{name}_tangent", f"{name} is {function.curvature}", (x, y), function.smooth(x), domain(y), side)
+        _state(f"{name}_increasing", f"{name} increases", (x, y), domain(x), domain(y), x < y, at(x) < at(y))
+    if function.is_odd:
+        _state(f"{name}_odd", f"{name} is odd", (x,), eq(at(-x), -at(x)))
+    if function.limit is not None:
+        _state(f"{name}_limit", f"the limit of {name}", (), approaches(at, function.limit))
+    if function.values:
+        _state(f"{name}_values", f"values of {name}", (), conj(*(eq(at(p), v) for p, v in function.values.items())))
+    for key, identity in function.identities.items():
+        _state(f"{name}_{key}", f"the {key} of {name}", (x,), identity(x))
+
+
+_earlier = set(AXIOMS)
+for _function in PRIMITIVES.values():
+    _state_record(_function)
+FROM_RECORDS = frozenset(AXIOMS.keys() - _earlier)
 
 _state("exp_add", "the exponential of a sum", (x, y), eq(exp(x + y), exp(x) * exp(y)))
 _state("exp_log", "the definition of log", (x,), x > 0, eq(exp(log(x)), x))

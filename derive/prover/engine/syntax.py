@@ -10,10 +10,13 @@ from derive.terms.build import indicator
 from derive.terms.definitions import over, unfold
 from derive.terms.sorts import fits
 from derive.terms.term import App, Lam, Named, Num, Op, Term, Var, rebuild, shift
+from derive.theory import FUNCTIONS, LAWS, PROPERTIES
 
 # Definitions that the prover always sees through.
-_SUGAR = {"ge", "gt", "ne", "expect", "var", "cov", "minof", "inf", "cosh", "sinh", "tanh", "ceil", "sign", "series"}
-_SUGAR |= {"integral_from", "integral_upto", "integral_between", "is_finite", "vector_eq", "concave", "has_law"}
+_SUGAR = {"ge", "gt", "ne", "expect", "var", "cov", "minof", "inf", "ceil", "sign", "series"}
+_SUGAR |= {"integral_from", "integral_upto", "integral_between", "is_finite", "vector_eq", "has_law"}
+_SUGAR |= {name for name, function in FUNCTIONS.items() if function.definition}
+_SUGAR |= {name for table in (LAWS, PROPERTIES) for name, record in table.items() if not record.has_lemmas}
 # Binders whose value is a number: arithmetic cannot see inside them.
 LEAVES = frozenset({"integral", "prob", "sum", "prod", "sup", "maxof"})
 RELATIONS = frozenset({"le", "lt", "eq"})

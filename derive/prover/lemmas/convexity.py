@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import partial
 
 from derive.terms.build import eq, every, integrable, integral, sup
-from derive.terms.definitions import bounded_above, convex, exists, is_probability, lipschitz, some
+from derive.terms.definitions import bounded_above, exists, is_probability, some
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import REAL
 from derive.terms.term import Term, lam
+from derive.theory.properties import convex, lipschitz
 
 from ..engine.tags import bound
 from ..script import Script, lemma, routine

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from derive.terms.build import COUNTING, ae, between, eq, every, image, integrable, integral, ite, max_, weight
-from derive.terms.definitions import bernoulli, is_finite, is_probability, over, rademacher, unfold
+from derive.terms.definitions import is_finite, is_probability, over, unfold
 from derive.terms.operators import A, B
 from derive.terms.sorts import INT, PROP, REAL, Fun
 from derive.terms.term import Term, Var, lam
+from derive.theory.laws import bernoulli, rademacher
 
 from ..engine.tags import closure, forward
 from ..script import Script, lemma

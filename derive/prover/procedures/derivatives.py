@@ -7,9 +7,9 @@ from collections.abc import Callable
 from derive.kernel import Fact, exhibit, restate
 from derive.terms.build import ONE, eq, has_deriv
 from derive.terms.definitions import unfold
-from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Num, Term, Var, abstract, fresh
+from derive.theory.functions import PRIMITIVES
 
 from ..engine.algebra import small_power
 from ..engine.context import Context
@@ -57,7 +57,7 @@ def _by_rule(side: Side, term: Term, x: Var, point: Term) -> Fact | None:
         return of(args[0] + Num(-1) * args[1] if op == "sub" else Num(-1) * args[0])
     if op == "div" and args[0] != ONE:
         return of(args[0] * (ONE / args[1]))
-    if op == "div" or op in FUNCTIONS:
+    if op == "div" or (op in PRIMITIVES and PRIMITIVES[op].derivative):
         return chained("deriv_reciprocal" if op == "div" else f"{op}_derivative", args[-1])
     if (power := small_power(term)) is not None:
         return of(args[0] * args[0] ** (power - 1) if power > 1 else args[0] if power else ONE)

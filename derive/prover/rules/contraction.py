@@ -6,9 +6,10 @@ from itertools import permutations
 
 from derive.kernel import Fact, same, specialize
 from derive.terms.build import ONE, ZERO, mul
-from derive.terms.definitions import iid, rademacher, space_of
+from derive.terms.definitions import iid, space_of
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var, abstract, lam
+from derive.theory.laws import rademacher
 
 from ..engine.algebra import expand, tidy, times
 from ..engine.context import Batches, Context

@@ -11,14 +11,16 @@ from itertools import combinations, combinations_with_replacement, permutations,
 
 from derive.kernel import Fact, enclosure, polynomial, same
 from derive.terms.build import ZERO
-from derive.terms.functions import FUNCTIONS, exp, log
+from derive.terms.functions import exp, log
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Term
+from derive.theory.functions import FUNCTIONS
 
 from ..engine.algebra import small_power
 from ..engine.library import available, instance
 from ..engine.syntax import heads, remembered, surface, unique
 from ..engine.uses import Application, application, applications, tagged
+from .records import from_records
 
 _MOST_PAIRED = 7
 _LONGEST = 2048  # bits
@@ -80,6 +82,7 @@ def bounds_on(constant: Term) -> Fact | None:
 def _singly(groups: dict[str, list[Term]]) -> Iterator[Application]:
     for terms in groups.values():
         yield from _triggered(tuple(terms))
+    yield from from_records(groups)
 
 
 @remembered

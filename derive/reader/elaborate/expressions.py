@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
 from derive.terms import build as b
 from derive.terms import definitions as d
-from derive.terms.functions import cos, exp, log, sin, sqrt
+from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL, Measure, is_number
 from derive.terms.term import Named, Num, Op, Term, Var, lam
+from derive.theory import FUNCTIONS, LAWS
 
 from ..leniency import doubt, is_lenient, note, tolerate
 from ..spans import NotationError
@@ -20,19 +20,12 @@ from . import matrices
 from .factors import check_factors, is_surely_a_number
 from .scope import Scope, Shape, meaning
 from .sets import elements
-from .special import gamma, normal_density, unknown
+from .special import unknown
 from .values import Matrix, Value, Vector, as_matrix, as_number, as_vector, described, mapped, shape, shaped_like
 
-_RATIOS: dict[str, Callable[[Term], Term]] = {
-    "tan": lambda x: sin(x) / cos(x),
-    "cot": lambda x: cos(x) / sin(x),
-    "sec": lambda x: 1 / cos(x),
-    "csc": lambda x: 1 / sin(x),
-    "coth": lambda x: d.cosh(x) / d.sinh(x),
-    "sech": lambda x: 1 / d.cosh(x),
-}
 _OTHER_PRODUCTS = re.compile(r"\\times|×|(?<![\^{])(?:\*|\\ast)")  # a cross product, a convolution
-_ARITY = {"dot": 2, "binom": 2, "factorial": 1, "gamma": 1, "normal_density": 3}
+_COUNTED = {1: "one number", 2: "two numbers"}
+_ARITY = {"dot": 2, "binom": 2, "factorial": 1, "normal_density": 3}
 
 
 @meaning("number")
@@ -209,6 +202,8 @@ def _call(scope: Scope, node: Node) -> Value:
     name, args = node.text, node.args
     if len(args) != _ARITY.get(name, len(args)) or (name in ("max", "min") and len(args) < 2):
         node.span.refuse(f"{len(args)} is the wrong number of arguments here")
+    if name in FUNCTIONS and name != "log" and len(args) != (arity := FUNCTIONS[name].arity):
+        node.span.refuse(f"{name} takes {_COUNTED.get(arity, f'{arity} numbers')}")
     match name:
         case "trace" | "diag" | "det":
             operand = scope.value(args[0])
@@ -216,10 +211,8 @@ def _call(scope: Scope, node: Node) -> Value:
                 return operand if is_surely_a_number(scope, args[0]) else unknown(scope, node)
             value = matrices.function(name, operand, args[0])
             return unknown(scope, node) if value is None else value
-        case "gamma":
-            return gamma(scope, scope.number(args[0]))
         case "normal_density":
-            return normal_density(*map(scope.number, args))
+            return LAWS["normal"].height(*map(scope.number, args))
         case "abs" if args[0].kind == "symbol" and scope.symbols.key(args[0]) in scope.symbols.sets:
             return elements(scope, Node("set", "named", args, node.span))[0]
         case "abs" if is_lenient() and not isinstance(scope.value(args[0]), Term):
@@ -240,7 +233,7 @@ def _call(scope: Scope, node: Node) -> Value:
         return sqrt(first) if rest == [Num(2)] else first ** _reciprocal(rest[0])
     if name == "log" and rest:
         return log(first) / log(rest[0])
-    return _RATIOS[name](first) if name in _RATIOS else Op(name, [first, *rest])
+    return Op(name, [first, *rest])
 
 
 def distribution(scope: Scope, node: Node) -> Term:

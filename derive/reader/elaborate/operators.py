@@ -7,13 +7,14 @@ from dataclasses import replace
 from derive.terms import build as b
 from derive.terms import definitions as d
 from derive.terms.domain import obligations
-from derive.terms.functions import exp
 from derive.terms.sorts import INT, REAL, VECTOR, Measure, Sort
-from derive.terms.term import Named, Op, Term, Var, abstract, lam, subterms
+from derive.terms.term import Op, Term, Var, abstract, lam, subterms
+from derive.theory.laws import rademacher
 
 from ..leniency import is_lenient
 from ..symbols.table import Key, size_letters
 from ..syntax.binders import INDEX_LETTERS, links_of, parts
+from ..syntax.lexicon import LAWS
 from ..syntax.tree import Node, ungrouped, walk
 from .expressions import distribution
 from .scope import Scope, meaning
@@ -22,9 +23,6 @@ from .values import AMBIENT, OUTCOME, Value, Vector, as_number, entries_of, mapp
 
 _RANGED = {"sum": "sum", "prod": "prod", "max": "maxof", "min": "minof"}
 _MEANS = {"Expect": "expect", "Pr": "prob", "Var": "var", "Cov": "cov"}
-_PARAMETERS = {"Bernoulli": 1, "Rademacher": 0, "Normal": 2, "Uniform": 2, "Exponential": 1}
-_PARAMETERS |= {"Poisson": 1, "Binomial": 2, "signs": 1}
-_BINOMIAL = r"\mathrm{Binomial}(#1, #2)"
 
 
 def infinite(node: Node) -> int:
@@ -233,38 +231,10 @@ def _draw(scope: Scope, node: Node) -> Value:
 
 @meaning("law")
 def _law(scope: Scope, node: Node) -> Value:
-    if len(node.args) != _PARAMETERS[node.text]:
-        node.span.refuse(f"this law takes {_PARAMETERS[node.text]} parameter(s)")
-    args = [scope.number(arg) for arg in node.args]
+    sorts = [INT] if node.text == "signs" else LAWS[node.text].parameters.values()
+    if len(node.args) != len(sorts):
+        node.span.refuse(f"this law takes {len(sorts)} parameter(s)")
+    args = [(scope.integer if sort == INT else scope.number)(arg) for sort, arg in zip(sorts, node.args, strict=True)]
     if any(OUTCOME in arg.free for arg in args):
         node.span.refuse("the parameters of a law cannot be random")
-    if node.text == "signs":
-        return d.iid(scope.integer(node.args[0]), d.rademacher())
-    if node.text == "Poisson":
-        mass = lam("k", INT, lambda k: b.ite(k >= 0, exp(-args[0]) * args[0] ** k / d.factorial(k), 0))
-        return Named(r"\mathrm{Poisson}(#1)", _on_the_integers(mass), args)
-    if node.text == "Binomial":
-        n, p = scope.integer(node.args[0]), args[1]
-        mass = lam("k", INT, lambda k: b.ite(b.between(0, k, n), d.binomial(n, k) * p**k * (1 - p) ** (n - k), 0))
-        return Named(_BINOMIAL, _on_the_integers(mass), args)
-    if node.text == "Uniform":
-        low, high = args
-        density = lam("x", REAL, lambda x: b.ite(b.between(low, x, high), 1 / (high - low), 0))
-        return Named(r"\mathrm{Uniform}(#1, #2)", b.weight(b.LEBESGUE, density), args)
-    if node.text == "Exponential":
-        density = lam("x", REAL, lambda x: b.ite(x >= 0, args[0] * exp(-(args[0] * x)), 0))
-        return Named(r"\mathrm{Exponential}(#1)", b.weight(b.LEBESGUE, density), args)
-    return Op(node.text.lower(), args)
-
-
-def _on_the_integers(mass: Term) -> Term:
-    return b.image(b.weight(b.COUNTING, mass), lam("k", INT, lambda k: k))
-
-
-def law_condition(law: Term) -> Term:
-    """What the parameters of a named law must meet."""
-    if not isinstance(law, Named):
-        return b.TRUE
-    if law.label == _BINOMIAL:
-        return (law.shown[0] >= 0) & b.between(0, law.shown[1], 1)
-    return law.shown[0] < law.shown[1] if len(law.shown) == 2 else law.shown[0] > 0
+    return d.iid(args[0], rademacher()) if node.text == "signs" else Op(LAWS[node.text].name, args)

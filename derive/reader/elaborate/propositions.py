@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
 from derive.terms import build as b
 from derive.terms import definitions as d
 from derive.terms.domain import defined
-from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort, is_number
+from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, is_number
 from derive.terms.term import Op, Term, Var, abstract, lam, variable_for
 
 from ..leniency import is_lenient
@@ -17,6 +17,7 @@ from ..spans import NotationError, PlainNotationError
 from ..symbols.checks import check_size
 from ..symbols.shapes import is_bold
 from ..syntax.clauses import FUNCTION_PROPERTIES, JOINT_PROPERTIES, MATRIX_PROPERTIES, clauses
+from ..syntax.lexicon import OF_FUNCTIONS
 from ..syntax.tree import Node, walk
 from . import derivatives, matrices
 from .expressions import distribution
@@ -237,37 +238,13 @@ def _of_function(scope: Scope, node: Node) -> Term:
         size, member = elements(scope, Node("set", "named", node.args[1].args, node.span))
         mass = lam("x", INT, lambda k: f(member(k)))
         return d.in_range(1, size, lambda k: mass(k) >= 0, "x") & b.eq(b.sum_(1, size, mass), 1)
-    shape = shapes[0]
+    said, shape = OF_FUNCTIONS[word], shapes[0]
     constant = [scope.number(arg.args[0]) for arg in node.args[1:]]
-    if len(shapes) > 1 or (isinstance(shape, Vector) and word not in ("convex", "concave", "Lipschitz")):
+    if len(shapes) == 1 and not isinstance(shape, Vector):
+        return Op(said.name, [*constant, f])
+    if len(shapes) > 1 or not (said.on_vectors and isinstance(shape, Vector)):
         node.span.refuse("this can only be said of a function of one number")
-    if isinstance(shape, Vector):
-        return _pairs(VECTOR, lambda x, y: _on_vectors(word, f, shape.size, x, y, constant))
-    match word:
-        case "differentiable":
-            return b.every("x", REAL, lambda x: d.differentiable(f, x))
-        case "decreasing":
-            return _pairs(REAL, lambda x, y: b.implies(x <= y, f(x) >= f(y)))
-        case "strictly-increasing":
-            return _pairs(REAL, lambda x, y: b.implies(x < y, f(x) < f(y)))
-        case "strictly-decreasing":
-            return _pairs(REAL, lambda x, y: b.implies(x < y, f(x) > f(y)))
-    return Op(word.lower(), [*constant, f])
-
-
-def _pairs(sort: Sort, body: Callable[[Term, Term], Term]) -> Term:
-    return b.every("x", sort, lambda x: b.every("y", sort, lambda y: body(x, y)))
-
-
-def _on_vectors(word: str, f: Term, size: Term, x: Term, y: Term, constant: list[Term]) -> Term:
-    if word == "Lipschitz":
-        return abs(f(x) - f(y)) <= constant[0] * d.norm(size, lam("k", INT, lambda k: x(k) - y(k)))
-
-    def chord(t: Term) -> Term:
-        inside, outside = f(lam("k", INT, lambda k: t * x(k) + (1 - t) * y(k))), t * f(x) + (1 - t) * f(y)
-        return b.implies(b.between(0, t, 1), inside <= outside if word == "convex" else inside >= outside)
-
-    return b.every("t", REAL, chord)
+    return said.on_vectors(*constant, f, shape.size)
 
 
 def random_value(scope: Scope, node: Node) -> Term | Vector:

@@ -14,25 +14,27 @@ from derive.terms.build import ZERO, conjuncts
 from derive.terms.domain import Obligation
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
 from derive.terms.term import App, Lam, Num, Term, Var, abstract, rebuild, spine, substitute, subterms, variable_for
+from derive.theory import FUNCTIONS, LAWS
 
 from ..elaborate.values import AMBIENT, OUTCOME
 
 CONSTANT, LINEAR, POLYNOMIAL, EXPONENTIAL, ANY = range(5)  # how fast a term can grow
 _RANDOM = (Fun(OUTCOME.sort, REAL), Fun(OUTCOME.sort, VECTOR))
-_BOUNDED = ("prob", "sin", "cos", "tanh", "sign")
+_BOUNDED = ("prob", "sign", *(name for name, function in FUNCTIONS.items() if function.bound))
+_LIMITS = {"bounded": CONSTANT, "polynomial": POLYNOMIAL, "exponential": EXPONENTIAL, "any": ANY}
 
 
-def _stated_laws(givens: Iterable[Term]) -> dict[Term, str]:
-    """The random variables that have a named law, with its operator."""
-    laws: dict[Term, str] = {}
+def _stated_laws(givens: Iterable[Term]) -> dict[Term, int]:
+    """The random variables that have a named law, with the fastest growth that surely has a mean under it."""
+    laws: dict[Term, int] = {}
     for node in (node for given in givens for node in subterms(given) if node.op == "has_law"):
         head, law = spine(node.args[1].args[0])[0], node.args[2]
-        if isinstance(head, Var) and law.op != "image" and not isinstance(spine(law)[0], Var):
-            laws[head] = law.op
+        if isinstance(head, Var) and law.op in LAWS:
+            laws[head] = _LIMITS[LAWS[law.op].integrates]
     return laws
 
 
-def _written_out(term: Term, givens: Iterable[Term], laws: dict[Term, str]) -> Term:
+def _written_out(term: Term, givens: Iterable[Term], laws: dict[Term, int]) -> Term:
     """The term without the random variables that a given such as `Y = X^2` or `Y_i = X_i^2` defines."""
     for whole in reversed(list(givens)):
         given, indices = whole, list[Var]()
@@ -75,16 +77,19 @@ def may_assume(owed: Obligation, givens: Sequence[Term]) -> bool:
     if term.op in ("sup", "inf", "expect") and isinstance(term.args[1], Lam):
         x = variable_for(term.args[1], term.free)
         term = rebuild(term, [term.args[0], abstract(x, _varying(term.args[1](x), x))])
+    if CONSTANT in laws.values():
+        # Other variables may be tied to one that has no mean, and then assuming theirs is a contradiction.
+        is_mean = term.op in ("expect", "var", "cov") and term.args[0] == AMBIENT
+        return is_mean and all(_growth(f(OUTCOME), OUTCOME) == CONSTANT for f in term.args[1:])
     unknown = [x for x in term.free if x != AMBIENT and x not in laws and isinstance(_unindexed(x.sort), Fun | Measure)]
     if term.op.startswith("integral") and not any(_unindexed(x.sort) not in _RANDOM for x in unknown):
         return False  # an integral of probabilities may diverge, and then the claim is undefined
     if unknown or (term.free and not term.free & laws.keys()):
         return True
     if term.op in ("expect", "var", "cov"):
-        used = {laws[x] for x in term.free if x in laws}
         if term.args[0] != AMBIENT:
             return False
-        limit = ANY if used <= {"bernoulli", "rademacher"} else EXPONENTIAL if "" not in used else POLYNOMIAL
+        limit = min((laws[x] for x in term.free if x in laws), default=ANY)
         return all(_growth(f(OUTCOME), OUTCOME) <= limit for f in term.args[1:])
     if term.op in ("sup", "inf"):
         x = variable_for(term.args[1])

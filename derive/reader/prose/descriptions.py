@@ -9,6 +9,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from derive.theory.laws import LAWS, Law
+from derive.theory.properties import PROPERTIES, Property
+
 from .names import Name, name_of, names_in
 from .noun_phrases import KNOWN, NOUN, NounPhrase
 from .sentences import SLOT
@@ -18,6 +21,19 @@ from .vocabulary import CONSTRAINS, HARMLESS
 _F = r"⟦(\d+)⟧"
 _SHARED = "(?:common |the same |finite )?"
 _IID = r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed|independent copies"
+
+
+def _of_property(said: Property) -> tuple[str, str]:
+    words = said.word.replace("-", " ")
+    given = rf"@ \text{{ is }} #1\text{{-{words}}}" if said.has_constant else rf"@ \text{{ {words}}}"
+    return said.prose.replace("#", _F), given
+
+
+def _of_law(law: Law) -> tuple[str, str]:
+    parameters = ", ".join(f"#{k + 1}" for k in range(len(law.parameters)))
+    return law.prose.replace("#", _F), rf"@ \sim {law.latex}" + (parameters and f"({parameters})")
+
+
 # A pattern, and what it says of the name @. #1 is the formula in its first slot. The first match takes the words.
 _PROPERTIES = (
     (r"(?:not necessarily|possibly) [\w-]+", ""),
@@ -43,23 +59,9 @@ _PROPERTIES = (
         r"#1 \text{ finite set};@ \text{ pmf on } #1",
     ),
     (r"finite (?:index )?sets?", r"@ \text{ finite set}"),
-    (
-        rf"{_F} ?-?\s?lipschitz(?: continuous)?|lipschitz(?: continuous)? with constant {_F}",
-        r"@ \text{ is } #1\text{-Lipschitz}",
-    ),
-    (r"(?<!strongly )(?<!strictly )(?<!log-)convex(?! (?:set|comb|hull|dom|sub|cone|conj))", r"@ \text{ convex}"),
-    (r"(?<!strongly )(?<!strictly )(?<!log-)concave", r"@ \text{ concave}"),
-    (r"strictly increasing(?! seq)", r"@ \text{ strictly increasing}"),
-    (r"strictly decreasing(?! seq)", r"@ \text{ strictly decreasing}"),
-    (r"(?:monotonically )?(?:non-?decreasing|increasing)(?! seq| order)", r"@ \text{ increasing}"),
-    (r"(?:monotonically )?(?:non-?increasing|decreasing)(?! seq| order)", r"@ \text{ decreasing}"),
-    (r"differentiable", r"@ \text{ differentiable}"),
+    *(_of_property(said) for said in PROPERTIES.values() if said.prose),
     (r"standard (?:normal|gaussian)(?!.*(?:vector|density|cdf|function))", r"@ \sim \mathcal{N}(0, 1)"),
-    (r"rademacher(?! compl)|(?:uniform(?:ly)? )?random signs?", r"@ \sim \mathrm{Rademacher}"),
-    (rf"(?:normal(?:ly)?|gaussian)[a-z ]* with mean {_F} and variance {_F}", r"@ \sim \mathcal{N}(#1, #2)"),
-    (rf"bernoulli[a-z ]* with (?:success )?(?:parameter|probability|mean) {_F}", r"@ \sim \mathrm{Bernoulli}(#1)"),
-    (rf"poisson[a-z ]* with (?:parameter|rate|mean) {_F}", r"@ \sim \mathrm{Poisson}(#1)"),
-    (rf"exponential(?:ly)?[a-z ]* with rate (?:parameter )?{_F}", r"@ \sim \mathrm{Exp}(#1)"),
+    *(_of_law(law) for law in LAWS.values() if law.prose),
     (r"zero[ -]mean|mean[ -]zero|cent(?:ere|re)d(?= random)", r"@ \text{ random};\mathbb{E}[@] = 0"),
     (r"unit variance|variance one", r"@ \text{ random};\mathrm{Var}(@) = 1"),
     (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derive.terms.term import Term
+from derive.theory import FUNCTIONS
 
 from ..leniency import doubt, is_lenient, tolerate
 from ..spans import Span
@@ -29,7 +30,9 @@ def check_size(term: Term, span: Span) -> Term:
             continue
         node = stack.pop()
         parts = [measured[id(arg)] for arg in node.args]
-        measured[id(node)] = 1 + max((depth for depth, _ in parts), default=0), 1 + sum(size for _, size in parts)
+        copies = 2 if node.op in FUNCTIONS and FUNCTIONS[node.op].definition else 1  # as tan x has, once unfolded
+        depth, size = max((depth for depth, _ in parts), default=0), sum(size for _, size in parts)
+        measured[id(node)] = 1 + depth, 1 + copies * size
     depth, size = measured[id(term)]
     if depth > MAX_TERM_DEPTH or size > MAX_TERM_SIZE:
         span.refuse(TOO_DEEP if depth > MAX_TERM_DEPTH else "this formula is too large")

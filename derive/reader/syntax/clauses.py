@@ -7,13 +7,11 @@ from dataclasses import replace
 
 from ..leniency import choose, doubt, is_lenient, note, tolerate
 from .binders import INDEX_LETTERS, parts
+from .lexicon import OF_FUNCTIONS, WITH_ARGUMENT
 from .statements import subjects
 from .tree import Node, join, letters, number, omitted, rewritten, ungrouped, walk
 
-FUNCTION_PROPERTIES = frozenset(
-    ["function", "convex", "concave", "differentiable", "Lipschitz", "pmf"]
-    + [prefix + word for prefix in ("", "strictly-") for word in ("increasing", "decreasing")]
-)
+FUNCTION_PROPERTIES = frozenset(["function", "pmf", *OF_FUNCTIONS])
 MATRIX_PROPERTIES = frozenset(
     ["matrix", "square", "symmetric", "invertible", "orthogonal", "diagonal", "definite", "semidefinite"]
 )
@@ -35,7 +33,7 @@ def clauses(given: Node) -> Iterator[Node]:
         for word in words:
             if word == "real" and {"vector", *MATRIX_PROPERTIES, *FUNCTION_PROPERTIES, "random"}.intersection(words):
                 continue
-            extra = given.args[len(each) :] if word in ("law", "Lipschitz", "pmf") else ()
+            extra = given.args[len(each) :] if word in WITH_ARGUMENT else ()
             for group in [each] if word in JOINT_PROPERTIES else [(subject,) for subject in each]:
                 yield replace(given, text=word, args=group + extra)
     elif (matrix := _equals_its_transpose(given)) is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.terms.functions import FUNCTIONS
+from derive import theory
 
 
 def _spellings(table: str) -> dict[str, str]:
@@ -25,31 +25,39 @@ SIGNS = _spellings(r"""
     \sum ∑ ;; \prod ∏ ;; \int ∫ ;; \abs ;; \norm ;; \begin ;; \end ;; \iid
 """)
 
-FUNCTION_WORDS = frozenset(
-    [*FUNCTIONS, "cosh", "sinh", "tanh", "tan", "cot", "sec", "csc", "coth", "sech", "sign", "abs", "floor", "ceil"]
-)
+_FUNCTIONS = [function for function in theory.FUNCTIONS.values() if not function.is_letter]
+_NAMED = {
+    **{function.name: function.spellings for function in _FUNCTIONS},
+    **{law.word: law.spellings for law in theory.LAWS.values()},
+    **{said.word: said.spellings for said in theory.PROPERTIES.values() if not said.word.startswith("strictly-")},
+}
+
+FUNCTION_WORDS = frozenset([*(function.name for function in _FUNCTIONS), "sign", "abs", "floor", "ceil"])
+# Letters that name a function unless they are declared as one.
+FUNCTION_LETTERS = {function.latex: function.name for function in theory.FUNCTIONS.values() if function.is_letter}
 OPERATOR_WORDS = frozenset(["max", "min", "sup", "inf", "lim", "sum", "prod", "binom", "factorial", "norm"])
 CONSTANTS = frozenset(["e", r"\pi"])
 SPECTRAL = (r"\lambda", r"\sigma", r"\rho", r"\kappa")  # numbers, or functions of a matrix
-LAWS = frozenset(["Bernoulli", "Rademacher", "Normal", "Uniform", "Exponential", "Poisson", "Binomial"])
+LAWS = {law.word: law for law in theory.LAWS.values()}
+OF_FUNCTIONS = {said.word: said for said in theory.PROPERTIES.values()}
+WITH_CONSTANT = tuple(word for word, said in OF_FUNCTIONS.items() if said.has_constant)
+WITH_ARGUMENT = ("law", "pmf", *WITH_CONSTANT)
 PROPERTIES = frozenset(
-    """random independent iid function distribution convex concave increasing decreasing differentiable Lipschitz
-    integer real positive negative nonnegative vector matrix square symmetric invertible orthogonal diagonal definite
-    semidefinite set pmf count""".split()  # noqa: SIM905
-)
+    """random independent iid function distribution integer real positive negative nonnegative vector matrix square
+    symmetric invertible orthogonal diagonal definite semidefinite set pmf count""".split()  # noqa: SIM905
+) | (OF_FUNCTIONS.keys() & _NAMED.keys())
 # These are words only in an upright font or as commands: `tr` may be a product.
 MATRIX_WORDS = _spellings("trace tr Tr Trace ;; diag Diag ;; det")
 FILLERS = frozenset(["is", "a", "variable", "number", "probability", "mutually", "finite", "column"])
 
-WORDS = {word: word for word in FUNCTION_WORDS | OPERATOR_WORDS | LAWS | PROPERTIES | FILLERS - {"a"}} | _spellings("""
-    log ln ;; sign sgn ;; binom binomial ;; Var var Variance ;; Cov cov ;; KL ;; Pr Prob ;; Bernoulli Bern Ber
-    Rademacher Rad ;; Uniform Unif ;; Exponential Exp ;; iid i.i.d. i.i.d IID ;; Lipschitz lipschitz
+WORDS = {word: word for word in FUNCTION_WORDS | OPERATOR_WORDS | PROPERTIES | FILLERS - {"a"}} | _spellings("""
+    sign sgn ;; binom binomial ;; Var var Variance ;; Cov cov ;; KL ;; Pr Prob ;; iid i.i.d. i.i.d IID
     function functions ;; distribution distributions ;; integer integers ;; real reals ;; variable variables
-    number numbers ;; is are ;; increasing nondecreasing non-decreasing ;; decreasing nonincreasing non-increasing
-    nonnegative non-negative ;; and ;; or ;; not ;; implies ;; iff ;; if when ;; otherwise else ;; for ;; forall
-    all every each any ;; exists ;; with ;; a.s. ;; strictly ;; Poisson Poiss Pois Poi ;; Binomial Bin Binom
+    number numbers ;; is are ;; nonnegative non-negative ;; and ;; or ;; not ;; implies ;; iff ;; if when
+    otherwise else ;; for ;; forall ;; all every each any ;; exists ;; with ;; a.s. ;; strictly
     vector vectors ;; matrix matrices ;; set sets ;; pmf pmfs ;; semidefinite PSD psd ;; invertible nonsingular
 """)
+WORDS |= {spelling: word for word, others in _NAMED.items() for spelling in (word, *others.split())}
 
 # Commands and symbols that stand for a word.
 WORD_SIGNS = {
@@ -84,8 +92,8 @@ SPACING = frozenset(
     \scriptstyle \thinspace \enspace \allowbreak""".split()  # noqa: SIM905
 ) | {"\\ "}
 
-# In a document these are unknown functions, through which nothing is refuted.
-SPECIAL_FUNCTIONS = frozenset(["arcsin", "arccos", "arctan", "erf", "erfc", "lg"])
+# Until it has a record, each of these is in a document an unknown function, through which nothing is refuted.
+SPECIAL_FUNCTIONS = {"arcsin", "arccos", "arctan", "lg"} - WORDS.keys()
 COMMA_IN_NUMBER = "this comma could be part of a number; write 1000 or 0.5, or put a space after it"
 CONDITIONING = "conditional probabilities and expectations are not supported"
 
@@ -95,9 +103,10 @@ UNSUPPORTED = {
     for words, reason in {
         r"\approx \simeq \propto \lesssim \gtrsim \asymp \gg \equiv ≈": "only exact relations can be checked",
         r"\pm \mp ±": "write the two cases as separate claims",
-        "arcsin arccos arctan atan asin acos erf erfc argmax argmin arg limsup liminf gcd mod bmod pmod lg": (
+        "arcsin arccos arctan atan asin acos argmax argmin arg limsup liminf gcd mod bmod pmod lg": (
             "this function is not supported"
         ),
     }.items()
     for word in words.split()
+    if word not in WORDS
 }

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from derive.theory import FUNCTIONS
+
 from ..leniency import choose, doubt, is_lenient, note, tolerate
 from ..spans import NotationError, Span
 from . import binders, means, statements
@@ -22,6 +24,7 @@ _COMMANDS = (r"\frac", r"\binom", r"\sqrt", r"\sum", r"\prod", r"\int", r"\abs",
 _STARTS = (*FUNCTION_WORDS, *OPERATOR_WORDS, *_MEANS, *_COMMANDS, "KL", "Indicator", r"\partial", r"\nabla")
 _STARTS += tuple(MATRIX_WORDS.values())
 _STOPS = (*FUNCTION_WORDS, *OPERATOR_WORDS, *_MEANS, r"\sum", r"\prod", r"\int", "KL")
+_WITH_LISTS = ("binom", "factorial", *(name for name, function in FUNCTIONS.items() if function.arity > 1))
 _GRIDS = ("pmatrix", "bmatrix", "matrix", "array")
 
 
@@ -62,7 +65,7 @@ def parse(p: Parser) -> Node:
             listed = p.listed(CLOSERS[p.expect(*_BRACKETS).text])
             items = [item for _, item in without_dots(word, [("+", item) for item in listed])]
             return items[0] if len(items) == 1 < len(listed) else p.node("call", word, start, *items)
-        case "binom" | "factorial":
+        case _ if word in _WITH_LISTS:
             p.expect("(")
             return p.node("call", word, start, *p.listed(")"))
         case r"\sum" | r"\prod" | "sum" | "prod" | "max" | "min" | "sup" | "inf" | "lim":

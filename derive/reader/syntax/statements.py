@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..leniency import doubt, is_lenient, note, tolerate
 from ..spans import Span
 from . import binders
-from .lexicon import COMMA_IN_NUMBER, FILLERS, LAWS, PROPERTIES
+from .lexicon import COMMA_IN_NUMBER, FILLERS, LAWS, OF_FUNCTIONS, PROPERTIES, WITH_ARGUMENT, WITH_CONSTANT
 from .substitution import substituted
 from .tree import Node, conjunction, is_capital, join, letters
 
@@ -160,12 +160,13 @@ def _described(p: Parser, subject: Node) -> Node:
         if p.at(*FILLERS) or (p.at("and") and words and p.at(*PROPERTIES, ahead=1)):
             takes_constant = p.take().text in ("is", "and")
             if takes_constant and p.starts_factor() and not extra:
-                extra = [join("call", "Lipschitz", p.term())]
-                words.append(p.expect("Lipschitz").text)
-        elif p.at("Lipschitz"):
-            p.peek().span.refuse(r"give the constant, as in f \text{ is } L\text{-Lipschitz}")
+                constant = p.term()
+                words.append(p.expect(*WITH_CONSTANT).text)
+                extra = [join("call", words[-1], constant)]
+        elif p.at(*WITH_CONSTANT):
+            p.peek().span.refuse(rf"give the constant, as in f \text{{ is }} L\text{{-{p.peek().text}}}")
         elif p.accept("strictly"):
-            word = p.expect("increasing", "decreasing", "positive").text
+            word = p.expect(*(word for word in OF_FUNCTIONS if f"strictly-{word}" in OF_FUNCTIONS), "positive").text
             words.append(word if word == "positive" else "strictly-" + word)
         elif p.at("positive") and p.at("definite", "semidefinite", ahead=1):
             p.take()
@@ -198,7 +199,7 @@ def _described(p: Parser, subject: Node) -> Node:
 def subjects(node: Node) -> tuple[Node, ...]:
     """What a `property` is said of."""
     last = node.args[-1]
-    return node.args[:-1] if last.kind == "call" and last.text in ("law", "Lipschitz", "pmf") else node.args
+    return node.args[:-1] if last.kind == "call" and last.text in WITH_ARGUMENT else node.args
 
 
 def law(p: Parser) -> Node:

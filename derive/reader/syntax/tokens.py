@@ -12,6 +12,7 @@ from fractions import Fraction
 from itertools import accumulate
 
 from derive.terms.printing.names import ACCENTS, GREEK, GREEK_NAMES
+from derive.theory import FUNCTIONS
 
 from ..leniency import Record, choose, doubt, is_lenient, leniently, tolerate
 from ..spans import ReadError, Span
@@ -28,6 +29,7 @@ from .lexicon import (
     SPACING,
     SPECIAL_FUNCTIONS,
     UNSUPPORTED,
+    WITH_CONSTANT,
     WORD_SIGNS,
     WORDS,
 )
@@ -36,10 +38,13 @@ from .typesetting import with_arguments, with_braces
 
 MAX_LENGTH, MAX_DIGITS = 10_000, 1000
 
+_HYPHENED = "|".join(f"-{spelling}" for spelling, word in WORDS.items() if word in WITH_CONSTANT)  # as in L-Lipschitz
 _NEXT = re.compile(
     r"""(?P<grouped>(?<![_^])[0-9]+(?:\{,\}[0-9]+|(?:\\[, ]|,\\!)[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?)
       | (?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-      | (?P<letters>i\.i\.d\.?|a\.s\.|-Lipschitz|non-[a-z]+ing|non-negative|[A-Za-z]+)
+      | (?P<letters>i\.i\.d\.?|a\.s\.|"""
+    + _HYPHENED
+    + r"""|non-[a-z]+ing|non-negative|[A-Za-z]+)
       | (?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+) | (?P<lowered>[₀-₉]+)
       | \\(?:overset|stackrel)\s*\{[^~]{0,12}?i\.?i\.?d\.?\}?\}\s*\{?\\sim\}?(?P<iid>)
       | \\[A-Za-z]+ | \\. | <=> | <= | >= | == | != | := | => | -> | << | \*\* | \.\.\. | .""",
@@ -221,6 +226,15 @@ def _symbol(span: Span) -> Token:
     span.refuse(f"unknown command {text}" if len(text) > 1 and text.isprintable() else f"unexpected character {text!r}")
 
 
+def with_computed_spellings(source: str) -> str:
+    """A formula that is to be computed has no unknown function, so there W(x) can only be Lambert's."""
+    for function in FUNCTIONS.values():
+        if typed := function.computed_as:
+            spelled = rf"(?:\\(?:operatorname|mathrm|text)\{{(?:{typed})\}}|(?<![A-Za-z\\_])(?:{typed}))"
+            source = re.sub(spelled + r"(?=\s*(?:\\left|\\[bB]igg?l?)?\()", f" {function.name}", source)
+    return source
+
+
 def _may_be_a_factorial(sign: Span) -> bool:
     """TeX sets `n != 1` as n! = 1, with or without the space."""
     source, before = sign.source, sign.source[: sign.start]
@@ -326,7 +340,7 @@ def _bold(inner: Span, whole: Span) -> list[Token]:
 def _prose(within: Span) -> list[Token]:
     tokens = []
     pattern = re.compile(
-        r"\$([^$]*)\$|-Lipschitz|i\.i\.d\.?|a\.s\.|almost surely|semi-definite|non-\w+|[A-Za-z]+|[0-9.]*[0-9]|\S"
+        rf"\$([^$]*)\$|{_HYPHENED}|i\.i\.d\.?|a\.s\.|almost surely|semi-definite|non-\w+|[A-Za-z]+|[0-9.]*[0-9]|\S"
     )
     for match in pattern.finditer(within.source, within.start, within.end):
         text, span = match[0].replace("almost surely", "a.s."), Span(within.source, *match.span())

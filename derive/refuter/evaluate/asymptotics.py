@@ -20,9 +20,9 @@ __all__ = ["NEAREST", "diverges", "grows", "integral", "limit", "sign", "total",
 
 
 class Tail(Asymptotics):
-    def __init__(self, x: Node, start: Fraction | int) -> None:
+    def __init__(self, x: Node, start: Fraction | int, constants: Evaluation | None = None) -> None:
         super().__init__(x, start)
-        self.constants = Evaluation()
+        self.constants = constants or Evaluation()
 
     def moves(self, node: Node) -> bool:
         return bool(node.mask)
@@ -73,8 +73,9 @@ def values(node: Node, x: Node, start: Fraction | int) -> Real | None:
     return Real(reals.maximum(first, second).lo, reals.minimum(first, second).hi)
 
 
-def integral(node: Node, x: Node, start: Fraction | int) -> Real | None:
-    return Tail(x, start).integral(node)
+def integral(node: Node, x: Node, start: Fraction | int, constants: Evaluation) -> Real | None:
+    """`constants` remembers its values, so that a mean within the integrand is integrated once."""
+    return Tail(x, start, constants).integral(node)
 
 
 def total(node: Node, x: Node, start: int) -> Real | None:

@@ -10,7 +10,7 @@ from flint import arb
 
 from derive.enclosures import reals
 from derive.enclosures.reals import LINE, ONE, POSITIVE, ZERO, Real, Unsure
-from derive.terms.functions import FUNCTIONS
+from derive.theory.functions import PRIMITIVES
 
 from ..graphs import nodes as n
 from ..graphs.algebra import substitution
@@ -112,7 +112,7 @@ def operate(node: Node, xs: list[Real]) -> Any:
     if op in ("eq", "ne"):
         answer = reals.equal(*xs)
         return answer if answer is None or op == "eq" else not answer
-    if op in FUNCTIONS:
+    if op in PRIMITIVES:
         return _function(op, xs[0])
     return _OPERATIONS[op](*xs)
 

@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-from derive.terms.functions import FUNCTIONS
+from flint import arb
+
+from derive.theory.functions import PRIMITIVES
 
 from ..graphs import nodes as n
 from ..graphs.algebra import breakpoints
@@ -41,7 +44,14 @@ _TEMPLATES = {
     "pow": "guesses.power({0}, {1})",
 }
 _JOINS = {"mul": "*", "and": " and ", "or": " or "}
-_NAMES = {name: getattr(math, name) for name in (*FUNCTIONS, "pi", "inf", "nan")}
+
+
+def _by_arb(name: str, x: float) -> float:
+    return float(getattr(arb(x), name)())
+
+
+_NAMES = {name: getattr(math, function.arb, partial(_by_arb, function.arb)) for name, function in PRIMITIVES.items()}
+_NAMES |= {"pi": math.pi, "inf": math.inf, "nan": math.nan}
 
 
 def to_float(value: n.Rational) -> float:

@@ -17,7 +17,7 @@ from flint import arb, arb_series
 
 from derive.enclosures import reals
 from derive.enclosures.reals import LINE, ZERO, Real, Unsure
-from derive.terms.functions import FUNCTIONS
+from derive.theory.functions import PRIMITIVES, SMOOTH
 
 from ..graphs import binders
 from ..graphs import nodes as n
@@ -102,7 +102,7 @@ def _taylor(body: Node, x: Node, centre: Any, there: Evaluation) -> list[Any]:
             return visit(args[1 if answer else 2])
         if op == "max":
             return visit(n.ite(n.le(args[0], rest := n.maximum(*args[1:])), rest, args[0]))
-        if op not in (*FUNCTIONS, "abs", "pow"):
+        if op not in ("abs", "pow", "log", "sqrt", *SMOOTH):
             raise Unsure
         inner, value = visit(args[0]), there.number(args[0])
         if op == "abs" and (value.lo >= 0 or value.hi <= 0):
@@ -115,19 +115,19 @@ def _taylor(body: Node, x: Node, centre: Any, there: Evaluation) -> list[Any]:
             return reduce(lambda a, b: a * b, [1 / inner] * -whole)
         if op == "abs" or (op in ("pow", "log", "sqrt") and not first > 0):
             raise Unsure
-        return (visit(args[1]) * inner.log()).exp() if op == "pow" else getattr(inner, op)()
+        return (visit(args[1]) * inner.log()).exp() if op == "pow" else getattr(inner, PRIMITIVES[op].arb)()
 
     return [*visit(body).coeffs(), *[arb(0)] * (_ORDER + 1)]
 
 
 def _segment(body: Node, x: Node, low: Fraction, high: Fraction | None, outer: Evaluation) -> Real:
     if high is None:
-        return (asymptotics.integral(body, x, low) if low >= asymptotics.NEAREST else None) or LINE
+        return (asymptotics.integral(body, x, low, outer) if low >= asymptotics.NEAREST else None) or LINE
     span = Real(Real.of(low).lo, Real.of(high).hi)
     there = outer.within({x: span})
     crude = there.number(body) * Real.of(high - low)
     if not low and not crude.is_bounded and high * asymptotics.NEAREST <= 1:
-        return asymptotics.integral(_inverted(body, x), x, 1 / high) or LINE
+        return asymptotics.integral(_inverted(body, x), x, 1 / high, outer) or LINE
     try:
         radius = Real.of((high - low) / 2).ball()
         coefficients = _taylor(body, x, Real.of((low + high) / 2).ball(), there)[:_ORDER]

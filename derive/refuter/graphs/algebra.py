@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 
-from derive.terms.functions import FUNCTIONS
+from derive.theory.functions import PRIMITIVES
 
 from . import nodes as n
 from .nodes import FALSE, ONE, TRUE, ZERO, Node
@@ -33,7 +33,7 @@ def rebuild(node: Node, visit: Callable[[Node], Node]) -> Node:
     if op == "ite" and (condition := visit(node.args[0])) in (TRUE, FALSE):
         return visit(node.args[1 if condition is TRUE else 2])
     args = tuple(map(visit, node.args))
-    if op in FUNCTIONS:
+    if op in PRIMITIVES:
         return n.apply(op, *args)
     return BUILDERS[op](*args) if op in BUILDERS else n.make(op, args, node.data, node.bound)
 

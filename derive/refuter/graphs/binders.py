@@ -16,6 +16,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from math import prod
 
+from derive.theory.functions import SMOOTH
+
 from ..work import OutOfReach
 from . import nodes as n
 from .algebra import affine, affine_in, expand, gaps, substitution, walk
@@ -23,7 +25,7 @@ from .nodes import ABOVE, BELOW, FALSE, TRUE, ZERO, Node
 
 FOLDS: dict[str, Callable[..., Node]] = {"sum": n.add, "prod": n.mul, "maxof": n.maximum}
 _MOST_CASES = 1024
-_TAME = ("var", "add", "mul", "abs", "max", "floor", "ite", "exp", "sqrt", "sin", "cos", "and", "or")
+_TAME = ("var", "add", "mul", "abs", "max", "floor", "ite", "sqrt", "and", "or", *SMOOTH)
 
 
 def _used(xs: Iterable[Node], *nodes: Node) -> list[Node]:

@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+
+from derive.terms.definitions import unfold
+from derive.terms.sorts import REAL
+from derive.terms.term import Num, Term, Var
+from derive.theory.functions import PRIMITIVES, SMOOTH, Formula
 
 from . import nodes as n
 from .algebra import at, walk
 from .nodes import FALSE, TRUE, ZERO, Node
 
-_CONTINUOUS = ("var", "add", "mul", "abs", "max", "exp", "sqrt", "sin", "cos")
-_OUTER: dict[str, Callable[[Node], Node]] = {
-    "exp": lambda u: n.apply("exp", u),
-    "log": lambda u: u**-1,
-    "sqrt": lambda u: n.apply("sqrt", u) ** -1 / 2,
-    "sin": lambda u: n.apply("cos", u),
-    "cos": lambda u: -n.apply("sin", u),
-    "entropy": lambda u: n.apply("log", u) + 1,
+_CONTINUOUS = ("var", "add", "mul", "abs", "max", "sqrt", *SMOOTH)
+_ARITHMETIC: dict[str, Callable[..., Node]] = {
+    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "pow", "abs")},
+    "div": operator.truediv,
+    "pi": lambda: n.PI,
+    "true": lambda: TRUE,
+    "lt": n.lt,
+    "gt": lambda a, b: n.lt(b, a),
+    "and": lambda *parts: n.all_of(parts),
+    **{name: partial(n.apply, name) for name in PRIMITIVES},
 }
+
+
+def _formula_at(formula: Formula, point: Node) -> Node:
+    """A formula from the record of a function, as a graph."""
+
+    def graph(term: Term) -> Node:
+        if term.op:
+            return _ARITHMETIC[term.op](*map(graph, term.args)) if term.op in _ARITHMETIC else graph(unfold(term))
+        return n.num(term.value) if isinstance(term, Num) else point
+
+    return graph(formula(Var("x", REAL)))
 
 
 def _moves_by_its_limits(node: Node, x: Node) -> bool:
@@ -58,7 +77,10 @@ def slope(body: Node, x: Node, direction: int = 1) -> Node:
         if _moves_by_its_limits(node, x):
             low, high = (at(args[0], node.bound[0], end) * rate(end) if end.mask else ZERO for end in args[1:])
             return high - low
-        return _OUTER[op](args[0]) * rate(args[0]) if op in _OUTER else n.unknown(node)
+        if op == "entropy":
+            return (n.apply("log", args[0]) + 1) * rate(args[0])
+        outer = PRIMITIVES[op].derivative if op in PRIMITIVES else None
+        return _formula_at(outer, args[0]) * rate(args[0]) if outer else n.unknown(node)
 
     return rate(body)
 
@@ -83,11 +105,13 @@ def regular(body: Node, x: Node) -> Node:
 
 def _own_condition(node: Node, x: Node) -> Node:
     op, args = node.op, node.args
-    if op in ("add", "mul", "abs", "max", "exp", "sin", "cos", "and", "or", "not"):
+    if op in ("add", "mul", "abs", "max", "and", "or", "not"):
         return TRUE
     if op in n.COMPARISONS:
         return n.ne(*args)
-    if op in ("log", "sqrt", "entropy"):
+    if op in PRIMITIVES and PRIMITIVES[op].derivative:
+        return _formula_at(PRIMITIVES[op].smooth, args[0])
+    if op == "entropy":
         return n.lt(ZERO, args[0])
     if op == "floor":
         return n.ne(node, args[0])

@@ -31,6 +31,7 @@ class Source:
     kind: Literal["atoms", "normal", "lebesgue", "counting"]
     masses: tuple[Node, ...] = ()
     total: Node = ONE
+    density: Node | None = None  # of a named law, which has mass 1; without it, the bare measure
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,16 @@ def continuous(kind: Literal["normal", "lebesgue", "counting"], mean: Node = ZER
     def draw() -> Draw:
         x = n.variable(integer=kind == "counting")
         return Draw(mean + scale * x, [Source(x, kind)])
+
+    return Law(draw)
+
+
+def with_density(kind: Literal["lebesgue", "counting"], density: Body) -> Law:
+    """A named law. That its mass is 1 is taken from its record, since no enclosure could show it."""
+
+    def draw() -> Draw:
+        x = n.variable(integer=kind == "counting")
+        return Draw(x, [Source(x, kind, density=density(x))])
 
     return Law(draw)
 
@@ -130,6 +141,10 @@ def _sum_out(body: Node, source: Source) -> Node:
 
 def _integrate_out(body: Node, source: Source) -> tuple[Node, Node]:
     x = source.variable
+    if source.density is not None:
+        if not body.mask & x.mask:
+            return TRUE, body
+        body *= source.density
     if source.kind == "lebesgue":
         return binders.integral(x, body)
     halves = (body, at(body, x, -x - 1))
@@ -174,6 +189,7 @@ def integrable(law: Law, body: Body) -> Node:
     draw = law.draw()
     value = body(draw.point) * draw.weight
     spread = [source for source in draw.sources if source.kind in ("lebesgue", "counting")]
+    spread = [source for source in spread if source.density is None or source.variable.mask & value.mask]
     if spread and len(spread) + len(_normals(draw)) > 1:
         raise OutOfReach
     answer = (_integrate_out(value, spread[0]) if spread else normals.mean(_normals(draw), value))[0]
@@ -192,6 +208,7 @@ def _surely(sources: Sequence[Source], p: Node) -> Node:
         elif source.kind == "atoms":
             p = _at_every_atom(source, p)
         else:
+            p = p if source.density is None else n.any_of((n.null(source.density), p))
             p = binders.forall([x], p) if source.kind == "counting" else binders.almost_everywhere(x, p)
     return p
 
@@ -255,7 +272,7 @@ def _profile(law: Law, point: Node) -> tuple[str, Node]:
     if all(source.kind == "atoms" for source in sources):
         return "counting", mass(law, point)
     if len(draw.sources) == 1 and draw.point is sources[0].variable and sources[0].kind != "normal":
-        return sources[0].kind, at(draw.weight, draw.point, point)
+        return sources[0].kind, at(draw.weight * (sources[0].density or ONE), draw.point, point)
     if bell := _bell(law):
         mean, deviation = bell
         value = n.apply("exp", -(((point - mean) / deviation) ** 2 + n.apply("log", n.PI * deviation**2 * 2)) / 2)
@@ -293,9 +310,12 @@ def same(first: Law, second: Law) -> Node:
     if points is not None and others is not None:
         return n.all_of(n.eq(mass(first, point), mass(second, point)) for point in dict.fromkeys(points + others))
     a, b = _bell(first), _bell(second)
-    if a is None or b is None:
+    if a and b:
+        return n.all_of(map(n.eq, a, b))
+    x = n.variable(integer=any(source.kind == "counting" for source in _scalar(first)[1]))
+    if points is not None or others is not None or _profile(first, x) != _profile(second, x):
         raise OutOfReach
-    return n.all_of(map(n.eq, a, b))
+    return TRUE
 
 
 def independent(law: Law, variables: Sequence[Body]) -> Node:

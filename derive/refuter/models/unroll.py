@@ -9,9 +9,11 @@ from itertools import pairwise
 from math import ceil, floor
 
 from derive.terms.definitions import DEFINITIONS, space_of, unfold
-from derive.terms.functions import FUNCTIONS
-from derive.terms.sorts import INT, PROP, Fun, Measure, Sort, Space, is_number
-from derive.terms.term import App, Bound, Lam, Named, Num, Term, Var
+from derive.terms.sorts import INT, PROP, REAL, Fun, Measure, Sort, Space, is_number
+from derive.terms.term import App, Bound, Lam, Named, Num, Term, Var, lam
+from derive.theory.functions import PRIMITIVES
+from derive.theory.laws import LAWS, two_points
+from derive.theory.properties import PROPERTIES
 
 from ..graphs import binders
 from ..graphs import nodes as n
@@ -103,8 +105,6 @@ _STRICT: dict[str, Callable[..., Value]] = {
     "counting": lambda: laws.continuous("counting"),
     "lebesgue": lambda: laws.continuous("lebesgue"),
     "normal": lambda mean, variance: laws.continuous("normal", mean, n.apply("sqrt", variance)),
-    "bernoulli": lambda p: laws.two_points(0, p),
-    "rademacher": lambda: laws.two_points(-1, n.num(Fraction(1, 2))),
     "independent": lambda law, x, y: laws.independent(law, [x, y]),
     "mutually_independent": _mutually_independent,
 }
@@ -140,7 +140,7 @@ class Unroller:
             return self.value(term.value, stack)
         if isinstance(term, Var):
             return self._free(term)
-        if op in FUNCTIONS:
+        if op in PRIMITIVES:
             return n.apply(op, self.value(args[0], stack))
         if op in _SPECIAL and (result := _SPECIAL[op](self, term, stack)) is not None:
             return result
@@ -217,6 +217,13 @@ class Unroller:
 
         return laws.joint([family(n.num(i + 1)) for i in range(_known(count))], sequence)
 
+    def _named_law(self, term: Term, stack: Stack) -> Law:
+        if points := two_points(term):
+            return laws.two_points(points[0], self.value(points[1], stack))
+        law = LAWS[term.op]
+        height = lam("x", REAL if law.density else INT, lambda x: law.height(x, *term.args))
+        return laws.with_density("lebesgue" if law.density else "counting", self.value(height, stack))
+
     def _kl(self, term: Term, stack: Stack) -> Node | None:
         space = space_of(term.args[0])
         if not isinstance(space, Space):
@@ -226,17 +233,17 @@ class Unroller:
         )
 
     def _curve_property(self, term: Term, stack: Stack) -> Node | None:
-        """Convexity, monotonicity and Lipschitz bounds of an unknown curve, read off its slopes."""
-        if not isinstance(term.args[-1], Var):
+        """A property of an unknown curve, read off its slopes."""
+        said = PROPERTIES[term.op]
+        if not (said.slopes and isinstance(term.args[-1], Var)):
             return None
         *constant, f = (self.value(arg, stack) for arg in term.args)
         knots, ends = self.model.shape.curve
         points = [n.num(k) for k in (knots[0] - 1, *knots, knots[-1] + 1)]
         slopes = [f(b) - f(a) for a, b in pairwise(points)]
-        if term.op in ("convex", "concave"):
-            return n.all_of(n.le(a, b) if term.op == "convex" else n.le(b, a) for a, b in pairwise(slopes))
-        straight = n.eq(*slopes) if ends == "parabola" else TRUE
-        return n.all_of((straight, *(n.le(abs(s), constant[0]) if constant else n.le(ZERO, s) for s in slopes)))
+        test = said.slopes(*(Bound(k, REAL) for k in range(len(constant) + 2)))
+        straight = n.eq(*slopes) if ends == "parabola" and not said.of_parabolas else TRUE
+        return n.all_of((straight, *(self.value(test, (*constant, *pair)) for pair in pairwise(slopes))))
 
     def _supremum(self, term: Term, stack: Stack) -> Node:
         guard, f = (self.value(arg, stack) for arg in term.args)
@@ -311,8 +318,9 @@ def _either(condition: Node, a: Value, b: Value, sort: Sort) -> Value:
 _SPECIAL: dict[str, Callable[[Unroller, Term, Stack], Value]] = {
     **dict.fromkeys(("and", "or", "implies"), Unroller._connective),
     **dict.fromkeys(binders.FOLDS, Unroller._over_range),
-    **dict.fromkeys(("convex", "concave", "increasing", "lipschitz"), Unroller._curve_property),
+    **dict.fromkeys(PROPERTIES, Unroller._curve_property),
     **dict.fromkeys(("sup", "bounded_above"), Unroller._supremum),
+    **dict.fromkeys(LAWS, Unroller._named_law),
     "ite": Unroller._ite,
     "eq": Unroller._eq,
     "product": Unroller._product,

@@ -5,14 +5,15 @@ from __future__ import annotations
 from decimal import Decimal
 from fractions import Fraction
 
+from derive.theory import FUNCTIONS
+
 from ..build import ONE, ZERO
-from ..functions import FUNCTIONS
 from ..term import App, Named, Num, Term, Var, subterms
 from .layout import Level, Piece
 from .printer import Printer, notation, visible
 
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
-_NAMES = {"cosh": r"\cosh", "sinh": r"\sinh", "tanh": r"\tanh", "sign": r"\operatorname{sign}"}
+_NAMES = {name: function.latex for name, function in FUNCTIONS.items()} | {"sign": r"\operatorname{sign}"}
 _FITS_IN_EXPONENT = {"", "add", "sub", "neg", "mul", "div", "pow", "abs", "pi"}
 _LARGE = {"sum", "series", "prod", "sup", "inf", "maxof", "minof", "integral", "integral_between", "integral_from"}
 
@@ -125,9 +126,11 @@ def _extremum(p: Printer, term: Term) -> Piece:
     return p.call("\\" + term.op, *term.args)
 
 
-@notation(*FUNCTIONS, *_NAMES)
+@notation(*_NAMES)
 def _function(p: Printer, term: Term) -> Piece:
-    (argument,) = term.args
+    name, argument = _NAMES[term.op], term.args[0]
+    if term.op == "sign" or FUNCTIONS[term.op].is_letter or name.startswith(r"\operatorname"):
+        return p.call(name, *term.args)
     if term.op == "sqrt":
         return p.style.root(p.show(argument))
     if term.op == "exp" and "e" not in p.taken:
@@ -135,14 +138,13 @@ def _function(p: Printer, term: Term) -> Piece:
             return Piece("e")
         if not p.in_script and _fits_in_exponent(list((visible if p.style.stacks else subterms)(argument))):
             return Piece(p.style.power("e", p.script.at(argument)), Level.POWER)
-    name = _NAMES.get(term.op) or FUNCTIONS[term.op].latex
     shown = p.show(argument)
     if term.op == "exp" and p.style.stacks and not p.in_script and shown.text.startswith(r"\frac{-"):
         top, bottom = map(p.show, argument.args) if argument.op == "div" else (shown, shown)
         if top.level == Level.SIGNED:
             shown = _negated(p, _fraction(p, Piece(top.text[1:]), bottom))
     called = p.fill(name) + p.parens(shown.text)
-    if term.op not in ("exp", "sign") and _needs_no_brackets(p, argument, shown):
+    if term.op != "exp" and _needs_no_brackets(p, argument, shown):
         return Piece(f"{p.fill(name)} {shown.text}", Level.PRODUCT, called)
     return Piece(called, Level.POWER)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from derive.theory import PROPERTIES
+
 from ..build import TRUE, between, conj, conjuncts
 from ..definitions import is_probability
 from ..sorts import INT, Measure
@@ -15,10 +17,7 @@ _RELATIONS = {"eq": "=", "ne": r"\ne", "le": r"\le", "lt": "<", "ge": r"\ge", "g
 _PHRASES = {
     "true": r"\text{true}",
     "false": r"\text{false}",
-    "convex": r"#1 \text{ is convex}",
-    "concave": r"#1 \text{ is concave}",
-    "increasing": r"#1 \text{ is increasing}",
-    "lipschitz": r"#2 \text{ is } #1\text{-Lipschitz}",
+    **{op: said.phrase for op, said in PROPERTIES.items()},
     "is_finite": r"#1 \text{ is finite}",
     "is_probability": r"#1 \text{ is a distribution}",
 }

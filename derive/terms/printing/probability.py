@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from derive.theory import LAWS
+
 from ..build import COUNTING, LEBESGUE, between, integral
 from ..definitions import expect, over
 from ..term import Term
@@ -16,14 +18,8 @@ _MEANS = {
     "cov": (r"\mathrm{Cov}", "(", ")"),
     "image": (r"\mathrm{Law}", "(", ")"),
 }
-_LAWS = {
-    "counting": r"\mathrm{Counting}",
-    "lebesgue": r"\mathrm{Leb}",
-    "rademacher": r"\mathrm{Rademacher}",
-    "bernoulli": r"\mathrm{Bernoulli}",
-    "normal": r"\mathcal{N}",
-}
-_DISTRIBUTIONS = {"product", "rademacher", "bernoulli", "normal"}
+_LAWS = {"counting": r"\mathrm{Counting}", "lebesgue": r"\mathrm{Leb}"} | {op: law.latex for op, law in LAWS.items()}
+_DISTRIBUTIONS = {"product", *LAWS}
 
 
 def _drawn(p: Printer, measure: Term, *functions: Term) -> tuple[Printer, list[Term], str]:

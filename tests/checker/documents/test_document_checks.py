@@ -197,7 +197,6 @@ def test_a_claim_that_is_too_large_gets_one_round_and_then_a_refusal():
 @pytest.mark.parametrize(
     ("source", "fact"),
     [
-        (r"Let $a > 0$. Then $$\Gamma(a + 1) = a \Gamma(a).$$", "gamma"),
         (r"Let $A$ be an invertible $n \times n$ matrix. Then $$\mathrm{tr}(A^{-1} A) = n.$$", "cancels"),
         (r"Let $A$ be an invertible $n \times n$ matrix. Then $$\mathrm{tr}(A^{-1} A) = -n.$$", "cancels"),
         (

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from derive.prover.engine.asymptotic import Curve, approaches, gaussian_tail
+from derive.prover.engine.asymptotic import Curve, gaussian_tail
 from derive.prover.engine.tags import forward
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import LEBESGUE, ONE, PI, between, conj, eq, every, floor, has_deriv, implies, ite, max_, min_
-from derive.terms.definitions import restricted, some
+from derive.terms.definitions import approaches, restricted, some
 from derive.terms.functions import exp, sqrt
 from derive.terms.sorts import INT, PROP, REAL
 from derive.terms.term import Term, Var, lam

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from derive.prover.engine.asymptotic import Curve, approaches, onwards
+from derive.prover.engine.asymptotic import Curve
 from derive.prover.script import Script, lemma
 from derive.terms.build import LEBESGUE, eq, every, floor, has_deriv, integrable, integral, max_
-from derive.terms.definitions import differentiable, restricted, some
+from derive.terms.definitions import approaches, differentiable, onwards, restricted, some
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Like, Term, lam

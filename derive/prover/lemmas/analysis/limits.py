@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from derive.kernel import Fact
-from derive.prover.engine.asymptotic import Curve, approaches, eventually, grows, onwards
+from derive.prover.engine.asymptotic import Curve, grows
 from derive.prover.script import Script, lemma
 from derive.terms.build import conj, eq, every, floor, implies, max_, min_
-from derive.terms.definitions import ne, some, tends
+from derive.terms.definitions import approaches, eventually, ne, onwards, some, tends
 from derive.terms.functions import exp, log, sqrt
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Like, Term
@@ -183,6 +183,22 @@ def growth_scaled(s: Script) -> None:
     needs = at(s, unbounded, lambda m: 2 * abs(m) / L), at(s, approaches(psi, L), lambda _: L / 2)
     with growing(s, lambda x: phi(x) * psi(x), *needs):
         pass
+
+
+@lemma(
+    "a limit along what tends to infinity",
+    (phi, psi, L),
+    unbounded,
+    approaches(psi, L),
+    approaches(lambda x: psi(phi(x)), L),
+)
+def limit_composed(s: Script) -> None:
+    near, far = s.have(approaches(psi, L)), s.have(unbounded)
+    with s.fix(REAL, lambda radius: radius > 0) as radius:
+        start = s.obtain(s.at(near, radius))
+        beyond = s.have(onwards(start, lambda y: abs(psi(y) - L) <= radius))
+        with finally_(s, lambda x: abs(psi(phi(x)) - L) <= radius, s.at(far, start)) as x:
+            s.at(beyond, phi(x))
 
 
 @lemma("exp tends to infinity", (phi,), unbounded, grows(lambda x: exp(phi(x))))

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from derive.kernel import Fact
-from derive.prover.engine.asymptotic import approaches
 from derive.prover.script import Script, lemma
 from derive.terms.build import ZERO, between, conj, eq, every, floor, has_deriv, implies, limit, max_, sum_, sup
-from derive.terms.definitions import bounded_above, converges, exists, factorial, some, tends
+from derive.terms.definitions import approaches, bounded_above, converges, exists, factorial, some, tends
 from derive.terms.functions import exp, log
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import Like, Term, Var, lam

@@ -32,16 +32,16 @@ from derive.terms.definitions import (
     iid,
     in_range,
     is_probability,
-    lipschitz,
     mutually_independent,
     ne,
     over,
-    rademacher,
     update,
 )
 from derive.terms.operators import A, B
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Measure, fun
 from derive.terms.term import Like, Term, Var, as_term, lam
+from derive.theory.laws import rademacher
+from derive.theory.properties import lipschitz
 
 from ..integrals import itself
 from ..letters import F, L, f, g, i, m, nu, p, phi

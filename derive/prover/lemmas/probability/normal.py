@@ -5,10 +5,11 @@ from __future__ import annotations
 from derive.prover.engine.tags import closure
 from derive.prover.script import Script, lemma
 from derive.terms.build import LEBESGUE, PI, eq, image, integrable, integral, max_
-from derive.terms.definitions import is_probability, normal, unfold
+from derive.terms.definitions import is_probability, unfold
 from derive.terms.functions import exp, sqrt
 from derive.terms.sorts import REAL
 from derive.terms.term import Like, Term, lam
+from derive.theory.laws import normal
 
 from ..letters import a, b, c, f, mu, n, phi, t
 from .independence import alike

@@ -10,10 +10,11 @@ from collections.abc import Callable
 from derive.prover.engine.equality import follows
 from derive.prover.script import Script, lemma
 from derive.terms.build import between, eq, every, implies, integral, ite
-from derive.terms.definitions import iid, is_probability, over, rademacher, update
+from derive.terms.definitions import iid, is_probability, over, update
 from derive.terms.operators import A
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, fun
 from derive.terms.term import Like, Term, Var, abstract, as_term, lam, spine
+from derive.theory.laws import rademacher
 
 from ..letters import M, P, i, n
 from ..samples import SAMPLE

@@ -22,6 +22,7 @@ from derive.terms.build import ONE, between
 from derive.terms.definitions import space_of, unfold
 from derive.terms.sorts import INT, REAL, is_number
 from derive.terms.term import App, Op, Term, Var, abstract, substitute
+from derive.theory.functions import PRIMITIVES
 
 from ..almost import almost
 from ..lipschitz import is_lipschitz_bound, states_lipschitz
@@ -75,8 +76,8 @@ def _by_structure(context: Context, term: Term, varying: Varying) -> Fact | None
     op, args = term.op, term.args
     if fact := _by_closure(context, term, varying):
         return fact
-    if op in ("sin", "cos"):
-        return follows(abs(term) <= 1, instance(f"{op}_range", *args))
+    if op in PRIMITIVES and (size := PRIMITIVES[op].bound):
+        return follows(abs(term) <= size, instance(f"{op}_range", *args))
     if power := small_power(term):
         if power == 2 and args[0].op == "norm":
             fact = _by_closure(context, args[0] * args[0], varying)

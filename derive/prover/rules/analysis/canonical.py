@@ -17,7 +17,8 @@ from derive.prover.engine.library import instance
 from derive.terms.build import ONE, PI, TRUE, ZERO, eq, max_, mul
 from derive.terms.functions import sqrt
 from derive.terms.sorts import INT
-from derive.terms.term import Num, Op, Term
+from derive.terms.term import Num, Op, Term, as_term
+from derive.theory.functions import PRIMITIVES
 
 from .rational import Factors, cleared, exp_power, factored, identity, product, proper
 from .region import Region, linear
@@ -152,7 +153,18 @@ def _conditional(region: Region, atom: Term) -> Fact | None:
     return linear(eq(atom, yes), region.holds(condition)) or linear(eq(atom, no), region.holds(~condition))
 
 
+def _by_record(_: Region, atom: Term) -> Fact | None:
+    """A value that the function's record gives, or its symmetry."""
+    function, (argument,) = PRIMITIVES[atom.op], atom.args
+    for point, value in function.values.items():
+        if same(argument, as_term(point)):
+            return linear(eq(atom, value), instance(f"{atom.op}_values"))
+    is_negated = function.is_odd and next(iter(polynomial(argument)), (0,))[0] < 0
+    return instance(f"{atom.op}_odd", -argument) if is_negated else None
+
+
 _RULES: dict[str, Callable[[Region, Term], Fact | None]] = {
+    **dict.fromkeys(PRIMITIVES, _by_record),
     "exp": _additive,
     "sin": _additive,
     "cos": _additive,

@@ -10,6 +10,7 @@ from derive.prover.engine.equality import follows
 from derive.prover.engine.library import available, infer, instance
 from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import integrand, plain, replace
+from derive.prover.tactics.records import integrable_by_record
 from derive.terms.build import LEBESGUE, ZERO, conj, conjuncts, eq, integrable, integral
 from derive.terms.definitions import unfold
 from derive.terms.sorts import REAL
@@ -67,4 +68,4 @@ def density_means(context: Context, goal: Term) -> Batches:
 
 def integrable_on_line(context: Context, goal: Term) -> Fact | None:
     fact = under_density(context, *goal.args, evaluate=False)
-    return separate(fact)[0] if fact else integrable_elementary(context, goal)
+    return separate(fact)[0] if fact else integrable_by_record(context, goal) or integrable_elementary(context, goal)

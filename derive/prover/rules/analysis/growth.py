@@ -14,7 +14,8 @@ from derive.prover.engine.algebra import tidy
 from derive.prover.engine.library import infer, instance
 from derive.terms.build import ONE, ZERO, add, max_, mul
 from derive.terms.functions import exp, log
-from derive.terms.term import Like, Op, Term, Var, abstract, rebuild
+from derive.terms.term import Like, Op, Term, Var, abstract, as_term, rebuild
+from derive.theory.functions import PRIMITIVES
 
 from .canonical import equal, simplify
 from .region import Region
@@ -135,6 +136,10 @@ class Tail:
         return self._joined("mul", [self._constant(constant), *settled, *decayed])
 
     def _continuous(self, atom: Term) -> Limit | None:
+        if atom.op in PRIMITIVES and (end := PRIMITIVES[atom.op].limit) is not None:
+            lemma = instance("limit_composed", self.curve(atom.args[0]), lambda y: Op(atom.op, (y,)), end)
+            growing = self._growth(atom.args[0])
+            return growing and Limit(atom, as_term(end), infer(lemma, growing, instance(f"{atom.op}_limit")))
         inner = self._sum(atom.args[-1]) if atom.op in ("div", "exp", "log", "sqrt") else None
         if not inner:
             return None

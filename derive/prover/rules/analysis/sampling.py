@@ -10,9 +10,9 @@ from random import Random
 from typing import Any
 
 from derive.kernel import normal
-from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import INT
 from derive.terms.term import Num, Term
+from derive.theory.functions import FUNCTIONS
 
 from .scalars import letters, linear_in
 
@@ -78,7 +78,7 @@ class Point:
             combine = arb.max if op == "max" else getattr(operator, "truediv" if op == "div" else op)
             return reduce(combine, map(self._value, args))
         if op in FUNCTIONS:
-            return getattr(self._value(args[0]), op)()
+            return getattr(self._value(args[0]), FUNCTIONS[op].arb)()
         if op == "ite":
             return self._value(args[1 if self.truth(args[0]) else 2])
         if op == "pi":

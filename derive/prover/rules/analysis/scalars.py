@@ -11,9 +11,9 @@ from derive.kernel import normal, polynomial
 from derive.kernel.polynomial import Polynomial
 from derive.prover.engine.syntax import remembered
 from derive.terms.build import ONE, ZERO, add, mul
-from derive.terms.functions import FUNCTIONS
 from derive.terms.sorts import REAL, is_number
 from derive.terms.term import Num, Term, lam, rebuild
+from derive.theory.functions import FUNCTIONS
 
 TRANSCENDENTAL = frozenset({*FUNCTIONS, "pow"}) - {"sqrt"}
 _SCALAR = frozenset({*FUNCTIONS, "add", "mul", "div", "pow", "max", "ite", "pi", "le", "not", "and", "true", "false"})
@@ -119,4 +119,5 @@ def _slope(term: Term, x: Term) -> Term:
         return add(*(mul(*args[:k], _slope(arg, x), *args[k + 1 :]) for k, arg in enumerate(args)))
     if op == "div":
         return -_slope(args[1], x) * term * term
-    return FUNCTIONS[op].derivative(args[0]) * _slope(args[0], x) if op in FUNCTIONS else ZERO
+    outer = FUNCTIONS[op].derivative if op in FUNCTIONS else None
+    return outer(args[0]) * _slope(args[0], x) if outer else ZERO

@@ -9,8 +9,9 @@ from typing import Any
 from derive.kernel import normal, polynomial, same
 from derive.prover.engine.algebra import tidy
 from derive.terms.build import ONE, PI, ZERO, add, mul
-from derive.terms.functions import FUNCTIONS, exp, log
+from derive.terms.functions import exp, log
 from derive.terms.term import Num, Op, Term
+from derive.theory.functions import PRIMITIVES
 
 from .rational import factored, product
 from .region import Region
@@ -106,7 +107,7 @@ def ratio(term: Term, k: Term) -> Term | None:
 
 
 def _from_sympy(region: Region, term: Term, x: Term, *, discrete: bool) -> Term | None:
-    live = [call for call in calls(term, *FUNCTIONS, "pow", "max", "ite") if x in nodes(call)]
+    live = [call for call in calls(term, *PRIMITIVES, "pow", "max", "ite") if x in nodes(call)]
     irregular = any(call.op not in ("exp", "log") for call in live)  # beyond the Risch algorithm
     nested = any(inner in nodes(call.args[0]) for call in live for inner in live)
     if size(term) > (_LARGEST // 2 if irregular else _LARGEST) or (irregular and nested):
@@ -150,7 +151,7 @@ def _to_sympy(term: Term, names: dict[Term, Any]) -> Any:
     if term in names or term == PI:
         return names.get(term, sympy.pi)
     heads = {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "div": lambda a, b: a / b}
-    heads |= {name: getattr(sympy, name) for name in FUNCTIONS}
+    heads |= {name: getattr(sympy, function.sympy) for name, function in PRIMITIVES.items()}
     value = heads[term.op](*(_to_sympy(arg, names) for arg in term.args))
     if term.op == "exp" and len(logs := value.atoms(sympy.log)) == 1:  # a real power
         (logarithm,) = logs
@@ -166,5 +167,5 @@ def _to_term(value: Any, names: dict[Any, Term]) -> Term:
         return Num(Fraction(int(value.p), int(value.q)))
     if not value.args:
         return (names | {sympy.pi: PI, sympy.E: exp(1)})[value]
-    head = {"Add": "add", "Mul": "mul", "Pow": "pow", **{name: name for name in FUNCTIONS}}[type(value).__name__]
-    return Op(head, [_to_term(arg, names) for arg in value.args])
+    heads = {"Add": "add", "Mul": "mul", "Pow": "pow"} | {f.sympy: name for name, f in PRIMITIVES.items()}
+    return Op(heads[type(value).__name__], [_to_term(arg, names) for arg in value.args])

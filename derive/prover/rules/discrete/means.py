@@ -18,9 +18,10 @@ from derive.prover.engine.syntax import domain, leaves, likely_sign, mentions, p
 from derive.prover.procedures.comparison.linear import totals
 from derive.prover.procedures.comparison.relating import sign_of
 from derive.terms.build import ONE, ZERO, sum_
-from derive.terms.functions import FUNCTIONS, log
+from derive.terms.functions import log
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import App, Op, Term, Var, abstract, lam, subterms
+from derive.theory.functions import FUNCTIONS
 
 from .rewriting import committed, index, is_discrete, strategy, termwise, through
 
@@ -88,8 +89,8 @@ def _weighted(
 
 
 def _derivative(value: Term, c: Term) -> Term:
-    if value.op in FUNCTIONS:
-        return FUNCTIONS[value.op].derivative(c)
+    if value.op in FUNCTIONS and (derivative := FUNCTIONS[value.op].derivative):
+        return derivative(c)
     return -1 / c**2 if value.op == "div" else value.args[1] * c ** tidy(value.args[1] - 1)
 
 

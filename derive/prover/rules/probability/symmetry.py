@@ -14,9 +14,10 @@ from derive.prover.engine.syntax import constant_part, leaves, plain
 from derive.prover.procedures.finiteness.bounds import bound_of, magnitude
 from derive.prover.procedures.variables import outcome
 from derive.terms.build import TRUE, eq, integral
-from derive.terms.definitions import iid, over, rademacher
+from derive.terms.definitions import iid, over
 from derive.terms.sorts import INT, VECTOR
 from derive.terms.term import Term, Var, abstract, lam
+from derive.theory.laws import rademacher
 
 _EVERY = lam("i", INT, lambda _: TRUE)
 
