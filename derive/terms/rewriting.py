@@ -1,4 +1,4 @@
-"""Putting one subterm in the place of another. Nothing here is trusted: what comes of it is proved afresh.
+"""Putting one subterm in the place of another. The kernel uses none of this.
 
 >>> from derive.terms.sorts import REAL
 >>> x, y = Var("x", REAL), Var("y", REAL)

@@ -2,34 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 
 import sympy
 
 from derive.prover import prove
+from derive.prover.engine.computer_algebra import ARITHMETIC, NoFormula, to_sympy, to_term
 from derive.symbolic.shapes import Expression
 from derive.terms import build
 from derive.terms.functions import sqrt
 from derive.terms.sorts import is_number
-from derive.terms.term import Named, Num, Op, Term, Var, subterms
-from derive.theory.functions import FUNCTIONS
-
-_ARITHMETIC: dict[str, Callable[..., Expression]] = {
-    "add": sympy.Add,
-    "sub": lambda a, b: a - b,
-    "neg": lambda a: -a,
-    "mul": sympy.Mul,
-    "div": lambda a, b: a / b,
-    "pow": sympy.Pow,
-}
-_FUNCTIONS = {name: getattr(sympy, f.sympy) for name, f in FUNCTIONS.items() if hasattr(sympy, f.sympy)}
-_FUNCTIONS |= {"abs": sympy.Abs, "max": sympy.Max, "min": sympy.Min}
-_NAMES = {function: name for name, function in _FUNCTIONS.items()}
-
-
-class NoFormula(Exception):
-    """The unknown stands under a binder, or SymPy's answer has no term: it is complex, for example."""
+from derive.terms.term import Named, Num, Term, Var, subterms
 
 
 class Algebra:
@@ -53,41 +36,28 @@ class Algebra:
         return claim in givens or prove(claim, givens, effort=0.05) is not None
 
     def read(self, term: Term) -> Expression:
-        if isinstance(term, Num):
-            return sympy.Rational(term.value.numerator, term.value.denominator)
+        return to_sympy(term, self._whole)
+
+    def _whole(self, term: Term) -> Expression | None:
         varies = self._unknown in term.free
         if isinstance(term, Named) and (varies or isinstance(term.value, Num)):
             return self.read(term.value)
         is_product = term.op in ("neg", "mul", "div", "sqrt") or (term.op == "pow" and isinstance(term.args[1], Num))
-        if varies or is_product or _is_rational(term):
-            if function := _ARITHMETIC.get(term.op) or _FUNCTIONS.get(term.op):
-                return function(*map(self.read, term.args))
-            if term != self._unknown:
-                raise NoFormula
-        return self.atom(term)
+        return None if term != self._unknown and (varies or is_product or _is_rational(term)) else self.atom(term)
 
     def write(self, expr: Expression) -> Term:
-        if expr.is_Rational:
-            return Num(Fraction(int(expr.p), int(expr.q)))
-        if expr.is_Symbol:
-            return next(term for term, symbol in self._atoms.items() if symbol == expr)
+        """As an author would: a difference for a negative summand, and one fraction for a product."""
         if expr.is_Add:
             first, *rest = sorted(expr.args, key=lambda x: (_is_negative(x), x.is_Number, sympy.count_ops(x), str(x)))
             total = self.write(first)
             for part in rest:
                 total = total - self.write(-part) if _is_negative(part) else total + self.write(part)
             return total
-        if _is_negative(expr):
+        if _is_negative(expr) and not expr.is_Rational:
             return -self.write(-expr)
         if expr.is_Mul or (expr.is_Pow and expr.exp.is_Rational):
             return self._product(expr)
-        if expr.is_Pow:
-            return self.write(expr.base) ** self.write(expr.exp)
-        if expr in (sympy.E, sympy.pi):
-            return build.PI if expr == sympy.pi else Op("exp", [build.ONE])
-        if expr.func not in _NAMES:
-            raise NoFormula
-        return Op(_NAMES[expr.func], map(self.write, expr.args))
+        return to_term(expr, {symbol: term for term, symbol in self._atoms.items()}.__getitem__, self.write)
 
     def _product(self, expr: Expression) -> Term:
         """One fraction, and one root: SymPy would write sqrt(2) sqrt(L) / (2 sqrt(n))."""
@@ -120,7 +90,7 @@ class Algebra:
 
 
 def _is_rational(term: Term) -> bool:
-    return all(isinstance(part, Num | Named) or part.op in _ARITHMETIC for part in subterms(term))
+    return all(isinstance(part, Num | Named) or part.op in ARITHMETIC for part in subterms(term))
 
 
 def _is_negative(expr: Expression) -> bool:

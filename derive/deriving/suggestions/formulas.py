@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 import sympy
 
+from derive.prover.engine.computer_algebra import NoFormula
 from derive.symbolic.shapes import Expression
 from derive.terms.functions import log
 from derive.terms.term import Term, Var
 
-from .algebra import Algebra, NoFormula
+from .algebra import Algebra
 
 _MOST = 3  # candidates, each of which costs a proof
 

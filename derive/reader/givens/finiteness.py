@@ -12,6 +12,7 @@ from functools import reduce
 
 from derive.terms.build import ZERO, conjuncts
 from derive.terms.domain import Obligation
+from derive.terms.rewriting import replace
 from derive.terms.sorts import INT, REAL, VECTOR, Fun, Measure, Sort
 from derive.terms.term import App, Lam, Num, Term, Var, abstract, rebuild, spine, substitute, subterms, variable_for
 from derive.theory import FUNCTIONS, LAWS
@@ -46,20 +47,10 @@ def _written_out(term: Term, givens: Iterable[Term], laws: dict[Term, int]) -> T
             if not isinstance(head, Var) or head in laws or arguments[-1:] != (OUTCOME,):
                 continue
             if not indices:
-                term = _replaced(term, head(*arguments[:-1]), value)
+                term = replace(term, head(*arguments[:-1]), value)
             elif list(arguments[:-1]) == indices:
                 term = substitute(term, {head: reduce(lambda body, i: abstract(i, body), indices[::-1], value)})
     return term
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if term == old or not old.free <= term.free:
-        return new if term == old else term
-    if isinstance(term, Lam):
-        x = variable_for(term, new.free)
-        return abstract(x, _replaced(term(x), old, new))
-    parts = [_replaced(arg, old, new) for arg in term.args]
-    return parts[0](parts[1]) if isinstance(term, App) else rebuild(term, parts)
 
 
 def _varying(body: Term, x: Var) -> Term:

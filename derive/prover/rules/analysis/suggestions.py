@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
-from typing import Any
 
 from derive.kernel import normal, polynomial, same
 from derive.prover.engine.algebra import tidy
-from derive.terms.build import ONE, PI, ZERO, add, mul
+from derive.terms.build import ONE, ZERO, add, mul
 from derive.terms.functions import exp, log
 from derive.terms.term import Num, Op, Term
 from derive.theory.functions import PRIMITIVES
@@ -117,13 +115,18 @@ def _from_sympy(region: Region, term: Term, x: Term, *, discrete: bool) -> Term 
     import sympy
     from sympy.concrete.gosper import gosper_term
 
+    from derive.prover.engine.computer_algebra import NoFormula, to_sympy, to_term
+
     region.work.spend(20)
     names = {
         letter: sympy.Symbol(f"a{k}", **{"positive" if region.signs(letter) == {1} else "real": True})
         for k, letter in enumerate(dict.fromkeys([x, *letters(term)]))
     }
-    with suppress(KeyError, NotImplementedError, sympy.PolynomialError):
-        value = _to_sympy(normal(term), names)
+    plain = normal(term)
+    if any(x in nodes(call) for call in calls(plain, "max")):
+        return None
+    with suppress(NoFormula, KeyError, NotImplementedError, sympy.PolynomialError):
+        value = to_sympy(plain, names.get)
         if not discrete:
             method = {"manual" if irregular else "risch": True}
             found = sympy.integrate(value, names[x], conds="none", **method)
@@ -131,7 +134,7 @@ def _from_sympy(region: Region, term: Term, x: Term, *, discrete: bool) -> Term 
             found = sympy.factor(-multiple * value)
         else:
             return None
-        return _signed(region, _to_term(found, {symbol: letter for letter, symbol in names.items()}))
+        return _signed(region, to_term(found, {symbol: letter for letter, symbol in names.items()}.__getitem__))
     return None
 
 
@@ -141,31 +144,3 @@ def _signed(region: Region, term: Term) -> Term:
         if node.op == "log" and region.signs(node.args[0]) == {-1}:
             term = put(term, node, Op("log", (-node.args[0],)))
     return term
-
-
-def _to_sympy(term: Term, names: dict[Term, Any]) -> Any:
-    import sympy
-
-    if isinstance(term, Num):
-        return sympy.Rational(term.value.numerator, term.value.denominator)
-    if term in names or term == PI:
-        return names.get(term, sympy.pi)
-    heads = {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "div": lambda a, b: a / b}
-    heads |= {name: getattr(sympy, function.sympy) for name, function in PRIMITIVES.items()}
-    value = heads[term.op](*(_to_sympy(arg, names) for arg in term.args))
-    if term.op == "exp" and len(logs := value.atoms(sympy.log)) == 1:  # a real power
-        (logarithm,) = logs
-        if value.func == sympy.exp and not (power := value.args[0] / logarithm).has(logarithm):
-            return logarithm.args[0] ** power
-    return value
-
-
-def _to_term(value: Any, names: dict[Any, Term]) -> Term:
-    import sympy
-
-    if value.is_Rational:
-        return Num(Fraction(int(value.p), int(value.q)))
-    if not value.args:
-        return (names | {sympy.pi: PI, sympy.E: exp(1)})[value]
-    heads = {"Add": "add", "Mul": "mul", "Pow": "pow"} | {f.sympy: name for name, f in PRIMITIVES.items()}
-    return Op(heads[type(value).__name__], [_to_term(arg, names) for arg in value.args])
