@@ -1,4 +1,4 @@
-"""Instances of universal facts, at the terms that a goal mentions."""
+"""Instances of the universal facts among the givens, at the terms that a goal mentions."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Axioms and lemmas by name.
 
-A lemma comes from the kernel's index while its source file is unchanged, and is proved on the spot
-otherwise. Its proof sees only the lemmas before it, so the library has no cycle. After a change,
+A lemma and its tags come from the kernel's index while its source file is unchanged. Otherwise it is proved on the
+spot. Its proof sees only the lemmas before it, so the library has no cycle. After a change,
 `python -m derive.prover` writes the index again.
 """
 

@@ -1,4 +1,4 @@
-"""Looking at terms. Nothing here is trusted, so it may guess."""
+"""Queries on terms: their parts, heads and likely signs. Nothing here is trusted, so it may guess."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _SUGAR = {"ge", "gt", "ne", "expect", "var", "cov", "minof", "inf", "ceil", "sig
 _SUGAR |= {"integral_from", "integral_upto", "integral_between", "is_finite", "vector_eq", "has_law"}
 _SUGAR |= {name for name, function in FUNCTIONS.items() if function.definition}
 _SUGAR |= {name for table in (LAWS, PROPERTIES) for name, record in table.items() if not record.has_lemmas}
-# Binders whose value is a number: arithmetic cannot see inside them.
+# Binders whose value is a number. Arithmetic cannot see inside them, so to it each is a leaf of the term.
 LEAVES = frozenset({"integral", "prob", "sum", "prod", "sup", "maxof"})
 RELATIONS = frozenset({"le", "lt", "eq"})
 CONNECTIVES = frozenset({"and", "or", "not", "implies"})

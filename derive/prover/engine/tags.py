@@ -26,6 +26,12 @@ from derive.terms.term import Like, Term, Var, as_term, substitute
 from .rules import RULES
 from .syntax import UNKNOWN, heads, plain
 
+# The groups that procedures ask for. `docs/extending.md` says when each does.
+GROUPS = {
+    "forward": ("arithmetic", "logarithms", "signs", "support", "finite_support", "estimates", "normal_tail"),
+    "rewrite": ("logarithms", "powers", "binomials"),
+}
+
 
 class Taggable(Protocol):
     tags: list[Tag]
@@ -56,7 +62,7 @@ class Tag:
     needs: str = ""  # operators that the goal must have, besides those of the triggers
     letters: tuple[Var, ...] = ()  # these match only a letter, such as an unknown measure
     substitute: bool = False  # go on to prove the goal with the other side in the place of the first trigger
-    unordered: bool = False  # the triggers may trade places, so one order is enough
+    unordered: bool = False  # for `forward`: the triggers may trade places, so one order is enough
 
     def __call__(self, lemma: _Lemma) -> _Lemma:
         lemma.tags.insert(0, self)  # decorators run from the bottom up
@@ -68,11 +74,16 @@ class Tag:
             raise ValueError("the first trigger must be a term of the goal, and not a proposition")
         if self.rule and self.rule not in RULES:
             raise ValueError(f"a tag names the rule {self.rule}, which is none of {', '.join(RULES)}")
+        if not self.rule and self.group not in (groups := GROUPS.get(self.kind, ("",))):
+            raise ValueError(f"a {self.kind} tag has the group {self.group!r}, which is none of {', '.join(groups)}")
         arguments = [as_term(self.at.get(parameter, parameter)) for parameter in parameters]
         for triggers in [self.triggers] if self.triggers else _implied(self.kind, plain(conclusion)):
             signed = list(map(_signed, triggers))
             terms = [plain(term) for term, _ in signed]
             free = sorted({x for term in (*terms, *arguments) for x in term.free}, key=lambda x: (x.name, str(x.sort)))
+            unsettled = {x.name for x in free if not any(x in term.free for term in terms)}
+            if unsettled and not self.rule and self.kind != "closure":
+                raise ValueError(f"the triggers give no value for {', '.join(sorted(unsettled))}")
             unknown = {x: Var(f"{UNKNOWN}{k:02}{x.name}", x.sort) for k, x in enumerate(free)}
             in_goal = [term for term in terms if term.sort != PROP or not self.rule]
             yield {

@@ -65,13 +65,15 @@ def _entries() -> list[tuple[str, dict[str, Any]]]:
     return [*axioms, *stored_tags()]
 
 
+def use_of(name: str, entry: dict[str, Any]) -> Use:
+    terms: dict[str, Any] = {key: list(map(read_term, entry[key])) for key in ("triggers", "arguments")}
+    return Use(name, **entry | terms)
+
+
 @cache
 def tagged(kind: str, group: str = "", rule: str = "") -> Index[Use]:
-    uses = []
-    for name, entry in _entries():
-        if (entry["kind"], entry["group"], entry["rule"]) == (kind, group, rule):
-            terms: dict[str, Any] = {key: list(map(read_term, entry[key])) for key in ("triggers", "arguments")}
-            uses.append(Use(name, **entry | terms))
+    wanted = kind, group, rule
+    uses = [use_of(name, e) for name, e in _entries() if (e["kind"], e["group"], e["rule"]) == wanted]
     return Index((use, frozenset(use.heads)) for use in uses)
 
 

@@ -1,4 +1,4 @@
-"""Between tails and moments: Markov's inequality one way, the tail integral the other."""
+"""Markov's inequality, which bounds a tail by a mean, and the tail integral, which bounds a mean by a tail."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Tactics that read the tags of lemmas, and arithmetic, which consumes what they find."""
+"""Tactics that find lemmas by their tags and apply theorems, and arithmetic, which uses the facts that they offer."""

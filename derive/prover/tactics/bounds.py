@@ -11,7 +11,7 @@ from functools import cache
 from itertools import islice
 
 from derive.kernel import Fact, normal, same, separate
-from derive.terms.build import FALSE, integral
+from derive.terms.build import FALSE, eq, integral
 from derive.terms.definitions import space_of
 from derive.terms.sorts import PROP, is_number
 from derive.terms.term import Term, abstract, fresh, rebuild
@@ -38,6 +38,7 @@ class _Subject:
     term: Term
     written: Term  # the part of the goal that it stands for
     sign: int = 1  # -1 if that shrinks as the term grows
+    link: Term | None = None  # the equation, by linearity, that the change rests on
 
 
 @cache
@@ -47,24 +48,28 @@ def lemma_moves(rule: str) -> list[Declared]:
     moves = []
     for priority in dict.fromkeys(use.priority for use in uses):
         filed = [(use, frozenset(use.heads)) for use in uses if use.priority == priority]
-        moves.append(Declared(_LemmaMove(Index(filed)), rule, priority, tuple(needed for _, needed in filed)))
+        moves.append(Declared(LemmaMove(Index(filed)), rule, priority, tuple(needed for _, needed in filed)))
     return moves
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _LemmaMove:
+class LemmaMove:
     uses: Index[Use]
 
     def __call__(self, context: Context, goal: Term) -> Batches:
         """The matches are taken from left to right, and outer terms first."""
         uses = (use for use in self.uses.lookup(heads(goal)) if goal.op != "eq" or use.kind == "rewrite")
-        found = {
-            lemma: (use, term)
+        found = [
+            (use, lemma, subject)
             for use in uses
             if available(use.name)
-            for lemma, term in islice(_matches(use, context, goal), _MOST_INSTANCES)
-        }
-        for lemma, (use, term) in sorted(found.items(), key=lambda item: surface(goal).index(item[1][1])):
+            for lemma, subject in islice(_matches(use, context, goal), _MOST_INSTANCES)
+        ]
+        tried = set()
+        for use, lemma, subject in sorted(found, key=lambda each: surface(goal).index(each[2].written)):
+            if lemma in tried:
+                continue
+            tried.add(lemma)
             statement = Statement(instance(*lemma), conditions_of(use.name))
             if is_tail(statement.conclusion):
                 yield from tail_bounds(statement, context, goal, use.rule)
@@ -72,8 +77,10 @@ class _LemmaMove:
             for parts in _conclusions(use, statement, context):
                 telling = [part for part in parts if part.prop.op in ("le", "eq")] or parts
                 yield [context.credit(use.rule, part) if part in telling else part for part in parts]
+                if subject.link is not None:
+                    yield [context.side(subject.link)]
                 if use.substitute:
-                    yield instead(context.without(self), goal, term, _about(term, parts))
+                    yield instead(context.without(self), goal, subject.term, _about(subject.term, parts))
 
 
 def _conclusions(use: Use, statement: Statement, context: Context) -> Iterator[list[Fact]]:
@@ -93,7 +100,7 @@ def _about(term: Term, facts: list[Fact]) -> Fact | None:
     return next((fact for fact in comparisons if any(same(side, term) for side in fact.prop.args)), None)
 
 
-def _matches(use: Use, context: Context, goal: Term) -> Iterator[tuple[Application, Term]]:
+def _matches(use: Use, context: Context, goal: Term) -> Iterator[tuple[Application, _Subject]]:
     """Each way to match all the triggers at separate parts of the goal, with the part that the first one matched."""
     choices: list[tuple[_Subject, ...]] = [()]
     for trigger, sign in zip(use.triggers, use.signs, strict=True):
@@ -108,8 +115,8 @@ def _matches(use: Use, context: Context, goal: Term) -> Iterator[tuple[Applicati
             for subject in subjects
             if not any(subject.written in surface(other.written) for other in chosen)
         ]
-    found = ((application(use, tuple(each.term for each in chosen)), chosen[0].written) for chosen in choices)
-    return ((lemma, written) for lemma, written in found if lemma)
+    found = ((application(use, tuple(each.term for each in chosen)), chosen[0]) for chosen in choices)
+    return ((lemma, first) for lemma, first in found if lemma)
 
 
 def _is_wanted(use: Use, context: Context, goal: Term, subject: _Subject, sign: int) -> bool:
@@ -134,7 +141,9 @@ def _variants(term: Term) -> Iterator[_Subject]:
     elif is_number(term.sort) and term.op not in ("add", "sub", "neg", "mul"):
         for k, argument in enumerate(term.args):
             if is_number(argument.sort) and argument.op != "integral" and (mean := _as_mean(argument)) is not None:
-                yield _Subject(rebuild(term, [*term.args[:k], mean, *term.args[k + 1 :]]), term)
+                yield _Subject(
+                    rebuild(term, [*term.args[:k], mean, *term.args[k + 1 :]]), term, link=eq(mean, argument)
+                )
 
 
 def _as_mean(term: Term) -> Term | None:

@@ -1,7 +1,7 @@
 """Proving a comparison: try arithmetic, and after each move that finds new facts try it again.
 
-The moves go down through what the two sides share, in the manner of Lean's `gcongr`, so a named rule
-applies at any depth under monotone functions and binders.
+The routine moves go down through what the two sides share, in the manner of Lean's `gcongr`, so a named rule applies
+at any depth under monotone functions and binders. Of the rules' moves, only those whose heads the goal has are tried.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Facts that relate a goal's leaves to 0, to each other, and to the leaves of what is known."""
+"""Signs of the sums, means and probabilities in a goal, and comparisons between two over one domain."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Ways to integrability that moment generating functions call for, where nothing is bounded."""
+"""Proving that an exponential moment is finite where the variable is not bounded."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Bounded, or made of integrable parts, or dominated: hence integrable."""
+"""Proving that a function is integrable: it is bounded, made of integrable parts, or below an integrable one."""
 
 from __future__ import annotations
 

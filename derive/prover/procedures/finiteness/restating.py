@@ -1,4 +1,4 @@
-"""Integrable, as something simpler is: with logarithms split, inner means worked out, or in the other order."""
+"""Proving integrability through a simpler integrand: logarithms split, inner means evaluated, or the order swapped."""
 
 from __future__ import annotations
 

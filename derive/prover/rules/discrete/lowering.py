@@ -1,4 +1,4 @@
-"""Recursion equations: bring sums, powers and factorials whose sizes differ by a constant down to the smallest."""
+"""Recursion equations: write a sum up to n + 1, x^(n + 1) or (n + 1)! by the one at n, where the goal has both."""
 
 from __future__ import annotations
 

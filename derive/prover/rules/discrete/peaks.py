@@ -1,5 +1,7 @@
-"""Suprema over vectors: a concave quadratic peaks where the square is complete, and a linear function on a
-ball of the 1-norm or the maximum norm at a corner."""
+"""Suprema over vectors, by exhibiting the maximiser.
+
+For a concave quadratic, complete the square. A linear function on a ball of the 1-norm or the maximum norm has a lemma.
+"""
 
 from __future__ import annotations
 

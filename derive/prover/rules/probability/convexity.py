@@ -1,4 +1,4 @@
-"""Jensen's inequality where no table entry gives the curve: it is read off the integrand, and its bend is proved."""
+"""Jensen's inequality where no lemma names the function: it is read off the integrand, and proved convex."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The move that puts a goal, and the hypotheses about means, in the normal form of `evaluation`."""
+"""The move that puts a goal, and the hypotheses about means, in the normal form of `procedures.means`."""
 
 from __future__ import annotations
 
