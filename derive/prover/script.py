@@ -17,13 +17,13 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 
 from derive.kernel import AXIOMS, Fact, assume, cite, discharge, exhibit, modus_ponens, restate, specialize
-from derive.terms.build import between, implies
+from derive.terms.build import TRUE, implies
 from derive.terms.definitions import unfold
 from derive.terms.printing import text
 from derive.terms.sorts import INT, Sort
 from derive.terms.term import Like, Term, Var, as_term
 
-from .engine.context import NO_RULES, Context, Search, Subproof
+from .engine.context import NO_RULES, Binder, Context, Search, Subproof
 from .engine.equality import congruent
 from .engine.library import SOURCES, Argument, Lemma, conditions_of, instance
 from .engine.tags import Tag
@@ -100,10 +100,11 @@ class Script:
         return scope.x
 
     @contextmanager
-    def _within(self, scope: Subproof) -> Iterator[Term]:
+    def _within(self, scope: Subproof, premise: Term = TRUE) -> Iterator[Term]:
+        """The block gets the scope's variable, or else its premise."""
         outer, obtained = self.context, self._obtained
         self.context, self._obtained = scope.context, []
-        yield scope.x
+        yield scope.x if isinstance(scope, Binder) else premise
         fact = self.result()
         self.context, self._obtained = outer, obtained
         self.know(scope.close(fact))
@@ -125,10 +126,10 @@ class Script:
         return self._within(self.context.fixing(sort, guard))
 
     def index(self, low: Like, high: Like) -> AbstractContextManager[Term]:
-        return self.fix(INT, lambda i: between(low, i, high))
+        return self._within(self.context.index(low, high))
 
     def suppose(self, premise: Term) -> AbstractContextManager[Term]:
-        return self._within(self.context.supposing(premise))
+        return self._within(self.context.supposing(premise), premise)
 
     def almost(self, mu: Term) -> AbstractContextManager[Term]:
         return self._within(almost(self.context, mu))

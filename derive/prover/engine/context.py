@@ -18,10 +18,10 @@ from derive.kernel import (
     restate,
     separate,
 )
-from derive.terms.build import TRUE
+from derive.terms.build import TRUE, between
 from derive.terms.definitions import space_of, unfold
-from derive.terms.sorts import Sort, SortError
-from derive.terms.term import Op, Term, Var, fresh
+from derive.terms.sorts import INT, Sort, SortError
+from derive.terms.term import Like, Op, Term, Var, fresh
 
 from .index import Index
 from .library import Argument, conditions_of, instance
@@ -149,36 +149,46 @@ class Context:
         return fact
 
     def supposing(self, premise: Term) -> Subproof:
-        return Subproof(self.add(assume(premise)), premise, lambda fact: discharge(premise, fact))
+        return Subproof(self.add(assume(premise)), lambda fact: discharge(premise, fact))
 
-    def fixing(self, sort: Sort, guard: Callable[[Term], Term] | None = None) -> Subproof:
+    def fixing(self, sort: Sort, guard: Callable[[Term], Term] | None = None) -> Binder:
         """For all x of the sort that meet the guard."""
         x = self.fresh(sort)
         inner = replace(self, variables=(*self.variables, x))
         if guard is None:
-            return Subproof(inner, x, lambda fact: generalize(x, fact))
+            return Binder(inner, lambda fact: generalize(x, fact), x)
         guarded = inner.supposing(guard(x))
-        return Subproof(guarded.context, x, lambda fact: generalize(x, guarded.close(fact)))
+        return Binder(guarded.context, lambda fact: generalize(x, guarded.close(fact)), x)
 
-    def obtaining(self, existence: Fact) -> Subproof:
+    def index(self, low: Like, high: Like) -> Binder:
+        """For each integer from low to high."""
+        return self.fixing(INT, lambda i: between(low, i, high))
+
+    def obtaining(self, existence: Fact) -> Binder:
         """Name a witness. What is proved with it must not mention it."""
         predicate = existence.prop.args[0]
         x = self.fresh(space_of(predicate))
         inner = replace(self.add(existence), variables=(*self.variables, x)).add(assume(predicate(x)))
-        return Subproof(inner, x, lambda fact: choose(existence, x, fact))
+        return Binder(inner, lambda fact: choose(existence, x, fact), x)
 
 
 @dataclass(frozen=True, slots=True)
 class Subproof:
-    """A context with a new variable or premise `x`, and the way back out of it."""
+    """A context with a new premise, and the way back out of it."""
 
     context: Context
-    x: Term
     close: Callable[[Fact], Fact]
 
     def prove(self, goal: Term) -> Fact | None:
         fact = self.context.prove(goal)
         return fact and self.close(fact)
+
+
+@dataclass(frozen=True, slots=True)
+class Binder(Subproof):
+    """The same with a new variable."""
+
+    x: Var
 
     def prove_pointwise(self, goal: Term) -> Fact | None:
         return replace(self, context=self.context.freezing(goal, self.x)).prove(goal)

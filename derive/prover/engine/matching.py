@@ -25,7 +25,6 @@ from derive.terms.term import (
     abstract,
     fresh,
     lam,
-    rebuild,
     spine,
     substitute,
     substitute_spaces,
@@ -33,7 +32,7 @@ from derive.terms.term import (
 )
 
 from .algebra import expand, tidy, total
-from .syntax import ARITHMETIC, CONNECTIVES, RELATIONS, UNKNOWN, mentions, plain, remembered
+from .syntax import ARITHMETIC, CONNECTIVES, RELATIONS, UNKNOWN, mentions, plain, remembered, swap
 
 _BOUND = "\0"  # how the name of a variable under a binder begins
 _COMMUTATIVE = {"add", "mul", "max", "min", "eq", "dot"}
@@ -60,10 +59,6 @@ def atoms(term: Term) -> tuple[Term, ...]:
 @remembered
 def size(term: Term) -> int:
     return sum(1 for _ in subterms(term))
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    return new if term == old else rebuild(term, [_replaced(arg, old, new) for arg in term.args])
 
 
 @dataclass(slots=True)
@@ -249,7 +244,7 @@ class Guess:
                 sort = sort.codomain
             # The last argument first: in f(i, S_i) the i of S_i is not f's own.
             for argument, parameter in reversed(list(zip(arguments, parameters, strict=True))):
-                term = _replaced(term, self.value(argument), parameter)
+                term = swap(term, self.value(argument), parameter)
             ignored = [parameter for parameter in parameters if parameter not in term.free]
             self.strain += len(ignored)
             self.misses += not self.literal and any(parameter.sort != INT for parameter in ignored)

@@ -159,3 +159,10 @@ def slope(term: Term, part: Term) -> set[int]:
     else:
         return {1, -1}
     return {sign * inner for arg, sign in zip(args, signs, strict=True) for inner in slope(arg, part)}
+
+
+def swap(term: Term, old: Term, new: Term) -> Term:
+    """Put `new` for `old`, exactly as it is written."""
+    if term == old:
+        return new
+    return rebuild(term, [swap(arg, old, new) for arg in term.args]) if old.free <= term.free else term

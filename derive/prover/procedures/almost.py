@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import partial
 
 from derive.kernel import Fact, assume, discharge, normal, restate, same, specialize
-from derive.terms.build import ZERO, ae, between
+from derive.terms.build import ZERO, ae
 from derive.terms.definitions import space_of, unfold
 from derive.terms.sorts import INT
-from derive.terms.term import Term, Var, abstract
+from derive.terms.term import Term, abstract
 
 from ..engine.algebra import small_power
-from ..engine.context import Context, Subproof, made_plain
+from ..engine.context import Binder, Context, made_plain
 from ..engine.instantiation import guesses
 from ..engine.library import UnavailableError, infer, instance
 from ..engine.syntax import conclusion_of, integrand, plain
@@ -23,11 +23,10 @@ from .coordinates import bounded_differences
 from .densities import sure_of_derivatives
 
 
-def almost(context: Context, mu: Term, hint: Term | None = None) -> Subproof:
+def almost(context: Context, mu: Term, hint: Term | None = None) -> Binder:
     """Closing the scope turns q(x) into `ae(mu, q)`. The hint is a term that the proof will be about."""
     point = context.fixing(space_of(mu))
     x = point.x
-    assert isinstance(x, Var)
     sure = {fact.prop.args[1](x): fact for fact in surely(context, mu, hint)}
 
     def close(fact: Fact) -> Fact:
@@ -40,7 +39,7 @@ def almost(context: Context, mu: Term, hint: Term | None = None) -> Subproof:
             result = infer(instance("ae_implies", mu, abstract(x, premise), rest), sure[premise], result)
         return result
 
-    return Subproof(point.context.add(*map(assume, sure)), x, close)
+    return Binder(point.context.add(*map(assume, sure)), close, x)
 
 
 def surely(context: Context, mu: Term, hint: Term | None = None) -> list[Fact]:
@@ -83,8 +82,7 @@ def _of_measure(context: Context, mu: Term) -> Iterator[Fact | None]:
             yield infer(instance("weight_inherits", *mu.args, fact.prop.args[1]), fact)
     elif mu.op == "product":
         n, laws = mu.args
-        index = context.fixing(INT, lambda i: between(1, i, n))
-        assert isinstance(index.x, Var)
+        index = context.index(1, n)
         for fact in surely(index.context, laws(index.x)):
             events = abstract(index.x, fact.prop.args[1])
             yield context.add(index.close(fact)).apply("product_ae", n, laws, events)
@@ -131,7 +129,6 @@ def _by_each_law(context: Context, mu: Term) -> Iterator[Fact | None]:
         if source.op == "image" and law.op in ("rademacher", "bernoulli") and same(source.args[0], mu):
             index = context.fixing(INT, lambda i, predicate=predicate: predicate(i).args[0])  # type: ignore[misc]
             i = index.x
-            assert isinstance(i, Var)
             guard, known = predicate(i).args
             inner = index.context.add(infer(specialize(fact, i), assume(guard)))
             for sure in filter(None, _of_measure(inner, known.args[1])):

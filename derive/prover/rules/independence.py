@@ -14,6 +14,7 @@ from ..engine.equality import follows
 from ..engine.rules import move
 from ..engine.syntax import leaves, plain, replace, unique
 from ..procedures.comparison.linear import expanded, expansion
+from ..procedures.means.laws import two_points
 
 
 @move("independence", "integral")
@@ -24,10 +25,6 @@ def independence(context: Context, goal: Term) -> Batches:
 
 def evaluate(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:
     return _LAWS[mu.op](context, mu, x, factors) if mu.op in _LAWS else None
-
-
-def _two_points(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:
-    return context.apply(f"{mu.op}_mean", *mu.args, abstract(x, Part(ONE, factors).core))
 
 
 def _coordinates(term: Term, sample: Var) -> list[Term]:
@@ -63,4 +60,4 @@ def _of_sample(context: Context, mu: Term, sample: Var, factors: tuple[Term, ...
     return follows(eq(integral(mu, abstract(sample, Part(ONE, factors).core)), value), *facts)
 
 
-_LAWS = {"product": _of_sample, "rademacher": _two_points, "bernoulli": _two_points}
+_LAWS = {"product": _of_sample, "rademacher": two_points, "bernoulli": two_points}

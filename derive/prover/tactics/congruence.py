@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel import Fact, restate, same
-from derive.terms.build import between, eq
+from derive.terms.build import eq
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT, PROP, REAL, is_number
 from derive.terms.term import App, Lam, Term, fresh, rebuild, subterms
@@ -80,7 +80,7 @@ def _inside(context: Context, left: Term, right: Term) -> Fact | None:
         return each and infer(instance("extensionality", left, right), scope.close(each))
     if left.op in ("sum", "prod", "maxof") and left.args[:2] == right.args[:2]:
         low, high, body = left.args
-        scope = context.fixing(INT, lambda i: between(low, i, high))
+        scope = context.index(low, high)
         each = rewritten(scope.context, plain(body(scope.x)), plain(right.args[2](scope.x)))
         return each and by_congruence(context.add(scope.close(each)), left, right)
     whole, args = follows(eq(left, left)), list(left.args)

@@ -73,9 +73,8 @@ def _least(context: Context, leaf: Term, coefficient: Term, rest: Term) -> Fact 
     return each and context.add(scope.close(each)).apply("sup_affine", guard, body, coefficient, rest)
 
 
-def _aligned_at_most(context: Context, body: Term, w: Term) -> Fact | None:
+def _aligned_at_most(context: Context, body: Term, w: Var) -> Fact | None:
     """The Cauchy-Schwarz inequality, for a body that is an inner product only after its terms are collected."""
-    assert isinstance(w, Var)
     if not context.rules or (d := dimension(body(w), w)) is None or (v := direction(body(w), w)) is None:
         return None
     return context.credit("cauchy_schwarz", context.apply("dot_bound", d, w, v))

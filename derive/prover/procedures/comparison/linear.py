@@ -11,7 +11,7 @@ from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import congruent, follows
 from derive.prover.engine.library import UnavailableError, infer, instance
 from derive.prover.engine.syntax import conclusion_of, domain, integrand, leaves, plain, replace, surface
-from derive.terms.build import ONE, ZERO, between, eq, integral, sum_
+from derive.terms.build import ONE, ZERO, eq, integral, sum_
 from derive.terms.definitions import is_probability, over, space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Op, Term, Var, abstract, lam
@@ -72,8 +72,7 @@ def _sums(context: Context, relation: str, group: list[Part], rest: Term) -> Bat
     if not same(rest, ZERO):
         known = [pair for pair in totals(context, group[0].core) if domain(pair[0]) == domain(group[0].core)]
         shares[:0] = [lambda i, w=w, k=k: tidy(rest / k) * w.args[2](i) for w, k in known]
-    scope = context.fixing(INT, lambda i: between(low, i, high))
-    assert isinstance(scope.x, Var)
+    scope = context.index(low, high)
     for share in shares:
         term = total([*(times(part.coefficient, part.core.args[2](scope.x)) for part in group), share(scope.x)])
         if each := scope.prove_pointwise(Op(relation, (term, ZERO))):
@@ -98,7 +97,6 @@ def _integrals(context: Context, relation: str, group: list[Part], rest: Term) -
                 facts.append(both := instance("weight_integral", *law.args, f))
                 terms[k] = coefficient, *separate(both)[1].prop.args[1].args  # type: ignore[assignment]
     scope = almost(context, mu, total(part.core for part in group))
-    assert isinstance(scope.x, Var)
     values = [times(coefficient, f(scope.x)) for coefficient, _, f in terms]
     if not (each := scope.prove_pointwise(Op(relation, (total(values), ZERO)))):
         return
@@ -133,7 +131,6 @@ def expansion(context: Context, mu: Term, f: Term, evaluate: Evaluator | None = 
     """Move an integral through sums and constants as far as it goes: `integral(mu, f) = value`."""
     scope = context.fixing(space_of(mu))
     x, context = scope.x, scope.context
-    assert isinstance(x, Var)
     parts = monomials(plain(f(x)), x, deep=True) or [Part(ZERO, ())]
     if not (added := additive(context, mu, [(part.coefficient, abstract(x, part.core)) for part in parts])):
         return None
@@ -167,8 +164,7 @@ def _monomial(context: Context, mu: Term, x: Var, factors: tuple[Term, ...], eva
             terms = lam("i", INT, lambda i, body=body: abstract(x, body(i)))  # type: ignore[misc]
             if not (swapped := context.apply("integral_sum", mu, low, high, terms)):
                 return None
-            index = context.fixing(INT, lambda i, low=low, high=high: between(low, i, high))  # type: ignore[misc]
-            assert isinstance(index.x, Var)
+            index = context.index(low, high)
             if not (inner := expansion(index.context, mu, terms(index.x), evaluate)):
                 return follows(eq(whole, swapped.prop.args[1]), swapped)
             before, after = (abstract(index.x, side) for side in inner.prop.args)

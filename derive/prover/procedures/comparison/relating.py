@@ -13,8 +13,7 @@ from derive.prover.engine.syntax import conclusion_of, domain, leaves, polaritie
 from derive.prover.engine.uses import applications
 from derive.prover.tactics.arithmetic import connected
 from derive.prover.tactics.backward import by_closure
-from derive.terms.build import ZERO, between, conj, disj, eq, implies
-from derive.terms.sorts import INT
+from derive.terms.build import ZERO, conj, disj, eq, implies
 from derive.terms.term import Term
 
 from ..almost import almost
@@ -35,11 +34,7 @@ def sign_of(context: Context, leaf: Term) -> Iterator[Fact | None]:
     op, args = leaf.op, leaf.args
     yield from (context.apply(*lemma) for lemma in applications("forward", "signs", leaf))
     if op in ("integral", "sum", "prod"):
-        scope = (
-            almost(context, args[0], leaf)
-            if op == "integral"
-            else context.fixing(INT, lambda i: between(args[0], i, args[1]))
-        )
+        scope = almost(context, args[0], leaf) if op == "integral" else context.index(args[0], args[1])
         value, inner = args[-1](scope.x), scope.context.for_signs(leaf)
         if weak := inner.prove(value >= 0):
             context = context.add(scope.close(weak))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from derive.kernel import Fact, exhibit, restate, same
 from derive.prover.engine.algebra import small_power, total
-from derive.prover.engine.context import Context, Subproof
+from derive.prover.engine.context import Binder, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.instantiation import patterns
 from derive.prover.engine.library import available, infer, instance, parameters_of, statement_parts
@@ -18,9 +18,9 @@ from derive.prover.engine.syntax import conclusion_of, plain, unique
 from derive.prover.engine.uses import applications
 from derive.prover.tactics.arithmetic import about, connected, settle
 from derive.terms import definitions
-from derive.terms.build import ONE, between
+from derive.terms.build import ONE
 from derive.terms.definitions import space_of, unfold
-from derive.terms.sorts import INT, REAL, is_number
+from derive.terms.sorts import REAL, is_number
 from derive.terms.term import App, Op, Term, Var, abstract, substitute
 from derive.theory.functions import PRIMITIVES
 
@@ -95,7 +95,7 @@ def _by_structure(context: Context, term: Term, varying: Varying) -> Fact | None
     return _of_leaf(context, term, varying)
 
 
-def _under(scope: Subproof, body: Term, varying: Varying, bounder: Bounder) -> tuple[Term, Fact] | None:
+def _under(scope: Binder, body: Term, varying: Varying, bounder: Bounder) -> tuple[Term, Fact] | None:
     fact = bounder(scope.context, body(scope.x), varying)
     return fact and (bound_of(fact), scope.close(fact))
 
@@ -103,8 +103,7 @@ def _under(scope: Subproof, body: Term, varying: Varying, bounder: Bounder) -> t
 def _of_leaf(context: Context, term: Term, varying: Varying) -> Fact | None:
     op, args = term.op, term.args
     if op in ("sum", "maxof") and all(limit.free.isdisjoint(varying) for limit in args[:2]):
-        scope = context.fixing(INT, lambda i: between(args[0], i, args[1]))
-        assert isinstance(scope.x, Var)
+        scope = context.index(args[0], args[1])
         found = _under(scope, args[2], varying, magnitude)
         return found and context.add(found[1]).apply(f"bound_{op}", *args, abstract(scope.x, found[0]))
     if op == "prob":
@@ -176,7 +175,6 @@ def by_supremum(context: Context, term: Term, varying: frozenset[Term]) -> Fact 
     if not isinstance(term, App) or len(moving) != 1:
         return None
     (x,) = moving
-    assert isinstance(x, Var)
     claims = [
         *(conclusion_of(fact.prop) for fact in context.facts),
         *(pattern.conclusion for fact in context.facts for pattern in patterns(fact)),

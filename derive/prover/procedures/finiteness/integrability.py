@@ -16,7 +16,7 @@ from derive.prover.engine.syntax import conclusion_of, factors, mentions, plain
 from derive.prover.engine.uses import applications
 from derive.prover.tactics.arithmetic import about, settle
 from derive.prover.tactics.backward import by_closure
-from derive.terms.build import ONE, between, integrable, mul, sum_
+from derive.terms.build import ONE, integrable, mul, sum_
 from derive.terms.definitions import is_finite, is_probability, space_of
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
@@ -62,7 +62,7 @@ def finitely_supported(context: Context, mu: Term) -> Fact | None:
     for lemma in applications("forward", "finite_support", mu):
         return context.apply(*lemma)
     if mu.op == "product":
-        index = context.fixing(INT, lambda i: between(1, i, mu.args[0]))
+        index = context.index(1, mu.args[0])
         each = finitely_supported(index.context, mu.args[1](index.x))
         return each and context.add(index.close(each)).apply("product_integrable", *mu.args)
     return None

@@ -24,7 +24,6 @@ def bounded_logarithm(context: Context, argument: Term, varying: frozenset[Term]
     core = live[0].core
     if core.op == "integral":  # a mean has the range of its integrand
         point = almost(context, core.args[0], core)
-        assert isinstance(point.x, Var)
         ends = value_range(point.context, core.args[1](point.x), variables | {point.x})
         context = context.add(ends and context.apply("bhatia_davis", *core.args, *ends))
     else:

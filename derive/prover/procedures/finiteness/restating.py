@@ -47,7 +47,6 @@ def as_simpler(context: Context, mu: Term, f: Term) -> Fact | None:
     if _split(body) == body and not any(leaf.args[0].op == "normal" for leaf in leaves(body)):
         return None
     scope = almost(context, mu, f)
-    assert isinstance(scope.x, Var)
     body = plain(f(scope.x))
     simpler, means = _split(body), list(_inner_means(scope.context, body))
     for mean in means:

@@ -17,9 +17,8 @@ from derive.prover.engine.equality import congruent, follows
 from derive.prover.engine.library import UnavailableError
 from derive.prover.engine.syntax import integrand, leaves, plain, remembered
 from derive.prover.tactics.backward import by_congruence
-from derive.terms.build import ONE, ZERO, between, eq, integral
+from derive.terms.build import ONE, ZERO, eq, integral
 from derive.terms.definitions import dot, prob, unfold
-from derive.terms.sorts import INT
 from derive.terms.term import Lam, Term, Var, abstract, rebuild, subterms
 
 from ..comparison.linear import expansion
@@ -143,9 +142,8 @@ class Evaluation:
 
     def _termwise(self, context: Context, leaf: Term) -> Fact | None:
         low, high, body = leaf.args
-        scope = context.fixing(INT, lambda i: between(low, i, high))
+        scope = context.index(low, high)
         i = scope.x
-        assert isinstance(i, Var)
         each = self.of(scope.context, body(i))
         value = plain(each.prop.args[1]) if each else body(i)
         if leaf.op == "prod" and i not in value.free and same(low, ONE):

@@ -14,7 +14,7 @@ from ..finiteness.moments import normal_moment, standardised
 from ..variables import equation_of
 
 
-def _two_points(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:
+def two_points(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fact | None:
     return context.apply(f"{mu.op}_mean", *mu.args, abstract(x, Part(ONE, factors).core))
 
 
@@ -29,4 +29,4 @@ def _normal(context: Context, mu: Term, x: Var, factors: tuple[Term, ...]) -> Fa
     return instance("normal_mean") if len(factors) == 1 else context.apply("normal_moment", Num(len(factors) - 2))
 
 
-LAWS: dict[str, Evaluator] = {"rademacher": _two_points, "bernoulli": _two_points, "normal": _normal}
+LAWS: dict[str, Evaluator] = {"rademacher": two_points, "bernoulli": two_points, "normal": _normal}

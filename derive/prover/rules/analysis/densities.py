@@ -14,7 +14,7 @@ from derive.prover.tactics.records import integrable_by_record
 from derive.terms.build import LEBESGUE, ZERO, conj, conjuncts, eq, integrable, integral
 from derive.terms.definitions import unfold
 from derive.terms.sorts import REAL
-from derive.terms.term import Term, Var, abstract
+from derive.terms.term import Term, abstract
 
 from .integration import Piece, area, piece_of
 from .moves import integrable as integrable_elementary
@@ -33,7 +33,6 @@ def under_density(context: Context, mu: Term, f: Term, *, evaluate: bool = True)
         return None
     scope = context.fixing(REAL)
     x, ends = scope.x, dict[int, Term]()
-    assert isinstance(x, Var)
     if (height := plain(law.args[1](x))).op == "ite":
         for part in (part for part in conjuncts(height.args[0]) if part.op in ("le", "lt") and x in part.args):
             ends[part.args[0] == x] = part.args[part.args[0] == x]

@@ -11,7 +11,7 @@ from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import transport
 from derive.prover.engine.library import available, infer, instance
 from derive.prover.engine.rules import move
-from derive.prover.engine.syntax import leaves, plain, polarities, replace, surface
+from derive.prover.engine.syntax import conclusion_of, leaves, plain, polarities, replace, surface
 from derive.prover.engine.uses import applications
 from derive.prover.tactics.arithmetic import about
 from derive.terms.build import LEBESGUE, ONE, conjuncts, has_deriv, sum_
@@ -116,10 +116,6 @@ def integrable(context: Context, goal: Term) -> Fact | None:
     return found and context.credit("integration", restate(separate(found)[0], goal))
 
 
-def _conclusion(prop: Term) -> Term:
-    return _conclusion(prop.args[1]) if prop.op == "implies" else prop
-
-
 def _limits(context: Context, sequence: Term) -> Iterator[Fact]:
     """Ever better facts that begin with `converges(sequence)`."""
     n, known = context.fresh(INT), parameters(sequence)
@@ -133,7 +129,7 @@ def _limits(context: Context, sequence: Term) -> Iterator[Fact]:
     def premises(k: Var, guard: Term) -> list[Fact]:
         known = about(context.add(assume(guard)), terms(k) <= 0)
         facts = [fact for fact in known.facts if k in fact.prop.free and is_scalar(fact.prop)]
-        found = (linear(part, fact, assume(guard)) for fact in facts for part in conjuncts(_conclusion(fact.prop)))
+        found = (linear(part, fact, assume(guard)) for fact in facts for part in conjuncts(conclusion_of(fact.prop)))
         return list(filter(None, found))
 
     if found := within(context, known, partial(exponential_series, low=low, terms=terms)):

@@ -16,7 +16,7 @@ from derive.terms.definitions import norm
 from derive.terms.sorts import INT
 from derive.terms.term import Term, abstract
 
-from .rewriting import index, is_discrete, squared
+from .rewriting import is_discrete, squared
 
 
 @move("cauchy_schwarz", "sum")
@@ -40,7 +40,7 @@ def weighted_cauchy_schwarz(context: Context, goal: Term) -> Batches:
             for x, y in combinations([term for term in terms if term is not z], 2):
                 if own & {normal(x), normal(y), normal(z)} and same(tidy(x * y), square):
                     functions = (abstract(i, term) for term in (x, y, z))
-                    scope, j = index(context, *first.args[:2])
+                    j = (scope := context.index(*first.args[:2])).x
                     each = scope.close(instance("dot_square_bound", *abstract(i, z)(j).args)) if z.op == "dot" else None
                     fact = context.add(each).for_signs().apply("sum_geometric_means", *first.args[:2], *functions)
                     yield [context.credit("cauchy_schwarz", fact)]

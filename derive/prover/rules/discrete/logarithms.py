@@ -14,7 +14,7 @@ from derive.terms.sorts import INT
 from derive.terms.term import Op, Term, abstract, lam
 
 from .means import from_inside
-from .rewriting import committed, index, is_discrete, strategy, termwise, through
+from .rewriting import committed, is_discrete, strategy, termwise, through
 
 
 @move("terms", "log", priority=1)
@@ -48,7 +48,7 @@ def _below_exponential(context: Context, leaf: Term, term: Term) -> Batches:
     parts = expand(term.args[0], leaves) if term.op == "exp" else []
     if parts and all(part.core.op == "sum" and domain(part.core)[1:] == domain(leaf)[1:] for part in parts):
         exponents = lam("i", INT, lambda i: total(times(part.coefficient, part.core.args[2](i)) for part in parts))
-        scope, j = index(context, *leaf.args[:2])
+        j = (scope := context.index(*leaf.args[:2])).x
         if each := scope.prove_pointwise(between(0, leaf.args[2](j), exp(exponents(j)))):
             below = context.add(each).apply("prod_monotone", *leaf.args, lambda i: exp(exponents(i)))
             yield [context.credit("monotonicity", below), instance("exp_sum", *leaf.args[:2], exponents)]

@@ -8,14 +8,14 @@ from derive.kernel import instantiate, normal, same
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.instantiation import instances, patterns
 from derive.prover.engine.rules import move
-from derive.prover.engine.syntax import conclusion_of, plain, slope, surface
+from derive.prover.engine.syntax import conclusion_of, plain, slope, surface, swap
 from derive.prover.tactics.arithmetic import unknowns
 from derive.terms.build import ONE, conjuncts, sum_
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import App, Term, Var, abstract, subterms
 
 from .induction import linked_in, recurrent
-from .rewriting import index, is_discrete, swap, through
+from .rewriting import is_discrete, through
 
 
 def _limits(context: Context, term: Term, i: Var, side: int) -> Iterator[Term]:
@@ -41,7 +41,7 @@ def majorant(context: Context, goal: Term) -> Batches:
     for leaf in context.open_leaves(goal) if goal.op != "eq" and is_discrete(goal) else ():
         if leaf.op != "sum" or len(sides := slope(goal, leaf)) != 1:
             continue
-        (side,), (scope, i) = sides, index(context.without(majorant), *leaf.args[:2])
+        (side,), i = sides, (scope := context.without(majorant).index(*leaf.args[:2])).x
         bound = body = plain(leaf.args[2](i))
         for part in surface(body) if _explicit(body, i) and not linked_in(body) else ():
             if (isinstance(part, App) or part.op in ("abs", "norm")) and i in part.free and part in surface(bound):

@@ -23,7 +23,7 @@ from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import App, Op, Term, Var, abstract, lam, subterms
 from derive.theory.functions import FUNCTIONS
 
-from .rewriting import committed, index, is_discrete, strategy, termwise, through
+from .rewriting import committed, is_discrete, strategy, termwise, through
 
 Range = tuple[Term, Term]
 
@@ -69,6 +69,7 @@ def _weighted(
     """mass * f(c) against the sum of w f(x), where the weights add up to `mass` and the mean of x is c."""
     f, name, extra = curve.function, curve.tangent, curve.parameters
     closing = None
+    gradient: Term
     if name == "subgradient":
         if not (line := context.apply(name, *extra, c)):
             return None
@@ -78,7 +79,7 @@ def _weighted(
         gradient = curve.sign * _derivative(f(c), c)
     weights, points, moments = (abstract(i, term) for term in (w, x, tidy(w * x)))
     context = context.add(*_positive(context, limits, weights), *_positive(context, limits, moments))
-    scope, j = index(context.for_signs(), *limits)
+    j = (scope := context.for_signs().index(*limits)).x
     inner = replace(scope, context=scope.context.add(None if closing else instance(name, *extra, c, points(j))))
     height, values = curve.sign * f(c), abstract(i, curve.sign * f(x))
     if not (below := inner.prove_pointwise(height + gradient * (points(j) - c) <= values(j))):

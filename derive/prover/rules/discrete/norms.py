@@ -19,7 +19,7 @@ from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
 from .induction import recurrent
-from .rewriting import directly, index, is_discrete, through
+from .rewriting import directly, is_discrete, through
 from .terms import states_off_diagonal
 
 
@@ -61,7 +61,7 @@ def _of_sum(context: Context, d: Term, coordinate: Term, k: Var) -> Fact | None:
     low, high, body = coordinate.args
     if k in low.free | high.free:
         return None
-    scope, i = index(context, low, high)
+    i = (scope := context.index(low, high)).x
     row = abstract(k, body(i))
     each = split(scope.context, d, row) if len(_parts(row, k)) == 1 else None
     size = each.prop.args[1] if each else norm(d, row)

@@ -15,7 +15,7 @@ from derive.prover.procedures.comparison.quadratics import dimension, direction,
 from derive.prover.procedures.finiteness.bounds import upper
 from derive.terms.definitions import bounded_above, space_of, unfold
 from derive.terms.sorts import INT, VECTOR
-from derive.terms.term import Term, Var, lam
+from derive.terms.term import Term, lam
 
 from .norms import split
 
@@ -26,7 +26,6 @@ def _highest(context: Context, guard: Term, body: Term) -> tuple[Term, Fact] | N
     """A vector, and that the body is nowhere higher than there."""
     scope = context.arithmetic_only().fixing(VECTOR, guard)
     w = scope.x
-    assert isinstance(w, Var)
     if (d := dimension(body(w), w)) is None or (top := peak(body(w), w)) is None:
         return None
     square = instance("norm_meaning", d, lam("k", INT, lambda k: w(k) - top(k)))

@@ -10,13 +10,13 @@ from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.instantiation import patterns
 from derive.prover.engine.library import available
 from derive.prover.engine.rules import move
-from derive.prover.engine.syntax import leaves, mentions, plain, polarities
+from derive.prover.engine.syntax import leaves, mentions, plain, polarities, swap
 from derive.prover.procedures.finiteness.ranges import value_range
 from derive.terms.build import ONE, between
 from derive.terms.sorts import INT, VECTOR
-from derive.terms.term import Term, Var, abstract, spine, subterms
+from derive.terms.term import Term, abstract, spine, subterms
 
-from .rewriting import committed, swap
+from .rewriting import committed
 
 
 def _descents(context: Context) -> Iterator[tuple[Term, Term, Term]]:
@@ -58,6 +58,5 @@ def _capped(context: Context, squares: Term) -> Fact | None:
     """The sum of the squared lengths is at most that many times the square of a stated bound."""
     low, high, body = squares.args
     scope = context.fixing(INT, lambda t: between(low, t, high))
-    assert isinstance(scope.x, Var)
     ends = value_range(scope.context, body(scope.x).args[0], {scope.x})
     return ends and context.side(squares <= tidy(high - low + 1) * ends[1] ** 2)

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 
 from derive.kernel import Fact, arithmetic, restate, same
-from derive.prover.engine.context import Batches, Context, Move, Subproof
+from derive.prover.engine.context import Batches, Context, Move
 from derive.prover.engine.equality import follows, transport
 from derive.prover.engine.library import infer, instance
-from derive.prover.engine.syntax import domain, plain, remembered, surface
+from derive.prover.engine.syntax import domain, plain, remembered, surface, swap
 from derive.prover.tactics.arithmetic import about, connected
 from derive.prover.tactics.backward import by_congruence
-from derive.terms.build import TRUE, between, eq
-from derive.terms.sorts import INT, REAL
-from derive.terms.term import Op, Term, Var, abstract, rebuild, subterms
+from derive.terms.build import TRUE, eq
+from derive.terms.sorts import REAL
+from derive.terms.term import Op, Term, abstract, subterms
 
 # Proves `term = something simpler`. It also sees the terms that stand beside this one.
 Rewrite = Callable[[Context, Term, Sequence[Term]], Fact | None]
@@ -51,19 +51,6 @@ def committed(context: Context) -> Context:
     return context.without(*_STRATEGIES)
 
 
-def swap(term: Term, old: Term, new: Term) -> Term:
-    """Put `new` for `old`, exactly as it is written."""
-    if term == old:
-        return new
-    return rebuild(term, [swap(arg, old, new) for arg in term.args]) if old.free <= term.free else term
-
-
-def index(context: Context, low: Term | int, high: Term) -> tuple[Subproof, Var]:
-    scope = context.fixing(INT, lambda i: between(low, i, high))
-    assert isinstance(scope.x, Var)
-    return scope, scope.x
-
-
 def stated(fact: Fact | None, left: Term, right: Term) -> Fact | None:
     return fact and restate(fact, eq(left, right))
 
@@ -98,7 +85,7 @@ def _under(
 ) -> Fact | None:
     fixed = 2 if term.op in FINITE else 1
     limits, functions = term.args[:fixed], term.args[fixed:]
-    scope, i = index(context, limits[0] if term.op in FINITE else 1, limits[-1])
+    i = (scope := context.index(limits[0] if term.op in FINITE else 1, limits[-1])).x
     alike = [peer for peer in peers if peer.op in FINITE and domain(peer) == domain(term)]
     beside = [part for peer in alike for part in surface(plain(peer.args[2](i)))]
     found = [rewritten(scope.context, plain(f(i)), rule, enter, beside) for f in functions]
@@ -125,7 +112,7 @@ def by_rewriting(context: Context, goal: Term, equation: Fact | None) -> Fact | 
 
 def termwise(context: Context, leaf: Term, body: Term) -> Fact | None:
     """That a finite sum equals the one with another body over the same range."""
-    scope, i = index(context, *leaf.args[:2])
+    i = (scope := context.index(*leaf.args[:2])).x
     each = scope.prove_pointwise(eq(leaf.args[2](i), body(i)))
     return each and infer(instance(f"{leaf.op}_congruence", *leaf.args, body), each)
 

@@ -12,7 +12,7 @@ from derive.prover.engine.equality import follows
 from derive.prover.engine.instantiation import patterns
 from derive.prover.engine.library import instance
 from derive.prover.engine.rules import move
-from derive.prover.engine.syntax import domain, leaves, mentions, plain, surface
+from derive.prover.engine.syntax import domain, leaves, mentions, plain, surface, swap
 from derive.terms.build import ONE, ZERO, eq, implies, mul, sum_
 from derive.terms.functions import exp
 from derive.terms.sorts import INT
@@ -20,7 +20,7 @@ from derive.terms.term import App, Num, Op, Term, Var, abstract, rebuild
 
 from .induction import recurrent, subscripts
 from .lowering import at, folded, is_whole_power
-from .rewriting import FINITE, committed, is_discrete, strategy, swap, termwise
+from .rewriting import FINITE, committed, is_discrete, strategy, termwise
 
 
 def _moved(term: Term, sequences: frozenset[Term], old: Term, new: Term) -> Term:

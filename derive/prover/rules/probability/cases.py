@@ -48,11 +48,12 @@ def constant_condition(context: Context, goal: Term) -> Batches:
 
 
 def _in_case(context: Context, goal: Term, leaf: Term, condition: Term, value: Term) -> Fact | None:
-    scope = context.supposing(condition if value == TRUE else ~condition)
+    case = condition if value == TRUE else ~condition
+    scope = context.supposing(case)
     x = outcome(context, mu := leaf.args[0])
     event = leaf.args[1](x)
     simpler = rebuild(leaf, [mu, abstract(x, _simplified(_decided(event, condition, value)))])
-    known = scope.context.side(scope.x)
+    known = scope.context.side(case)
     assert known
     equal = congruent(
         follows(eq(condition, value), known), lambda z: rebuild(leaf, [mu, abstract(x, _decided(event, condition, z))])

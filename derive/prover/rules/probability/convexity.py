@@ -64,7 +64,6 @@ def _smooth(context: Context, mu: Term, f: Term, function: Term) -> Fact | None:
     inside = lam("z", REAL, lambda z: conj(*(limit(z) for limit in limits)))
     point = context.fixing(REAL, inside)
     z = point.x
-    assert isinstance(z, Var)
     if not (first := differentiate(point.context.side, function, z)):
         return None
     slope = abstract(z, first.prop.args[2])
@@ -101,7 +100,6 @@ def chords(context: Context, goal: Term) -> Batches:
         parts = expand(body.args[0], mentions([x])) if body.op == "exp" and sign < 0 else []
         if len(parts) == 1 and not leaves(parts[0].core):
             f, point = abstract(x, parts[0].core), almost(context, mu, leaf)
-            assert isinstance(point.x, Var)
             if ends := value_range(point.context, f(point.x), {point.x}):
                 yield [context.credit("jensen", context.apply("moment_chord", mu, f, *ends, parts[0].coefficient))]
 

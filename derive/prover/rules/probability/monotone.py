@@ -17,9 +17,8 @@ from derive.prover.procedures.comparison.relating import sign_of
 from derive.prover.procedures.means.evaluation import means_in, put
 from derive.prover.procedures.variables import outcome, stated
 from derive.prover.tactics.substituting import instead
-from derive.terms.build import between, conj, sum_
+from derive.terms.build import conj, sum_
 from derive.terms.functions import exp
-from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract
 
 
@@ -59,9 +58,8 @@ def factor_bounds(context: Context, goal: Term) -> Batches:
     for leaf, sign in polarities(goal):
         if leaf.op == "prod" and sign < 0 and means_in(leaf):
             low, high, body = leaf.args
-            scope = context.fixing(INT, lambda i, low=low, high=high: between(low, i, high))  # type: ignore[misc]
+            scope = context.index(low, high)
             i = scope.x
-            assert isinstance(i, Var)
             for fact in stated(scope.context, lambda prop: prop.op == "le" and bool(leaves(prop.args[0])), body(i)):
                 if same(fact.prop.args[0], body(i)):
                     cap = fact.prop.args[1]

@@ -25,7 +25,7 @@ from derive.prover.tactics.substituting import instead
 from derive.terms.build import ONE, ZERO, between, integral, maxof, sum_
 from derive.terms.definitions import unfold
 from derive.terms.functions import log
-from derive.terms.sorts import INT, REAL, is_number
+from derive.terms.sorts import REAL, is_number
 from derive.terms.term import Num, Term, Var, abstract, subterms
 
 from ..information import divergences
@@ -97,7 +97,6 @@ def _assumed(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
 
 def _bounded(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
     f, point = abstract(x, core), almost(context, mu, core)
-    assert isinstance(point.x, Var)
     if leaves(core) or not (ends := value_range(point.context, f(point.x), {point.x})):
         return None
     fact = context.apply("subgaussian_bounded", mu, f, *ends)
@@ -106,9 +105,8 @@ def _bounded(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
 
 def _independent_sum(context: Context, mu: Term, x: Var, core: Term) -> Envelope | None:
     for family in families(context, mu) if core.op == "sum" else ():
-        index = context.fixing(INT, lambda i, n=family.count: between(1, i, n))  # type: ignore[misc]
+        index = context.index(1, family.count)
         i = index.x
-        assert isinstance(i, Var)
         if (curves := family.curves(core, x, i)) is not None and (
             each := _envelope(index.context, mu, x, core.args[2](i))
         ):
@@ -162,9 +160,8 @@ def maximal(context: Context, goal: Term) -> Batches:
         if len(parts) != 1 or (largest := parts[0].core).op != "maxof" or not same(largest.args[0], ONE):
             continue
         mu, n = leaf.args[0], largest.args[1]
-        index = context.fixing(INT, lambda i, n=n: between(1, i, n))  # type: ignore[misc]
+        index = context.index(1, n)
         i = index.x
-        assert isinstance(i, Var)
         members = abstract(i, abstract(x, largest.args[2](i)))
         for rate in rates(context, goal):
             if fact := context.credit("maximal", context.apply("soft_maximum", mu, n, members, rate)):

@@ -43,7 +43,6 @@ def variances(context: Context, goal: Term) -> Batches:
     squared = list(dict.fromkeys(squared))[:3]
     for mu, f in squared:
         point = almost(context, mu, f)
-        assert isinstance(point.x, Var)
         if ends := value_range(point.context, f(point.x), {point.x}):
             yield [context.credit("variance", context.apply("bhatia_davis", mu, f, *ends))]
     pairs = [(mu, f, g) for (mu, f), (other, g) in combinations_with_replacement(squared, 2) if mu == other]
