@@ -6,7 +6,7 @@ import derive
 from derive import E, Eq, Max, Pr, Sum, Theorem, between, exp, log, sqrt, with_probability
 from derive.checker.claims import answering
 from derive.checker.decide.loop import Question, decide
-from derive.checker.decide.schedules import Round, Schedule
+from derive.checker.decide.schedules import THEOREMS, Round, Schedule
 from derive.checker.theorems.run import check, problems
 from derive.workers.pool import Pool
 
@@ -142,7 +142,11 @@ def test_a_bundled_proof_never_searches_the_index():
     """It would find itself there."""
     own = Theorem("Own", shows=t**2 >= 0)
     searches = [
-        {problem.theorems.bundled for problem in problems(theorem) if problem.theorems}
+        {
+            THEOREMS in problem.schedule.rounds and not problem.lemma
+            for problem in problems(theorem)
+            if problem.kind == "step"
+        }
         for theorem in (derive.library("markov"), own)
     ]
     assert searches == [{False}, {True}]
