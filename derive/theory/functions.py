@@ -127,6 +127,23 @@ enter(Function("tan", r"\tan", is_periodic=True, domain=lambda x: ne(cos(x), 0),
 enter(Function("cot", r"\cot", is_periodic=True, domain=lambda x: ne(sin(x), 0), definition=lambda x: cos(x) / sin(x)))
 enter(Function("sec", r"\sec", is_periodic=True, domain=lambda x: ne(cos(x), 0), definition=lambda x: 1 / cos(x)))
 enter(Function("csc", r"\csc", is_periodic=True, domain=lambda x: ne(sin(x), 0), definition=lambda x: 1 / sin(x)))
+enter(
+    Function(
+        "arctan",
+        r"\arctan",
+        "atan",
+        in_arb="atan",
+        in_sympy="atan",
+        is_uncut=lambda z: z.real != 0 or abs(z.imag) < 1,
+        bound=2,
+        derivative=lambda x: 1 / (1 + x**2),
+        range=lambda y: abs(y) < PI / 2,
+        increasing=True,
+        is_odd=True,
+        limit=PI / 2,
+        values={0: 0, 1: PI / 4},
+    )
+)
 
 # Hyperbolic functions
 
