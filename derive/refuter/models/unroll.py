@@ -113,7 +113,7 @@ _STRICT: dict[str, Callable[..., Value]] = {
 class Unroller:
     def __init__(self, model: Model, plan: Plan | None) -> None:
         self.model = model
-        self.samples = plan and SampleSpace(plan, model, self.value)
+        self.samples = SampleSpace(plan, model, self.value) if plan else None
         self._done: dict[object, Value] = {}
 
     def value(self, term: Term, stack: Stack = ()) -> Value:
