@@ -52,16 +52,18 @@ class Tail(Asymptotics):
         return self._tidy([Monomial(Real.of(constant)), *scaled])
 
 
-def _attempt(node: Node, x: Node, start: Fraction | int) -> tuple[Tail, Series] | None:
+def _attempt(
+    node: Node, x: Node, start: Fraction | int, constants: Evaluation | None = None
+) -> tuple[Tail, Series] | None:
     try:
-        tail = Tail(x, start)
+        tail = Tail(x, start, constants)
         return tail, tail.of(node)
     except Unsure:
         return None
 
 
-def _eventually(node: Node, x: Node) -> Iterable[tuple[Tail, Series]]:
-    return (found for start in (10**3, 10**12, 10**100) if (found := _attempt(node, x, start)))
+def _eventually(node: Node, x: Node, constants: Evaluation | None = None) -> Iterable[tuple[Tail, Series]]:
+    return (found for start in (10**3, 10**12, 10**100) if (found := _attempt(node, x, start, constants)))
 
 
 def values(node: Node, x: Node, start: Fraction | int) -> Real | None:
@@ -82,9 +84,9 @@ def total(node: Node, x: Node, start: int) -> Real | None:
     return Tail(x, start).total(node)
 
 
-def diverges(node: Node, x: Node) -> bool:
+def diverges(node: Node, x: Node, constants: Evaluation | None = None) -> bool:
     """Whether the node keeps one sign and is at least a multiple of 1/(x log x), so that sums and integrals diverge."""
-    leads = (tail.lump(terms).over(exponents_of(-1, -1)) for tail, terms in _eventually(node, x))
+    leads = (tail.lump(terms).over(exponents_of(-1, -1)) for tail, terms in _eventually(node, x, constants))
     return any(lead.sign and lead.trend in (0, 1) for lead in leads)
 
 

@@ -208,7 +208,7 @@ def integrable(node: Node, outer: Evaluation) -> bool | None:
         return None
     if parts is None:
         return None
-    if any(asymptotics.diverges(body if infinite else _inverted(body, x), x) for body, infinite in parts):
+    if any(asymptotics.diverges(body if infinite else _inverted(body, x), x, outer) for body, infinite in parts):
         return False
     return True if _adaptive(parts, x, outer, any_bound=True).is_bounded else None
 
