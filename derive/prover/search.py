@@ -200,7 +200,7 @@ ATOMS: dict[str, tuple[Method, ...]] = {
     "exists": (_exists, moves.nearby),
     "integrable": (integrable_fact, densities.integrable_on_line),
     "bounded_above": (bounded_above, bounded_on_vectors),
-    "is_probability": (by_closure,),
+    "is_probability": (by_closure, densities.has_mass_one),
     "lipschitz": (lipschitz_fact,),
     "has_deriv": (has_derivative, moves.has_derivative),
     "differentiable": (differentiable, moves.differentiable),

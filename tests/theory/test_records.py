@@ -124,6 +124,8 @@ def test_a_law(record):
 
     # The refuter takes the mass on trust, and the reader that means are finite.
     assert moment(0) - 1 == CLOSE
+    general = Op(record.name, [Var(f"a_{k}", sort) for k, sort in enumerate(sorts)])
+    assert prove(d.is_probability(general), b.conjuncts(record.condition(*general.args)))  # as a proof file must
     if record.integrates != "bounded":
         second = Fraction(moment(2)).limit_denominator(1000)
         claim = read_claim(rf"\mathbb{{E}}[X^2] = {latex(Num(second))}", [rf"X \sim {latex(law)}"])
@@ -131,7 +133,6 @@ def test_a_law(record):
         assert refute(wrong, claim.givens, effort=0.5) and not refute(claim.goal, claim.givens, effort=0.05)
         assert record.mass or prove(claim.goal, claim.givens)  # the prover sums no masses
     if record.violation:
-        general = Op(record.name, [Var(f"a_{k}", sort) for k, sort in enumerate(sorts)])
         nothing = b.integral(general, lam("x", REAL, lambda _: 0))
         assert find_undefined(nothing >= 0, effort=0.2).reason == record.violation
 

@@ -17,6 +17,7 @@ for _module in (
     "symmetry",
     "densities",
     "countable",
+    "masses",
     "marginals",
     "iterated",
     "conjugates",

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from functools import partial
 
-from derive.kernel import Fact, restate, separate
+from derive.kernel import Fact, restate, same, separate
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
-from derive.prover.engine.library import available, infer, instance
+from derive.prover.engine.library import available, conditions_of, infer, instance
 from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import integrand, plain, replace
 from derive.prover.tactics.records import integrable_by_record
-from derive.terms.build import LEBESGUE, ZERO, conj, conjuncts, eq, integrable, integral
+from derive.terms.build import COUNTING, LEBESGUE, ZERO, conj, conjuncts, eq, integrable, integral
 from derive.terms.definitions import unfold
-from derive.terms.sorts import REAL
-from derive.terms.term import Term, abstract
+from derive.terms.sorts import INT, REAL
+from derive.terms.term import Term, abstract, lam
 
 from .integration import Piece, area, piece_of
 from .moves import integrable as integrable_elementary
@@ -68,3 +68,26 @@ def density_means(context: Context, goal: Term) -> Batches:
 def integrable_on_line(context: Context, goal: Term) -> Fact | None:
     fact = under_density(context, *goal.args, evaluate=False)
     return separate(fact)[0] if fact else integrable_by_record(context, goal) or integrable_elementary(context, goal)
+
+
+def has_mass_one(context: Context, goal: Term) -> Fact | None:
+    """That a named law is a law: its density is integrated, or its masses are added up."""
+    (mu,) = goal.args
+    if whole := under_density(context, mu, lam("x", REAL, lambda _: 1)):
+        one = context.prove(eq(whole.prop.args[1].args[1], 1))
+        return one and follows(goal, whole, one)
+    masses = mu.args[0] if mu.op == "image" else mu
+    if masses.op != "weight" or masses.args[0] != COUNTING or not available("series_masses"):
+        return None
+    if (height := plain(masses.args[1](k := context.fresh(INT)))).op != "ite":
+        return None
+    ends = [side for part in conjuncts(height.args[0]) for side in part.args if side != k]
+    if len(ends) not in (1, 2) or any(end.sort != INT or k in end.free for end in ends):
+        return None
+    name = "finite_masses" if ends[1:] else "series_masses"
+    fact = instance(name, *ends, abstract(k, height.args[1]))
+    for _ in range(conditions_of(name)):  # a sum needs the named rules, which `apply` withholds
+        if not (premise := context.prove(fact.prop.args[0])):
+            return None
+        fact = infer(fact, premise)
+    return context.add(fact).side(goal) if same(fact.prop.args[0], masses) else None
