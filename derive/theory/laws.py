@@ -166,3 +166,15 @@ enter(
         integrates="polynomial",
     )
 )
+enter(
+    Law(
+        "Laplace",
+        {"location": REAL, "scale": REAL},
+        "Lap",
+        prose="laplace[a-z ]* with (?:location|mean) (?:parameter )?# and scale (?:parameter )?#",
+        condition=lambda _, scale: scale > 0,
+        violation="a scale that is not positive",
+        density=lambda x, location, scale: exp(-abs(x - location) / scale) / (2 * scale),
+        integrates="polynomial",
+    )
+)
