@@ -1,16 +1,33 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = {"tex": ("latexmk", "pdflatex", "lualatex", "pdftotext"), "browser": ("chromium",)}
+# Left to `make test-slow`, with all that needs one of those tools.
+SLOW = (
+    "bundled/",
+    "prover/",
+    "soak/",
+    "cases/test_verdicts.py::test_each_case_of_a_large_set",
+    "kernel/test_lemma_index.py",
+    "reader/source/test_sources_as_documents.py",
+    "refuter/test_refuter_claims.py",
+    "workers/test_cluster.py",
+    "test_docs.py::test_examples",
+    "test_wheel.py",
+)
+
+# A job in the background ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if any(map(item.get_closest_marker, TOOLS)):
+        if item.nodeid.removeprefix("tests/").startswith(SLOW) or any(map(item.get_closest_marker, TOOLS)):
             item.add_marker(pytest.mark.slow)
 
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 
-import pytest
-
 from derive.authoring.loading import load
 from derive.catalogue import sources
 from derive.checker.decide import proofs
@@ -17,8 +15,6 @@ from derive.terms import build
 from derive.terms.printing import text
 from derive.terms.term import Lam, Named, Num, Op, Term, abstract, rebuild, variable_for
 from derive.workers.pool import Pool
-
-pytestmark = pytest.mark.slow
 
 FLIPPED = {"le": "ge", "ge": "le", "lt": "gt", "gt": "lt", "eq": "ne"}
 

@@ -3,9 +3,16 @@
 import pytest
 from recording import CLAIMS, FOLDER, SETS, found, recorded, rows
 
+SMALL = ("claims/misread", "pitfalls/notation", "pitfalls/prose")
 
-@pytest.mark.parametrize("name", SETS)
+
+@pytest.mark.parametrize("name", SMALL)
 def test_each_case_gets_its_recorded_verdict(name):
+    assert found(name) == recorded(name)
+
+
+@pytest.mark.parametrize("name", [name for name in SETS if name not in SMALL])
+def test_each_case_of_a_large_set_gets_its_recorded_verdict(name):
     assert found(name) == recorded(name)
 
 

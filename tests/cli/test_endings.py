@@ -37,7 +37,7 @@ def test_a_full_disk(arguments, tmp_path):
 
 
 def test_a_fault_of_our_own():
-    code = "from derive import api, cli; api.theorems = None; cli.main()"
+    code = "from derive import cli; from derive.api import checking; checking.theorems = None; cli.main()"
     done = subprocess.run([sys.executable, "-c", code, "list"], capture_output=True, text=True)
     assert done.returncode == 70 and "TypeError" in done.stderr
 

@@ -19,8 +19,6 @@ REBUILD = """
 import json
 from derive.kernel import index
 from derive.prover.engine.library import rebuild
-
-pytestmark = pytest.mark.slow
 print(json.dumps({name: index.entry(*item) for name, item in rebuild().items()}))
 """
 STALE = "run `python -m derive.prover`"

@@ -7,7 +7,6 @@ from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
-import pytest
 import soak
 from soak_statements import SHARES, kind_of, statement
 
@@ -15,8 +14,6 @@ from derive.kernel import AXIOMS
 from derive.kernel.axioms import table
 from derive.terms.build import TRUE
 from derive.workers.pool import Pool
-
-pytestmark = pytest.mark.slow
 
 PATIENT = 300
 

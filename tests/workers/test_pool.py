@@ -52,7 +52,7 @@ def test_workers_do_not_import_sympy():
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from derive.checker import Pool\nprint('once')\n"
+        "from derive.workers.pool import Pool\nprint('once')\n"
         "with Pool(2, preload=()) as p: print(p.submit(abs, -1).result())"
     )
     assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "once\n1\n"
