@@ -33,7 +33,7 @@ def kernel_digest() -> str:
     meaning = [terms / f"{name}.py" for name in ("sorts", "term", "operators", "build", "functions", "definitions")]
     code = [
         *PATH.parent.rglob("*.py"),
-        *(path for part in ("enclosures", "theory") for path in terms.with_name(part).glob("*.py")),
+        *(path for part in ("enclosures", "theory") for path in terms.with_name(part).rglob("*.py")),
     ]
     return digest([*sorted(code, key=Path.as_posix), *meaning])
 

@@ -39,8 +39,8 @@ class Law:
 
     @property
     def name(self) -> str:
-        """Of the operator. `binomial` is the coefficient's."""
-        return "binomial_law" if self.word == "Binomial" else self.word.lower()
+        """Of the operator. Some words name a function too."""
+        return self.word.lower() + "_law" * (self.word in ("Binomial", "Gamma", "Beta"))
 
     @property
     def latex(self) -> str:
@@ -84,7 +84,7 @@ bernoulli = enter(
         "Bernoulli",
         {"p": REAL},
         "Bern Ber",
-        prose="bernoulli[a-z ]* with (?:success )?(?:parameter|probability|mean) #",
+        prose="bernoulli with (?:success )?(?:parameter|probability|mean) #",
         condition=lambda p: between(0, p, 1),
         violation="a probability outside [0, 1]",
         two_points=lambda p: (0, p),
@@ -120,7 +120,7 @@ enter(
         "Poisson",
         {"rate": REAL},
         "Poiss Pois Poi",
-        prose="poisson[a-z ]* with (?:parameter|rate|mean) #",
+        prose="poisson with (?:parameter|rate|mean) #",
         condition=lambda rate: rate > 0,
         violation="a rate that is not positive",
         mass=lambda k, rate: exp(-rate) * rate**k / factorial(k),
@@ -132,7 +132,7 @@ normal = enter(
     Law(
         "Normal",
         {"mean": REAL, "variance": REAL},
-        prose="(?:normal(?:ly)?|gaussian)[a-z ]* with mean # and variance #",
+        prose="(?:normal(?:ly)?|gaussian) with mean # and variance #",
         symbol=r"\mathcal{N}",
         condition=lambda _, variance: variance > 0,
         violation="a variance that is not positive",
@@ -158,7 +158,7 @@ enter(
         "Exponential",
         {"rate": REAL},
         "Exp",
-        prose="exponential(?:ly)?[a-z ]* with rate (?:parameter )?#",
+        prose="exponential(?:ly)? with rate (?:parameter )?#",
         condition=lambda rate: rate > 0,
         violation="a rate that is not positive",
         density=lambda x, rate: rate * exp(-(rate * x)),
@@ -171,7 +171,7 @@ enter(
         "Laplace",
         {"location": REAL, "scale": REAL},
         "Lap",
-        prose="laplace[a-z ]* with (?:location|mean) (?:parameter )?# and scale (?:parameter )?#",
+        prose="laplace with (?:location|mean) (?:parameter )?# and scale (?:parameter )?#",
         condition=lambda _, scale: scale > 0,
         violation="a scale that is not positive",
         density=lambda x, location, scale: exp(-abs(x - location) / scale) / (2 * scale),

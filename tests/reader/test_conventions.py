@@ -129,3 +129,14 @@ def test_a_premise_can_say_how_low_a_limit_goes(claim):
 def test_what_custom_would_read_otherwise_is_refused(claim, givens, cause):
     with pytest.raises(ReadError, match=cause):
         read_claim(claim, givens)
+
+
+@pytest.mark.parametrize(
+    ("claim", "givens"),
+    [
+        (r"\mathbb{E}[e^{2X} + Y^2] \ge 0", [r"X \sim \mathrm{Exp}(1)", r"Y \text{ random}"]),
+        (r"\mathbb{E}[e^{2 X_1}] + \sum_{i=1}^2 X_i^2 \ge 0", [r"X_1 \sim \mathrm{Exp}(1)", r"X_2 \sim N(0, 1)"]),
+    ],
+)
+def test_a_mean_that_a_named_law_makes_diverge_is_not_taken_as_finite(claim, givens):
+    assert not any("finite" in given.origin for given in read_claim(claim, givens).added)

@@ -31,7 +31,7 @@ def _stated_laws(givens: Iterable[Term]) -> dict[Term, int]:
     for node in (node for given in givens for node in subterms(given) if node.op == "has_law"):
         head, law = spine(node.args[1].args[0])[0], node.args[2]
         if isinstance(head, Var) and law.op in LAWS:
-            laws[head] = _LIMITS[LAWS[law.op].integrates]
+            laws[head] = min(laws.get(head, ANY), _LIMITS[LAWS[law.op].integrates])
     return laws
 
 
@@ -75,6 +75,10 @@ def may_assume(owed: Obligation, givens: Sequence[Term]) -> bool:
     unknown = [x for x in term.free if x != AMBIENT and x not in laws and isinstance(_unindexed(x.sort), Fun | Measure)]
     if term.op.startswith("integral") and not any(_unindexed(x.sort) not in _RANDOM for x in unknown):
         return False  # an integral of probabilities may diverge, and then the claim is undefined
+    if unknown and term.op in ("expect", "var", "cov") and term.args[0] == AMBIENT:
+        # An unknown beside it cannot make a summand converge that has named laws alone.
+        named = [part for f in term.args[1:] for part in _summands(f(OUTCOME)) if part.free.isdisjoint(unknown)]
+        return all(_growth(part, OUTCOME) <= min((laws.get(x, ANY) for x in part.free), default=ANY) for part in named)
     if unknown or (term.free and not term.free & laws.keys()):
         return True
     if term.op in ("expect", "var", "cov"):
@@ -86,6 +90,10 @@ def may_assume(owed: Obligation, givens: Sequence[Term]) -> bool:
         x = variable_for(term.args[1])
         return _is_ball(term.args[0](x), x) and _growth(term.args[1](x), x) < ANY
     return False
+
+
+def _summands(term: Term) -> list[Term]:
+    return [part for arg in term.args for part in _summands(arg)] if term.op in ("add", "sub", "neg") else [term]
 
 
 def _unindexed(sort: Sort) -> Sort:

@@ -19,6 +19,7 @@ from .statements import Weight
 from .vocabulary import CONSTRAINS, HARMLESS
 
 _F = r"⟦(\d+)⟧"
+_DISTRIBUTED = "(?: (?:random|variables?|distributed|distribution|law))*"  # any other word may change the law
 _SHARED = "(?:common |the same |finite )?"
 _IID = r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed|independent copies"
 
@@ -31,7 +32,9 @@ def _of_property(said: Property) -> tuple[str, str]:
 
 def _of_law(law: Law) -> tuple[str, str]:
     parameters = ", ".join(f"#{k + 1}" for k in range(len(law.parameters)))
-    return law.prose.replace("#", _F), rf"@ \sim {law.latex}" + (parameters and f"({parameters})")
+    return law.prose.replace(" with ", f"{_DISTRIBUTED} with ").replace("#", _F), rf"@ \sim {law.latex}" + (
+        parameters and f"({parameters})"
+    )
 
 
 # A pattern, and what it says of the name @. #1 is the formula in its first slot. The first match takes the words.
@@ -93,7 +96,7 @@ _PROPERTIES = (
     (r"real numbers?|reals|scalars?|(?:a|fixed) (?:constant|number)|constants", r"@ \text{ real}"),
 )
 _RULES = [(re.compile(rf"(?<![\w-])(?:{words})(?![\w-])"), said) for words, said in _PROPERTIES]
-_ATTRIBUTE = re.compile(r"^(?!normal|gauss|bern|pois|expo).*(?:mean|variance|expect|deviation|moment|(?:in|on) ⟦)")
+_ATTRIBUTE = re.compile(r"mean|variance|expect|deviation|moment|(?:in|on) ⟦")
 _ENDS_IN_A_NOUN = re.compile(
     r"(?:numbers?|integers?|reals|scalars?|constants?|distributions?|sets?|signs?|^.* of .*|⟧"
     r"|i\.?i\.?d\.?|distributed|variables?|vectors?|matri\w+)$"
@@ -170,7 +173,7 @@ def _applies(match: _Match, written: str, phrase: NounPhrase) -> bool:
         return True
     if match.said in (r"@ \text{ matrix}", r"@ \text{ vector}"):
         return match.start < phrase.main_end
-    if _ATTRIBUTE.search(written[match.start : match.end]):
+    if _ATTRIBUTE.search(written[match.start : match.end]) and r"\sim" not in match.said:
         return phrase.has_attribute(match.start, match.end)
     return phrase.has_adjective(match.start, match.end)
 

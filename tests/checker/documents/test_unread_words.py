@@ -32,6 +32,7 @@ def verdict():
         r"Let $X$ be a random variable. We stop when $X \le 1$. Then $$\mathbb{E}[X] \le 1$$",
         r"Let $f$ be a function. Suppose $f(z) \le f(x) + 1$ for all $x$. Then $$f(0) \le f(1) + 1$$",
         "Let $g, h$ be elements of a group. Then $$gh = hg$$",
+        r"Let $X$ be a Gaussian mixture with mean $0$ and variance $1$. Then $$\mathbb{E}[X^4] = 3$$",
         "Let $A$ and $B$ be Hermitian. Then $$AB = BA$$",
         r"Let $y = y(x)$. Then $$\frac{d}{dx}(xy) = y$$",
     ],
@@ -53,6 +54,7 @@ def test_these_words_introduce_a_claim(verdict, opening):
 @pytest.mark.parametrize(
     "source",
     [
+        r"Let $X$ be a Gaussian random variable with mean $0$ and variance $1$. Then $$\mathbb{E}[X^4] = 3$$",
         "Let us assume $x > 0$. Then $$|x| = x$$",
         "Suppose we know that $x > 0$. Then $$|x| = x$$",
         f"Let $f$ be a convex and $L$-Lipschitz function. Then {LIPSCHITZ}",
