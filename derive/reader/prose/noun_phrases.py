@@ -16,7 +16,7 @@ from .vocabulary import CONSTRAINS, HARMLESS, INDEPENDENT_OF_THE_REST
 KNOWN, NOUN = "§", "¶"  # stand for the characters of the words that a rule has taken; the second ends a noun
 _PREPOSITION = re.compile(
     r"(?<![\w-])(?:with|having|has|have|of|on|over|in|for|from|to|at|by|between|under|given|except|outside|near"
-    r"|along|within|inside|wrt|w\.r\.t|(?:that|which)(?! is| are))(?![\w-])"
+    r"|along|within|inside|takes?|wrt|w\.r\.t|(?:that|which)(?! is| are))(?![\w-])"
 )
 _ATTRIBUTE = ("with", "having", "has", "have", "of")
 _COLLECTION = re.compile(r"\b(?:sequence|collection|family|list|sample|set|pair|vector)s? of(?= )|(?<=^)to(?= be)")

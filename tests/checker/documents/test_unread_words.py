@@ -55,6 +55,7 @@ def test_these_words_introduce_a_claim(verdict, opening):
     "source",
     [
         r"Let $X$ be a Gaussian random variable with mean $0$ and variance $1$. Then $$\mathbb{E}[X^4] = 3$$",
+        r"A Rademacher random variable $s$ takes each sign equally often. Then $$\mathbb{E}[s^2] = 1$$",
         "Let us assume $x > 0$. Then $$|x| = x$$",
         "Suppose we know that $x > 0$. Then $$|x| = x$$",
         f"Let $f$ be a convex and $L$-Lipschitz function. Then {LIPSCHITZ}",
