@@ -1,5 +1,6 @@
 """docs/kernel.md lists and counts the trusted base. These tests keep the list whole and the counts right."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -48,4 +49,4 @@ def test_all_that_the_kernel_imports_is_listed():
     )
     loaded = {Path(line) for line in subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()}
     listed = {file for _, files, _ in table("That a fact is true") for file in files}
-    assert {path for path in loaded - listed if lines([path]) > 1} == set()
+    assert {path for path in loaded - listed if len(ast.parse(path.read_text("utf-8")).body) > 1} == set()
