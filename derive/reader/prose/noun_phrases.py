@@ -18,7 +18,7 @@ _PREPOSITION = re.compile(
     r"(?<![\w-])(?:with|having|has|have|of|on|over|in|for|from|to|at|by|between|under|given|except|outside|near"
     r"|along|within|inside|takes?|wrt|w\.r\.t|(?:that|which)(?! is| are))(?![\w-])"
 )
-_ATTRIBUTE = ("with", "having", "has", "have", "of")
+_WITH = ("with", "having", "has", "have")
 _COLLECTION = re.compile(r"\b(?:sequence|collection|family|list|sample|set|pair|vector)s? of(?= )|(?<=^)to(?= be)")
 _DEFINING = re.compile(r"\b(?:square|cube|root|power|maximum|minimum|sum|product|ratio|difference|inverse|log\w*) $")
 _WHOLE_SPACE = re.compile(r"\\(?:mathbb\s*\{?R\}?|R)(?:\^.*)?")
@@ -59,7 +59,7 @@ class NounPhrase:
         if domain and _WHOLE_SPACE.fullmatch(self.formulas[int(domain[1])]):
             return start < self.main_end and self.is_understood
         is_last = end >= len(self.words[: self.main_end].rstrip(" ,"))
-        is_narrowed = bool(rest) and not rest.startswith(_ATTRIBUTE[:-1]) and is_last and not self._is_noun(end)
+        is_narrowed = bool(rest) and not rest.startswith(_WITH) and is_last and not self._is_noun(end)
         on_interval = domain is not None and self.formulas[int(domain[1])].removeprefix(r"\left")[:1] in "[("
         return start < self.main_end and self.is_understood and not (is_narrowed or on_interval)
 
@@ -72,7 +72,7 @@ class NounPhrase:
             return self.is_understood
         between = self._plain[self.main_end : start]
         after = re.split(rf",|\band\b|{_PREPOSITION.pattern}", self.words[end:])[0]
-        others = [word for word in _PREPOSITION.findall(between) if word not in _ATTRIBUTE[:-1]]
+        others = [word for word in _PREPOSITION.findall(between) if word not in _WITH]
         is_alone = not re.search(r"\w", re.sub(r"\b(?:an?|the|each|all|both|respectively)\b", "", after))
         opening = re.split(rf",|\band\b|{_PREPOSITION.pattern}", between)[-1]
         return (

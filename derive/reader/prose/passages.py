@@ -54,7 +54,8 @@ class _Reader:
 
     def read(self) -> Passage:
         explained: set[int] = set()
-        for mention in mentions(self.sentence):
+        named = list(mentions(self.sentence))
+        for mention in named:
             self._mention(mention, explained)
         ignored = self._ignored()
         for k in self.slots:
@@ -81,7 +82,7 @@ class _Reader:
         self._ambient()
         self._particular()
         self._close_case()
-        self.passage.doubts += hidden_meanings(self.sentence)
+        self.passage.doubts += hidden_meanings(self.sentence, named)
         self.passage.standing = bool(words.STANDING.search(self.text))
         for directive in self.sentence.directives:
             self._directive(directive)
