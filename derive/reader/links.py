@@ -261,6 +261,7 @@ class _Attempt:
                 omit(f"a given about {node.span.text} may hold for every argument", node)
         written = link
         link, *given = (expander.expanded(tree) for tree in [link, *given])
+        given += [expander.stated(each) for each in definitions if each.is_summed_in(link)]
         (link, *given), updates = with_updates(link, given, self.definitions)
         for source in [*expander.used, *(each.source for each in hiding)]:
             self.record.add(self.pending[source])

@@ -28,8 +28,10 @@ def task_for(step: Step, effort: Effort, implied: Sequence[str] = ()) -> Task:
     definitions, distant = (tuple(each.text for each in kind) for kind in (context.definitions, context.distant))
     far = remote(latex, [*givens, *random, *implied], definitions) if effort.is_sparing else ()
     ranges = tuple((each.text, condition) for each in context.definitions for condition in each.ranges)
+    general = [(text, each) for text, each in zip(givens, context.givens, strict=True) if not each.particular]
+    limits = tuple((text, limit) for text, each in general for limit in each.limits)
     task = Task(latex, (*givens, *random, *implied), definitions, distant, effort.alone, effort.aside)
-    return replace(task, ranges=ranges, remote=far, is_sparing=effort.is_sparing)
+    return replace(task, ranges=ranges, limits=limits, remote=far, is_sparing=effort.is_sparing)
 
 
 def _as_given(hypothesis: Hypothesis, context: Context) -> str:

@@ -40,6 +40,7 @@ class Task:
     aim: Literal["judge", "prove", "weigh", "suspect"] = "judge"
     doubts: tuple[Doubt, ...] = ()  # their weights and symbols: a sign of a slip that they outweigh is not looked for
     ranges: tuple[tuple[str, str], ...] = ()  # definitions, each with a condition on its argument or index
+    limits: tuple[tuple[str, str], ...] = ()  # givens, each with the range that the author gave its index
     cited: tuple[str, ...] = ()  # the optional ones that the link names as its reason
     binding: tuple[str, ...] = ()  # and those that can only be conditions, which a counterexample should meet
     lemmas: tuple[Lemma, ...] = ()  # their conclusions are among the optional ones

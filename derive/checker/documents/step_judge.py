@@ -65,9 +65,18 @@ class StepJudge:
         doubt = None if self._step.assertion.forced else self._step.context.against_proof
         if found.verdict == "proved" and doubt:
             return Judgement("open", message=f"it holds as it was read, but {doubt.reason}")
+        if found.verdict == "proved" and (constant := self._shared_constant(found.outcome)):
+            return Judgement(
+                "open", message=f"it holds if {constant} is one number, but that may change from line to line"
+            )
         signs = [shown for origin, shown in found.outcome.used if shown and origin in self._implied]
         added = (*found.outcome.added, *(Addition(sign, "for its chain to be defined", False) for sign in signs))
         return replace(found, outcome=replace(found.outcome, added=added))
+
+    def _shared_constant(self, proved: Outcome) -> str:
+        """A generic constant that the proof takes to be the same in two of its premises."""
+        said = [symbols(origin) for origin, _ in proved.used if len(symbols(origin)) > 1]
+        return min((x for x in self._step.context.varying if sum(x in each for each in said) > 1), default="")
 
     def _without(self, vacuous: Outcome) -> Outcome:
         """An attempt without the hypotheses that contradict each other. Often they are of two different cases."""

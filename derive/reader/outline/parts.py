@@ -58,6 +58,7 @@ class Part:
     is_case: bool = False  # an item that opens with "suppose" or "if"
     concludes: int = 0  # the sentences in it that claim something
     supposed: Sequence[Entry] = ()  # by the last sentence that opened with "suppose" or "if"
+    stipulated: Sequence[Entry] = ()  # by the last sentence that gave any lasting hypothesis
     alternative: tuple[str, int] = ("", 0)  # the last one that was named, and the serial at which it began
     concluded_at: int = 0  # the serial at which the first of them begins
     event: str = ""
@@ -183,10 +184,11 @@ def _after(entry: Entry, introduced: Sequence[Introduction]) -> Iterator[Entry]:
 def _changes(introduction: Introduction, old: Hypothesis | Equation) -> bool:
     """Whether it was about the value that the letter had. In `f(w) = w²` the letter is only a placeholder."""
     text = old.latex if isinstance(old, Equation) else old.text
-    if isinstance(old, Hypothesis) and (old.kind == "declaration" or old.explicit or old.is_rule or is_whole(old)):
+    is_kept = isinstance(old, Hypothesis) and (old.kind == "declaration" or old.explicit or old.is_rule)
+    if not introduction.is_reassigned or is_kept or (isinstance(old, Hypothesis) and is_whole(old)):
         return False
     is_bound = isinstance(old, Hypothesis) and introduction.name in arguments(text.split(" = ")[0])
-    return introduction.is_reassigned and _is_about(text, introduction) and not is_bound
+    return _is_about(text, introduction) and not is_bound
 
 
 def _is_about(text: str, introduction: Introduction) -> bool:

@@ -58,6 +58,7 @@ class Context:
     tied: frozenset[str] = frozenset()  # the symbols of the link, and those that its hypotheses tie to them
     holding: frozenset[str] = frozenset()  # all the hypotheses in force, and the conditions in words
     results: tuple[Result, ...] = ()  # the cited ones first, and then those that are most like the step
+    varying: frozenset[str] = frozenset()  # the constants that may change from line to line
 
     @property
     def against_proof(self) -> Doubt | None:

@@ -16,7 +16,7 @@ r"""Walks the outline of a document, and gives each step what holds there.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ..prose.names import squeezed
@@ -26,7 +26,7 @@ from ..prose.references import NUMBER, references
 from ..prose.statements import Doubt, Hypothesis, Introduction, Passage, Weight
 from ..prose.uses import arguments, indices, tree_of
 from ..prose.vocabulary import ANOTHER_WORLD, DENIES
-from ..source.pieces import Begin, Break, End, Heading, Label, Problem
+from ..source.pieces import BLOCKS, Begin, Break, End, Heading, Label, Problem
 from ..syntax.tree import Node
 from .closing import is_lasting, is_to_be_proved, lapsed, legacy
 from .labels import Labels
@@ -45,7 +45,7 @@ _ASIDE = re.compile(
     r"(?i)\b(?:experiments?|simulations?|numerical (?:res|stud)\w+|related work|literature|examples?)\b"
 )
 _ABSURD = "supposed for a contradiction"
-_STRUCTURAL = ("list", "item", "case", "box", "aside")
+_STRUCTURAL = (*BLOCKS, "item", "case")
 
 
 class ScopeTracker:
@@ -217,8 +217,8 @@ class ScopeTracker:
                 self._unproved = [each for each in self._unproved if each.start < part.start]
 
     def _edge(self, edge: Break) -> None:
-        owner = self._scope.innermost("list", "box", "aside")
-        if edge.edge in ("list", "box", "aside"):
+        owner = self._scope.innermost(*BLOCKS)
+        if edge.edge in BLOCKS:
             self._open(Part(edge.edge))
         elif owner is not None:
             self._close_to(lambda part: part is owner)
@@ -253,6 +253,7 @@ class ScopeTracker:
         own = (each for each in part.entries if each.serial > part.start and not part.is_statement)
         self._withdraw([each for each in own if any(_are_opposed(each, x) for x in passage.hypotheses)])
         self._withdraw(part.supposed if passage.is_other_case else ())
+        self._withdraw(part.stipulated if passage.drops else ())
         if passage.alternative and passage.alternative != (last := part.alternative)[0]:
             said = (each for each in part.entries if last[0] and each.serial > last[1] and not is_lasting(each))
             self._withdraw([each for each in said if not isinstance(each.item, Doubt)])
@@ -276,8 +277,10 @@ class ScopeTracker:
             each.concluded_at = each.concluded_at or scope.serial()
         self._take(passage, chapter if is_standing else part, is_standing=is_standing)
         self._refer(passage)
+        texts = {each.text for each in passage.hypotheses if each.kind != "declaration"}
+        if stipulated := [x for x in part.entries if _is_a_given(x, texts)]:
+            part.stipulated = stipulated
         if passage.supposes:
-            texts = {each.text for each in passage.hypotheses if each.kind != "declaration"}
             part.supposed = [x for x in part.entries if isinstance(x.item, Hypothesis) and x.item.text in texts]
             part.supposed += [x for x in part.entries if x.item in passage.doubts and _is_worded(x)]
         part.concludes += passage.concludes
@@ -390,6 +393,11 @@ class ScopeTracker:
             is_assumption = re.search(r"(?i)ass|cond|hyp", name) and is_granted
             if is_assumption and not (labels.parts(name) or said):
                 scope.add(Doubt(f"{name}, which is assumed, was not found", Weight.STRONG, quote=name))
+
+
+def _is_a_given(entry: Entry, texts: Collection[str]) -> bool:
+    said = entry.item
+    return isinstance(said, Hypothesis) and said.kind == "given" and said.text in texts and entry.reach == "scope"
 
 
 def _is_worded(entry: Entry) -> bool:

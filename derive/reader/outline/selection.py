@@ -150,8 +150,7 @@ def select(
     waiting = in_force(entries)
     found = _Closure(latex, waiting)
     seen, tied, own, used = found.seen, found.tied, found.own, found.used
-    exceeded = [x for x in waiting if x.last and any((f"past {x.last}", name) in used for name in subjects(x.text))]
-    chosen = [each for each in waiting if each in found.taken and each not in exceeded]
+    chosen = [each for each in waiting if each in found.taken]
     givens = tuple(each for each in chosen if each.kind != "definition")[-_MOST_GIVENS:]
     definitions = tuple(each for each in chosen if each.kind == "definition")
     holding = {each.text for each in waiting}
@@ -167,7 +166,6 @@ def select(
     ]
     doubts = [*_bearing(remarks, chosen, tied, own, used), *_by_custom(own, used, chosen)]
     doubts += [_from_afar(each) for each in chosen if waiting[each].is_distant and _is_written_out(each, own)]
-    doubts += map(_only_so_far, exceeded)
     if len(chosen) > min(len(givens) + len(definitions), MAX_GIVENS):
         doubts.append(Doubt("there are too many hypotheses to read", Weight.DECISIVE))
     related = [
@@ -188,16 +186,12 @@ def select(
         fixed,
         frozenset(seen - CONSTANTS),
         supposed,
+        varying=frozenset().union(*(x.item.symbols for x in entries if isinstance(x.item, Doubt) and x.item.varies)),
     )
 
 
 def _is_written_out(hypothesis: Hypothesis, own: set[str]) -> bool:
     return (hypothesis.is_rule or hypothesis.kind == "definition") and head(hypothesis) <= own
-
-
-def _only_so_far(said: Hypothesis) -> Doubt:
-    reason = f"“{said.text}” at line {said.span.line} is said only up to the index {said.last}"
-    return Doubt(reason, Weight.DECISIVE, subjects(said.text), quote=said.text, line=said.span.line)
 
 
 def _from_afar(definition: Hypothesis) -> Doubt:

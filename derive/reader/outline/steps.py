@@ -15,6 +15,7 @@ from ..prose.qualifiers import bound_by
 from ..prose.references import PREVIOUS
 from ..prose.statements import Assertion, Doubt, Hypothesis, Passage, Weight
 from ..prose.uses import indices, spelling, subjects, symbols, words_of
+from ..source.pieces import BLOCKS
 from .closing import lapsed
 from .events import likely_event
 from .labels import Labels
@@ -264,7 +265,7 @@ class Steps:
             else frozenset(),
             tuple(each.text for each in under if _is_a_range(each, indices(assertion.latex))),
         )
-        owner = next(part for part in reversed(scope.parts) if part.kind not in ("list", "item", "box", "aside"))
+        owner = next(part for part in reversed(scope.parts) if part.kind not in (*BLOCKS, "item"))
         claims = [
             Claim(
                 equation,

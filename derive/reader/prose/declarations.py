@@ -87,14 +87,15 @@ class Declaration:
             names = self.keys if symbols(given) & mention.symbols or not symbols(given) else frozenset()
             said = Hypothesis(given, span, names, reach=self.reach, is_claimed=self.cue.kind == "claims")
             said = replace(said, is_uncued=self.cue.kind == "none" and mention.description.end > self.end)
-            last = next((name.ends[1] for name in mention.names if name.ends), "")
-            yield replace(said, kind="declaration") if is_kind(given) else replace(said, last=last)
+            ends = [name.ends for name in mention.names if name.ends and name.text in given]
+            limits = tuple(rf"{first} \le i \le {last}" for first, last in ends[:1])
+            yield replace(said, kind="declaration") if is_kind(given) else replace(said, limits=limits)
             yield from (Hypothesis(each, span, reach=self.reach) for each in parameters(given))
 
     def _introductions(self) -> list[Introduction]:
         mention, found, text = self.mention, self.mention.description, str(self.formula.text)
         is_freed = not self.cue.supposes and words.UNRESTRICTED.match(self.sentence.text, self.end)
-        if is_freed or "no longer" in self.said:
+        if is_freed or (words.FREES.search(self.before) and not self.relation) or "no longer" in self.said:
             return [Introduction(name.text, is_new=False, at_once=True) for name in mention.names]
         is_now = bool(_ANEW.search(self.before))
         is_fresh = bool(words.STARTS_AFRESH.search(self.before) or found.is_indefinite) and "that" not in self.cue.word

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..source.pieces import Begin, Break, Document, End, Heading, Label, Piece, Problem
+from ..source.pieces import BLOCKS, Begin, Break, Document, End, Heading, Label, Piece, Problem
 from . import vocabulary as words
 from .algorithms import Box
 from .cues import Setting
@@ -79,7 +79,7 @@ def _with_printed(items: Sequence[Item]) -> Iterator[Item]:
             yield End(kind)
             kind = ""
         if isinstance(item, Break):
-            depth = max(0, depth + (item.edge in ("list", "box", "aside")) - (item.edge == "end"))
+            depth = max(0, depth + (item.edge in BLOCKS) - (item.edge == "end"))
         if isinstance(item, Sentence) and item.new_paragraph and not kind and (found := _PRINTED.match(item.typed())):
             kind, depth, first = found[1].lower(), 0, item.parts[0]
             yield Begin(kind, found[2], first.span)
@@ -87,8 +87,23 @@ def _with_printed(items: Sequence[Item]) -> Iterator[Item]:
     yield from [End(kind)] if kind else []
 
 
+def _with_quotations(items: Iterable[Item]) -> Iterator[Item]:
+    """The paragraph after "the book says:" is an aside."""
+    is_announced = is_open = False
+    for item in items:
+        if is_open and not (isinstance(item, Sentence) and not item.new_paragraph):
+            yield Break("end")
+            is_open = False
+        if is_announced and isinstance(item, Sentence):
+            yield Break("aside")
+            is_open = True
+        yield item
+        is_announced = isinstance(item, Sentence) and not is_open and bool(words.QUOTES.search(item.text))
+    yield from [Break("end")] if is_open else []
+
+
 def _read(found: Sequence[Item], glossary: Glossary) -> Iterator[Event]:
-    items, opened = list(_with_printed(found)), list[Setting]()
+    items, opened = list(_with_quotations(_with_printed(found))), list[Setting]()
     ignoring, last, box = False, "", Box()
     for k, item in enumerate(items):
         if isinstance(item, Sentence) and "algorithm" in opened:

@@ -38,6 +38,7 @@ _DISMISSED = re.compile(
 _SUPPOSE = r"\W*(?:we |also |further |now )*(?:suppose|assume)(?: that)?"
 _IMPLIES = re.compile(rf"{_SUPPOSE} (?:⟦0⟧ implies(?: that)?|(?:if|when|whenever) ⟦0⟧,?(?: then)?(?: we have)?) ⟦1⟧\W*")
 _IS_IMPLIED = re.compile(rf"{_SUPPOSE} ⟦0⟧ (?:if|when|whenever) ⟦1⟧\W*")
+_QUOTED = re.compile(r"(?:``|“|(?<!\S)\")(?:let|assume|suppose)\b[^\"”']*$")
 _SPACE = re.compile(r"\\mathcal\s*\{?[XYZW]\}?")  # of all inputs, labels, examples or parameters
 
 
@@ -55,6 +56,10 @@ def not_supposed(sentence: Sentence, k: int, *, is_relation: bool) -> str:
     if found := words.NOT_SUPPOSED.search(own) or re.search(r"\bor(?= (?:that |if )?$)", own):
         is_far = found[0] in _IN_PASSING and len(own[found.end() :].split()) > 5
         return "" if is_far else found[0] if is_relation or cue(before, after, display=False).supposes else ""
+    if elsewhen := words.AT_ANOTHER_TIME.match(before):
+        return elsewhen[0].strip()
+    if _QUOTED.search(before) or (after.endswith("?") and words.ASKS.match(before)):
+        return "try"
     if loosely := re.match(r"\W*(approximately|in the limit|asymptotically),", before):
         return loosely[1]
     is_dismissed = re.search(r"\bcases? (?:of |where |when )?$", before) and _DISMISSED.match(after)
@@ -139,19 +144,19 @@ def bound_by(condition: str) -> list[Name]:
 
 
 def is_universal(sentence: Sentence, k: int) -> bool:
-    return bool(re.search(r"\b(?:all|any|every|each) (?:[\w-]+ ){0,3}$", _around(sentence, k)[0]))
+    return bool(re.search(r"\b(?:all|any|every|each|for arbitrary) (?:[\w-]+ ){0,3}$", _around(sentence, k)[0]))
 
 
 def bind(passage: Passage, condition: str, *, is_universal: bool, spaces: Collection[str] = ()) -> bool:
     """Quantify its givens. The result says whether the condition has become part of one."""
     before = list(passage.hypotheses)
-    passage.hypotheses = [
-        replace(each, text=quantified(each.text, [condition], is_universal=is_universal, spaces=spaces))
-        if each.kind == "given" and each.text != condition and not each.is_rule
-        else each
-        for each in before
-    ]
-    return passage.hypotheses != before
+    for k, each in enumerate(before):
+        if each.kind == "given" and each.text != condition and not each.is_rule:
+            text = quantified(each.text, [condition], is_universal=is_universal, spaces=spaces)
+            is_limit = text == each.text and is_whole_range(condition) and re.search(r"[=\\]", condition)
+            is_limit = is_limit and {name.text for name in bound_by(condition)} & indices(text)
+            passage.hypotheses[k] = replace(each, text=text, limits=each.limits + (condition,) * bool(is_limit))
+    return [each.text for each in passage.hypotheses] != [each.text for each in before]
 
 
 def withdraw(passage: Passage, sentence: Sentence, qualifier: str) -> None:

@@ -184,6 +184,7 @@ class Reader:
         named = words.ONE_OF_TWO.match(text)
         named = None if named and "⟦" in named[1] and self.sentence.formulas[0].links else named
         passage.alternative = self.sentence.typed(*named.span(1)) if named else ""
+        passage.drops = bool(words.DROPS.match(text))
         passage.is_other_case = bool(words.THE_OTHER_CASE.match(text))
         passage.supposes = self.setting != "assumption" and bool(_SUPPOSES.match(text) or self.setting == "alternative")
         passage.is_hypothetical, passage.inducts = bool(words.HYPOTHETICAL.search(text)), "induct" in text

@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from . import vocabulary as words
 from .cues import Cue
-from .mentions import Mention, signature
+from .mentions import Mention, named_by, signature
 from .names import Name, name_of, squeezed
 from .sentences import SLOT, Sentence
 from .statements import Doubt, Reach, Weight
@@ -43,6 +43,7 @@ _REPARAMETRISED = (
     (r"(?i)\\sim.*exp(?!.*(?:/|frac|\^))", r"\bscale\b|(?:is|denotes) (?:the|its) mean|with mean ⟦"),
     (r"(?i)\\sim.*gamma\}?\s*\((?!.*(?:/|frac))", r"\bscale\b"),
 )
+_CONSTANTS = frozenset("cCK")
 _SIGN = re.compile(r"\\in(?![a-z])|\\subset|:?=|:|\\colon")
 
 
@@ -212,8 +213,9 @@ def on_sentence(sentence: Sentence, read: Sequence[tuple[int, int]], reach: Reac
     if world := words.ANOTHER_WORLD.search(text):
         yield replace(sentence.remark(*world.span(), Weight.DECISIVE, "may make it false on purpose"), reach="text")
     if varying := words.FROM_LINE_TO_LINE.search(text):
-        named = frozenset().union(*(symbols(str(each.text)) for each in sentence.formulas if not each.links))
-        yield from [replace(sentence.remark(*varying.span(), Weight.DECISIVE), symbols=named)] if named else []
+        named = frozenset(x for each in sentence.formulas for name in named_by(each) for x in subjects(name.text))
+        remark = sentence.remark(*varying.span(), Weight.DECISIVE)
+        yield replace(remark, symbols=named & _CONSTANTS or named or _CONSTANTS, varies=True)
     for pattern, use in words.REINTERPRETS:
         if (found := pattern.search(text)) and not _is_real_space(sentence, found[0]):
             yield _of_kind(sentence.remark(*found.span(), Weight.DECISIVE, "changes what a sign means"), *use.split())
@@ -232,7 +234,7 @@ def denials(sentence: Sentence) -> Iterator[Doubt]:
         slot = re.compile(r"\w* (?:\w+ )?⟦(\d+)⟧").match(text, match.end())
         slot = slot or re.search(r"⟦(\d+)⟧ (?:is|are|be|need|may)\b[^⟦,]*$", text[: match.start()])
         about = subjects(str(sentence.formulas[int(slot[1])].text).split(":")[0]) if slot else frozenset()
-        if about or re.search(r"\bnow\b|^without", text):
+        if about or re.search(r"\bnow\b|^without", text) or (match[2] and not match.start()):
             stem = match[1] or "independen"
             yield replace(sentence.remark(*match.span(), Weight.NONE), symbols=about, denies=stem)
 

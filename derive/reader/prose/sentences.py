@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from ..source.pieces import Begin, Break, Directive, End, Heading, Label, Math, Piece, Problem, Prose
+from ..source.pieces import BLOCKS, Begin, Break, Directive, End, Heading, Label, Math, Piece, Problem, Prose
 from ..source.text import Text
 from .statements import Doubt, Weight
 
@@ -129,17 +129,22 @@ def sentences(pieces: Sequence[Piece], *, is_own: bool = True) -> list[Item]:
 
 
 def _split(pieces: Iterable[Piece]) -> Iterator[Item]:
-    current, gap = Sentence(new_paragraph=True), False
+    current, gap, notes, rest = Sentence(new_paragraph=True), False, list[Item](), iter(pieces)
 
-    def close(*, paragraph: bool) -> Iterator[Sentence]:
+    def close(*, paragraph: bool) -> Iterator[Item]:
         nonlocal current
         if current.text or current.directives:
             yield current
             current = Sentence()
         current.new_paragraph |= paragraph
+        yield from notes
+        notes.clear()
 
-    for piece in pieces:
-        if isinstance(piece, Break) and not piece.edge:
+    for piece in rest:
+        if piece == Break("note"):  # it is read after its sentence
+            notes += _aside(rest)
+            yield from () if current.text else close(paragraph=False)
+        elif isinstance(piece, Break) and not piece.edge:
             gap = True
         elif isinstance(piece, Math):
             if gap and not piece.display:
@@ -173,6 +178,21 @@ def _split(pieces: Iterable[Piece]) -> Iterator[Item]:
             yield from close(paragraph=True)
             yield piece
     yield from close(paragraph=True)
+
+
+def _aside(pieces: Iterator[Piece]) -> list[Item]:
+    """The rest of a note. One with no formula has nothing to keep apart, and its words may bear on the text."""
+    own, depth = list[Piece](), 1
+    for piece in pieces:
+        if isinstance(piece, Break):
+            depth += (piece.edge in (*BLOCKS, "note")) - (piece.edge == "end")
+        if not depth:
+            break
+        own.append(piece)
+    items = list(_split(own))
+    for first in (each for each in items[:1] if isinstance(each, Sentence)):
+        first.new_paragraph = False
+    return [Break("aside"), *items, Break("end")] if any(isinstance(each, Math) for each in own) else items
 
 
 def _is_abbreviation(words: str, stop: int) -> bool:

@@ -33,7 +33,7 @@ class Hypothesis:
     stands_for: str = ""  # the definition of which it is the part that can be read
     explicit: bool = False  # from a `derive: given` or from --given
     ranges: tuple[str, ...] = ()  # of a definition: the conditions beside it on its arguments and indices
-    last: str = ""  # the n, if words say it of x_1, …, x_n
+    limits: tuple[str, ...] = ()  # of a given: the whole ranges, such as 1 ≤ i ≤ n, that were stated for its indices
     is_rule: bool = False  # an update such as x_{t+1} = x_t - g_t, which holds for every index
     is_claimed: bool = False  # asserted in words or in a tag, and not supposed
     is_provided: bool = False  # as after "there is a C such that", which in a theorem is to be proved
@@ -65,6 +65,7 @@ class Doubt:
     is_citation: bool = False  # it ends once all that the sentence refers to is found
     is_condition: bool = False  # what is claimed while it is in force holds only under it
     denies: str = ""  # the stem of a property that its symbols no longer have, such as "convex"
+    varies: bool = False  # its symbols are constants that may change from line to line
     is_lapsed: bool = False  # said in a theorem that has ended
     fades: bool = False  # said in passing, so it counts for less after its paragraph
 
@@ -132,6 +133,7 @@ class Passage:
     case: Literal["", "opens", "ends"] = ""
     absurd: Literal["", "opens", "ends"] = ""  # in a proof by contradiction
     alternative: str = ""  # the words, such as "under P", that set it apart from what holds "under Q"
+    drops: bool = False  # as after "without this assumption", which ends what was last stipulated, even by "let"
     is_other_case: bool = False  # as after "otherwise", which ends what was last supposed
     supposes: bool = False  # it opens with "suppose" or "if", as a case does
     is_hypothetical: bool = False  # its condition does not reach the next sentence

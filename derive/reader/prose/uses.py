@@ -20,7 +20,6 @@ That w depends on the sample matters where w is averaged, and that logarithms ar
 | complex part | under Re or Im | | |
 | index | in a subscript | real | it is no identity that complex numbers share |
 | only averaged | and not taken out | mean over signs, order statistic | E_σ; X_(1) |
-| past n | read at n + 1 | | |
 | capital in bars | the A of a determinant, perhaps | mean of a function | E[f] under sup_f |
 """
 
@@ -258,11 +257,6 @@ def _of_node(node: Node) -> Iterator[tuple[str, str]]:
             yield "mean of a function", ""
     if node.kind == "symbol" and any(arg.kind == "symbol" and arg.args for arg in node.args):
         yield "at a chosen index", _plain(node.text)
-    if node.kind in ("symbol", "range"):
-        entries = [node] if node.kind == "symbol" else [each for each, _ in walk(node.args[-1]) if each.args]
-        later = [ungrouped(arg) for arg in (node.args if node.kind == "symbol" else node.args[2:3])]
-        for last in (index.args[0].text for index in later if _is_offset(index, "++")):
-            yield from ((f"past {last}", _plain(each.text)) for each in entries if each.kind == "symbol")
     if node.kind == "norm" and node.args[-1].kind == "omitted":
         yield "norm", ""
     elif node.kind == "norm":

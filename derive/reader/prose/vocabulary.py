@@ -45,7 +45,8 @@ ONLY_HERE = _any(r"(?:this|the)_(?:(?:sub)?section|proof|example)")
 HYPOTHETICAL = _any(r"would (?:done|follows|complete)_(?:if|provided|once)")
 TURNS_TO_A_PROOF = re.compile(r"\W*proof(?: of \w+ [\w.‹›]+)?\W*$|.{0,40}\b(?:prove|the proof of) (?:\w+ )?[‹\d]")
 DENIES = re.compile(
-    r"\b(?:non-?|not (?:necessarily |assumed |to |be )*|without )(convex|smooth|independen|lipschitz)|\bare (dependent)"
+    r"\b(?:non-?|not (?:necessarily |assumed |to |be )*|without )(convex|smooth|independen|lipschitz)"
+    r"|(?:\bare|^(?:in|for) the|^with|^for) (dependent|correlat(?:ed|ions?))"
 )
 STARTS_AFRESH = _any("let fix take pick consider given for_any for_all for_every for_each")
 GOES_ON = re.compile(r"\W*(?:then|thus|hence|therefore|so|consequently|it follows|in th(?:is|at) case|this)\b|\W*⟦")
@@ -121,6 +122,12 @@ THE_OTHER_CASE = re.compile(
     r"|(?:if|when) this (?:fails|does not|is not)|(?:suppose|assume|if),? instead|under the alternative"
     r"|(?:swapp|exchang|interchang|revers)ing the roles"
     r"|(?:without|we (?:\w+ )?(?:drop|remove|relax|avoid)) th(?:is|at|e) (?:\w+ )?(?:assumption|restriction))"
+)
+DROPS = re.compile(
+    r"\W*(?:in general,? however|(?:but|however|now),? in (?:general|the general case)|even (?:if|when) th(?:is|at) "
+    r"(?:fails|does not|is not)|we (?:now |next )?(?:turn|move|pass) to the general case"
+    r"|(?:without|(?:dropp|remov|relax)ing|we (?:\w+ )?(?:drop|remove|relax)) th(?:is|at|e) (?:\w+ )?"
+    r"(?:assumption|restriction|hypothesis))"
 )
 ONE_OF_TWO = re.compile(
     r"\W*(?:(?:now|but|however|whereas),? )?(?:under|for the|in the|with the) ((?<=under )⟦0⟧"
@@ -298,8 +305,18 @@ NOT_SUPPOSED = _any(r"""
     (?:classical|existing|previous|prior|earlier|original|their)_(?:\w+\s){1,2}(?:assum|requir|suppos)es?
     one_of(?=\s$) asymptotically condition(?:ing|ed)?_on
     the_event(?:\sthat)? probability_(?:that|of) chance_(?:that|of)
-    (?:previous*|earlier|so_far|until_now|last_section)(?=.*\bassum(?:ed|es)\b)
+    (?:previous*|earlier|so_far|until_now|last_section)(?=.{0,80}\bassum(?:ed|es)\b)
 """)
+AT_ANOTHER_TIME = re.compile(
+    r"\W*(?:later(?: on)?|in (?:the next|a later) (?:section|chapter|lecture)|so far|until now|up to now),? "
+    r"(?=we (?:will |shall |have )?(?:assume|suppose))"
+)
+ASKS = re.compile(r"\W*(?:should|can|could|may|must|do|why)\b")
+# What follows is somebody else's text.
+QUOTES = re.compile(
+    r"\b(?:(?:text)?books?|authors?|paper|article|he|she|they|al\.?) (?:says?|writes?|wrote|puts? it|reads)"
+    r"(?: that| as follows)?:$"
+)
 SOME_ONLY = _any("odd even large small enough sufficiently most many almost distinct other certain prime")
 A_SPECIAL_CASE = re.compile(r"\b(?:case|example|instance|extreme)s? (?:is|are) $")
 # Straight after a formula: it holds only in part.
@@ -321,7 +338,10 @@ CONFINES = re.compile(
     r"otherwise|for (?:small|tiny|large)|"
     r"(?:on|over|within|inside|outside|near|along) (?!the (?:other|one|contrary|left|right)|substit)"
 )
-FROM_LINE_TO_LINE = re.compile(r"(?:vary|change|differ)\w* (?:from|between) (?:line|place|occurrence|one)")
+FROM_LINE_TO_LINE = re.compile(
+    r"(?:var(?:y|ies|ying)|chang\w+|differ\w*) (?:from|between|at|in) (?:each |every |different )?"
+    r"(?:line|place|occurrence|appearance|one (?:line|place|occurrence|use))|generic (?:\w+ )?constants?"
+)
 DEPENDS = _any(r"depend(?:s|ing|ent)?_(?:only_)?(?:up)?on functions?_of(?=\s⟦) (?:var(?:y|ies)|changes?|moves?)_with")
 _MADE = r"(?:chosen|picked|selected|computed|learn(?:ed|t)|estimated|tuned|built|obtained|fit(?:ted)?|trained)"
 _DATA = r"(?:the\s|this\s|our\s)?(?:same\s|training\s|observed\s)?(?:data*|sample|set|observations)"
@@ -345,6 +365,10 @@ CONSTANT = _any(r"""
 """)
 MAY_BE_COMPLEX = re.compile(
     r"\b(?:roots?|zeros?) of (?:\w+ ){0,2}polynomial|eigenvalues? of (?:\w+ )?(?:rotation|unitary)"
+)
+FREES = re.compile(
+    r"\b(?:for (?:an? )?general (?:function|real(?: number)?|random variable)s?"
+    r"|(?:regardless of|whatever|irrespective of) the sign of) $"
 )
 UNRESTRICTED = re.compile(r" ?(?:is|are|be) (?:now )?(?:arbitrary|unrestricted|any real|of (?:any|either) sign)")
 

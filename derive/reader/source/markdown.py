@@ -42,7 +42,8 @@ _INLINE = re.compile(
       | \(\\\#(?P<numbered>eq:[\w-]+)\) | \\@ref\((?P<cited>eq:[\w-]+)\)
       | \{{\{{<\s*include\s+"?(?P<file>[^\n>"]*?)"?\s*>\}}\}}
       | (?P<code>(?::\w+:|\{{(?:eval|glue[\w:]*)\}})?{CODE_SPAN} | \{{\{{(?:<[^\n>]*>|\ [a-z_][\w.]{{2,}}\ )\}}\}})
-      | (?P<struck>(?<![^\s])~~\$[^\n]{{0,2000}}?\$~~ | <(?P<strike>del|s|strike)>.{{0,2000}}?</(?P=strike)>)
+      | (?P<struck>(?<![^\s])~~(?:[A-Za-z][^\n$~]{{0,200}})?\$[^\n]{{0,2000}}?\$[^\n$~]{{0,200}}~~
+          | <(?P<strike>del|s|strike)>.{{0,2000}}?</(?P=strike)>)
       | (?P<comment><!--.*?(?:-->|(?P<endless>\Z))|(?<![^\s])%+[ \t]*derive[ \t]*:[^\n]*)
       | <script\ type=["']math/tex(?P<mode>;\ ?mode=display)?["']>(?P<script>.{{0,20000}}?)</script>
       | <(?P<tag>pre|code|script|style)\b[^>]{{0,500}}>.*?(?:</(?P=tag)>|(?P<unclosed>\Z))

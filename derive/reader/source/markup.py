@@ -58,7 +58,7 @@ _LATEX = [
             " ",
         ),
         (
-            r"(\\eqref\{[^{}]*\})|\\([%&#$_])|\\(?:emph|text[a-z]{2}|underline|mbox|footnote|caption|noindent|bf|it|em"
+            r"(\\eqref\{[^{}]*\})|\\([%&#$_])|\\(?:emph|text[a-z]{2}|underline|mbox|caption|noindent|bf|it|em"
             r"|centering|(?:small|med|big)skip|maketitle|newpage|xspace|else|fi)(?![A-Za-z])|\\[-/@'`^\"]|[{}]",
             r"\1\2",
         ),

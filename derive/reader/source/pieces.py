@@ -20,14 +20,18 @@ class Prose:
     text: Text
 
 
+BLOCKS = ("list", "box", "aside")  # the edges that an "end" closes
+
+
 @dataclass(frozen=True, slots=True)
 class Break:
     """The end of a paragraph. It may also open an item, or open or end a list, an algorithm's box or an aside.
 
-    An aside is a table or a footnote, which is not read in the order of the text.
+    An aside is a table, a footnote or a quotation, which is not read in the order of the text. A note is an aside that
+    stands within a sentence.
     """
 
-    edge: Literal["", "list", "item", "box", "aside", "end"] = ""
+    edge: Literal["", "list", "item", "box", "aside", "note", "end"] = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,7 @@ _COMMON = rf"(?P<mark>\x00\d+\x01)|(?P<math>{OPENER})|(?P<blank>\n(?:[ \t]*\n)+)
 _LATEX = re.compile(
     rf"""{_COMMON} | \\(?P<section>{"|".join(_LEVELS)})(?![A-Za-z])\*?
       | (?P<ensured>\\ensuremath)(?=\s*\{{) | (?P<item>\\(?:item|par|paragraph)(?![A-Za-z])\*?)
+      | (?P<note>\\footnote(?:text)?(?![A-Za-z]))
       | (?P<caption>\\caption(?![A-Za-z])\*?) | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
     re.VERBOSE | re.DOTALL,
 )
@@ -98,6 +99,10 @@ class Scanner:
             self._cursor.option()
             said = self._cursor.group() or whole[:0]
             self._pieces += [*omitted(said, "a caption is not read"), *map(Label, _LABEL.findall(said.string))]
+        elif found.get("note"):
+            self._cursor.option()
+            said = self._cursor.group() or whole[:0]
+            self._pieces += [Break("note"), *Scanner(said, "tex", self._marks, self._theorems).pieces(), Break("end")]
         elif found["edge"]:
             self._environment(match["edge"], match["name"], whole)
         elif found.get("section"):

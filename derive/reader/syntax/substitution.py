@@ -85,6 +85,12 @@ class Definition:
     def equation(self) -> Node:
         return Node("chain", "=", (self.name, self.body), self.body.span)
 
+    def is_summed_in(self, tree: Node) -> bool:
+        """Whether it gives one entry, as `x_0 = 0` does, of a sequence that the tree reads at a bound index."""
+        is_entry = self.arguments is None and [arg.kind for arg in self.name.args] == ["number"]
+        entries = ((node, bound) for node, bound in walk(tree) if (node.kind, node.text) == ("symbol", self.name.text))
+        return is_entry and any(len(node.args) == 1 and letters(node.args[0]) & bound for node, bound in entries)
+
     def match(self, symbol: Node) -> dict[str, Node] | None:
         """The values of the subscripts that are parameters, if the symbol is this name."""
         if (symbol.kind, symbol.text, len(symbol.args)) != ("symbol", self.name.text, len(self.name.args)):
@@ -127,6 +133,10 @@ class Expander:
                 is_label = node.kind == "symbol" and arg.is_letter and self._is_label(arg.text)
                 args.append(arg if is_label else self.expanded(arg, bound, active))
         return replace(node, args=tuple(args)) if args else node
+
+    def stated(self, definition: Definition) -> Node:
+        """The definition as a given, for the places where it cannot be written out."""
+        return replace(definition.equation, args=(definition.name, self._body(definition, {}, ())))
 
     def _is_label(self, name: str) -> bool:
         r"""The subscripts of `\sigma_X` and `s_y` name a variable, and do not stand for its value."""

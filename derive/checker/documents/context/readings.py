@@ -10,6 +10,7 @@ from functools import lru_cache
 from operator import le
 
 from derive.reader import Claim, Link, NotationError, ReadError, SizeError, TypesettingError, read_link
+from derive.reader.doubts import ReadingDoubt
 from derive.reader.prose import Doubt, Weight
 from derive.reader.prose.names import name_of, squeezed, subjects
 from derive.reader.prose.uses import uses
@@ -18,6 +19,7 @@ from derive.terms.sorts import INT, Measure
 from derive.terms.term import Term
 
 from ..questions import Task
+from .index_limits import exceeded, read_for_one, within
 from .lemmas import with_lemmas
 from .relevance import is_equation, is_obscure
 
@@ -140,4 +142,13 @@ def _is_needed(source: str, task: Task) -> bool:
 
 
 def _without(task: Task, dropped: frozenset[str]) -> Link:
-    return _read_link(task.latex, task.givens, task.definitions, tuple(sorted(dropped)))
+    link = _read_link(task.latex, task.givens, task.definitions, unused := tuple(sorted(dropped)))
+    claim = link.readings[0].claim
+    if not (limited := dict([*exceeded(claim, task.limits, claim.givens), *read_for_one(claim, task.limits)])):
+        return link
+    givens = tuple(within(each, limited[each]) if each in limited else each for each in task.givens)
+    link = _read_link(task.latex, givens, task.definitions, unused)
+    # Only now are the limits known to be integers, which the other givens may compare.
+    past = exceeded(claim, limited.items(), link.readings[0].claim.givens)
+    doubts = [ReadingDoubt(f"{each} may be meant past its stated range", subjects(each)) for each, _ in past]
+    return replace(link, readings=tuple(replace(each, doubts=(*each.doubts, *doubts)) for each in link.readings))
