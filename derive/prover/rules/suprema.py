@@ -31,8 +31,10 @@ def known_members(context: Context, goal: Term) -> Batches:
 def bounded_members(context: Context, goal: Term) -> Batches:
     """A supremum or maximum that a given bounds, at the members that the goal speaks of."""
     given = (pair for fact in (*context.stating("le"), *context.stating("lt")) for pair in polarities(fact.prop))
-    for leaf in unique(leaf for leaf, sign in given if leaf.op in ("sup", "maxof") and sign <= 0):
-        points = unique(part.args[1] for part in subterms(goal) if isinstance(part, App) and not part.args[1].loose)
+    bounded = unique(leaf for leaf, sign in given if leaf.op in ("sup", "maxof") and sign <= 0)
+    arguments = (part.args[1] for part in subterms(goal) if isinstance(part, App))
+    points = unique(x for x in arguments if not x.loose) if bounded else []
+    for leaf in bounded:
         found = _in_class(context, leaf, points) if leaf.op == "sup" else _in_list(context, leaf, points)
         yield [context.credit("monotonicity", fact) for fact in islice(filter(None, found), _MOST_MEMBERS)]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from derive.kernel import Fact, restate, separate
 from derive.prover.engine.equality import follows
+from derive.prover.engine.tags import rewrite
 from derive.prover.script import Script, lemma
 from derive.terms.build import between, deriv, eq, every, has_deriv, indicator
 from derive.terms.definitions import dot, norm, unfold, vector_eq
@@ -40,6 +41,17 @@ def slope_on_a_line(s: Script) -> None:
     s.use("directional_slope", d, f, point, v)
     s.use("deriv_affine", 1, -t, t)
     s.use("deriv_chain", lambda t: f(along(point, t, v)), lambda t: t - start, t, dot(d, slope(point), v), 1)
+
+
+@rewrite(deriv(line, t), has_gradient(f, d), rule="differentiation")
+@lemma(
+    "the chain rule along a line",
+    (d, f, x, v, t),
+    has_gradient(f, d),
+    eq(deriv(line, t), dot(d, slope(along(x, t, v)), v)),
+)
+def derivative_on_a_line(s: Script) -> None:
+    s.use("deriv_value", *s.use("slope_on_a_line", d, f, x, v, t).prop.args)
 
 
 @lemma("the gradient of a smooth function is Lipschitz", (d, f, L, x, y), smooth, norm(d, change) <= L * norm(d, step))

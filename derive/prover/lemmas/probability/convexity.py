@@ -272,6 +272,7 @@ size, largest = fn(lambda w: abs(f(w))), fn(lambda w: maxof(m, n, vector(w)))
     substitute=True,
     priority=6,
 )
+@bound("jensen", small(integral(mu, size)), large(sqrt(integral(mu, g))), at={f: size}, priority=6)
 @lemma(
     "a mean is at most the root mean square",
     (mu, f, g),

@@ -12,7 +12,7 @@ from derive.prover.engine.witnesses import witnesses
 from derive.prover.tactics.arithmetic import unknowns
 from derive.terms.definitions import space_of
 from derive.terms.sorts import INT, VECTOR
-from derive.terms.term import App, Term, Var, lam, subterms
+from derive.terms.term import App, Term, Var, abstract, lam, subterms
 
 from .linear import parts_of
 from .quadratics import dimension, direction
@@ -69,15 +69,19 @@ def _least(context: Context, leaf: Term, coefficient: Term, rest: Term) -> Fact 
     """From c f(x) + rest <= 0 for each member x, the same for the supremum."""
     guard, body = leaf.args
     scope = context.fixing(space_of(guard), guard)
-    inner = scope.context.add(_aligned_at_most(scope.context, body, scope.x))
+    inner = scope.context.add(_aligned_at_most(scope.context, guard, body, scope.x))
     each = inner.prove(times(coefficient, body(scope.x)) + rest <= 0)
     return each and context.add(scope.close(each)).apply("sup_affine", guard, body, coefficient, rest)
 
 
-def _aligned_at_most(context: Context, body: Term, w: Var) -> Fact | None:
-    """The Cauchy-Schwarz inequality, for a body that is an inner product only after its terms are collected."""
+def _aligned_at_most(context: Context, guard: Term, body: Term, w: Var) -> Fact | None:
+    """Hölder's inequality in the norm of the ball, for a body that is an inner product once its terms are collected."""
     if not context.rules or (d := dimension(body(w), w)) is None or (v := direction(body(w), w)) is None:
         return None
+    size = guard(w).args[0] if guard(w).op in ("le", "lt") else w
+    if size.op in ("sum", "maxof") and (entry := size.args[2](k := context.fresh(INT))).op == "abs":
+        pair = (abstract(k, entry.args[0]), v)[:: 1 if size.op == "sum" else -1]
+        return context.credit("hoelder", context.apply("hoelder_magnitude", d, *pair))
     return context.credit("cauchy_schwarz", context.apply("dot_bound", d, w, v))
 
 
@@ -93,7 +97,8 @@ def _member(context: Context, leaf: Term, goal: Term) -> Fact | None:
 
     # A member that the rest of the goal speaks of is the likeliest.
     values = sorted(witnesses(context, guard), key=lambda value: value not in goal.free - leaf.free)[:3]
-    points = (part.args[1] for part in surface(goal) if isinstance(part, App) and part.args[1].sort == space_of(guard))
+    arguments = (part.args[1] for part in (*surface(goal), *subterms(goal)) if isinstance(part, App))
+    points = (x for x in arguments if x.sort == space_of(guard) and not x.loose)
     for value in unique([*values, *points]):
         if frozenset() < unknowns(plain(body(value)) <= 0) <= unknowns(goal) and (fact := at(context, value)):
             return fact

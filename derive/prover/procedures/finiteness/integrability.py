@@ -22,7 +22,7 @@ from derive.terms.sorts import INT
 from derive.terms.term import Term, Var, abstract, lam
 
 from ..almost import almost
-from ..variables import monomials
+from ..variables import monomials, stated
 from .bounds import bound_of, magnitude
 from .exponentials import at_maximum, by_exponential_moments, over_coordinates
 from .moments import (
@@ -64,6 +64,22 @@ def _constant(context: Context, mu: Term, f: Term) -> Fact | None:
     if x in value.free or not (mass := finite(context, mu)):
         return None
     return infer(instance("integrable_scale", mu, lambda _: 1, value), mass)
+
+
+def _multiple(context: Context, mu: Term, f: Term) -> Fact | None:
+    """A constant times a function that a fact calls integrable. The other ways would first take that apart."""
+    x = context.fresh(space_of(mu))
+    parts = monomials(plain(f(x)), x)
+    if len(parts) != 1 or parts[0].coefficient == ONE or not parts[0].factors:
+        return None
+    claim = integrable(mu, core := abstract(x, parts[0].core))
+    known = next(stated(context, lambda prop: prop.op == "integrable" and prop.args[1].free >= _unknown(core), f), None)
+    fact = known and (known if same(known.prop, claim) else settle(about(context, claim), claim))
+    return fact and infer(instance("integrable_scale", mu, core, parts[0].coefficient), fact)
+
+
+def _unknown(term: Term) -> frozenset[Var]:
+    return frozenset(x for x in term.free if x.sort != INT)
 
 
 def finitely_supported(context: Context, mu: Term) -> Fact | None:
@@ -212,6 +228,7 @@ def _of_tail(context: Context, mu: Term, f: Term) -> Fact | None:
 WAYS: list[Way] = [
     _constant,
     _anything,
+    _multiple,
     through_law,
     under_normal,
     under_masses,

@@ -12,8 +12,9 @@ from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import transport
 from derive.prover.engine.library import available, infer, instance
 from derive.prover.engine.rules import move
-from derive.prover.engine.syntax import conclusion_of, leaves, plain, polarities, replace, surface
+from derive.prover.engine.syntax import conclusion_of, heads, leaves, plain, polarities, replace, surface
 from derive.prover.engine.uses import applications
+from derive.prover.procedures.derivatives import differentiate
 from derive.prover.tactics.arithmetic import about
 from derive.terms.build import LEBESGUE, ONE, ZERO, conjuncts, eq, has_deriv, sum_
 from derive.terms.definitions import unfold
@@ -76,6 +77,16 @@ def _present(context: Context, goal: Term, op: str) -> list[Term]:
 def derivatives(context: Context, goal: Term) -> Batches:
     found = [within(context, parameters(t), partial(value_of, term=t)) for t in _present(context, goal, "deriv")]
     return _then_elementary(context, goal, "differentiation", found)
+
+
+@move("differentiation", "deriv sum")
+def partial_derivatives(context: Context, goal: Term) -> Batches:
+    """Of a sum whose terms are smooth only by what is given of every entry, which a region does not know."""
+    for term in (each for each in surface(goal) if each.op == "deriv" and "sum" in heads(each)):
+        if found := differentiate(context.side, *term.args):
+            value = context.credit("differentiation", infer(instance("deriv_value", *found.prop.args), found))
+            simpler = replace(goal, term, plain(found.prop.args[2]))
+            yield [value, context.without(partial_derivatives).prove(simpler)]
 
 
 @move("integration")
