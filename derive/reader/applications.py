@@ -61,7 +61,9 @@ class Use:
 
 
 def uses(tokens: Sequence[Token]) -> Iterator[Use]:
-    p, script_end = Parser(tokens, frozenset(name + RAISED for name in raised_names(tokens))), 0
+    # What a raised + means is for the parser proper to doubt.
+    marks = [*(name + RAISED for name in raised_names(tokens)), *(token.text + UPDATED for token in tokens)]
+    p, script_end = Parser(tokens, frozenset(marks)), 0
     for k, token in enumerate(tokens):
         if token.text == "_":
             script_end = max(script_end, after_bracket(tokens, k + 1))

@@ -18,6 +18,7 @@ from .effort import Effort
 from .questions import Outcome, Task
 from .trial import examine
 
+_ANY_NORM = r"\|\cdot\| \text{ is a norm}"
 _HOPELESS = (Doubt("", Weight.DECISIVE),)
 
 
@@ -26,10 +27,12 @@ def task_for(step: Step, effort: Effort, implied: Sequence[str] = ()) -> Task:
     latex, random = randomised(step.assertion.latex, context.givens)
     givens = [each.text if each.explicit else _as_given(each, context) for each in context.givens]
     definitions, distant = (tuple(each.text for each in kind) for kind in (context.definitions, context.distant))
+    random += (_ANY_NORM,) * any(each.is_a_norm for each in context.doubts)
     far = remote(latex, [*givens, *random, *implied], definitions) if effort.is_sparing else ()
     ranges = tuple((each.text, condition) for each in context.definitions for condition in each.ranges)
     general = [(text, each) for text, each in zip(givens, context.givens, strict=True) if not each.particular]
     limits = tuple((text, limit) for text, each in general for limit in each.limits)
+    far = tuple(each for each in far if each != _ANY_NORM)
     task = Task(latex, (*givens, *random, *implied), definitions, distant, effort.alone, effort.aside)
     return replace(task, ranges=ranges, limits=limits, remote=far, is_sparing=effort.is_sparing)
 

@@ -15,10 +15,10 @@ from ..decide.counterexamples import is_false
 from ..decide.loop import Decision, Question, decide
 from ..decide.schedules import Round, Schedule
 from .context.hypothesis_slicing import has_atoms, nearest, simplified, without
-from .effort import ROUTINE
+from .effort import BRISK, ROUTINE
 from .questions import Task
 
-_IF_LIKELY = 3  # times the effort
+_IF_LIKELY, _IF_PLAIN = 3, 7  # times the effort
 _LIKELIEST = 2  # of the readings, for more than the routine moves
 
 
@@ -41,6 +41,9 @@ def nearby(task: Task, claims: Sequence[Claim]) -> Decision:
     if found.proofs or (found.verdict == "refuted" and near[0].stated == simplified(near[0]).stated):
         return found
     again = _decide(task, claims[:_LIKELIEST], near[:_LIKELIEST], Round(efforts.prove))
+    if not again.proofs and efforts.prove >= BRISK.alone[0].prove and not found.refuted:
+        # It holds in small models with hardly a hypothesis, so it may well be a theorem by itself.
+        again = _decide(task, claims[:1], [simplified(claims[0])], Round(_IF_PLAIN * efforts.prove))
     return again if again.proofs else found
 
 

@@ -17,6 +17,7 @@ from derive.workers.cache import Cache
 from derive.workers.protocol import Workers, waiting_threads
 
 from .asking import ask, task_for
+from .context.integers import counts
 from .effort import BRISK, IN_EARNEST, IN_PASSING, SHORT, THOROUGH, Effort
 from .evidence import chains
 from .judgements import Judgement, may_fail
@@ -99,7 +100,7 @@ class Judge:
         if any(squeezed(each.text) == squeezed(assertion.latex) for each in step.context.definitions):
             return Judgement("assumed", message="it repeats a definition")
         # The links before it seldom add a sign, so the search need not wait to see.
-        self.pool.submit(examine, task_for(step, self._effort(step)))
+        self.pool.submit(examine, task_for(step, self._effort(step), counts(self.steps, number)))
         return self._for(number).verdict()
 
     def _proofread(self, step: Step) -> Outcome:

@@ -71,6 +71,7 @@ class Outcome:
     notices: tuple[tuple[str, str], ...] = ()  # code and message
     doubts: tuple[Doubt, ...] = ()
     symbols: frozenset[str] = frozenset()  # the free ones, sizes and indices left out
+    written_out: tuple[str, ...] = ()  # the definitions that were substituted
     idle: frozenset[str] = frozenset()  # the symbols that cancel, and that nothing ties to those that remain
     has_atoms: bool = False  # on one side only
     signs: tuple[Sign, ...] = ()
@@ -78,6 +79,7 @@ class Outcome:
     added: tuple[Premise, ...] = ()  # hypotheses that its proof uses, and that the text does not state
     guessed: tuple[str, ...] = ()
     hypotheses: Hypotheses | None = None  # of a proof; the judge has them examined
+    is_euclidean: bool = True  # its proof speaks of the Euclidean norm, or of a norm of matrices
     is_modelled: bool = True  # if not, a term of theirs is not looked into, and values for it show nothing
     witnessed: bool = False
 

@@ -13,6 +13,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from derive.reader.outline import Step
+from derive.reader.outline.selection import head
 from derive.reader.prose import Doubt, Weight
 from derive.reader.prose.names import BRACED, symbols
 from derive.report import Premise as Addition
@@ -20,6 +21,7 @@ from derive.workers.cache import Cache
 from derive.workers.protocol import WorkerLost
 
 from .asking import ask, task_for
+from .context.integers import counts
 from .diagnosis import diagnose
 from .effort import IN_DEPTH, Effort
 from .evidence import chains
@@ -45,8 +47,10 @@ class StepJudge:
         self._pool, self._effort, self._judgement = pool, effort, judgement
         # A chain is judged where all of it is defined.
         before = takewhile(number.__gt__, chains.members(steps, number))
-        self._implied = sorted({sign for k in before for sign in judgement(k).outcome.implied})
-        self.task = task_for(self._step, effort, self._implied)
+        signs = sorted({sign for k in before for sign in judgement(k).outcome.implied})
+        self._implied = dict.fromkeys(signs, "for its chain to be defined")
+        self._implied |= dict.fromkeys(counts(steps, number), "it is an index or an upper limit nearby")
+        self.task = task_for(self._step, effort, list(self._implied))
         self._chosen: Premises | None = None
 
     @property
@@ -62,15 +66,15 @@ class StepJudge:
         if alone.status in ("unread", "vacuous"):
             return Judgement("unread" if alone.status == "unread" else "open", alone, alone.message)
         found = Judgement("proved", alone, alone.message) if alone.status == "true" else self._in_sequence(alone)
-        doubt = None if self._step.assertion.forced else self._step.context.against_proof
-        if found.verdict == "proved" and doubt:
+        doubt = self._step.context.against_proof(is_euclidean=found.outcome.is_euclidean)
+        if found.verdict == "proved" and doubt and not self._step.assertion.forced:
             return Judgement("open", message=f"it holds as it was read, but {doubt.reason}")
         if found.verdict == "proved" and (constant := self._shared_constant(found.outcome)):
             return Judgement(
                 "open", message=f"it holds if {constant} is one number, but that may change from line to line"
             )
-        signs = [shown for origin, shown in found.outcome.used if shown and origin in self._implied]
-        added = (*found.outcome.added, *(Addition(sign, "for its chain to be defined", False) for sign in signs))
+        implied = [(shown, self._implied.get(origin)) for origin, shown in found.outcome.used]
+        added = (*found.outcome.added, *(Addition(shown, why, False) for shown, why in implied if shown and why))
         return replace(found, outcome=replace(found.outcome, added=added))
 
     def _shared_constant(self, proved: Outcome) -> str:
@@ -253,8 +257,11 @@ class StepJudge:
             weight = Weight.STRONG if _CUSTOMARY.search(symbol) else Weight.SLIGHT
             yield Doubt(f"the text does not say what {symbol} is", weight, frozenset([symbol]))
         for k, other in enumerate(self._steps[: self._number]):
-            if other.redefines in context.definitions and self._judgement(k).verdict != "proved":
-                yield Doubt(f"line {other.assertion.link.sign.line} may define a symbol anew", Weight.DECISIVE)
+            old = other.redefines
+            if old in context.definitions and self._judgement(k).verdict not in ("proved", "assumed"):
+                weight = Weight.FAIR if old.text in self.task.remote else Weight.STRONG
+                weight = Weight.DECISIVE if old.text in outcome.written_out else weight
+                yield Doubt(f"line {other.assertion.link.sign.line} may define a symbol anew", weight, head(old))
 
 
 def _why_open(outcome: Outcome, doubts: Sequence[Doubt], line: int) -> str | None:

@@ -5,11 +5,13 @@ Unlike a claim, a link is judged where its terms are defined. It is true if some
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from derive.formulas import additions, formula, parts
 from derive.reader import Claim, Given, NotationError, ReadError, Reading, SizeError, TypesettingError
+from derive.reader.elaborate.optimisation import ANY_NORM
 from derive.reader.elaborate.special import OPAQUE
 from derive.reader.prose import Doubt
 from derive.reader.prose.uses import subjects
@@ -17,7 +19,7 @@ from derive.report import Counterexample, Formula
 from derive.terms.domain import Obligation
 from derive.terms.printing import text
 from derive.terms.sorts import REAL
-from derive.terms.term import App, Term, Var, spine
+from derive.terms.term import App, Term, Var, spine, subterms
 
 from ..decide.consistency import Hypotheses
 from ..decide.counterexamples import is_false
@@ -29,6 +31,8 @@ from .context.ranges import out_of_range
 from .context.readings import is_read_alike, read, read_all, read_near
 from .evidence.counterexamples import falsified, is_contingent, reading_doubts, suspected, unmet, weighed
 from .questions import Outcome, Shown, Task
+
+_EUCLIDEAN = re.compile("norm$|frobenius|operator_norm|smooth|strongly|lipschitz|projection|prox")  # operators
 
 
 def examine(task: Task) -> Outcome:
@@ -146,9 +150,16 @@ def _proved(task: Task, reading: Reading, found: Decision) -> Outcome:
         undefined=_undefined(reading, unproved, task),
         added=additions(unstated, (given.term for given in claim.stated)),
         guessed=(*reading.choices, *claim.guessed),
+        is_euclidean=_is_euclidean(claim.goal, used),
         is_modelled=all(map(_has_own_names, required)),
         hypotheses=Hypotheses(required, facts, claim.goal, needed),
     )
+
+
+def _is_euclidean(goal: Term, used: Iterable[Term]) -> bool:
+    """With no unknown norm in the goal, the author's was read as a known one, if only as |x|."""
+    is_known = not any(x.name.startswith((OPAQUE, ANY_NORM)) for x in goal.free)
+    return is_known or any(_EUCLIDEAN.match(part.op) for term in (goal, *used) for part in subterms(term))
 
 
 def _signs(condition: Term) -> Iterator[str]:

@@ -328,7 +328,7 @@ _TABLE: tuple[tuple[_Maker, str, tuple[bool, ...]], ...] = (
     (partial(_anywhere, changes.inversions), "inversion", _BOTH),
     (partial(_anywhere, changes.inverted), "inversion", _EQUATIONS),
     (_lost_inverse, "inversion", _EQUATIONS),
-    (partial(_anywhere, changes.arguments), "index", _EQUATIONS),
+    (partial(_anywhere, changes.arguments), "number", _EQUATIONS),
     (partial(_anywhere, changes.constants), "", _BOTH),
     (partial(_anywhere, changes.signs), "sign", _BOUNDS),  # a large step, which often leaves nothing worth saying
     (partial(_anywhere, changes.squared), "power", _BOTH),

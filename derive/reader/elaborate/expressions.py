@@ -146,7 +146,8 @@ def _power(scope: Scope, node: Node) -> Value:
         return matrices.power(scope, base, node)
     if node.args[0].is_letter and base == exp(b.ONE):
         return exp(scope.number(exponent))
-    return as_number(base, node.args[0]) ** scope.number(exponent)
+    number, power = as_number(base, node.args[0]), scope.number(exponent)
+    return sqrt(number) if is_lenient() and power in (Num(Fraction(1, 2)), b.ONE / 2) else number**power
 
 
 @meaning("transpose")

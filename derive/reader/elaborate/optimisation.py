@@ -90,6 +90,9 @@ def _prox(scope: Scope, node: Node) -> Value:
     return Vector(size, o.prox(size, scope.number(node.args[0]), f, x))
 
 
+ANY_NORM = r"\mathrm{norm}"
+
+
 def has_any_norm(scope: Scope) -> bool:
     return any(tree.kind == "any_norm" for tree in scope.symbols.trees[1:])
 
@@ -105,7 +108,7 @@ def _any_norm(scope: Scope, node: Node) -> Value:
 
 
 def in_any_norm(scope: Scope, x: Vector, *, dual: bool) -> Term:
-    size = scope.variable(Key(r"\mathrm{norm}"), gradients.FIELD)
+    size = scope.variable(Key(ANY_NORM), gradients.FIELD)
     scope.facts[o.is_norm(x.size, size)] = "it is given that this is a norm"
     return o.dual_norm(x.size, size, x.entries) if dual else size(x.entries)
 

@@ -61,6 +61,7 @@ class Part:
     stipulated: Sequence[Entry] = ()  # by the last sentence that gave any lasting hypothesis
     alternative: tuple[str, int] = ("", 0)  # the last one that was named, and the serial at which it began
     concluded_at: int = 0  # the serial at which the first of them begins
+    first_claim_end: int = 0  # and at which it ends
     event: str = ""
     inducts: bool = False  # from here on, what is supposed is an induction hypothesis
     proving: Sequence[Part] = ()  # the statements that its running text has turned to prove

@@ -60,10 +60,9 @@ class Context:
     results: tuple[Result, ...] = ()  # the cited ones first, and then those that are most like the step
     varying: frozenset[str] = frozenset()  # the constants that may change from line to line
 
-    @property
-    def against_proof(self) -> Doubt | None:
+    def against_proof(self, *, is_euclidean: bool = True) -> Doubt | None:
         """A remark by which a symbol of the step is not the plain number or constant that a proof takes it for."""
-        return next((doubt for doubt in self.doubts if doubt.changes_kind), None)
+        return next((x for x in self.doubts if x.changes_kind and (is_euclidean or not x.is_a_norm)), None)
 
 
 @dataclass(frozen=True, slots=True)

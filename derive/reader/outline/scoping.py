@@ -263,7 +263,9 @@ class ScopeTracker:
         if part.kind == "item" and not (part.entries or part.concludes):
             part.is_case = passage.supposes
         # In a statement, "if A, then B. Moreover, C" says C under A.
-        is_carried = part.is_statement and not any(each.reach == "sentence" for each in passage.hypotheses)
+        conditions = (each for each in passage.hypotheses if each.reach == "sentence")
+        general = {*map(squeezed, passage.general)}
+        is_carried = part.is_statement and all(each.names and each.names <= general for each in conditions)
         if passage.new_paragraph:
             self._expire("sentence", "paragraph")
             self._paragraph = scope.serial()
@@ -277,6 +279,8 @@ class ScopeTracker:
             each.concluded_at = each.concluded_at or scope.serial()
         self._take(passage, chapter if is_standing else part, is_standing=is_standing)
         self._refer(passage)
+        for each in scope.parts if passage.concludes else ():
+            each.first_claim_end = each.first_claim_end or scope.serial()
         texts = {each.text for each in passage.hypotheses if each.kind != "declaration"}
         if stipulated := [x for x in part.entries if _is_a_given(x, texts)]:
             part.stipulated = stipulated
@@ -435,7 +439,8 @@ def _for_proof(statement: Part) -> list[Entry]:
     for each in sorted({each.serial: each for each in (*own, *ended)}.values(), key=lambda each: each.serial):
         item = each.item
         if isinstance(item, Hypothesis) and each.serial > statement.start:
-            is_partial = (each.reach == "sentence" or each in ended) and statement.concludes > 1
+            is_late = each.reach == "sentence" and each.serial > statement.first_claim_end
+            is_partial = (is_late or each in ended) and statement.concludes > 1
             rivals = [
                 x
                 for x in (*own, *ended)

@@ -12,6 +12,7 @@ from ..prose.statements import Doubt, Hypothesis, Weight
 from ..prose.uses import (
     arguments,
     constants,
+    events,
     indices,
     overlap,
     spelling,
@@ -19,6 +20,7 @@ from ..prose.uses import (
     subjects,
     symbols,
     tokens_of,
+    tree_of,
     uses,
     words_of,
 )
@@ -150,7 +152,9 @@ def select(
     waiting = in_force(entries)
     found = _Closure(latex, waiting)
     seen, tied, own, used = found.seen, found.tied, found.own, found.used
-    chosen = [each for each in waiting if each in found.taken]
+    # Nobody takes the probability of what is supposed to be sure, so that was one case.
+    uncertain = [each for each in found.taken if not each.explicit and tree_of(each.text) in events(latex)]
+    chosen = [each for each in waiting if each in found.taken and each not in uncertain]
     givens = tuple(each for each in chosen if each.kind != "definition")[-_MOST_GIVENS:]
     definitions = tuple(each for each in chosen if each.kind == "definition")
     holding = {each.text for each in waiting}
@@ -166,6 +170,7 @@ def select(
     ]
     doubts = [*_bearing(remarks, chosen, tied, own, used), *_by_custom(own, used, chosen)]
     doubts += [_from_afar(each) for each in chosen if waiting[each].is_distant and _is_written_out(each, own)]
+    doubts += [_one_case(each) for each in waiting if each in uncertain]
     if len(chosen) > min(len(givens) + len(definitions), MAX_GIVENS):
         doubts.append(Doubt("there are too many hypotheses to read", Weight.DECISIVE))
     related = [
@@ -175,6 +180,7 @@ def select(
         and (each.item in cited or subjects(each.item.latex) & tied)
         and all(hypothesis.text in holding for hypothesis in each.item.under)
         and each.item.conditions <= supposed
+        and tree_of(each.item.latex) not in events(latex)
     ]
     return Context(
         givens,
@@ -192,6 +198,11 @@ def select(
 
 def _is_written_out(hypothesis: Hypothesis, own: set[str]) -> bool:
     return (hypothesis.is_rule or hypothesis.kind == "definition") and head(hypothesis) <= own
+
+
+def _one_case(said: Hypothesis) -> Doubt:
+    reason = f"“{said.text}” at line {said.span.line} may hold only on an event"
+    return Doubt(reason, Weight.DECISIVE, subjects(said.text), quote=said.text, line=said.span.line)
 
 
 def _from_afar(definition: Hypothesis) -> Doubt:

@@ -72,7 +72,7 @@ def _matrix(pattern: str, says: str) -> Word:
 
 
 NOUNS = (
-    _word(r"real numbers?|real(?= $)|reals|scalars?|constants?", r"@ \text{ real}", sort="number"),
+    _word(r"real numbers?|real(?! ?[-\w])|reals|scalars?|constants?", r"@ \text{ real}", sort="number"),
     _word(r"numbers?(?! of)", sort="number"),
     _word(r"integers?", r"@ \in \mathbb{Z}", sort="number"),
     _word(rf"(?:natural|whole) numbers?|(?:total |max\w* )?number of{_THINGS}", r"@ \text{ is a count}", sort="number"),

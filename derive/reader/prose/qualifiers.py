@@ -153,9 +153,9 @@ def bind(passage: Passage, condition: str, *, is_universal: bool, spaces: Collec
     for k, each in enumerate(before):
         if each.kind == "given" and each.text != condition and not each.is_rule:
             text = quantified(each.text, [condition], is_universal=is_universal, spaces=spaces)
-            is_limit = text == each.text and is_whole_range(condition) and re.search(r"[=\\]", condition)
-            is_limit = is_limit and {name.text for name in bound_by(condition)} & indices(text)
-            passage.hypotheses[k] = replace(each, text=text, limits=each.limits + (condition,) * bool(is_limit))
+            is_range = text == each.text and is_whole_range(condition) and re.search(r"[=\\]", condition)
+            is_limit = bool(is_range and {name.text for name in bound_by(condition)} & indices(text))
+            passage.hypotheses[k] = replace(each, text=text, limits=each.limits + (condition,) * is_limit)
     return [each.text for each in passage.hypotheses] != [each.text for each in before]
 
 

@@ -115,7 +115,7 @@ def _of_unknown_kind(
     is_quantity = words.CONSTANT.search(said) or words.HARMLESS.search(words.FUNCTION_WORDS.sub("", said))
     if is_unread and mention.names and not (found.sort or mention.givens or is_quantity):
         yield _of_kind(remark, "multiplied members", about=mention.symbols)
-    if "random variable" in said:
+    if "random variable" in said and mention.names:
         remark = sentence.remark(*place, Weight.DECISIVE, "may give its norm another meaning")
         yield _of_kind(replace(remark, settled_by=frozenset(["Reals", "vector"])), "in a p-norm", about=mention.symbols)
     if r"\sigma" in mention.symbols and is_unread and not re.search(r"rademacher|sign|independent|i\.?i\.?d", said):
@@ -218,7 +218,8 @@ def on_sentence(sentence: Sentence, read: Sequence[tuple[int, int]], reach: Reac
         yield replace(remark, symbols=named & _CONSTANTS or named or _CONSTANTS, varies=True)
     for pattern, use in words.REINTERPRETS:
         if (found := pattern.search(text)) and not _is_real_space(sentence, found[0]):
-            yield _of_kind(sentence.remark(*found.span(), Weight.DECISIVE, "changes what a sign means"), *use.split())
+            remark = sentence.remark(*found.span(), Weight.DECISIVE, "changes what a sign means")
+            yield _of_kind(replace(remark, is_a_norm=use == "norm" and not words.NO_NORM.search(text)), *use.split())
     for k in range(len(sentence.formulas)):
         yield from _notation(sentence, k)
         for law, naming in _REPARAMETRISED:
@@ -281,6 +282,7 @@ def _notation(sentence: Sentence, k: int) -> Iterator[Doubt]:
     is_norm = signs[:1] in ([r"\|"], [r"\lVert"], ["|"]) and signs[-1] in (r"\|", r"\rVert", "|") and "=" not in signs
     is_named = "norm" in said and (definition or "*" in signs) and signs[:2] != ["|", "*"]
     if is_norm and is_named and not words.STANDARD_NORM.search(said.lower()):
+        remark = replace(remark, is_a_norm=not words.NO_NORM.search(said.lower()))
         yield _of_kind(remark if definition else replace(remark, reach="text"), "norm")
     if signs[:1] == signs[-1:] == ["|"] and "determinant" in said:
         yield _of_kind(replace(remark, settled_by=frozenset(["matrix", "matrices", "definite"])), "capital in bars")

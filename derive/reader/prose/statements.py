@@ -65,6 +65,7 @@ class Doubt:
     is_citation: bool = False  # it ends once all that the sentence refers to is found
     is_condition: bool = False  # what is claimed while it is in force holds only under it
     denies: str = ""  # the stem of a property that its symbols no longer have, such as "convex"
+    is_a_norm: bool = False  # it says only that the plain norm need not be Euclidean
     varies: bool = False  # its symbols are constants that may change from line to line
     is_lapsed: bool = False  # said in a theorem that has ended
     fades: bool = False  # said in passing, so it counts for less after its paragraph

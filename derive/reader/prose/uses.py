@@ -166,6 +166,13 @@ def arguments(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=8192)
+def events(text: str) -> frozenset[Node]:
+    """What it takes the probability of."""
+    nodes = (node for node, _ in walk(tree)) if (tree := tree_of(text)) else ()
+    return frozenset(ungrouped(node.args[-1]) for node in nodes if node.kind in _MEANS and node.text == "Pr")
+
+
+@lru_cache(maxsize=8192)
 def is_kind(text: str) -> bool:
     """Whether it says only what sort of thing a symbol is."""
     tree = tree_of(text)

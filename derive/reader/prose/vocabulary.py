@@ -295,6 +295,7 @@ DEFINES_IN_WORDS = re.compile(
     r"|difference|inverse|log\w*) of\b"
 )
 AVERAGE = re.compile(r"^(?!.*(?:weighted|geometric|harmonic)).*\b(?:averages?|means?)\b")
+NO_NORM = re.compile(r"quasi|pseudo|semi|l_\{?0|< ?1")
 STANDARD_NORM = re.compile(r"euclid|frobenius|ell_?\{?2|l_?\{?2|two-norm|2-norm|usual|standard|length|inner product")
 # Before a formula, in its clause: it is spoken of, but not supposed.
 NOT_SUPPOSED = _any(r"""

@@ -62,6 +62,15 @@ def size_letters(tree: Node) -> list[str]:
     return found
 
 
+def _operands(node: Node) -> list[Node]:
+    """The symbols that it does arithmetic on. Any other part counts twice, since it is no lone symbol."""
+    if node.kind in ("symbol", "number"):
+        return [node] * (node.kind == "symbol")
+    if node.kind in ("power", "terms", "product", "times", "quotient", "group") or node.text in ("log", "sqrt"):
+        return [each for arg in node.args for each in _operands(arg)]
+    return [] if node.kind == "omitted" else [node, node]
+
+
 def _counts_of_laws(tree: Node) -> Iterator[str]:
     """The free letters in those parameters of named laws that are integers."""
     for node, bound in walk(tree):
@@ -269,15 +278,14 @@ class Symbols:
                 self.random = {whole if each == key else each for each in self.random}
 
     def _follow_definitions(self, given: list[Node]) -> None:
-        """An undeclared `y = ...` is random if its right side is."""
-        equations = [
-            node for node in given if (node.kind, node.text) == ("chain", "=") and node.args[0].kind == "symbol"
-        ]
+        """An undeclared `y = ...` is random if its right side is, and so is the s of `s^2 = ...`."""
+        sides = (node.args for node in given if (node.kind, node.text) == ("chain", "="))
+        equations = [(found[0], right) for left, right in sides if len(found := _operands(left)) == 1]
         optima = [node.args for node in given if node.kind == "optimum" and node.args[0].kind == "symbol"]
         slopes = [node.args for node in given if node.kind == "subgradient" and node.args[0].kind == "symbol"]
         for _ in [*equations, *optima, *slopes]:
             self.random |= {self.key(point) for point, where in (*optima, *slopes) if self.is_random(where)}
-            for left, right in (node.args for node in equations):
+            for left, right in equations:
                 key = self.key(left)
                 if Key(key.name, key.indices - 1) in self.vectors or Key(key.name, key.indices - 2) in self.matrices:
                     continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ..leniency import choose, is_lenient, note, tolerate
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 BRACKETS = ("(", "[", r"\{")
 MEANS = ("Expect", "Pr", "Var", "Cov")
+_AVERAGED = ("|", r"\|", r"\lVert", r"\lvert", "max", "sup", "exp")
 _DIVERGENCES = ("D", r"\mathrm{D}", r"\mathcal{D}", r"\mathbb{D}")
 
 
@@ -58,6 +60,8 @@ def _loose_operator(p: Parser, text: str) -> str | None:
     if text not in ("E", "P", "p"):
         return None
     after = p.bracket_end(2) if p.at("_", ahead=1) else 1
+    if text == "E" and "E" not in p.functions and _averages_what_follows(p):
+        return "Expect"
     if text == "E":
         return "Expect" if after > 1 and "E_" not in p.functions and p.at(*BRACKETS, ahead=after) else None
     is_event = p.bracket_holds(*statements.ORDER, r"\in", r"\notin", "and", "or", ahead=after)
@@ -66,6 +70,13 @@ def _loose_operator(p: Parser, text: str) -> str | None:
         inner.text in tuple("ABCEF") or inner.text.startswith(r"\mathrm") or inner.kind == "prose"
     )
     return "Pr" if p.at(*BRACKETS, ahead=after) and (is_event or is_named) else None
+
+
+def _averages_what_follows(p: Parser) -> bool:
+    r"""Whether each plain E of the formula opens a bracket, a bar or an extremum, as in `E|X|` and `E \max_j X_j`."""
+    following = [after for token, after in pairwise(p.tokens) if token.text == "E"]
+    is_operator = all(each.text in (*BRACKETS, "_", *_AVERAGED) for each in following)
+    return is_operator and p.at(*_AVERAGED, ahead=1) and not p.at("|", r"\|", ahead=-1)
 
 
 def _at_mean(p: Parser, ahead: int = 0) -> bool:

@@ -177,7 +177,8 @@ def test_an_appendix_takes_its_context_from_its_paper(tmp_path):
 )
 def test_a_remark_on_a_kind_holds_back_only_a_proof_that_needs_it(words, blocked, free):
     first, second = (steps(f"{words} Then $${claim}$$", "md")[0].context for claim in (blocked, free))
-    assert (first.against_proof.quote in words, first.against_proof.line, second.against_proof) == (True, 1, None)
+    assert (first.against_proof().quote in words, first.against_proof().line) == (True, 1)
+    assert second.against_proof() is None
 
 
 @pytest.mark.parametrize(

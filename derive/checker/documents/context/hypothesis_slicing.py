@@ -9,11 +9,14 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from derive.checker.decide.counterexamples import is_false
+from derive.checker.decide.loop import is_true
 from derive.reader import Claim, Given
 from derive.reader.elaborate.special import OPAQUE
-from derive.terms.build import between, conjuncts
+from derive.terms.build import TRUE, between, conjuncts, implies
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Sort, is_number
-from derive.terms.term import Lam, Num, Term, Var, spine, substitute, variable_for
+from derive.terms.term import Lam, Num, Op, Term, Var, abstract, spine, substitute, variable_for
+
+_GLANCE = 0.05
 
 
 def refuted_in_part(claim: Claim, effort: float) -> Claim | None:
@@ -83,14 +86,43 @@ def _is_plain(given: Term) -> bool:
 def _stating(claim: Claim, is_kept: Callable[[Given], bool]) -> Claim:
     stated = tuple(filter(is_kept, claim.stated))
     own = claim.goal.free | _free(*(each.term for each in stated))
-    return replace(claim, stated=stated, added=tuple(each for each in claim.added if each.term.free <= own))
+    # What is added of a function or a vector may name a dimension that nothing else does.
+    about = {each: {x for x in each.term.free if x.sort != INT} or each.term.free for each in claim.added}
+    return replace(claim, stated=stated, added=tuple(each for each in claim.added if about[each] <= own))
 
 
 def without_extras(claim: Claim) -> Claim:
     """The claim without the unknowns for which any model of the rest has room."""
     outside = _free(*claim.hypotheses) - claim.goal.free
     extras = {x for x in outside if _is_only_drawn(x, claim) or _is_only_chosen(x, claim)}
-    return _keeping(claim, lambda given: given.free.isdisjoint(extras))
+    rest = _keeping(claim, lambda given: given.free.isdisjoint(extras))
+    for x in sorted(outside - extras, key=lambda x: x.name):
+        said = [each for each in rest.stated if x in each.term.free]
+        if len(said) == 1 and (condition := _solvable(x, said[0].term)) is not None:
+            others = _keeping(rest, lambda given, x=x: x not in given.free)  # type: ignore[misc]
+            if condition == TRUE or is_true(condition, others.givens, _GLANCE):
+                return without_extras(others)
+    return rest
+
+
+def _solvable(x: Var, given: Term, bound: tuple[Var, ...] = ()) -> Term | None:
+    """What it takes for some x to meet a given that only defines it: nothing for x = v, and v ≥ 0 for x² = v."""
+    if given.op in ("forall", "ae") and x not in _free(*given.args[:-1]):
+        y = variable_for(given.args[-1], bound)
+        inner = _solvable(x, given.args[-1](y), (*bound, y))
+        return inner if inner in (None, TRUE) else Op(given.op, (*given.args[:-1], abstract(y, inner)))
+    if given.op == "implies" and x not in given.args[0].free:
+        inner = _solvable(x, given.args[1], bound)
+        return inner if inner in (None, TRUE) else implies(given.args[0], inner)
+    if given.op not in ("eq", "vector_eq") or x in given.args[-1].free:
+        return None
+    is_square = (left := given.args[-2]).op == "pow" and left.args[1] == Num(2)
+    head, arguments = spine(left.args[0] if is_square else left)
+    # Each case of the given must have an entry of its own.
+    own = [each.args[0] if each.op == "add" and isinstance(each.args[1], Num) else each for each in arguments]
+    if head != x or sorted(map(repr, own)) != sorted(map(repr, bound)) or x(*arguments).sort == INT:
+        return None
+    return given.args[-1] >= 0 if is_square else TRUE
 
 
 def refuted_apart(claim: Claim, effort: float) -> Claim | None:

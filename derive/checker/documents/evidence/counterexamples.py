@@ -62,6 +62,7 @@ def falsified(reading: Reading, doubts: Sequence[Doubt]) -> Outcome:
         "false",
         doubts=tuple(doubt for doubt in doubts if bears(doubt, idle)),
         symbols=frozenset(free_symbols(reading.symbols, claim.goal)),
+        written_out=reading.definitions,
         idle=idle,
         has_atoms=len({side.free & reading.atoms for side in claim.goal.args[-2:]}) > 1,
     )

@@ -18,17 +18,20 @@ from derive.reader import ReadError, Reading
 from derive.reader.elaborate.ranges import extent, reads
 from derive.reader.prose import Doubt, Weight
 from derive.reader.prose.names import subjects
+from derive.reader.prose.uses import is_kind, spellings
 from derive.terms import definitions as d
 from derive.terms.printing import text
 from derive.terms.sorts import INT, REAL, VECTOR, Measure, is_number
 from derive.terms.term import Num, Term, Var, substitute, subterms
 from derive.theory import FUNCTIONS
 
+from ..context.hypothesis_slicing import understood
 from ..context.readings import read
 from ..questions import Task
 
 _DECIMALS = re.compile(r"\d\.(\d+)")
 _LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
+_ENTRY = re.compile(r"(?<![\\A-Za-z])(([a-zA-Z])(?:_[ijt]|_\{[ijt]\}|\^\{\([ijt]\)\}))")
 _COUNTS = frozenset("dkmnKNT")
 _COUNTERS = frozenset("jklmnN")
 _OF_ANGLES = tuple(name for name, function in FUNCTIONS.items() if function.is_periodic)
@@ -53,6 +56,8 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
         yield Doubt("an angle may be in degrees", Weight.DECISIVE)
     if counts := _may_be_integers(task, goal, givens, effort):
         yield Doubt(f"{counts} may be meant as an integer", Weight.DECISIVE)
+    if typical := _said_of_each(task, effort):
+        yield Doubt(f"{typical} may be meant of every index", Weight.DECISIVE)
     if goal.op == "eq" and not goal.free and _may_be_rounded(*goal.args):
         yield Doubt("it may be rounded", Weight.DECISIVE)
     if goal.op in ("eq", "vector_eq", "matrix_eq", "le", "lt", "ge", "gt"):
@@ -82,6 +87,20 @@ def _may_be_integers(task: Task, goal: Term, givens: Sequence[Term], effort: flo
     if not whole or is_false(substitute(goal, whole), [substitute(each, whole) for each in givens], 2 * effort):
         return ""
     return ", ".join(sorted(map(text, counters)))
+
+
+def _said_of_each(task: Task, effort: float) -> str:
+    """The givens about a plain y, if the link is not refuted once they hold of each y_i that it has."""
+    entries = {letter: entry for entry, letter in _ENTRY.findall(task.latex) if letter not in spellings(task.latex)}
+    typical = {x: each for each in task.givens for x in entries if spellings(each) == {x} and not is_kind(each)}
+    if not typical:
+        return ""
+    general = [re.sub(rf"(?<![\\A-Za-z]){x}(?![A-Za-z])", entries[x], each) for x, each in typical.items()]
+    with suppress(ReadError):
+        claim = understood(read(replace(task, givens=(*task.givens, *general)))[0].readings[0].claim)
+        if not is_false(claim.goal, claim.hypotheses, 2 * effort):
+            return ", ".join(typical.values())
+    return ""
 
 
 def _may_be_degrees(angle: Term) -> bool:

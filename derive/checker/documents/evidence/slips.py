@@ -80,7 +80,8 @@ class Search:
         for edit, sign in self._survivors(plain):
             if is_false(edit.goal, givens, self.refuting):
                 continue
-            is_new = not owed.issuperset(each.condition for each in obligations(edit.goal))
+            # An inverted ratio owes of its numerator what the step owed of its denominator.
+            is_new = edit.kind != "inversion" and not owed.issuperset(x.condition for x in obligations(edit.goal))
             if is_new and find_undefined(edit.goal, (*givens, *owed), effort=self.refuting):
                 continue
             if (found := self._proof(edit.goal, is_likeliest=not proofs)).verdict == "proved":
