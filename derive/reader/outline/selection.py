@@ -27,6 +27,7 @@ from ..prose.uses import (
 from ..syntax.conditions import shorthands
 from ..syntax.lexicon import CONSTANTS
 from ..syntax.tree import unmarked
+from .dependence import tied_to_chance
 from .parts import Entry, is_distinctive
 from .records import Context, Equation
 
@@ -170,6 +171,7 @@ def select(
     ]
     doubts = [*_bearing(remarks, chosen, tied, own, used), *_by_custom(own, used, chosen)]
     doubts += [_from_afar(each) for each in chosen if waiting[each].is_distant and _is_written_out(each, own)]
+    doubts += tied_to_chance(chosen, {x for use, x in used if use == "taken out"}, fixed)
     doubts += [_one_case(each) for each in waiting if each in uncertain]
     if len(chosen) > min(len(givens) + len(definitions), MAX_GIVENS):
         doubts.append(Doubt("there are too many hypotheses to read", Weight.DECISIVE))

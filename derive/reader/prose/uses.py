@@ -216,15 +216,15 @@ def uses(text: str) -> frozenset[tuple[str, str]]:
         found |= {("real", ""), ("function", ""), *[("norm", "")] * (r"\|" in words_of(text))}
     else:
         found |= {each for node, _ in walk(tree) for each in _of_node(node)}
-        found |= {("taken out", x) for x in _outside_means(tree) if ("averaged", x) in found}
+        found |= {("taken out", x) for x in outside_means(tree) if ("averaged", x) in found}
         found |= {("only averaged", x) for use, x in found if use == "averaged" and ("taken out", x) not in found}
     return frozenset(found | {(use, "") for use, _ in found})
 
 
-def _outside_means(node: Node) -> set[str]:
+def outside_means(node: Node) -> set[str]:
     if node.kind in _MEANS:
         return set()
-    return {_plain(node.text)} if node.kind == "symbol" else set().union(*map(_outside_means, node.args))
+    return {_plain(node.text)} if node.kind == "symbol" else set().union(*map(outside_means, node.args))
 
 
 def _of_tokens(tokens: tuple[Token, ...]) -> Iterator[tuple[str, str]]:

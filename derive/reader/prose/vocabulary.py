@@ -357,11 +357,12 @@ LEARNED = _any(rf"""
 RANDOM = _any(r"""
     (?:sample|empirical)_(?:mean|average|variance|covariance|median|proportion|risk|loss) estimates? statistics? noisy
     first_time hitting_time correlated_with at_random randomly outcomes?
-    number_of_(?:heads|tails|successes|failures|arrivals|errors|mistakes|times|pulls|visits)
+    number_of_(?:heads|tails|successes|failures|arrivals|errors|mistakes|times|pulls|visits|\w+_ones)
+    index_of_the_(?:largest|smallest|highest|lowest|greatest|least|m(?:ax|in)imum)(?!\s(?:mean|expect|true))
 """)
 CONSTANT = _any(r"""
     constants? parameters? fixed deterministic non-?random true population expect* mean means
-    variance* deviation bounds?
+    variance* deviation bounds? (?<!sample\s)median quantile*
     optim* minimi* size rate level radius dimension probabilit* threshold sufficiently enough
 """)
 MAY_BE_COMPLEX = re.compile(
