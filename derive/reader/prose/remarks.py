@@ -103,14 +103,14 @@ def _of_unknown_kind(
     if any(link.relation in ("=", ":=") for link in sentence.formulas[mention.slots[0]].links):
         return
     remark = sentence.remark(*place, Weight.NONE, "may make it no constant")
-    is_of_another = len(SLOT.findall(said)) > len(mention.slots)
+    may_vary = len(SLOT.findall(said)) > len(mention.slots) or found.sort in ("", "vector", "matrix")
     for name in (name for name in mention.names if not name.arguments):
         own = replace(
             remark, describes=name.key, spelled=_spelled(name), settled_by=frozenset(["random", r"\sim", "iid"])
         )
         if words.RANDOM.search(said):
             yield _of_kind(own, "averaged", about=subjects(name.text))
-        elif is_unread and not words.CONSTANT.search(said) and (is_of_another or found.sort in ("", "vector", "matrix")):
+        elif is_unread and not words.CONSTANT.search(said) and may_vary:
             yield _of_kind(own, "taken out", about=subjects(name.text))
     remark = sentence.remark(*place, Weight.NONE, "may be no real number")
     is_quantity = words.CONSTANT.search(said) or words.HARMLESS.search(words.FUNCTION_WORDS.sub("", said))
