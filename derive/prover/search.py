@@ -31,7 +31,7 @@ from .procedures.matrices.inverses import definite_product, invertible_nearby, i
 from .procedures.matrices.numbers import is_nonzero
 from .procedures.matrices.order import is_positive
 from .rules.analysis import densities, moves
-from .rules.discrete.peaks import bounded_on_vectors
+from .rules.discrete.peaks import bounded_by_its_peak
 from .rules.optimisation.moves import on_a_segment
 from .rules.optimisation.objectives import has_argmin
 from .rules.probability.closure import has_law
@@ -221,7 +221,7 @@ ATOMS: dict[str, tuple[Method, ...]] = {
     "measurable": (known_fact,),
     "exists": (_exists, moves.nearby),
     "integrable": (integrable_fact, densities.integrable_on_line),
-    "bounded_above": (bounded_above, bounded_on_vectors),
+    "bounded_above": (bounded_above, bounded_by_its_peak),
     "is_probability": (by_closure, densities.has_mass_one),
     "lipschitz": (lipschitz_fact,),
     "has_deriv": (has_derivative, moves.has_derivative),

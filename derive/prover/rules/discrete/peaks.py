@@ -1,29 +1,61 @@
-"""Suprema over vectors, by exhibiting the maximiser.
+"""Suprema, by exhibiting the maximiser.
 
-For a concave quadratic, complete the square. A linear function on a ball of the 1-norm or the maximum norm has a lemma.
+Over a number, try where the derivative vanishes. For a concave quadratic in a vector, complete the square. A linear
+function on a ball of the 1-norm or the maximum norm has a lemma.
 """
 
 from __future__ import annotations
 
-from derive.kernel import Fact, exhibit, same
+from functools import partial
+from itertools import islice
+
+from derive.kernel import Fact, exhibit, restate, same
+from derive.prover.engine.algebra import tidy
 from derive.prover.engine.context import Batches, Context
 from derive.prover.engine.equality import follows
 from derive.prover.engine.library import instance
 from derive.prover.engine.rules import move
-from derive.prover.engine.syntax import plain
+from derive.prover.engine.syntax import plain, replace
 from derive.prover.procedures.comparison.quadratics import dimension, direction, peak
 from derive.prover.procedures.finiteness.bounds import upper
 from derive.terms.definitions import bounded_above, space_of, unfold
-from derive.terms.sorts import INT, VECTOR
+from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import Term, lam
 
+from ..analysis.moves import parameters
+from ..analysis.positivity import establish
+from ..analysis.region import Region, within
+from ..analysis.scalars import slope
+from ..analysis.solving import roots
 from .norms import split
 
 _DUAL = {"sum": "dual_of_sum_norm", "maxof": "dual_of_max_norm"}
+_MOST_ROOTS = 2
 
 
 def _highest(context: Context, guard: Term, body: Term) -> tuple[Term, Fact] | None:
-    """A vector, and that the body is nowhere higher than there."""
+    """A point, and that the body is nowhere higher than there."""
+    return (_highest_number if space_of(guard) == REAL else _highest_vector)(context, guard, body)
+
+
+def _highest_number(context: Context, guard: Term, body: Term) -> tuple[Term, Fact] | None:
+    scope, tops = context.fixing(REAL, guard), list[Term]()
+    value = plain(body(scope.x))
+
+    def note_roots(region: Region) -> None:
+        found = map(tidy, roots(region, slope(value, scope.x), scope.x))
+        tops.extend(islice((x for x in found if not region.refutes(plain(guard(x)))), _MOST_ROOTS))
+
+    within(scope.context, known := parameters(value), note_roots)
+    for top in tops:
+        claim = value <= plain(body(top))
+        below = scope.context.side(claim) or within(scope.context, known, partial(establish, goal=claim))
+        if below:
+            return top, scope.close(restate(below, body(scope.x) <= body(top)))
+    return None
+
+
+def _highest_vector(context: Context, guard: Term, body: Term) -> tuple[Term, Fact] | None:
     scope = context.arithmetic_only().fixing(VECTOR, guard)
     w = scope.x
     if (d := dimension(body(w), w)) is None or (top := peak(body(w), w)) is None:
@@ -53,12 +85,12 @@ def _by_triangle(context: Context, guard: Term, body: Term) -> tuple[Term, Fact]
     return capped.prop.args[1], scope.close(follows(value <= capped.prop.args[1], parts, capped))
 
 
-def bounded_on_vectors(context: Context, goal: Term) -> Fact | None:
+def bounded_by_its_peak(context: Context, goal: Term) -> Fact | None:
     guard, body = goal.args
+    if space_of(guard) in (REAL, VECTOR) and (found := _highest(context, guard, body)):
+        return exhibit(unfold(goal), body(found[0]), found[1])
     if space_of(guard) != VECTOR:
         return None
-    if found := _highest(context, guard, body):
-        return exhibit(unfold(goal), body(found[0]), found[1])
     if found := _by_triangle(context, guard, body):
         return exhibit(unfold(goal), *found)
     fact = _dual(context, guard, body)
@@ -68,13 +100,16 @@ def bounded_on_vectors(context: Context, goal: Term) -> Fact | None:
 @move("maximiser", "sup")
 def maximiser(context: Context, goal: Term) -> Batches:
     for leaf in context.open_leaves(goal):
-        if leaf.op != "sup" or space_of(leaf.args[0]) != VECTOR:
+        if leaf.op != "sup" or space_of(leaf.args[0]) not in (REAL, VECTOR):
             continue
         guard, body = leaf.args
-        yield [context.credit("maximiser", _dual(context, guard, body))]
+        if space_of(guard) == VECTOR:
+            yield [context.credit("maximiser", _dual(context, guard, body))]
         if found := _highest(context, guard, body):
             top, below = found
             height = plain(body(top))
             inner = context.add(below, exhibit(unfold(bounded_above(guard, body)), height, below))
             facts = inner.apply("sup_least", guard, body, height), inner.apply("sup_upper", guard, body, top)
             yield [context.credit("maximiser", fact) for fact in facts]
+            if all(facts) and space_of(guard) == REAL:  # what is left may take the laws of exp and log
+                yield [inner.add(*facts).without(maximiser).prove(replace(goal, leaf, height))]
