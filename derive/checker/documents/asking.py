@@ -61,5 +61,6 @@ def _examined(pool: Cache, outcome: Outcome, effort: float) -> Outcome:
         return outcome
     if found.conflict:
         message = found.reason("its hypotheses")
-        return Outcome("vacuous", message, outcome.shown, used=outcome.used, notices=outcome.notices)
+        said = Outcome("vacuous", message, outcome.shown, used=outcome.used)
+        return replace(said, undefined=outcome.undefined, notices=outcome.notices)
     return replace(outcome, witnessed=found.witnessed and outcome.is_modelled)

@@ -17,6 +17,7 @@ from derive.reader.prose import Doubt, Weight
 from derive.reader.prose.names import name_of, squeezed
 from derive.reader.prose.particulars import for_one
 from derive.reader.prose.qualifiers import bound_by
+from derive.reader.prose.statements import Assertion
 from derive.reader.prose.uses import arguments, indices, subjects, uses
 
 from .context.relevance import is_obscure, remote
@@ -164,6 +165,8 @@ class Premises:
             line, about = f"line {equation.line}", subjects(equation.latex)
             if found.is_condition and assertion.system is not None and earlier.system == assertion.system:
                 yield Doubt("the equations of a system need not follow from each other", Weight.DECISIVE)
+            elif found.is_condition and _name_the_same(earlier, assertion):
+                yield Doubt(f"like {line}, it may give a symbol a value", Weight.DECISIVE)
             elif equation in self._wrong:
                 yield Doubt(f"it may carry on from {line}", Weight.FAIR if assertion.opens else Weight.NONE, about)
             elif found.verdict != "proved" and not is_near and _is_about_more(equation, step, ()):
@@ -235,6 +238,10 @@ def _probabilities(used: Sequence[Premise]) -> list[str]:
 
 def _failure(probabilities: Sequence[str]) -> str:
     return " + ".join(f"(1 - ({each}))" for each in probabilities)
+
+
+def _name_the_same(first: Assertion, second: Assertion) -> bool:
+    return bool(first.defines and second.defines and not second.display and first.defines.names == second.defines.names)
 
 
 def _is_about(given: str, own: frozenset[str]) -> bool:

@@ -234,7 +234,8 @@ class StepJudge:
         task, others = self.task, [each for each in self._premises.lines() if each.chain != self._step.chain]
         for bypass in chains.bypasses(self._steps, self._number):
             # An atom in that line alone may be no more than another spelling.
-            if not ((bypass.is_self_contained and not outcome.has_atoms) or outcome.repair):
+            is_plain = bypass.is_self_contained and not outcome.has_atoms and self._step.assertion.display
+            if not (is_plain or outcome.repair):
                 continue
             other = task_for(bypass.neighbour, self._effort)
             if not may_fail(ask(self._pool, other)) or self._is_proved(other, others):

@@ -14,7 +14,7 @@ from derive.theory import matrices as m
 REVERSED = {"le": "ge", "ge": "le", "lt": "ge", "gt": "le"}
 SIGNS = {"le": "≤", "ge": "≥", "lt": "<", "gt": ">", "eq": "="}
 _WRAPPERS = ("sign", "abs", "sqrt", "log", "exp")
-_SQUARED = ("norm", "expect", "sub", "abs", "sin", "cos", "tanh", "cosh", "sinh", "log")
+_SQUARED = ("norm", "expect", "add", "sub", "abs", "sin", "cos", "tanh", "cosh", "sinh", "log")
 _RECURRENT = ("gamma", "digamma", "factorial", "binomial")
 
 

@@ -19,7 +19,7 @@ _COUNTS = frozenset("nN")
 
 def tied_to_chance(chosen: Sequence[Hypothesis], taken_out: set[str], fixed: frozenset[str]) -> Iterator[Doubt]:
     """`taken_out` are the symbols that the step has both under a mean and outside, and `fixed` those after "let"."""
-    random = {x for each in chosen if words_of(each.text) & _RANDOM for x in subjects(each.text)}
+    random = {x for each in chosen if words_of(each.text) & _RANDOM for x in subjects(each.text)} - _COUNTS
     relations = {each: sides for each in chosen if (sides := _sides(each.text))} if random and taken_out else {}
     for _ in relations:  # the reader follows a definition itself
         random.update(*(left for x, (left, right, _) in relations.items() if x.kind == "definition" and right & random))

@@ -226,11 +226,9 @@ class Steps:
             return not any(
                 head(definition) <= head(each) and "_" in spelling(each.text) for each in context.definitions
             )
-        said = [
-            each.text
-            for each in context.givens
-            if each.kind == "given" and each not in context.distant and not each.is_rule
-        ]
+        near = [each for each in context.givens if each.kind == "given" and each not in context.distant]
+        is_general = bool(indices(definition.text.split(" = ")[0]))  # beside its rule, x_t = … is a closed form
+        said = [each.text for each in near if not each.is_rule or (is_general and head(each) == head(definition))]
         return not any(
             head(definition) & subjects(text) for text in (*said, *(each.latex for each in context.equations))
         )

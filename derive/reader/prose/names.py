@@ -29,7 +29,7 @@ _NAME = re.compile(
     rf"(?P<base>{_BASE})\s*(?P<before>{_MARK})?\s*(?:_\s*(?P<index>{_ARGUMENT}))?\s*(?P<after>{_MARK})?"
     r"\s*(?:(?:\\left)?\((?P<arguments>[^()]*?)(?:\\right)?\))?"
 )
-_OPERATOR = re.compile(r"(?:\\\w+\{)?(?:E|P|p|Pr|[Vv]ar|[Cc]ov|KL|tr|Tr|exp|log|det|sign|\\Gamma)\}?")
+_OPERATOR = re.compile(r"(?:\\\w+\{)?(?:E|P|p|Pr|[Vv]ar|[Cc]ov|KL|tr|Tr|diag|rank|exp|log|det|sign|\\Gamma)\}?")
 _AGAINST = re.compile(r"(?:\\middle\s*)?\\(?:\||Vert|parallel)|\|\|")
 _DOTS = re.compile(r"\\[lc]?dots[cb]?|\.\.\.|…")
 _INDEX = re.compile(r"[ijklmnstuvc](?:,?[ijklmnstuv])?")

@@ -318,7 +318,7 @@ QUOTES = re.compile(
     r"\b(?:(?:text)?books?|authors?|paper|article|he|she|they|al\.?) (?:says?|writes?|wrote|puts? it|reads)"
     r"(?: that| as follows)?:$"
 )
-SOME_ONLY = _any("odd even large small enough sufficiently most many almost distinct other certain prime")
+SOME_ONLY = _any("odd even large small enough sufficiently most many almost(?!_surely) distinct other certain prime")
 A_SPECIAL_CASE = re.compile(r"\b(?:case|example|instance|extreme)s? (?:is|are) $")
 # Straight after a formula: it holds only in part.
 NARROWS = re.compile(

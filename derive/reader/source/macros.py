@@ -278,6 +278,8 @@ class Expander:
         return [self._marks.add(lost, command) if lost else command.replaced(" ")]
 
     def _body(self, macro: Macro, command: Text, frames: list[_Frame]) -> Text:
+        if macro.unbraced is not None and not (after := _reading(frames)).text.string.startswith("{", after.ahead()):
+            return command.replaced(macro.unbraced or " ")
         arguments: list[Text] = []
         ends = [command]
         opening, *closings = macro.delimiters or [""] * (len(macro.defaults) + 1)
@@ -286,7 +288,7 @@ class Expander:
         for default, closing in zip(macro.defaults, closings, strict=True):
             cursor = _reading(frames)
             if macro.sized and not arguments:
-                cursor.take(r"\*|\[\s*\\[A-Za-z]+\s*\]")
+                cursor.take(r"\*|\[\s*(?:\\[A-Za-z]+|[0-4])\s*\]")
             argument = cursor.until(closing) if closing else cursor.argument() if default is None else cursor.option()
             if argument is None and default is None:
                 raise LimitError("macro-argument", f"lacks an argument, or a closing {closing or 'brace'}")

@@ -13,6 +13,7 @@ class Macro:
     final: bool = False  # `\let` to a built-in command: the body is not expanded again
     sized: bool = False  # a paired delimiter, which may take a star or a size first
     delimiters: tuple[str, ...] = ()  # what `\def` asks for before the first argument, and after each
+    unbraced: str | None = None  # its body where no brace follows it, if it then takes no argument
     opaque: bool = False  # it is defined, but we cannot tell what it sets
     path: str = field(default="", compare=False)  # of the file that has its `\newcommand`
 

@@ -20,6 +20,7 @@ from .macros import Expander
 from .markdown import visible_markdown
 from .markup import words
 from .meanings import Macro
+from .packages import PACKAGES
 from .pieces import PASSED_OVER, Directive, Document, Heading, Label, Piece, Problem
 from .scanning import Scanner
 from .tex import MARK, Cursor, Marks
@@ -262,6 +263,8 @@ class _Reader:
     def _style(self, name: str) -> str | None:
         """Take the definitions of a package of the project. The result says why that failed, if it did."""
         path = self._first(self._places(name))
+        for command, macro in PACKAGES.get(name.removesuffix(".sty"), {}).items() if path is None else ():
+            self._expander.definitions.define(command, macro)
         if path is None or real(path) in self._styles or len(self._open) > limits.INCLUDE_DEPTH:
             return None
         self._styles.add(real(path))

@@ -41,7 +41,7 @@ _MARKDOWN = re.compile(
       | (?P<box>[■□∎]) | \\(?P<edge>begin|end)\s*\{{(?P<name>[^{{}}]*)\}} | \\.""",
     re.VERBOSE | re.MULTILINE,
 )
-_NEXT_INLINE = re.compile(r"[ \t~]*\n?[ \t]*(\$(?!\$)|\\\()")
+_NEXT_INLINE = re.compile(r"(?P<plus>[ \t]*\+)?[ \t~]*\n?[ \t]*(?P<opener>\$(?!\$)|\\\()")
 _NUMBERED = re.compile(r"§?(\d+(?:\.\d+)+)\.? +([A-Z][^\n$]{0,80}[^\n$.,:;])[ \t]*(?=\n[ \t]*\n)")
 LABEL_AFTER = re.compile(
     r"[ \t]*\{#([^\s{}]+)[^{}]*\}|\s*\\label\{([^{}]*)\}|[ \t]*\n?[ \t]*\((\d[\w.]*)\)[ \t]*(?=\n|$)"
@@ -207,12 +207,15 @@ class Scanner:
             self._pieces += Scanner(said, "tex", self._marks, self._theorems).pieces() if said else []
 
     def _rest_of(self, source: Text) -> Text | None:
-        """The next inline formula, if only a space lies between and the two share an expression: `$a = b$ $+ c$`."""
+        """The next inline formula, if the two share an expression, as in `$a = b$ $+ c$` and `$a = b$ + $c$`."""
         text = self._text
         if (opener := _NEXT_INLINE.match(text.string, self._cursor.position)) is None:
             return None
-        found = extent(text, opener[1], opener.end(), self._latex)
-        if found is None or not _share_an_expression(source, rest := text[found.start : found.end], relations=True):
+        if (found := extent(text, opener["opener"], opener.end(), self._latex)) is None:
+            return None
+        rest = text[found.start : found.end]
+        rest = text[slice(*opener.span("plus"))] + rest if opener["plus"] else rest
+        if not _share_an_expression(source, rest, relations=True):
             return None
         self._cursor.position = found.after
         return rest

@@ -10,10 +10,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..leniency import doubt, guess
+from ..leniency import doubt, guess, note
 from ..syntax.clauses import declarations
 from ..syntax.lexicon import CONSTANTS
-from ..syntax.tree import Node, is_capital, letters, names, opaque, rewritten, walk
+from ..syntax.tree import SCOPE_STARTS, Node, is_capital, letters, names, opaque, rewritten, walk
 from .averages import Averages
 from .marginals import with_open_laws
 from .table import Symbols
@@ -61,6 +61,24 @@ def _doubt_dropped_subscripts(trees: Sequence[Node]) -> None:
                 doubt(f"{value.text} may have the law that it has under another expectation", value)
 
 
+def _under_stated_laws(trees: Sequence[Node], said: Sequence[tuple[Node, str, Node]]) -> Sequence[Node]:
+    r"""After `X \sim N(\theta, 1)`, `E_\theta` is the plain mean, if it is the only kind and nothing varies θ."""
+    nodes = [node for tree in trees for node, _ in walk(tree)]
+    subscripts = {node.args[0].text for node in nodes if node.kind == "over"}
+    laws = (clause.args[1].args[0] for _, word, clause in said if word == "law")
+    parameters = {name for law in laws if law.kind == "law" for name in letters(law)}
+    parameters -= {x.text for x, word, _ in said if word in ("law", "random", "iid", "distribution")}
+    parameters -= {node.args[0].text for node in nodes if node.kind in (*SCOPE_STARTS, "derivative")}
+    if len(subscripts) != 1 or not subscripts <= parameters:
+        return trees
+    note(f"the subscript {min(subscripts)} says which law holds")
+
+    def plain(node: Node) -> Node:
+        return Node("mean", node.text, node.args[1:], node.span) if node.kind == "over" else node
+
+    return [rewritten(tree, plain) for tree in trees]
+
+
 def _is_an_iterate(value: Node) -> bool:
     return value.text not in _STEP_SIZES and any(not letters(arg).isdisjoint("tk") for arg in value.args)
 
@@ -82,7 +100,7 @@ class Chance:
         self.signs |= {node.args[0].text for node in nodes if node.kind == "drawn" and _FAIR.fullmatch(node.text)}
         self.distributed = {x.text: clause for x, word, clause in said if word in ("law", "iid", "sub-Gaussian")}
         self.laws = {x.text for x, word, _ in said if word == "distribution"}
-        trees = with_open_laws(trees, self.functions)
+        trees = with_open_laws(_under_stated_laws(trees, said), self.functions)
         for node in (node for tree in trees for node, _ in walk(tree)):
             is_pair = node.kind == "call" and node.text in ("KL", "TV", "law")
             for law in node.args if is_pair else node.args[1:2] if node.kind == "draw" else ():
@@ -160,6 +178,8 @@ class Chance:
                 fixed = [value for value in _values(body, bound) if is_capital(value.text)]
                 if fixed and not self.symbols.is_random(body) and all(part.kind != "outcome" for part, _ in walk(body)):
                     doubt(f"{fixed[0].text} is read as a constant, but may be random", fixed[0])
+                    if all(value.text in ("X", "Y", "Z") and self.may_vary(value) for value in _values(body, bound)):
+                        self.declare("random", fixed[0])  # or E[X] = X would be proved
 
     def may_vary(self, symbol: Node) -> bool:
         key, symbols = self.symbols.key(symbol), self.symbols

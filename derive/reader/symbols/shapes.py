@@ -458,6 +458,7 @@ def respelled(trees: Sequence[Node]) -> list[Node]:
         shapes = Shapes(trees)
         shapes.infer()
     whole = {node.text: shapes.kind(node) for node in shapes.nodes if node.is_letter and shapes.kind(node) != NUMBER}
+    listed = {node.text for node in shapes.nodes if len(node.args) == 1 and shapes.kind(node) == COLUMN}
     arrays = {key.name for key in shapes.kinds}
     for x in (node.args[0] for node in shapes.nodes if (node.kind, node.text) == ("member", "listed")):
         is_row = any(node.kind == "product" and node.args[-1].args[:1] == (x,) for node in shapes.nodes)
@@ -484,6 +485,9 @@ def respelled(trees: Sequence[Node]) -> list[Node]:
                     continue
                 note(f"{node.text} with an index is an entry of {name}")
                 return Node("coordinate", "", (Node("symbol", name, (), node.span), *node.args), node.span)
+        if len(node.args) == 2 and (name := f"{font}{{{node.text}}}") in listed and node.text not in arrays:
+            note(f"{node.text} with two indices is an entry of {name} with the first")
+            return Node("coordinate", "", (Node("symbol", name, node.args[:1], node.span), node.args[1]), node.span)
         return node
 
     return [rewritten(tree, rule) for tree in trees]

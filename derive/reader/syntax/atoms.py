@@ -70,10 +70,17 @@ def attempted(p: Parser, parse: Callable[[], Node], end_of: Callable[[Parser], i
 
 
 def _is_one_value(tokens: Sequence[Token]) -> bool:
-    """Whether the same text is the same thing wherever it stands, unlike `± 1` or bare dots."""
-    if any(token.text in _TWO_VALUED for token in tokens):
+    """Whether the same text is the same thing wherever it stands, unlike `± 1`, bare dots or a sum of nothing."""
+    if any(token.text in _TWO_VALUED for token in tokens) or _lacks_an_operand(tokens):
         return False
     return any(token.text not in (r"\dots", r"\infty", "+", "-") for token in tokens)
+
+
+def _lacks_an_operand(tokens: Sequence[Token]) -> bool:
+    ended, k = [*tokens, Token("end", "", tokens[-1].span)], 0
+    while (after := _after_scripts(ended, _after(ended, k))) < len(tokens) and after > k:
+        k = after
+    return tokens[k].kind != "name" and tokens[k].text in (*_BINDERS, *FUNCTION_WORDS)
 
 
 def _after(tokens: Sequence[Token], k: int) -> int:

@@ -49,6 +49,8 @@ def parts(condition: Node) -> list[Node]:
 def _introduced(part: Node, outer: list[str]) -> list[Node]:
     if is_lenient() and part.kind == "group" and part.args[0].kind == "list":
         return list(part.args[0].args)
+    if is_lenient() and part.kind == "product" and [arg.text for arg in part.args] in _PAIRS:
+        return list(part.args)
     if part.kind != "chain":
         return [part.args[0] if part.kind == "member" else part]
     if len(part.args) > 2:
@@ -105,7 +107,7 @@ def bindings(condition: Node, outer: list[str], extra: Node | None = None) -> li
     order = list(found)
     result: list[tuple[Node, list[Node]]] = [(x, []) for x in found.values()]
     for part in [*parts(condition), *(parts(extra) if extra else [])]:
-        if not (part.is_letter or ungrouped(part).kind == "list"):
+        if not (part.is_letter or ungrouped(part).kind in ("list", "product")):
             result[max((k for k, name in enumerate(order) if name in letters(part)), default=-1)][1].append(part)
     return result
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 _STEPS = frozenset("ijklnst")
+_BASES = ("e", r"\gamma", r"\beta", r"\rho")  # of powers, as a rule
 _OF_A_POLICY, _VALUES = frozenset("vqVQdAPT"), ("V", "Q")
 _OPENERS, _CLOSERS = (r"\lVert", r"\langle"), (r"\rVert", r"\rangle")
 
@@ -59,9 +60,23 @@ def _of_decision_processes(tokens: Sequence[Token]) -> set[str]:
     return found | {end[0] for end in ends if end[0] in ("s", "a") and (found or ("s", ",", "a") in ends)}
 
 
+def _defined_by_superscript(tokens: Sequence[Token]) -> set[str]:
+    r"""No power is defined anew, so in `\Delta^k := \hat\mu^k - \mu^k` each k is an index."""
+    raised = list(_superscripts(tokens))
+    sign = next((token for token in tokens if token.text == "="), None)
+    if not (raised and sign and sign.span.text in (":=", r"\coloneqq", r"\triangleq")):
+        return set()
+    letter, name, script, after = raised[0]
+    is_first = letter in (tokens[0].text, tokens[1].text, tokens[2].text) and after[0] == "="
+    if not (is_first and len(script) == 1 and _is_a_step(script)) or any(each[1] == name for each in raised[1:]):
+        return set()
+    return {name, *(other for base, other, own, _ in raised if own == script and base not in _BASES)}
+
+
 def raised_names(tokens: Sequence[Token], vectors: Collection[str] = ()) -> Iterator[str]:
     """A vector has no powers, and nobody updates a number by `x^{k+1} = x^k - ...`."""
     yield from _of_decision_processes(tokens)
+    yield from _defined_by_superscript(tokens)
     starred = {name for _, name, script, _ in _superscripts(tokens) if script in (["*"], [r"\star"])}
     depth, in_bars, are_paired = 0, False, sum(token.text == r"\|" for token in tokens) % 2 == 0
     for k, token in enumerate(tokens[:-2]):
@@ -107,7 +122,8 @@ def at_index(p: Parser, name: str) -> bool:
     script = _script(p.tokens, p.position)
     if _is_a_policy(script):
         return True
-    is_index = _is_a_step(script) or script in (["0"], ["1"], ["K"], ["N"])
-    if found := is_index and (not is_capital(name) or unmarked(name) in _VALUES):
+    is_chosen = script[:1] in (["a"], ["b"], ["hat"]) or (_is_a_step(script[:1]) and script[1:2] in (["^"], ["_"]))
+    is_index = _is_a_step(script) or is_chosen or script in (["0"], ["1"], ["K"], ["N"])
+    if found := is_index and (not is_capital(name) or unmarked(name) in (*_VALUES, r"\Delta")):
         note(f"the superscript of {name} is an index")
     return found

@@ -19,6 +19,7 @@ DISCRETE = " discrete"  # among the names of functions, it says that H and I are
 _LETTERS = {letter: law.word for law in LAWS.values() for letter in law.letters.split()}
 _LETTERS |= {"N": "Normal", "U": "Uniform"}
 _LETTERS |= {rf"\mathrm{{{word}}}": "Multinomial" for word in ("Multinomial", "Mult", "Multi")}
+_SUBSCRIPTED = ("Student", "Normal")
 _BARS = ("|", r"\mid")
 _SIGNS = re.compile(r"\(?\\\{(?:\\pm1|-1,\+?1|\+?1,-1)\\\}\)?")
 _FORMS = {
@@ -37,7 +38,7 @@ def at_law(p: Parser) -> bool:
     if token.text == r"\chi":
         after = p.bracket_end(2) if p.at("_", ahead=1) else 1
         return p.at("^", ahead=after) and p.peek(after + 1 + p.at("{", ahead=after + 1)).text == "2"
-    opens = p.at("(", "[", r"\{", ahead=1) or (p.at("_", ahead=1) and _LETTERS.get(token.text) == "Student")
+    opens = p.at("(", "[", r"\{", ahead=1) or (p.at("_", ahead=1) and _LETTERS.get(token.text) in _SUBSCRIPTED)
     return opens and token.text in _LETTERS
 
 
@@ -53,6 +54,8 @@ def law(p: Parser) -> Node:
         if sign.text == "^":
             if p.argument().text != "2":
                 p.last.span.refuse(r"write \chi^2_k")
+        elif name == "Normal" and is_lenient() and p.at("(", ahead=p.bracket_end()):
+            p.argument(script=True)  # its dimension, which its parameters give too
         elif name not in LAWS:
             sign.span.refuse("this law takes no subscript")
         elif LAWS[name].rivals:

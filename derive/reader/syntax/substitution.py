@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from ..leniency import doubt
 from .lexicon import CONSTANTS
-from .tree import SCOPE_STARTS, Node, letters, names, rewritten, ungrouped, walk
+from .tree import SCOPE_STARTS, Node, letters, names, omitted, rewritten, ungrouped, walk
 
 _COUNTING = frozenset("ijklt")
 _SIGN = r"\sigma"  # in the subscript of an expectation it is a random sign, whatever it was before
@@ -86,8 +86,8 @@ class Definition:
         return Node("chain", "=", (self.name, self.body), self.body.span)
 
     def is_summed_in(self, tree: Node) -> bool:
-        """Whether it gives one entry, as `x_0 = 0` does, of a sequence that the tree reads at a bound index."""
-        is_entry = self.arguments is None and [arg.kind for arg in self.name.args] == ["number"]
+        """Whether it gives one entry, as `x_0 = 0` and `f_n(w) = 0` do, of a sequence that is read at a bound index."""
+        is_entry = len(self.name.args) == 1 and self.name.args[0].kind != "label" and self.match(self.name) == {}
         entries = ((node, bound) for node, bound in walk(tree) if (node.kind, node.text) == ("symbol", self.name.text))
         return is_entry and any(len(node.args) == 1 and letters(node.args[0]) & bound for node, bound in entries)
 
@@ -136,7 +136,13 @@ class Expander:
 
     def stated(self, definition: Definition) -> Node:
         """The definition as a given, for the places where it cannot be written out."""
-        return replace(definition.equation, args=(definition.name, self._body(definition, {}, ())))
+        name, span = definition.name, definition.body.span
+        points = [Node("symbol", x, (), span) for x in definition.arguments or ()]
+        body = self._body(definition, dict.fromkeys(definition.arguments or (), "parameter"), ())
+        said = replace(definition.equation, args=(Node("apply", "", (name, *points), span) if points else name, body))
+        for x in points:
+            said = Node("bind", "forall", (x, omitted(span), said), span)
+        return said
 
     def _is_label(self, name: str) -> bool:
         r"""The subscripts of `\sigma_X` and `s_y` name a variable, and do not stand for its value."""

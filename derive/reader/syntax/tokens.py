@@ -108,6 +108,9 @@ def _tokens(source: str) -> list[Token]:
             continue
         if token.text == "}" and [each.text for each in tokens[-2:]] == ["{", ","]:  # braces that only set the spacing
             token, _ = tokens.pop(), tokens.pop()
+        if token.text == "}" and [each.text for each in tokens[-4:]] == ["^", "{", r"\prime", r"\prime"]:
+            tokens[-4:] = [Token("sign", "'", tokens[-4].span.to(tokens[-2].span))]
+            token = Token("sign", "'", tokens[-1].span.to(token.span))
         if token.text == r"\dots" and is_lenient() and _opens_a_range(tokens):
             tokens.append(Token("sign", ",", token.span))
         is_listed = [each.text for each in tokens[-2:]] == [",", r"\dots"] and token.kind in ("name", "accent")

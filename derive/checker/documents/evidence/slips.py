@@ -85,7 +85,7 @@ class Search:
             if is_new and find_undefined(edit.goal, (*givens, *owed), effort=self.refuting):
                 continue
             if (found := self._proof(edit.goal, is_likeliest=not proofs)).verdict == "proved":
-                reason = self._reason(found.proofs[0].hyps) if sign.in_bound else ""
+                reason = self._reason(edit.goal, found.proofs[0].hyps) if sign.in_bound else ""
                 signs.append(replace(sign, reason=reason))
                 repair = Repair(edit.message, formula(edit.goal))
                 if not signs[-1].objections(self.doubts):  # else another edit may be what its reason gives
@@ -111,10 +111,15 @@ class Search:
             else found
         )
 
-    def _reason(self, used: Sequence[Term] | frozenset[Term]) -> str:
-        """A result that only gives a letter its range bears nothing out, since any proof may borrow that."""
+    def _reason(self, goal: Term, used: Sequence[Term] | frozenset[Term]) -> str:
+        """A result bears nothing out if it only gives a letter its range, or if the edit holds without it."""
         origins = {given.origin for given in self._with_results() if given.term in used and len(given.term.free) > 1}
-        return "cited" if origins & {*self.task.cited} else "earlier" if origins & {*self.task.optional} else ""
+        if origins.isdisjoint(self.task.optional):
+            return ""
+        own = tuple(given.term for given in self.stated if given.origin not in self.task.optional)
+        if _proved(goal, own, 6 * self.task.aside).proofs:
+            return ""
+        return "cited" if origins & {*self.task.cited} else "earlier"
 
     def _survivors(self, plain: Sign) -> list[tuple[Edit, Sign]]:
         """The edits that hold at the goal's own counterexample. Most fail there too, which is quick to see."""

@@ -15,6 +15,8 @@ _LINKING = re.compile(
     r"|using|from|s\.t|a\.s|a\.e|w\.p|i\.e|implies|given|provided|subject)\b"
 )
 _NAME = re.compile(r"\s*(?:\\[A-Za-z]+\s*\{\\?\w+\}|\\?[A-Za-z]+)'*(?:[_^](?:\{[^{}]*\}|\\?\w+))*\s*")
+_WORDS = re.compile(rf"{TEXT}|\\(?:mathrm|because|\w*ref|checkmark|vdots)|(?<![\\\w])[A-Za-z][a-z]{{3}}|[^\x00-\x7f]")
+_TAG = re.compile(r"(?:[\s*]|\\(?:star|ast|d?dagger|[,;! ]))*(?:[A-Za-z]|[ivx]+)?[\s\d.']*")
 _DOTS = re.compile(r"\\[lc]?dots|\.\.\.|…")
 
 
@@ -110,8 +112,24 @@ def _stands_apart(row: Text, atom: Atom, held: list[Atom], rest: list[Atom], lea
     if following.string in OPERATORS:
         return following.string == "-" and related and _next_is_statement(row, rest)
     if atom.string == "&" and not doubled:
-        return related and (_next_is_statement(row, rest) or following.kind == "open")
+        return related and (_next_is_statement(row, rest) or (following.kind == "open" and _is_beside(row, atom, rest)))
     return related or bool(lead)
+
+
+def _is_beside(row: Text, sign: Atom, rest: list[Atom]) -> bool:
+    r"""Whether the bracket after an alignment sign may be a remark. TeX sets no gap at the first sign of a row."""
+    bracket = row.string[rest[0].end : rest[1].start] if rest[1:] else ""
+    is_last = all(each.string in ",.&" for each in rest[2:])
+    return has_relation(bracket) or (is_last and (is_a_remark(bracket) or "&" in row.string[: sign.start]))
+
+
+def is_a_remark(bracketed: str) -> bool:
+    r"""Whether it is a tag or has words, as `2`, `\star` and `\text{by Jensen}` do, and `b + c` does not."""
+    return has_words(bracketed) or bool(_TAG.fullmatch(bracketed))
+
+
+def has_words(string: str) -> bool:
+    return bool(_WORDS.search(string))
 
 
 def _next_is_statement(row: Text, rest: list[Atom]) -> bool:
@@ -142,7 +160,8 @@ def _separates(row: Text, atom: Atom, held: list[Atom], rest: list[Atom], lead: 
     items = [row.string[a.end : b.start] for a, b in zip([atom, *commas], [*commas, until], strict=True)]
     names = all(_NAME.fullmatch(re.sub(r"\\[,; ]", "", item)) or _DOTS.search(item) for item in items)
     if not has_relation(row.string[held[0].start : atom.start]):
-        return lead.endswith((r"\forall", r"\exists", "all")) and (atom.string == ":" or not names)
+        is_listed = bool(commas and _NAME.fullmatch(items[0]))  # the y of "for all x, y, f(x) ≤ f(y)"
+        return lead.endswith((r"\forall", r"\exists", "all")) and (atom.string == ":" or not (names or is_listed))
     if atom.string == ":":
         return bool(lead)
     listing = _DOTS.search(items[0]) or _DOTS.fullmatch(held[-1].string)

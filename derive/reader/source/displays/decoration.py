@@ -10,6 +10,7 @@ from typing import Literal
 from ..limits import NESTING, LimitError
 from ..tex import MARK, TOKEN, Cursor, Marks, joined
 from ..text import Text
+from .bars import with_lone_bars
 from .signs import CONNECTIVES, RELATIONS, TEXT, atoms, has_relation
 
 
@@ -26,7 +27,7 @@ def _commands(names: str) -> frozenset[str]:
 _DROPPED = _commands(
     """nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits qed qedhere allowbreak
     displaybreak tiny scriptsize footnotesize small normalsize large Large LARGE huge relax xspace protect strut
-    mathstrut hline noindent centering nobreak pause IEEEnonumber IEEEyesnumber numberthis onslide"""
+    mathstrut hline noindent centering nobreak pause IEEEnonumber IEEEyesnumber numberthis onslide footnotemark"""
 )
 _DROPPED_WITH_ARGUMENT = _commands("color vspace phantom vphantom hphantom index noalign require stepcounter")
 _UNWRAPPED = _commands(
@@ -56,12 +57,17 @@ _REWRITES = [
         (r"\\m?(?:kern|skip|hskip)\s*-?[\d.]+\s*[a-z]{2}", " "),
         (r"(?:\\(?:black)?square|\\Box|[■□∎])(?=\s*$)", ""),
         (r"\\(?:sym|math)bf(?:it|up)(?![A-Za-z])|\\(?:symbf|pmb)(?![A-Za-z])", r"\mathbf"),
+        (r"\\m(?=(?:left|right)(?![A-Za-z]))", "\\"),
+        (r"\\operatornamewithlimits", r"\operatorname"),
+        (r"\\Pi(?=\s*(?:\\limits)?_\s*\{\s*[a-z]\s*=[^{}]*\}\s*\^)", r"\prod"),
+        (r"\^\s*\{\s*(?:\*|\\star|\\ast)\s*(?=(?:\\top|T|\\mathrm\{T\}|\\intercal)\s*\})", "^{*}^{"),
         ("，|、", ","),
         ("。", "."),
     )
 ]
 # A bracket that is shut with `\right.` at the end of one row and taken up with `\left.` in the next.
 _INTERRUPTED = re.compile(r"\\right\s*\.((?:[\s&+\-]|\\[\\,;!]|\\(?:quad|times|cdot)|\x00\d+\x01)*)\\left\s*\.")
+_SCRIPTED = re.compile(r"(=|\\[lg]eq?(?:slant)?)\s*[_^]\s*\{(\((?:\d+|[a-z]|[ivx]+)\))\}")  # as in =^{(1)}
 _OLD_FONT = re.compile(r"\s*\\(bf|rm|cal|it|sf)(?![A-Za-z])(?=\s*\\?[A-Za-z0-9]+\s*$)")
 _ONE_SYMBOL = re.compile(r"\s*\\(?:math[a-z]+|text[a-z]*|operatorname|bm|boldsymbol)\s*\{[^{}]*\}[\s~]*")
 _DEFINING = re.compile(r"(?i)def(n|inition)?|delta|triangle|vartriangle|df")
@@ -75,10 +81,10 @@ class Cleaner:
     def clean(self, text: Text) -> Text:
         for pattern, replacement in _REWRITES:
             text = text.sub(pattern, replacement)
-        text = self._clean(text, 0)
+        text = self._clean(text.sub(_SCRIPTED, lambda match: rf"\overset{{{match[2]}}}{{{match[1]}}}"), 0)
         for _ in range(4):  # several may be interrupted at one break
             text = text.sub(_INTERRUPTED, lambda match: match[1])
-        return text
+        return with_lone_bars(text)
 
     def _clean(self, text: Text, depth: int) -> Text:
         if depth > NESTING:

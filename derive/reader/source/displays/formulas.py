@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from .. import limits
 from ..limits import LimitError
@@ -11,12 +12,13 @@ from ..omissions import UNREAD, hidden_relation, unknown
 from ..pieces import Chain, Link, Math, Problem
 from ..text import Text
 from .brackets import unbalanced
-from .clauses import Clause, clauses
+from .clauses import Clause, clauses, has_words, is_a_remark
 from .decoration import Cleaner, plain
 from .rows import as_cases, rows, significant, system, without_layout
 from .signs import atoms, has_relation
 
 _STOP = re.compile(r"(?<![.\\])(?<!\\right)(?<!\\right )[.,;:]$")
+_OPERATES = re.compile(r"(?:times|plus|minus|multiplied by|divided by)$")
 _QUANTIFIER = re.compile(r"(?i)\\forall|\\exists|for(?: all| any| every| each)?")
 # TeX sets `n != 1` as n! = 1, and programmers mean "not equal".
 _FACTORIAL = re.compile(r"(?<=\s)!=")
@@ -61,6 +63,7 @@ def read_math(source: Text, whole: Text, display: bool, carried: Text | None = N
             if is_system := inner.is_plain:  # rows with conditions are cases, and stay unread
                 text, builder = braced, inner
         builder.count_hidden()
+        builder.doubt_loose_rows()
         if modulus := _MODULUS.search(source.string):
             builder.leave_unread(
                 Problem("incomplete", "it holds modulo something", source[slice(*modulus.span())].span)
@@ -119,6 +122,16 @@ class _Builder:
                 whole = _side(chain.text)
                 chain.links.append(Link(whole, "", whole[:0], whole, whole.span, problem=problem))
 
+    def doubt_loose_rows(self) -> None:
+        """A row that no relation ties to anything may be a factor of the row above it or below it."""
+        for above, below in pairwise(self.chains):
+            if not below.new_row or below.lead or _STOP.search(plain(above.text).string):
+                continue
+            for chain, place, row in ((above, -1, below), (below, 0, above)):
+                if chain.links and row.new_row and not (row.links or row.lead or has_words(row.text.string)):
+                    link = chain.links[place]
+                    chain.links[place] = replace(link, problem=link.problem or _factor_beside(row.text))
+
     def add(self, row: Text) -> None:
         parts = [inner for k, clause in enumerate(clauses(row)) for inner in (_unwrapped(clause) if k else [clause])]
         asides = self._asides.within(row)
@@ -136,8 +149,7 @@ class _Builder:
             chain = self._chain(clause, columns, first=k == 0)
             self._link(chain, clause.text, tuple(remarks), labels)
             if k + 1 < len(parts) and _may_be_a_factor(parts[k + 1]) and chain.links:
-                beside = _side(parts[k + 1].text)
-                chain.fault = Problem("incomplete", f"{beside} may be a remark or a factor", beside.span)
+                chain.fault = _factor_beside(parts[k + 1].text)
                 chain.links[-1] = replace(chain.links[-1], problem=chain.links[-1].problem or chain.fault)
             is_quantified = k > 0 and _QUANTIFIER.fullmatch(columns[-1].lead) and chain.links
             if k == 0 or (clause.column and chain is not columns[-1] and not is_quantified):
@@ -194,8 +206,13 @@ class _Builder:
 
 
 def _may_be_a_factor(clause: Clause) -> bool:
-    """Whether only a wide space parts this bare expression from the formula before it."""
-    return not (clause.lead or clause.words or clause.column or has_relation(clause.text.string))
+    """Whether only a space, or a word such as "times", parts this bare expression from the formula before it."""
+    is_bare = not (clause.lead or clause.words or (clause.column and has_words(clause.text.string)))
+    return (is_bare or bool(_OPERATES.match(clause.lead))) and not has_relation(clause.text.string)
+
+
+def _factor_beside(text: Text) -> Problem:
+    return Problem("incomplete", f"{_side(text)} may be a remark or a factor", _side(text).span)
 
 
 def _near(left: Text, sign: Text, right: Text) -> list[Text]:
@@ -205,8 +222,11 @@ def _near(left: Text, sign: Text, right: Text) -> list[Text]:
 def _unwrapped(clause: Clause) -> list[Clause]:
     """A condition in parentheses beside a formula is a clause like any other."""
     top = [atom for atom in significant(clause.text) if atom.depth == 0 and atom.string not in ".,"]
-    if len(top) != 2 or not top[0].string.endswith("(") or top[1].kind != "close":
+    if len(top) != 2 or top[0].kind != "open" or top[1].kind != "close":
         return [clause]
-    inner = clauses(clause.text[top[0].end : top[1].start])
+    bracketed = clause.text[top[0].end : top[1].start]
+    if not (top[0].string.endswith("(") and (has_relation(bracketed.string) or is_a_remark(bracketed.string))):
+        return [clause]
+    inner = clauses(bracketed)
     inner[0].lead, inner[0].words = inner[0].lead or clause.lead or "(", clause.words + inner[0].words
     return inner
