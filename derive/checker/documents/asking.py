@@ -61,6 +61,6 @@ def _examined(pool: Cache, outcome: Outcome, effort: float) -> Outcome:
         return outcome
     if found.conflict:
         message = found.reason("its hypotheses")
-        said = Outcome("vacuous", message, outcome.shown, used=outcome.used)
+        said = Outcome("vacuous", message, outcome.shown, used=outcome.used, is_misread=len(found.conflict) == 1)
         return replace(said, undefined=outcome.undefined, notices=outcome.notices)
     return replace(outcome, witnessed=found.witnessed and outcome.is_modelled)

@@ -82,6 +82,7 @@ class Outcome:
     is_euclidean: bool = True  # its proof speaks of the Euclidean norm, or of a norm of matrices
     is_modelled: bool = True  # if not, a term of theirs is not looked into, and values for it show nothing
     witnessed: bool = False
+    is_misread: bool = False  # it is vacuous by one hypothesis alone, as when a line is read past its range
 
 
 @dataclass(frozen=True, slots=True)

@@ -130,6 +130,8 @@ class StepJudge:
             outcome, used = self._from(self.task, chosen)
             if any(each.chance for each in used) and any(is_about_a_law(text) for text, _ in outcome.used):
                 outcome, used = self._from(self.task, [each for each in chosen if not each.chance])
+            if outcome.is_misread and used:
+                outcome, used = self._from(self.task, [each for each in chosen if each not in used])
             if outcome.status == "true" and not self._has_its_probability(used):
                 reason = "it follows where its premises all hold, but that may be less likely than it claims"
                 return Judgement("open", replace(alone, status="open"), reason)

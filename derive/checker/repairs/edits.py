@@ -213,13 +213,21 @@ def _places(
             if is_written or not (change is changes.shifted and x in old.args[1].free):
                 yield old, new, abstract(x, body)
         return
-    yield from ((term, new, new) for new in change(term) if new != term)
-    for k in reversed(range(len(term.args))):
+    is_unwritten = _moves_along_an_axis(term)
+    yield from ((term, new, new) for new in change(term) if new != term and not is_unwritten)
+    for k in reversed(range(1 if is_unwritten else len(term.args))):
         for old, new, arg in _places(term.args[k], change, taken, is_written=term.op in _RANGES):
             try:
                 yield old, new, with_argument(term, k, arg)
             except SortError:  # an integer has become a fraction
                 continue
+
+
+def _moves_along_an_axis(term: Term) -> bool:
+    """Whether it is the x_j + t · 1[j = k] by which the reader spells out a gradient."""
+    step = term.args[-1] if term.op == "add" else term
+    unit = step.args[-1] if step.op == "mul" and step != term and isinstance(step.args[0], Var) else term
+    return unit.op == "ite" and unit.args[0].op == "eq" and all(x.sort == INT for x in unit.args[0].args)
 
 
 def _described(old: Term, new: Term, goal: Term) -> str:

@@ -27,13 +27,17 @@ _SIDE_CONDITION = re.compile(r"\b(?:for|forall|where|with|if|when|whenever|provi
 _FOR_ALL = re.compile(r"(?:forall|\b(?:all|any|every|each))\W*$")
 _RANGE = re.compile(r"[<>]|\\(?:[lg]eq?|neq?)(?![a-z])|\\in\s*(?:\\left)?[(\[][^,]*,")
 _WEAKENS = re.compile(r"\b(?:or|mod|modulo|not|unless)\b|\\(?:lor|vee|neg)\b")
-_LISTING = re.compile(r"(?:[\w\s+-]+,\s*)*(?:\\[lc]?dots|\.\.)")  # 1, 2, ..., n
+_LISTING = re.compile(r"(?:[\w\s+-]+,\s*)*(?:\d\s*)?(?:\\[lc]?dots(?!\s*\\cdot)|\.\.)")  # 1, 2, ..., n
 _NEXT_POINT = re.compile(r"\^\s*\{?\+\}?\s*$")
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(?:\{?\.\}?\d{3})+(?!\d)")
 _TAGGED = re.compile(r"\W*(?:since|because|as|for|with|where|using|by)\s+(\$[^$]*\$(?:(?:,|\s+and)\s+\$[^$]*\$)*)\W*")
 _NUMBER = re.compile(r"[-+\d\s./]+|\\[dt]?frac\W*\d+\W*\d+\W*|[-+]?\\infty")
 _ARITHMETIC = re.compile(r"[-+=<>\d\s./^(){}]+")  # with no unknown, there is nothing to stipulate
 _SPACE = re.compile(r"\\in\s*\\mathbb\{?\s*[RZ]\}?(?:\^.*)?$|\\(?:to|(?:long)?rightarrow|mapsto)(?![a-z])")
+# The positive semidefinite matrices, or with two signs the definite ones.
+_CONE = re.compile(
+    r"\\math(?:bb|bf)\{?S\}?(?:\^\{?(?P<before>[a-z])\}?)?_\{?(?P<signs>\+\+?)\}?(?(before)|\^\{?(?P<after>[a-z])\}?)"
+)
 _PROBABILITY = re.compile(r"\s*(?:[pP]|\\Pr|\\math(?:bb|rm)\{Pr?\})\s*(?:\\left)?\([^()]*[=<>][^()]*\)\s*")
 
 
@@ -96,6 +100,11 @@ def _is_simple(chain: Chain) -> bool:
     )
 
 
+def _shows_dependence(link: Link) -> bool:
+    name, applied = name_of(str(link.left)), name_of(str(link.right))
+    return bool(link.relation in EQUALS and name and applied and applied.arguments and name.text == applied.text)
+
+
 def _plain_names(text: str) -> bool:
     return bool(names := names_in(text)) and not any(name.arguments for name in names)
 
@@ -118,6 +127,11 @@ def hypotheses_of(text: str, chain: Chain, reach: Reach) -> list[Hypothesis]:
         law = rf"{sides[0]} \sim {sides[1]}"
         said = [Hypothesis(each, span, names, "given", reach) for each in (law, rf"{sides[0]} \text{{ i.i.d.}}")]
         return [*said, *(Hypothesis(implied, span, frozenset(), "given", reach) for implied in parameters(law))]
+    is_placed = [link.relation for link in chain.links] == [r"\in"] and not sides[0].islower()
+    if cone := _CONE.fullmatch(re.sub(r"\s", "", sides[-1]) if is_placed else ""):
+        size, order = cone["before"] or cone["after"], r"\succ" if len(cone["signs"]) > 1 else r"\succeq"
+        shape = Hypothesis(rf"{sides[0]} \in \mathbb{{R}}^{{{size} \times {size}}}", span, names, "declaration", reach)
+        return [shape, *(Hypothesis(f"{x.text} {order} 0", span, names, "given", reach) for x in names_in(sides[0]))]
     reach = "sentence" if symbols(text) <= set("ijk") and len(symbols(text)) > 1 else reach  # i ≠ j
     own = Hypothesis(text, span, names, "declaration" if _SPACE.search(text) or is_kind(text) else "given", reach)
     return [own, *(Hypothesis(implied, span, frozenset(), "given", reach) for implied in parameters(text))]
@@ -270,7 +284,10 @@ class Relations:
                 self.passage.hypotheses += hypotheses_of(text, replace(chain, links=()), cue.reach)
             if not any(link.relation in EQUALS for link in links):
                 return
-        if cue.supposes and len(links) > 1 and self._define_all(chain):
+        if cue.supposes and len(links) > 1 and _shows_dependence(first) and links[1].relation in EQUALS:
+            self._assume(chain, links[:1])  # C = C(d) = … defines C
+            links = (first := replace(links[1], left=first.left), *links[2:])
+        elif cue.supposes and len(links) > 1 and self._define_all(chain):
             return
         named = None if chain.continues else defined_name(first)
         definition = None if named is None else self._definition(first, *named, given=given)
@@ -398,8 +415,9 @@ class Relations:
         is_update = len(chain.links) == 1 and link.relation == "=" and _plain_names(str(link.left)) and not named
         if is_first and is_update and str(link.right).startswith(f"{link.left}"):
             found.append(Doubt("it may be an assignment", Weight.DECISIVE))
-        if _is_simple(chain) or (is_first and named):
-            is_passing = _is_simple(chain) or (not self.formula.display and len(chain.links) == 1)
+        is_range = link.relation in ORDER and _plain_names(str(link.left)) and not symbols(str(link.right))
+        if _is_simple(chain) or (is_first and (named or is_range)):
+            is_passing = _is_simple(chain) or is_range or (not self.formula.display and len(chain.links) == 1)
             weight = Weight.DECISIVE if is_passing else Weight.STRONG
             found.append(Doubt("it may be a condition or a definition", weight))
         is_lone = not self.formula.display and len(chain.links) == 1

@@ -103,6 +103,8 @@ class Hedges:
         if found := words.EVENTUALLY.search(text):
             yield replace(self._says(found, Weight.DECISIVE), only="bound")
         yield from self._demands()
+        if words.MAKES_AN_ASSUMPTION.search(text, 0, self.start) and words.RESTATES.search(text, 0, self.start):
+            yield Doubt("it may put an assumption into symbols", Weight.DECISIVE, only="first")
         if formula.system:
             yield Doubt("a brace may hold equations to solve", Weight.STRONG, only="first")
         if found := words.LOOSELY.search(text):

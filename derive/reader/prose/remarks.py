@@ -103,7 +103,8 @@ def _of_unknown_kind(
     if any(link.relation in ("=", ":=") for link in sentence.formulas[mention.slots[0]].links):
         return
     remark = sentence.remark(*place, Weight.NONE, "may make it no constant")
-    may_vary = len(SLOT.findall(said)) > len(mention.slots) or found.sort in ("", "vector", "matrix")
+    is_of_another = len(SLOT.findall(said)) > len(mention.slots) and found.sort != "event"
+    may_vary = is_of_another or found.sort in ("", "vector", "matrix")
     for name in (name for name in mention.names if not name.arguments):
         own = replace(
             remark, describes=name.key, spelled=_spelled(name), settled_by=frozenset(["random", r"\sim", "iid"])
@@ -158,7 +159,9 @@ def _dependence(sentence: Sentence, mention: Mention) -> Iterator[Doubt]:
     ):
         used = ("averaged",)
     elif names and (applied := name_of(value)) and applied.arguments and applied.text == names[0].text:
-        used = ("averaged", *_varying(applied.arguments))
+        rest = frozenset[str]().union(*(symbols(str(x.right)) for x in sentence.formulas[mention.slots[0]].links[1:2]))
+        is_written_out = all(symbols(each) <= rest for each in applied.arguments)
+        used = () if is_written_out else ("averaged", *_varying(applied.arguments))
     elif not value and (owner := _OF_ANOTHER.search(own)) and not words.CONSTANT.search(own):
         varied = _varying([str(sentence.formulas[int(owner[1])].text)])[:-1]
         remark = sentence.remark(mention.start, mention.start + len(said), Weight.NONE, "may make it no constant")

@@ -49,7 +49,11 @@ DENIES = re.compile(
     r"|(?:\bare|^(?:in|for) the|^with|^for) (dependent|correlat(?:ed|ions?))"
 )
 STARTS_AFRESH = _any("let fix take pick consider given for_any for_all for_every for_each")
-GOES_ON = re.compile(r"\W*(?:then|thus|hence|therefore|so|consequently|it follows|in th(?:is|at) case|this)\b|\W*⟦")
+GOES_ON = re.compile(
+    r"\W*(?:then|thus|hence|therefore|so|consequently|indeed|it follows|in th(?:is|at) case|this)\b|\W*⟦"
+)
+# Straight before a formula that puts into symbols what the sentence has supposed in words.
+RESTATES = re.compile(r"\b(?:i\.e\.?|that is|namely|in other words|in symbols|in the sense that|meaning that)[,:]? $")
 EXAMPLE = _any(r"for_instance for_example e\.g\. such_as say example")
 
 # The sentence does not assert its formula, or asserts it in order to reject it.

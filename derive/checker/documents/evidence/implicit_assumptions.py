@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import partial
 
 from derive.checker.decide.counterexamples import is_false
+from derive.checker.decide.elimination import spaces_of
 from derive.enclosures import decide
 from derive.reader import ReadError, Reading
 from derive.reader.elaborate.ranges import extent, reads
@@ -46,6 +47,8 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
     stated = [given.term for given in reading.claim.stated]
     if guessed := free_symbols(reading.guessed, goal):
         yield Doubt(f"nothing says what {', '.join(guessed)} may be", Weight.FAIR, frozenset(guessed))
+    if unsaid := _without_a_law(goal, stated, guessed):
+        yield Doubt(f"it may rest on the law of {', '.join(unsaid)}", Weight.STRONG, frozenset(unsaid))
     # Nearly any bound can be mended by another base, so that excuses only an equation or a matter of numerals.
     if (goal.op == "eq" or not goal.free) and (base := _other_base(task, effort)):
         is_plain = all(is_number(x.sort) for x in goal.free)  # else the refuter may only have fallen short
@@ -75,6 +78,17 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
             margin = Num(Fraction(1, 10 ** min(map(len, places[-1:])))) + abs(right) / 50
             if not is_false(abs(left - right) <= margin, givens, 2 * effort):
                 yield Doubt("it may be rounded", Weight.DECISIVE)
+
+
+def _without_a_law(goal: Term, stated: Sequence[Term], guessed: Sequence[str]) -> list[str]:
+    """The undeclared random variables of an equation that has them in an event, or on one side only."""
+    if goal.op != "eq":
+        return []
+    spaces = {x.sort.space for x in goal.free if isinstance(x.sort, Measure)}
+    random = {x for x in goal.free if x.name in guessed and spaces.intersection(spaces_of(x.sort))}
+    in_events = {x for part in subterms(goal) if part.op == "prob" for x in part.free}
+    found = random & (in_events | (goal.args[0].free ^ goal.args[1].free))
+    return sorted(x.name for x in found.difference(*(given.free for given in stated)))
 
 
 def _may_be_integers(task: Task, goal: Term, givens: Sequence[Term], effort: float) -> str:

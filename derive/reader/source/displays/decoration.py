@@ -45,6 +45,8 @@ _WIDE = _commands("qquad hfill hspace eqno")
 _STACKED = re.compile(r"[\s,:]*\\\\(?!\s*$)")  # the break between two conditions under a sum
 _THIN = _commands("enspace thinspace medspace thickspace space enskip")
 
+# Other ways to write the reals, where only a set can stand.
+_REALS = r"(?:\\mathbf\s*(?:\{R\}|R)|\{\\bf\s+R\}|\\Re(?![A-Za-z(])|(?:\\math(?:cal|rm)\{R\}|R)(?=\s*\^))"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -61,6 +63,7 @@ _REWRITES = [
         (r"\\operatornamewithlimits", r"\operatorname"),
         (r"\\Pi(?=\s*(?:\\limits)?_\s*\{\s*[a-z]\s*=[^{}]*\}\s*\^)", r"\prod"),
         (r"\^\s*\{\s*(?:\*|\\star|\\ast)\s*(?=(?:\\top|T|\\mathrm\{T\}|\\intercal)\s*\})", "^{*}^{"),
+        (rf"(?:(?<=\\in)|(?<=\\subset)|(?<=\\subseteq))(?![A-Za-z])\s*{_REALS}", r" \mathbb{R}"),
         ("，|、", ","),
         ("。", "."),
     )
