@@ -17,9 +17,9 @@ from derive.workers.cache import Cache
 from derive.workers.protocol import Workers, waiting_threads
 
 from .asking import ask, task_for
+from .context import chains
 from .context.integers import counts
 from .effort import BRISK, IN_EARNEST, IN_PASSING, SHORT, THOROUGH, Effort
-from .evidence import chains
 from .judgements import Judgement, may_fail
 from .mismatches import Comparison, comparisons
 from .policy import bears

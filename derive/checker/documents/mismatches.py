@@ -9,7 +9,7 @@ from derive.reader.outline import Step
 from derive.reader.prose.names import squeezed
 from derive.reader.prose.uses import symbols
 
-from .evidence import chains
+from .context import chains
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,10 +21,10 @@ from derive.workers.cache import Cache
 from derive.workers.protocol import WorkerLost
 
 from .asking import ask, task_for
+from .context import chains
 from .context.integers import counts
 from .diagnosis import diagnose
 from .effort import IN_DEPTH, Effort
-from .evidence import chains
 from .judgements import Judgement, is_false, may_fail
 from .policy import Sign, bears, holding_back, is_suspect
 from .premises import Premise, Premises, inherited_chance, is_about_a_law, union_bound, with_premises

@@ -14,8 +14,8 @@ from derive.terms.printing import text
 from derive.terms.sorts import INT
 from derive.terms.term import Term, Var
 
-from ..evidence.chains import members
 from ..questions import Task
+from .chains import members
 
 _COUNTS = frozenset("kmntKMNT")
 

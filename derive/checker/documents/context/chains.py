@@ -1,4 +1,4 @@
-"""What the rest of a chain says of a false link."""
+"""The chain that a link is part of, and what its other links say of a false one."""
 
 from __future__ import annotations
 
