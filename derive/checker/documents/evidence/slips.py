@@ -112,12 +112,13 @@ class Search:
         )
 
     def _reason(self, goal: Term, used: Sequence[Term] | frozenset[Term]) -> str:
-        """A result bears nothing out if it only gives a letter its range, or if the edit holds without it."""
+        """A result bears nothing out if it only gives a letter its range, or if the edit is true for any terms."""
         origins = {given.origin for given in self._with_results() if given.term in used and len(given.term.free) > 1}
         if origins.isdisjoint(self.task.optional):
             return ""
-        own = tuple(given.term for given in self.stated if given.origin not in self.task.optional)
-        if _proved(goal, own, 6 * self.task.aside).proofs:
+        own = (given.term for given in self.stated if given.origin not in self.task.optional)
+        ranges = tuple(each for each in own if all(is_number(x.sort) for x in each.free))
+        if _proved(goal, ranges, 6 * self.task.aside).proofs:
             return ""
         return "cited" if origins & {*self.task.cited} else "earlier"
 
