@@ -87,6 +87,21 @@ class Steps:
                 added = self._assert(self._on_event(assertion))
                 local += added if assertion.local else []
         top.entries = [each for each in top.entries if each not in local]
+        self._leave_conditions(passage)
+
+    def _leave_conditions(self, passage: Passage) -> None:
+        """The conditions of a claim are for its proof too, also those that stand in its display."""
+        scope, claims = self._scope, [each for each in passage.assertions if each.role in ("claim", "converse")]
+        beside = dict.fromkeys(given for claim in claims for given in claim.given if not given.is_claimed)
+        if not scope.innermost("proof") and any(part.is_statement for part in scope.parts):
+            for said in beside:
+                if all(said in each.given and not each.local for each in claims):
+                    scope.top.lapsed.append(Entry(said, scope.serial(), "sentence"))
+                else:  # the proof may be at another row, or may argue from the contrapositive
+                    scope.top.entries += lapsed(Entry(said, scope.serial()), Weight.STRONG)
+        elif passage.announces and claims:  # nothing marks where this proof ends
+            for said in (*beside, *(each for each in passage.hypotheses if each.reach == "sentence")):
+                scope.top.entries += lapsed(Entry(said, scope.serial(), "text"), Weight.STRONG)
 
     def _on_event(self, assertion: Assertion) -> Assertion:
         event = next((part.event for part in reversed(self._scope.parts) if part.event), "")

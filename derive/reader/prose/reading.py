@@ -188,6 +188,7 @@ class Reader:
         passage.is_other_case = bool(words.THE_OTHER_CASE.match(text))
         passage.supposes = self.setting != "assumption" and bool(_SUPPOSES.match(text) or self.setting == "alternative")
         passage.is_hypothetical, passage.inducts = bool(words.HYPOTHETICAL.search(text)), "induct" in text
+        passage.announces = bool(words.GOAL.search(text))
         passage.turns_to_a_proof = bool(words.TURNS_TO_A_PROOF.match(text))
         passage.concludes = passage.has_claims or bool(_CONCLUDES.search(text))
         passage.witnesses, dependent = witnesses(self.sentence), before_a_witness(self.sentence)

@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from ..source.pieces import BLOCKS, Begin, Break, Directive, End, Heading, Label, Math, Piece, Problem, Prose
 from ..source.text import Text
+from .names import names_in
 from .statements import Doubt, Weight
 
 SLOT = re.compile(r"⟦(\d+)⟧")
@@ -47,6 +48,8 @@ class Sentence:
     def add(self, part: Text | Math) -> None:
         self.parts.append(part)
         if isinstance(part, Math):
+            if bound := _under_forall(part):
+                self._write(" for all", part := bound)
             self._write(f" ⟦{len(self.formulas)}⟧{part.stop}", part)
             self.formulas.append(part)
             return
@@ -95,6 +98,16 @@ class Sentence:
 
     def remark_on(self, k: int, weight: Weight, symbols: frozenset[str], effect: str = "is unread") -> Doubt:
         return replace(self.remark(*self.slot(k), weight, effect), symbols=symbols)
+
+
+def _under_forall(formula: Math) -> Math | None:
+    r"""The `x > 0` of a formula that is only `\forall x > 0`, and so stands for words of its sentence."""
+    if formula.display or len(formula.chains) != 1 or (chain := formula.chains[0]).lead != r"\forall":
+        return None
+    names = names_in(str(chain.links[-1].left if chain.links else chain.text))
+    if not names or any(name.arguments for name in names):
+        return None
+    return replace(formula, text=chain.text, chains=(replace(chain, lead=""),))
 
 
 def source(formula: Math) -> str:

@@ -190,7 +190,13 @@ def integral(x: Node, body: Node, low: Node = BELOW, high: Node = ABOVE) -> tupl
 
 
 def almost_everywhere(x: Node, p: Node) -> Node:
-    return n.negate(n.make("often", (n.negate(p), BELOW, ABOVE), bound=(x,))) if p.mask & x.mask else p
+    if not p.mask & x.mask:
+        return p
+    if p.op == "and":
+        return n.all_of(almost_everywhere(x, part) for part in p.args)
+    if p.op == "eq" and (terms := expand(p.args[0] - p.args[1], x)) is not None:
+        return n.all_of(n.eq(c, ZERO) for c in terms.values())  # any other polynomial has finitely many roots
+    return n.negate(n.make("often", (n.negate(p), BELOW, ABOVE), bound=(x,)))
 
 
 def series(x: Node, body: Node, low: Node) -> tuple[Node, Node]:
