@@ -13,7 +13,7 @@ from ..prose.grammar import is_whole_range
 from ..prose.names import squeezed
 from ..prose.qualifiers import bound_by
 from ..prose.references import PREVIOUS
-from ..prose.statements import Assertion, Doubt, Hypothesis, Passage, Weight
+from ..prose.statements import Assertion, Doubt, Hypothesis, Passage, Reach, Weight
 from ..prose.uses import indices, spelling, subjects, symbols, words_of
 from ..source.pieces import BLOCKS
 from .closing import lapsed
@@ -99,9 +99,10 @@ class Steps:
                     scope.top.lapsed.append(Entry(said, scope.serial(), "sentence"))
                 else:  # the proof may be at another row, or may argue from the contrapositive
                     scope.top.entries += lapsed(Entry(said, scope.serial()), Weight.STRONG)
-        elif passage.announces and claims:  # nothing marks where this proof ends
+        elif passage.announces or not passage.concludes:  # the text after it may be under them, for any length
             for said in (*beside, *(each for each in passage.hypotheses if each.reach == "sentence")):
-                scope.top.entries += lapsed(Entry(said, scope.serial(), "text"), Weight.STRONG)
+                reach: Reach = "text" if passage.announces else "paragraph"
+                scope.top.entries += lapsed(Entry(said, scope.serial(), reach), Weight.STRONG)
 
     def _on_event(self, assertion: Assertion) -> Assertion:
         event = next((part.event for part in reversed(self._scope.parts) if part.event), "")

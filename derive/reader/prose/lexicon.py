@@ -31,6 +31,13 @@ _THINGS = r"(?: (?!(?:of|than|that|to|[io]n|at|for|from|above|below|under|over|w
 _SUB_GAUSSIAN = "sub-?gaussian(?: random variables?| noise)? with"
 _INTERVAL = r"(?:\\left)?[\[(]"
 _MINIMISED = r"#1 \in \arg\min_{z#2} @(z)"
+_MORE, _LESS = "(?:greater|larger|bigger|more) than", "(?:less|smaller) than"
+_COMPARISONS = {
+    r"\le": f"bounded(?: above)? by|at most|not? {_MORE}|{_LESS} or equal to",
+    r"\ge": f"bounded (?:from )?below by|lower[ -]bounded by|at least|not? {_LESS}|{_MORE} or equal to",
+    ">": f"(?:strictly )?{_MORE}",
+    "<": f"(?:strictly )?{_LESS}",
+}
 _SHARED = "(?:(?:a|the) )?(?:common |same |finite |known |unknown )?"
 
 
@@ -200,13 +207,12 @@ ADJECTIVES = (
     _word(r"convex", r"@ \text{ convex set}", "set"),
     _word(r"closed", r"@ \text{ closed set}", "set"),
     _word(r"non-?empty", r"@ \text{ nonempty set}", "set"),
-    _word(r"(?:bounded(?: above)? by|at most|no (?:more|larger|greater) than) #", r"@ \le #1", *_SCALAR),
     _word(r"(?:bounded (?:from )?below|lower[ -]bounded) by #", r"@() \ge #1", "function"),
-    _word(
-        r"(?:bounded (?:from )?below by|lower[ -]bounded by|at least|no (?:less|smaller) than) #", r"@ \ge #1", *_SCALAR
+    *(
+        _word(f"(?:{comparison}) {bound}", f"@ {sign} {value}", *_SCALAR)
+        for sign, comparison in _COMPARISONS.items()
+        for bound, value in (("#", "#1"), ("zero", "0"), (r"one(?=[,.;]|$| and )", "1"))
     ),
-    _word(r"(?:greater|larger) than #", "@ > #1", *_SCALAR),
-    _word(r"(?:less|smaller) than #", "@ < #1", *_SCALAR),
 )
 
 # After "with" or "has".
@@ -239,6 +245,7 @@ PHRASES = (
     _word(r"(?:(?:taking|takes?) values|bounded|supported|lies?|lying) (?:in|on) #", r"@ \in #1", *_SCALAR, "vector"),
     _word(r"(?:taking|takes?) values in #", r"@() \in #1", "function"),
     _word(r"(?:attains|achieves|has) its (?:global )?minimum at (?:(?:a|the) point )?#", _MINIMISED, "function"),
+    _word(r"exceed(?:s|ing)? #", "@ > #1", *_SCALAR),
     _word(r"of (?:length|dimension) #", r"@ \in \mathbb{R}^{#1}", "vector"),
     _word(r"almost surely|a\.s\.|with probability (?:one|1)(?![./]\d)|everywhere"),
     _word(r"(?:with respect to|w\.r\.t\.?|in) (?:the )?euclidean (?:norm|distance|metric)"),

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from . import directives, remarks
 from . import vocabulary as words
+from .abbreviations import abbreviations
 from .cues import Cue, Setting, cue_in, is_provided
 from .declarations import Declaration, of_signature
 from .formulas import ORDER, Relations, within
@@ -64,6 +65,7 @@ class Reader:
                 passage.extend(self._relations(k, cues[k]))
             elif formula.problems and cues[k].supposes:
                 passage.doubts.append(sentence.remark_on(k, Weight.STRONG, _first_symbols(source(formula))))
+        passage.hypotheses += abbreviations(sentence)
         if implied:
             passage.hypotheses = [Hypothesis(implied, sentence.formulas[0].span)]
         self._narrow()
@@ -188,7 +190,7 @@ class Reader:
         passage.is_other_case = bool(words.THE_OTHER_CASE.match(text))
         passage.supposes = self.setting != "assumption" and bool(_SUPPOSES.match(text) or self.setting == "alternative")
         passage.is_hypothetical, passage.inducts = bool(words.HYPOTHETICAL.search(text)), "induct" in text
-        passage.announces = bool(words.GOAL.search(text))
+        passage.announces = bool(words.GOAL.search(text) or words.TURNS_TO_A_CASE.search(text))
         passage.turns_to_a_proof = bool(words.TURNS_TO_A_PROOF.match(text))
         passage.concludes = passage.has_claims or bool(_CONCLUDES.search(text))
         passage.witnesses, dependent = witnesses(self.sentence), before_a_witness(self.sentence)

@@ -139,7 +139,7 @@ class Passage:
     supposes: bool = False  # it opens with "suppose" or "if", as a case does
     is_hypothetical: bool = False  # its condition does not reach the next sentence
     inducts: bool = False  # it speaks of an induction
-    announces: bool = False  # a claim that the next sentences will prove
+    announces: bool = False  # a claim that the next sentences will prove, or a case that they will treat
     turns_to_a_proof: bool = False  # as "we now prove Theorem 2" does
     concludes: bool = False  # it claims something, in formulas or in words
     event: str = ""  # the words by which what follows holds only on an event

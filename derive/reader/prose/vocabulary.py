@@ -43,6 +43,7 @@ STANDING = _any("throughout henceforth from_now_on in_what_follows in_the_sequel
 ONLY_HERE = _any(r"(?:this|the)_(?:(?:sub)?section|proof|example)")
 # Its condition is over with the sentence, however the next one goes on.
 HYPOTHETICAL = _any(r"would (?:done|follows|complete)_(?:if|provided|once)")
+TURNS_TO_A_CASE = re.compile(r"\b(?:the case(?: of| where| that)?|restrict [a-z ]+ to|remains to [a-z ]+) ⟦\d+⟧\W*$")
 TURNS_TO_A_PROOF = re.compile(r"\W*proof(?: of \w+ [\w.‹›]+)?\W*$|.{0,40}\b(?:prove|the proof of) (?:\w+ )?[‹\d]")
 DENIES = re.compile(
     r"\b(?:non-?|not (?:necessarily |assumed |to |be )*|without )(convex|smooth|independen|lipschitz)"
@@ -170,7 +171,7 @@ LOOSELY = _any(r"""
     lineari[sz]* truncat* absorbing_(?:the\s)?constants? redefining relabel* constants?_of_integration
     integer_division by_symmetry symmetric_(?:about|around) (?:even|odd)_functions? is_(?:even|odd) are_equal
     (?:drops?|cancels?)_out(?=:) from_zero einstein summation_convention converting in_binary in_base
-    steady[-\s]state (?:in|at)_equilibrium
+    steady[-\s]state (?:in|at)_equilibrium in_the_limit in_the_(?:worst|best|symmetric)_case after_(?:normali|rescal)*
 """)
 # The rest of the section or proof may be absurd on purpose, or not about real numbers.
 ANOTHER_WORLD = _any(r"""
@@ -340,7 +341,7 @@ A_REGION = re.compile(
 )
 # Opens a sentence, and confines it to a region that is named in words: "on the unit interval".
 CONFINES = re.compile(
-    r"otherwise|for (?:small|tiny|large)|"
+    r"otherwise|for (?:small|tiny|large|(?:points|vectors) [io]n)|"
     r"(?:on|over|within|inside|outside|near|along) (?!the (?:other|one|contrary|left|right)|substit)"
 )
 FROM_LINE_TO_LINE = re.compile(

@@ -42,6 +42,7 @@ _MARKDOWN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _NEXT_INLINE = re.compile(r"(?P<plus>[ \t]*\+)?[ \t~]*\n?[ \t]*(?P<opener>\$(?!\$)|\\\()")
+_NEXT_NUMBER = re.compile(r"[ ~]*(\d+(?:\.\d+)?)(?=[,.;)]+(?:\s|$)|\s+(?:and|be|for|is|then)\b)")
 _NUMBERED = re.compile(r"§?(\d+(?:\.\d+)+)\.? +([A-Z][^\n$]{0,80}[^\n$.,:;])[ \t]*(?=\n[ \t]*\n)")
 LABEL_AFTER = re.compile(
     r"[ \t]*\{#([^\s{}]+)[^{}]*\}|\s*\\label\{([^{}]*)\}|[ \t]*\n?[ \t]*\((\d[\w.]*)\)[ \t]*(?=\n|$)"
@@ -209,6 +210,10 @@ class Scanner:
     def _rest_of(self, source: Text) -> Text | None:
         """The next inline formula, if the two share an expression, as in `$a = b$ $+ c$` and `$a = b$ + $c$`."""
         text = self._text
+        number = _NEXT_NUMBER.match(text.string, self._cursor.position)
+        if number and any(atom.relation for atom in significant(source)[-1:]):  # $x \ge$ 1
+            self._cursor.position = number.end()
+            return text[slice(*number.span(1))]
         if (opener := _NEXT_INLINE.match(text.string, self._cursor.position)) is None:
             return None
         if (found := extent(text, opener["opener"], opener.end(), self._latex)) is None:

@@ -327,17 +327,7 @@ def _plain_set(p: Parser) -> Node:
             name = p.node("symbol", name.text, start, *name.args, *p.listed(")"))
         node = p.node("set", "named", start, name)
     else:
-        if not p.at("[", "("):
-            p.unexpected(r"a set such as \mathbb{R}, \mathbb{Z} or [0, 1]")
-        opener = p.take().text
-        with p.inside("]"):
-            low = p.expression()
-            high = p.expression() if p.accept(",") else None
-        brackets = opener + p.expect("]", ")").text
-        if high is None and brackets != "[]":
-            p.since(start).refuse("an interval has two ends")
-        ends = (low, high) if high else (Node("number", "1", (), start), low)
-        node = p.node("set", brackets if high else "range", start, *ends)
+        node = _interval(p)
     if p.accept("^"):
         size = p.argument()
         if size.kind == "times" and (size.args[1].kind, size.args[1].text) != ("number", "1"):
@@ -346,6 +336,26 @@ def _plain_set(p: Parser) -> Node:
             return p.node("set", "matrices", start, node, *size.args)
         node = p.node("set", "vectors", start, node, size.args[0] if size.kind == "times" else size)
     return node
+
+
+def _interval(p: Parser) -> Node:
+    """Of reals, or of integers: [n], [a:b] and [[a, b]]."""
+    if not p.at("[", "("):
+        p.unexpected(r"a set such as \mathbb{R}, \mathbb{Z} or [0, 1]")
+    start, opener = p.peek().span, p.take().text
+    is_doubled = opener == "[" and p.accept("[")
+    with p.inside("]"):
+        low = p.expression()
+        between = p.accept(",", ":", *";" * bool(is_doubled))
+        high = p.expression() if between else None
+    brackets = opener + p.expect("]", ")").text
+    if is_doubled:
+        p.expect("]")
+    if between and high and between.text == "," and not is_doubled:
+        return p.node("set", brackets, start, low, high)
+    if brackets != "[]":
+        p.since(start).refuse("an interval has two ends, and a comma between them")
+    return p.node("set", "range", start, *((low, high) if high else (Node("number", "1", (), start), low)))
 
 
 def _number_set(p: Parser) -> Node:

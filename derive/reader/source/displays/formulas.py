@@ -23,6 +23,8 @@ _QUANTIFIER = re.compile(r"(?i)\\forall|\\exists|for(?: all| any| every| each)?"
 # TeX sets `n != 1` as n! = 1, and programmers mean "not equal".
 _FACTORIAL = re.compile(r"(?<=\s)!=")
 _MODULUS = re.compile(r"\\pmod\b|(?:\(|\\tag\*?\{|\\quad|\\qquad|&)\s*(?:\\[a-z]+\{\s*\(?|\\b?)?mod(?:ulo)?(?![a-z])")
+# Elsewhere than after \in, these brackets may be an indicator or the meaning of a program.
+_INTEGERS = re.compile(r"(\\in\s*)(?:\\left)?\\llbracket([^=<>]{1,60}?)(?:\\right)?\\rrbracket")
 # `<x, y>` where an operand must stand is an inner product.
 _ANGLES = re.compile(
     r"(?:^|(?<=[=+(&$])|(?<=[=+(&-] ))\s*<(?=[^<>=,\n]+,[^<>=,\n]+>)|(?<=[^<>=,\s])>(?=\s*(?:[=+)^]|$))"
@@ -52,6 +54,7 @@ def read_math(source: Text, whole: Text, display: bool, carried: Text | None = N
         if any(atom.depth > limits.NESTING for atom in atoms(source.string)):
             raise LimitError("nesting-limit", f"a formula may nest at most {limits.NESTING} deep")
         text = _angles(without_layout(cleaner.clean(as_cases(source).sub(_FACTORIAL, rf"{UNREAD}!="))))
+        text = text.sub(_INTEGERS, lambda match: f"{match[1]}[[{match[2]}]]")
         builder = _Builder(cleaner, carried, display)
         for row in rows(text, one_formula=r"\begin{multline" in source.string):
             builder.add(row)
