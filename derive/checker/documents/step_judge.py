@@ -22,6 +22,7 @@ from derive.workers.protocol import WorkerLost
 
 from .asking import ask, task_for
 from .context import chains
+from .context.earlier_ranges import earlier_ranges
 from .context.integers import counts
 from .diagnosis import diagnose
 from .effort import IN_DEPTH, Effort
@@ -213,13 +214,22 @@ class StepJudge:
         if (held := holding_back(doubts, signs)) and held.weight < Weight.DECISIVE:
             signs += in_chain or self._chain_signs(outcome)
         outcome = replace(outcome, signs=tuple(signs))
-        if (held := holding_back(doubts, signs)) is None:
+        if (held := holding_back(doubts, signs) or self._true_in_a_range()) is None:
             return Judgement("refuted", outcome, doubts=doubts)
         failure = "it fails for some values" if is_false(outcome) else "it does not follow from what was read"
         message, suspect = f"{failure}, but {held.reason}", is_suspect(signs) and step.redefines is None
         if step.assertion.defines is not None and step.redefines is None:
             message, suspect = "it may define its left side; as a claim it does not follow", False
         return Judgement("open", outcome, message, suspect=suspect, doubts=doubts)
+
+    def _true_in_a_range(self) -> Doubt | None:
+        """Authors keep a letter's range in mind far past the place that states it. A slip is seldom true just there."""
+        ranges = {} if self._step.assertion.forced else earlier_ranges(self._steps, self._number)
+        for chosen in dict.fromkeys([*((each,) for each in ranges), tuple(ranges)[:2]] if ranges else []):
+            if ask(self._pool, replace(self.task, givens=(*self.task.givens, *chosen))).status == "true":
+                said = " and ".join(f"“{each}” at line {ranges[each]}" for each in chosen)
+                return Doubt(f"it holds under {said}, which may still be meant", Weight.DECISIVE)
+        return None
 
     def _strangers(self, outcome: Outcome) -> frozenset[str]:
         """None, unless the text introduces its other symbols."""

@@ -48,10 +48,11 @@ class Sentence:
     def add(self, part: Text | Math) -> None:
         self.parts.append(part)
         if isinstance(part, Math):
-            if bound := _under_forall(part):
-                self._write(" for all", part := bound)
-            self._write(f" ⟦{len(self.formulas)}⟧{part.stop}", part)
-            self.formulas.append(part)
+            ranges = _under_forall(part)
+            for k, formula in enumerate(ranges or [part]):
+                words = (" and" if k else " for all") if ranges else ""
+                self._write(f"{words} ⟦{len(self.formulas)}⟧{formula.stop}", formula)
+                self.formulas.append(formula)
             return
         for line in re.finditer(r"[^\n]+\n?|\n", part.string):
             self._write(_REFERENCE.sub(self._marked, line[0].translate(_MARKS)), part[line.start() : line.end()])
@@ -100,14 +101,16 @@ class Sentence:
         return replace(self.remark(*self.slot(k), weight, effect), symbols=symbols)
 
 
-def _under_forall(formula: Math) -> Math | None:
-    r"""The `x > 0` of a formula that is only `\forall x > 0`, and so stands for words of its sentence."""
-    if formula.display or len(formula.chains) != 1 or (chain := formula.chains[0]).lead != r"\forall":
-        return None
-    names = names_in(str(chain.links[-1].left if chain.links else chain.text))
-    if not names or any(name.arguments for name in names):
-        return None
-    return replace(formula, text=chain.text, chains=(replace(chain, lead=""),))
+def _under_forall(formula: Math) -> list[Math]:
+    r"""The ranges of a formula that is only `\forall x > 0, \forall t`, and so stands for words of its sentence."""
+    found = []
+    for chain in () if formula.display else formula.chains:
+        names = names_in(str(chain.links[-1].left if chain.links else chain.text))
+        if chain.lead != r"\forall" or not names or any(name.arguments for name in names):
+            return []
+        stop = formula.stop if chain is formula.chains[-1] else ""
+        found.append(replace(formula, text=chain.text, chains=(replace(chain, lead=""),), stop=stop))
+    return found
 
 
 def source(formula: Math) -> str:

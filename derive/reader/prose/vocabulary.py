@@ -22,7 +22,7 @@ QUALIFIES = _any(r"""
     with for assuming letting setting taking choosing picking putting writing defining denoting
     substituting plugging_in here under at try
 """)
-CONDITIONS = _any("if when whenever provided as_long_as so_long_as unless in_the_case in_cases?_where case iff")
+CONDITIONS = _any("if when whenever provided (?:as|so)_(?:long|soon)_as unless in_the_case in_cases?_where case iff")
 REASONS = _any("since because using use uses used recall recalling due_to the_fact follows_from")
 CLAIMS = _any(r"""
     then thus hence therefore so consequently we_have we_get we_obtain we_find we_see we_can we_check we_conclude

@@ -32,16 +32,19 @@ _ALIASES = {
 _PRINTED = (
     "Theorem|Lemma|Proposition|Corollary|Definition|Proof|Example|Exercise|Remark|Claim|定理|引理|命题|推论|定义|证明"
 )
+_PROVED = rf"(?: of (?:(?:{_PRINTED})[ ~]?)?(?:[A-Z]?\.?\d+(?:\.\d+)*|\\[a-zA-Z]*ref\{{[^{{}}]*\}}))?"
 # "Theorem 3.", "**Proof:**", "Lemma 2.1 (Markov)", but not "Theorem 3 shows".
 OPENING = re.compile(
-    rf"[ \t]*[*_]{{0,3}}(?P<kind>{_PRINTED})(?P<title>(?: ?[A-Z]?\.?\d+(?:\.\d+)*)?[*_]* ?(?P<named>\([^()\n]*\))?)"
+    rf"[ \t]*[*_]{{0,3}}(?P<kind>{_PRINTED})(?P<title>(?: ?[A-Z]?\.?\d+(?:\.\d+)*)?{_PROVED}"
+    r"[*_]* ?(?P<named>\([^()\n]*\))?)"
     r"(?:[*_]*[.:：](?!\d)|(?(named)|(?:(?<=[*_])|(?<=[*_] )|$)))",
     re.MULTILINE,
 )
 # The same in LaTeX, where it must be set off in another font.
 STYLED_OPENING = re.compile(
     r"\s*(?:\\(?:noindent|(?:small|med|big)skip)\s*)*(?:\\(?:text(?:bf|it|sc)|emph|underline)\s*\{|\{(?:\\[a-z]+\s*)?)"
-    rf"(?P<kind>{_PRINTED})(?P<title>(?:[ ~]?[A-Z]?\.?\d+(?:\.\d+)*)? ?(?:\([^()\n]*\))?)(?:[.:]\s*\}}|\}}[.:])"
+    rf"(?P<kind>{_PRINTED})(?P<title>(?:[ ~]?[A-Z]?\.?\d+(?:\.\d+)*)?{_PROVED} ?(?:\([^()\n]*\))?)"
+    r"(?:[.:]\s*\}|\}[.:])"
 )
 _UNREAD = re.compile(r"\\unread(?:code)?")
 _CITATION = r"\\(?:text)?cite(?!p)[a-z]*\*?(?:\[[^\]]*\])*\{[^{}]*\}"

@@ -43,6 +43,7 @@ _MARKDOWN = re.compile(
 )
 _NEXT_INLINE = re.compile(r"(?P<plus>[ \t]*\+)?[ \t~]*\n?[ \t]*(?P<opener>\$(?!\$)|\\\()")
 _NEXT_NUMBER = re.compile(r"[ ~]*(\d+(?:\.\d+)?)(?=[,.;)]+(?:\s|$)|\s+(?:and|be|for|is|then)\b)")
+_ANOTHER_TOPIC = re.compile(r"\\paragraph\*?\s*\{(?!\W*(?:Step|Case|Part|Bound|Term|Base|Induct))")
 _NUMBERED = re.compile(r"§?(\d+(?:\.\d+)+)\.? +([A-Z][^\n$]{0,80}[^\n$.,:;])[ \t]*(?=\n[ \t]*\n)")
 LABEL_AFTER = re.compile(
     r"[ \t]*\{#([^\s{}]+)[^{}]*\}|\s*\\label\{([^{}]*)\}|[ \t]*\n?[ \t]*\((\d[\w.]*)\)[ \t]*(?=\n|$)"
@@ -91,6 +92,8 @@ class Scanner:
         if found["mark"]:
             self._marked(whole)
         elif found["blank"] or found.get("item"):
+            if _ANOTHER_TOPIC.match(self._text.string, match.start()):
+                self._close_printed()
             self._pieces.append(Break("item" if match[0].startswith(r"\item") else ""))
             self._paragraph()
         elif found.get("ensured"):
@@ -151,7 +154,8 @@ class Scanner:
         if match := (STYLED_OPENING if self._latex else OPENING).match(string, position):
             self._close_printed()
             self._printed = theorem_kind(match["kind"], {}) or "theorem"
-            title = re.sub(r"[*_]", "", match["title"].replace("~", " ")).strip()
+            typed = self._text[slice(*match.span("title"))]
+            title = (words(typed, "tex").string if self._latex else re.sub(r"[*_]", "", typed.string)).strip()
             self._pieces.append(Begin(self._printed, title, self._text[position : match.end()].span))
         elif self._kind == "txt" and (match := _NUMBERED.match(string, position)):
             self._heading(match[1].count("."), self._text[position : match.end()])
