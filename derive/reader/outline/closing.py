@@ -20,7 +20,7 @@ from pathlib import PurePath
 
 from ..prose.passages import ASSUMPTIONS
 from ..prose.statements import Doubt, Hypothesis, Weight
-from ..prose.uses import spellings, subjects, symbols, tree_of
+from ..prose.uses import arguments, spellings, subjects, symbols, tree_of
 from .parts import STATEMENTS, Entry, Part, is_distinctive, is_whole
 from .records import Equation
 from .results import elsewhere
@@ -99,8 +99,9 @@ def legacy(part: Part, visible: list[Entry]) -> Iterator[Entry]:
     elif part.kind in ("list", "box") or (part.kind == "item" and not (part.concludes or part.is_case)):
         yield from visible
     elif part.kind == "aside":
-        yield from (each for each in visible if is_lasting(each) or isinstance(each.item, Doubt))
-        yield from (doubt for each in visible if not is_lasting(each) for doubt in lapsed(each, Weight.STRONG))
+        for each in visible:
+            is_kept = is_lasting(each) or isinstance(each.item, Doubt) or _defines_a_function(each)
+            yield from [each] if is_kept else lapsed(each, Weight.STRONG)
     elif part.kind == "item" and not part.concludes:  # it may be a case, or a supposition for the items after it
         yield from (doubt for each in visible for doubt in lapsed(replace(each, reach="text"), Weight.FAIR))
     elif part.kind == "item":
@@ -123,6 +124,11 @@ def legacy(part: Part, visible: list[Entry]) -> Iterator[Entry]:
                 yield _distant(each)
             elif part.kind in STATEMENTS:
                 yield from (replace(left, is_commentary=True) for left in _commentary(each, part))
+
+
+def _defines_a_function(entry: Entry) -> bool:
+    said = entry.item
+    return _defines(entry) and isinstance(said, Hypothesis) and bool(arguments(said.text.split(" = ")[0]))
 
 
 def _is_denial(entry: Entry) -> bool:

@@ -44,7 +44,8 @@ def read_for_one(claim: Claim, limits: Iterable[Limit]) -> Iterator[Limit]:
         terms, bound = _terms(claim, given), {name.text for name in bound_by(condition)}
         if any(x.name in bound for term in terms for x in term.free):
             own = set(_entries(terms))
-            if any(entry not in own and entry[0] in dict(own) for entry in _entries([claim.goal])):
+            summed = (entry for entry in _entries([claim.goal]) if entry[1].lows != entry[1].highs)
+            if any(entry not in own and entry[0] in dict(own) for entry in summed):
                 yield given, condition
 
 
