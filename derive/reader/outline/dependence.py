@@ -13,20 +13,22 @@ from ..prose.statements import Doubt, Hypothesis, Weight
 from ..prose.uses import outside_means, subjects, symbols, tree_of, words_of
 
 _RANDOM = frozenset(["random", "iid", "independent", "sub-Gaussian", r"\sim"])
-_NOISE = re.compile(r"\\(?:var)?epsilon|\\xi|[WXYZ]")
-_COUNTS = frozenset("nN")
+_NOISE = re.compile(r"\\(?:var)?epsilon|\\xi|[WXYZ]")  # often random without being called so
+_COUNTS = frozenset("nN")  # sample sizes, which are constants
 
 
 def tied_to_chance(chosen: Sequence[Hypothesis], taken_out: set[str], fixed: frozenset[str]) -> Iterator[Doubt]:
     """`taken_out` are the symbols that the step has both under a mean and outside, and `fixed` those after "let"."""
     random = {x for each in chosen if words_of(each.text) & _RANDOM for x in subjects(each.text)} - _COUNTS
     relations = {each: sides for each in chosen if (sides := _sides(each.text))} if random and taken_out else {}
-    for _ in relations:  # the reader follows a definition itself
-        random.update(*(left for x, (left, right, _) in relations.items() if x.kind == "definition" and right & random))
+    defined = [(left, right) for each, (left, right, _) in relations.items() if each.kind == "definition"]
+    for _ in defined:  # as many rounds as a chain of definitions can have
+        random.update(*(left for left, right in defined if right & random))
     for each, (left, right, is_equation) in relations.items():
-        if not (right if not is_equation else left | right) & random:
+        if random.isdisjoint(left | right if is_equation else right):
             continue
         noise = set(filter(_NOISE.fullmatch, left | right)) - random
+        # A side with nothing random must vary with the other, and so must a letter that only this equation speaks of.
         steady = [side for side in (left, right) if side.isdisjoint(random | (noise - taken_out))]
         solved_for = (left | right) & fixed.difference(*(subjects(x.text) for x in chosen if x is not each))
         tied = noise.union(solved_for, *steady) if is_equation else left

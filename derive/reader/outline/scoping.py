@@ -102,6 +102,8 @@ class ScopeTracker:
         scope.parts.pop()
         outer = scope.top
         left = list(legacy(part, [each for each in visible if each.serial in own]))
+        if part.kind == "aside":  # "some authors define" does not replace the text's own definition
+            left = [each for each in left if not self._redefines(each)]
         if part.kind == "item" and part.labels and not part.concludes:  # "(A1)" may be cited alone
             left = [replace(each, assumption=part) if isinstance(each.item, Hypothesis) else each for each in left]
         if part.kind == "section" and part.level <= 0:  # another chapter starts afresh
@@ -124,6 +126,9 @@ class ScopeTracker:
             outer.lapsed += part.lapsed + [each for each in part.entries if part.concludes and outer.kind != "proof"]
         if part.is_statement:
             self._unproved.append(part)
+
+    def _redefines(self, entry: Entry) -> bool:
+        return isinstance(entry.item, Hypothesis) and any(map(self._steps.is_defined, entry.item.names))
 
     def _close_to(self, is_kept: Callable[[Part], bool]) -> None:
         while len(self._scope.parts) > 1 and not is_kept(self._scope.top):

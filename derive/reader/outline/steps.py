@@ -90,16 +90,19 @@ class Steps:
         self._leave_conditions(passage)
 
     def _leave_conditions(self, passage: Passage) -> None:
-        """The conditions of a claim are for its proof too, also those that stand in its display."""
+        """Keep the conditions of this sentence for the text that may rely on them.
+
+        A theorem's proof gets those beside its formula as hypotheses. Other text gets only a doubt.
+        """
         scope, claims = self._scope, [each for each in passage.assertions if each.role in ("claim", "converse")]
         beside = dict.fromkeys(given for claim in claims for given in claim.given if not given.is_claimed)
         if not scope.innermost("proof") and any(part.is_statement for part in scope.parts):
             for said in beside:
                 if all(said in each.given and not each.local for each in claims):
-                    scope.top.lapsed.append(Entry(said, scope.serial(), "sentence"))
+                    scope.top.lapsed.append(Entry(said, scope.serial(), "sentence"))  # which its proof takes up
                 else:  # the proof may be at another row, or may argue from the contrapositive
                     scope.top.entries += lapsed(Entry(said, scope.serial()), Weight.STRONG)
-        elif passage.announces or not passage.concludes:  # the text after it may be under them, for any length
+        elif passage.announces or not passage.concludes:
             for said in (*beside, *(each for each in passage.hypotheses if each.reach == "sentence")):
                 reach: Reach = "text" if passage.announces else "paragraph"
                 scope.top.entries += lapsed(Entry(said, scope.serial(), reach), Weight.STRONG)

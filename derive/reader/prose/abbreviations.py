@@ -7,29 +7,41 @@ from collections.abc import Iterator
 
 from .names import name_of, symbols
 from .sentences import Sentence
-from .statements import Hypothesis
+from .statements import Hypothesis, Introduction
 from .uses import tree_of
 
 _NAME, _VALUE = r"⟦(?P<name>\d+)⟧", r"⟦(?P<value>\d+)⟧"
 _BRIEFLY = r"for (?:brevity|short|simplicity|convenience)"
 _OPENING = rf"(?:(?:{_BRIEFLY}|now|next|here),? )?(?:we (?:will |also )?|let us )?"
 _WORDINGS = tuple(
-    re.compile(rf"{_OPENING}{wording}(?:,? {_BRIEFLY})?(?=\.?$|[,;] (?:then|so)\b)")
+    re.compile(rf"{_OPENING}{wording}(?:,? {_BRIEFLY})?(?=\.?$|[,;] (?:then (?:we|⟦)|so\b))")
     for wording in (
         rf"let {_NAME} (?:be|denote|stand for|equal) {_VALUE}",
         rf"(?:write|use) {_NAME} (?:for|to denote) {_VALUE}",
         rf"(?:denote|abbreviate) {_VALUE} (?:by|as) {_NAME}",
-        rf"(?:define|set) {_NAME} (?:as|to|to be) {_VALUE}",
+        rf"(?:define|set|take|choose) {_NAME} (?:as|to|to be) {_VALUE}",
     )
 )
-# In "let f be C^1", "let X be N(0, 1)" and "let A be n × n", the formula is a property and no value.
-_COMPUTED = ("terms", "quotient", "range", "integral", "mean", "norm")
+_ANEW = re.compile(
+    rf"\b(?:now|next|instead|then),? (?:we )?(?:let|take|choose|set|use|define) {_NAME} (?:be|denote|to be|as|for)"
+    r" (?:the |⟦\d+⟧(?! ?[-\w]))"
+)
+# The kinds of tree that are a value even after "be". In "let f be C^1" and "let X be N(0, 1)", it is a property.
+_VALUES = ("number", "terms", "quotient", "range", "integral", "mean", "norm")
+
+
+def renamed(sentence: Sentence) -> Iterator[Introduction]:
+    """The letters that get another value in words. The old one ends, whether or not the new one is understood."""
+    for match in _ANEW.finditer(sentence.text):
+        if name := name_of(str(sentence.formulas[int(match["name"])].text)):
+            yield Introduction(name.text, is_new=False, is_reassigned=True, at_once=True)
 
 
 def abbreviations(sentence: Sentence) -> Iterator[Hypothesis]:
     for match in filter(None, (wording.match(sentence.text) for wording in _WORDINGS)):
         short, long = (sentence.formulas[int(match[part])] for part in ("name", "value"))
         name, tree = name_of(str(short.text)), tree_of(value := str(long.text))
-        is_value = tree is not None and not long.links and (tree.kind in _COMPUTED or " be " not in match[0])
+        may_be_a_property = " be " in match[0]
+        is_value = tree is not None and not long.links and (tree.kind in _VALUES or not may_be_a_property)
         if name and is_value and not name_of(value) and symbols(name.base).isdisjoint(symbols(value)):
             yield Hypothesis(f"{short.text} = {value}", short.span, frozenset([name.key]), "definition")

@@ -159,7 +159,8 @@ def _split(pieces: Iterable[Piece]) -> Iterator[Item]:
     for piece in rest:
         if piece == Break("note"):  # it is read after its sentence
             notes += _aside(rest)
-            yield from () if current.text else close(paragraph=False)
+            if not current.text:
+                yield from close(paragraph=False)
         elif isinstance(piece, Break) and not piece.edge:
             gap = True
         elif isinstance(piece, Math):
@@ -197,7 +198,7 @@ def _split(pieces: Iterable[Piece]) -> Iterator[Item]:
 
 
 def _aside(pieces: Iterator[Piece]) -> list[Item]:
-    """The rest of a note. One with no formula has nothing to keep apart, and its words may bear on the text."""
+    """The rest of a note. One with no formula gets no scope of its own, since its words may bear on the text."""
     own, depth = list[Piece](), 1
     for piece in pieces:
         if isinstance(piece, Break):
@@ -206,8 +207,8 @@ def _aside(pieces: Iterator[Piece]) -> list[Item]:
             break
         own.append(piece)
     items = list(_split(own))
-    for first in (each for each in items[:1] if isinstance(each, Sentence)):
-        first.new_paragraph = False
+    if items and isinstance(items[0], Sentence):
+        items[0].new_paragraph = False
     return [Break("aside"), *items, Break("end")] if any(isinstance(each, Math) for each in own) else items
 
 

@@ -32,6 +32,7 @@ _ALIASES = {
 _PRINTED = (
     "Theorem|Lemma|Proposition|Corollary|Definition|Proof|Example|Exercise|Remark|Claim|定理|引理|命题|推论|定义|证明"
 )
+# The rest of "Proof of Theorem 2" and "Proof of \Cref{main}".
 _PROVED = rf"(?: of (?:(?:{_PRINTED})[ ~]?)?(?:[A-Z]?\.?\d+(?:\.\d+)*|\\[a-zA-Z]*ref\{{[^{{}}]*\}}))?"
 # "Theorem 3.", "**Proof:**", "Lemma 2.1 (Markov)", but not "Theorem 3 shows".
 OPENING = re.compile(

@@ -42,7 +42,8 @@ _MARKDOWN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _NEXT_INLINE = re.compile(r"(?P<plus>[ \t]*\+)?[ \t~]*\n?[ \t]*(?P<opener>\$(?!\$)|\\\()")
-_NEXT_NUMBER = re.compile(r"[ ~]*(\d+(?:\.\d+)?)(?=[,.;)]+(?:\s|$)|\s+(?:and|be|for|is|then)\b)")
+_NEXT_NUMBER = re.compile(r"[ ~]*(\d+(?:\.\d+)?)(?=[.;)]+(?:\s|$)|(?:,|\s+and)\s+(?!or\b)[a-z$]|\s+(?:be|then)\b)")
+# `\paragraph{Discussion}` ends a proof that has no environment, and `\paragraph{Step 2}` does not.
 _ANOTHER_TOPIC = re.compile(r"\\paragraph\*?\s*\{(?!\W*(?:Step|Case|Part|Bound|Term|Base|Induct))")
 _NUMBERED = re.compile(r"§?(\d+(?:\.\d+)+)\.? +([A-Z][^\n$]{0,80}[^\n$.,:;])[ \t]*(?=\n[ \t]*\n)")
 LABEL_AFTER = re.compile(
@@ -212,10 +213,10 @@ class Scanner:
             self._pieces += Scanner(said, "tex", self._marks, self._theorems).pieces() if said else []
 
     def _rest_of(self, source: Text) -> Text | None:
-        """The next inline formula, if the two share an expression, as in `$a = b$ $+ c$` and `$a = b$ + $c$`."""
+        """What carries an inline formula on past its dollar, as in `$a = b$ $+ c$`, `$a = b$ + $c$` and `$a >$ 1`."""
         text = self._text
         number = _NEXT_NUMBER.match(text.string, self._cursor.position)
-        if number and any(atom.relation for atom in significant(source)[-1:]):  # $x \ge$ 1
+        if number and any(atom.relation for atom in significant(source)[-1:]):
             self._cursor.position = number.end()
             return text[slice(*number.span(1))]
         if (opener := _NEXT_INLINE.match(text.string, self._cursor.position)) is None:

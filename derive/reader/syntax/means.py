@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 BRACKETS = ("(", "[", r"\{")
 MEANS = ("Expect", "Pr", "Var", "Cov")
 _AVERAGED = ("|", r"\|", r"\lVert", r"\lvert", "max", "sup", "exp")
+_USUALLY_RANDOM = (*"SWXYZ", r"\xi")
 _DIVERGENCES = ("D", r"\mathrm{D}", r"\mathcal{D}", r"\mathbb{D}")
 
 
@@ -76,7 +77,8 @@ def _averages_what_follows(p: Parser) -> bool:
     r"""Whether each plain E of the formula opens a bracket, a bar or an extremum, as in `E|X|` and `E \max_j X_j`."""
     following = [after for token, after in pairwise(p.tokens) if token.text == "E"]
     is_operator = all(each.text in (*BRACKETS, "_", *_AVERAGED) for each in following)
-    return is_operator and p.at(*_AVERAGED, ahead=1) and not p.at("|", r"\|", ahead=-1)
+    is_random = any(token.text in _USUALLY_RANDOM for token in p.tokens[p.position :])  # E exp(-t) is a product
+    return is_operator and is_random and p.at(*_AVERAGED, ahead=1) and not p.at("|", r"\|", ahead=-1)
 
 
 def _at_mean(p: Parser, ahead: int = 0) -> bool:

@@ -177,10 +177,16 @@ def evaluation(p: Parser, body: Node) -> Node | None:
     name = next((x for x in [*stated, *differentials, *"xtuyzs"] if x in free), None)
     if name is None:
         p.since(body.span).refuse("it is unclear which variable runs between these limits")
+    if not _is_an_operand(name, body):
+        p.since(body.span).refuse(f"{name} is only an index here, so this may be a list")
     if len(free & set("xtuyzs")) > 1 and name not in stated + differentials:
         doubt(f"the bracket may be evaluated in another variable than {name}", body)
     note(f"a bracket with limits is a difference of values in {name}")
     return p.node("between", "", body.span, Node("symbol", name, (), body.span), low, high, body)
+
+
+def _is_an_operand(name: str, node: Node) -> bool:
+    return node.text == name if node.kind == "symbol" else any(_is_an_operand(name, arg) for arg in node.args)
 
 
 def _two_arguments(p: Parser) -> tuple[Node, Node]:

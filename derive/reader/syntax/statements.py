@@ -346,15 +346,15 @@ def _interval(p: Parser) -> Node:
     is_doubled = opener == "[" and p.accept("[")
     with p.inside("]"):
         low = p.expression()
-        between = p.accept(",", ":", *";" * bool(is_doubled))
+        between = p.accept(",", ";") if is_doubled else p.accept(",", ":")
         high = p.expression() if between else None
     brackets = opener + p.expect("]", ")").text
     if is_doubled:
         p.expect("]")
     if between and high and between.text == "," and not is_doubled:
         return p.node("set", brackets, start, low, high)
-    if brackets != "[]":
-        p.since(start).refuse("an interval has two ends, and a comma between them")
+    if brackets != "[]" or (high and high.text == "1" and not is_doubled):  # [0:1] may well be of reals
+        p.since(start).refuse("an interval is written [a, b], and the integers in it [a:b]")
     return p.node("set", "range", start, *((low, high) if high else (Node("number", "1", (), start), low)))
 
 

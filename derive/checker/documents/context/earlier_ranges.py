@@ -15,7 +15,7 @@ _MOST = 4
 
 
 def earlier_ranges(steps: Sequence[Step], number: int) -> dict[str, int]:
-    """The latest of them, with their lines. A letter that has a range or a kind of its own here gets none."""
+    """The latest such ranges, with their lines. A letter that has a range or a kind of its own here gets none."""
     step, context = steps[number], steps[number].context
     near = (each.text for each in (*context.givens, *context.definitions) if each not in context.distant)
     free = symbols(step.assertion.latex).difference(*(subjects(each.split(" = ")[0]) for each in near))
@@ -23,8 +23,8 @@ def earlier_ranges(steps: Sequence[Step], number: int) -> dict[str, int]:
     for other in reversed(steps[:number]):
         if other.chain == step.chain:
             continue
-        is_last = other.chain == step.chain - 1
-        for text in (*_stated(other.assertion), *(_of_binders(other.assertion.latex) if is_last else ())):
+        is_previous = other.chain == step.chain - 1
+        for text in (*_stated(other.assertion), *(_of_binders(other.assertion.latex) if is_previous else ())):
             if subjects(text) & free and subjects(text) <= symbols(step.assertion.latex):
                 found.setdefault(text, other.assertion.link.sign.line)
         if len(found) >= _MOST:

@@ -42,7 +42,7 @@ def _highest_number(context: Context, guard: Term, body: Term) -> tuple[Term, Fa
     scope, tops = context.fixing(REAL, guard), list[Term]()
     value = plain(body(scope.x))
 
-    def note_roots(region: Region) -> None:
+    def note_roots(region: Region) -> None:  # `within` returns only facts, so the points are kept aside
         found = map(tidy, roots(region, slope(value, scope.x), scope.x))
         tops.extend(islice((x for x in found if not region.refutes(plain(guard(x)))), _MOST_ROOTS))
 

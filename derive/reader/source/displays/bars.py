@@ -11,6 +11,7 @@ from .signs import SIZE, Atom, atoms
 
 _SCRIPT = r"\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w)"
 _BOTH_ENDS = re.compile(rf"\s*(?:_{_SCRIPT}\s*\^|\^{_SCRIPT}\s*_)")
+_LIST = re.compile(r"[^|]*_\{?([a-z])\}?\s*\|\s*_\s*\{\s*\1\s*=")  # a_i|_{i=1}^n
 _ANY_SCRIPT = re.compile(r"\s*[_^]")
 _UNSEEN, _BAR = re.compile(r"\\left\s*\."), re.compile(rf"(?:\\right\s*|{SIZE})?(?:\||\\r?vert)")
 _Edit = tuple[int, int, str]
@@ -36,7 +37,7 @@ def _edits(string: str) -> Iterator[_Edit]:
                 yield from ((opener.start, opener.end, "["), (bar.start, bar.end, "]"))
             elif bar.depth and not _ANY_SCRIPT.match(string, bar.end):
                 yield from ((opener.start, opener.end, " "), (bar.start, bar.end, r" \mid "))
-        elif is_evaluated and (first := _only_term(found[:k], bar.depth)):
+        elif is_evaluated and (first := _only_term(found[:k], bar.depth)) and not _LIST.match(string, first.start):
             yield from ((first.start, first.start, "["), (bar.start, bar.end, "]"))
 
 
