@@ -170,7 +170,7 @@ def select(
         and not each.item.denies
     ]
     doubts = [*_bearing(remarks, chosen, tied, own, used), *_by_custom(own, used, chosen)]
-    doubts += [_from_afar(each) for each in chosen if waiting[each].is_distant and _is_written_out(each, own)]
+    doubts += [_from_afar(each) for each in chosen if waiting[each].is_distant and _is_written_out(each, own, latex)]
     doubts += tied_to_chance(chosen, {x for use, x in used if use == "taken out"}, fixed)
     doubts += [_one_case(each) for each in waiting if each in uncertain]
     if len(chosen) > min(len(givens) + len(definitions), MAX_GIVENS):
@@ -198,8 +198,12 @@ def select(
     )
 
 
-def _is_written_out(hypothesis: Hypothesis, own: set[str]) -> bool:
-    return (hypothesis.is_rule or hypothesis.kind == "definition") and head(hypothesis) <= own
+def _is_written_out(hypothesis: Hypothesis, own: set[str], latex: str) -> bool:
+    if not (hypothesis.is_rule or hypothesis.kind == "definition"):
+        return False
+    if not head(hypothesis):  # it defines π or e, which count as no symbols
+        return not constants(hypothesis.text.split(" = ")[0]).isdisjoint(constants(latex))
+    return head(hypothesis) <= own
 
 
 def _one_case(said: Hypothesis) -> Doubt:
