@@ -194,7 +194,7 @@ ADJECTIVES = (
         )
         for word in (_word(pattern, f"@ {sign} 0", *_SCALAR), _word(pattern, f"@() {sign} 0", "function"))
     ),
-    _matrix(r"(?:symmetric,? (?:and )?)?positive[ -]semi-?definite|psd", r"@ \text{ positive semidefinite}"),
+    _matrix(r"(?:symmetric,? (?:and )?)?positive[ -]semi-?definite|s?psd", r"@ \text{ positive semidefinite}"),
     _matrix(r"(?:symmetric,? (?:and )?)?positive[ -]definite", r"@ \text{ positive definite}"),
     _matrix(r"symmetric", r"@ \text{ symmetric}"),
     _matrix(r"invertible|non-?singular", r"@ \text{ invertible}"),

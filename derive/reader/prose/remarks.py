@@ -82,6 +82,7 @@ def on_mention(sentence: Sentence, mention: Mention, cue: Cue, reach: Reach, *, 
             sentence.remark(*whole, weight),
             reach="text" if is_passing and is_predicated and reach == "scope" else reach,
             fades=is_passing,
+            is_condition=cue.word == "if" and is_predicated and weight >= Weight.FAIR,
         )
         yield from (
             replace(remark, symbols=subjects(name.text), describes=_described(name), spelled=_spelled(name))

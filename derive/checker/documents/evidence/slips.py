@@ -86,7 +86,8 @@ class Search:
                 continue
             if (found := self._proof(edit.goal, is_likeliest=not proofs)).verdict == "proved":
                 reason = self._reason(edit.goal, found.proofs[0].hyps) if sign.in_bound else ""
-                signs.append(replace(sign, reason=reason))
+                is_usual = sign.is_usual or (edit.kind == "reversal" and self._lacks_only_a_sign())
+                signs.append(replace(sign, reason=reason, is_usual=is_usual))
                 repair = Repair(edit.message, formula(edit.goal))
                 if not signs[-1].objections(self.doubts):  # else another edit may be what its reason gives
                     break
@@ -109,6 +110,19 @@ class Search:
             _proved(goal, givens, 3 * effort if is_likeliest else effort)
             if is_likeliest or givens != near.givens
             else found
+        )
+
+    def _lacks_only_a_sign(self) -> bool:
+        """Whether it is like √(a²) ≤ a, which holds once its greater side is known not to be negative."""
+        goal = self.claim.goal
+        if goal.op not in ("le", "ge") or not any(part.op in ("sqrt", "abs") for part in subterms(goal)):
+            return False
+        greater = goal.args[1] if goal.op == "le" else goal.args[0]
+        givens = (*self.claim.hypotheses, greater > 0)
+        return (
+            bool(greater.free)
+            and not is_true(greater <= 0, self.claim.hypotheses, self.task.aside)
+            and bool(_proved(goal, givens, 2 * self.task.aside).proofs)
         )
 
     def _reason(self, goal: Term, used: Sequence[Term] | frozenset[Term]) -> str:
