@@ -38,7 +38,7 @@ _COLLECTION = (
 _IID = r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed|independent(?= copies)"
 _JOINT = rf"({_IID})|(?:mutually |jointly )?(independent)(?! (?:of|from|given|copy))|(uncorrelated)(?! with)"
 _DISJOINT = r"(?:pairwise |mutually )?disjoint(?= events)|mutually exclusive"
-_OPTIMUM = rf"(?:(?:global|unique) )*(?:min|opt)imi[sz]er of {_F}|minimi[sz]es? {_F}"
+_OPTIMUM = rf"(?:(?:global|unique) )*(?:min|opt)imi[sz]er of {_F}|(?:point (?:that|which) )?minimi[sz]es? {_F}"
 # A clause of its own, which adds to the phrase before it and cannot narrow it.
 _ADDS = re.compile(
     r" ?,? ?(?:that|which|whose|and|(?:with|having)(?! respect| (?:high )?prob| regard))\b|(?<=copies) of ⟦"

@@ -249,6 +249,7 @@ PHRASES = (
     _word(r"of (?:length|dimension) #", r"@ \in \mathbb{R}^{#1}", "vector"),
     _word(r"almost surely|a\.s\.|with probability (?:one|1)(?![./]\d)|everywhere"),
     _word(r"(?:with respect to|w\.r\.t\.?|in) (?:the )?euclidean (?:norm|distance|metric)"),
+    _word(r"(?:with respect to|w\.r\.t\.?|in) (?:the )?# ?-?\s?norm", value=r"\\ell[_^](?:2|\{2\})$"),
     _word(rf"{_DRAWN}(?: (?:a|some|the same|an unknown|a common))? distribution(?! ⟦)", _RANDOM, *_CHANCY, "vector"),
     _word(rf"{_DRAWN}(?: (?:a|some|the|an unknown))?(?: distribution| law)? #", r"@ \sim #1", "random"),
     _word(
