@@ -126,11 +126,17 @@ class Search:
         )
 
     def _reason(self, goal: Term, used: Sequence[Term] | frozenset[Term]) -> str:
-        """A result bears nothing out if it only gives a letter its range, or if the edit is true for any terms."""
+        """A result bears nothing out if it only gives a letter its range, or if the edit is true for any terms.
+
+        Nor does it if the counterexample ignores that a point of the step is a minimiser, which many bounds need.
+        """
         origins = {given.origin for given in self._with_results() if given.term in used and len(given.term.free) > 1}
         if origins.isdisjoint(self.task.optional):
             return ""
-        own = (given.term for given in self.stated if given.origin not in self.task.optional)
+        own = [given.term for given in self.stated if given.origin not in self.task.optional]
+        unmet = (part for each in own if each not in self.claim.hypotheses for part in subterms(each))
+        if any(part.op in ("minimises", "only_minimiser") and part.args[-1].free & goal.free for part in unmet):
+            return ""
         ranges = tuple(each for each in own if all(is_number(x.sort) for x in each.free))
         if _proved(goal, ranges, 6 * self.task.aside).proofs:
             return ""
