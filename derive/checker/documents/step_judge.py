@@ -224,8 +224,13 @@ class StepJudge:
 
     def _true_in_a_range(self) -> Doubt | None:
         """Authors keep a letter's range in mind far past the place that states it. A slip is seldom true just there."""
-        ranges = {} if self._step.assertion.forced else earlier_ranges(self._steps, self._number)
-        for chosen in dict.fromkeys([*((each,) for each in ranges), tuple(ranges)[:2]] if ranges else []):
+        if self._step.assertion.forced:
+            return None
+        ranges = earlier_ranges(self._steps, self._number)
+        choices = [[each] for each in ranges]
+        if len(ranges) > 1:
+            choices.append(list(ranges)[:2])
+        for chosen in choices:
             if ask(self._pool, replace(self.task, givens=(*self.task.givens, *chosen))).status == "true":
                 said = " and ".join(f"“{each}” at line {ranges[each]}" for each in chosen)
                 return Doubt(f"it holds under {said}, which may still be meant", Weight.DECISIVE)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from .names import name_of, symbols
 from .sentences import Sentence
-from .statements import Hypothesis, Introduction
+from .statements import Hypothesis
 from .uses import tree_of
 
 _NAME, _VALUE = r"⟦(?P<name>\d+)⟧", r"⟦(?P<value>\d+)⟧"
@@ -22,19 +22,8 @@ _WORDINGS = tuple(
         rf"(?:define|set|take|choose) {_NAME} (?:as|to|to be) {_VALUE}",
     )
 )
-_ANEW = re.compile(
-    rf"\b(?:now|next|instead|then),? (?:we )?(?:let|take|choose|set|use|define) {_NAME} (?:be|denote|to be|as|for)"
-    r" (?:the |⟦\d+⟧(?! ?[-\w]))"
-)
 # The kinds of tree that are a value even after "be". In "let f be C^1" and "let X be N(0, 1)", it is a property.
 _VALUES = ("number", "terms", "quotient", "range", "integral", "mean", "norm")
-
-
-def renamed(sentence: Sentence) -> Iterator[Introduction]:
-    """The letters that get another value in words. The old one ends, whether or not the new one is understood."""
-    for match in _ANEW.finditer(sentence.text):
-        if name := name_of(str(sentence.formulas[int(match["name"])].text)):
-            yield Introduction(name.text, is_new=False, is_reassigned=True, at_once=True)
 
 
 def abbreviations(sentence: Sentence) -> Iterator[Hypothesis]:

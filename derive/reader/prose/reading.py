@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from . import directives, remarks
 from . import vocabulary as words
-from .abbreviations import abbreviations, renamed
+from .abbreviations import abbreviations
 from .cues import Cue, Setting, cue_in, is_provided
 from .declarations import Declaration, of_signature
 from .formulas import ORDER, Relations, within
@@ -65,7 +65,6 @@ class Reader:
                 passage.extend(self._relations(k, cues[k]))
             elif formula.problems and cues[k].supposes:
                 passage.doubts.append(sentence.remark_on(k, Weight.STRONG, _first_symbols(source(formula))))
-        passage.introduced += renamed(sentence)
         passage.hypotheses += abbreviations(sentence)
         if implied:
             passage.hypotheses = [Hypothesis(implied, sentence.formulas[0].span)]

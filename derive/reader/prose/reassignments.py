@@ -22,19 +22,30 @@ _CHANGES = re.compile(
     rf"|(?:{_ORDERED}(?:add|subtract)|\bafter (?:add|subtract)ing) \S+ (?:to|from) (⟦\d+⟧)"
     r"|(⟦\d+⟧) is (?:then |now )?(?:halved|doubled|incremented|decremented|overwritten|reset)\b"
 )
+# "Now let c be 2". The old value ends, whether or not the new one is understood.
+_ANEW = re.compile(
+    r"\b(?:now|next|instead|then),? (?:we )?(?:let|take|choose|set|use|define) ⟦(\d+)⟧ (?:be|denote|to be|as|for)"
+    r" (?:the |⟦\d+⟧(?! ?[-\w]))"
+)
 _IN_A_FORMULA = re.compile(r"\b(?:in (?:the|this|that|eq\w*|lemma|theorem|\(?‹)|if (?:need|necess)|without loss)")
 
 
 def reassign(sentence: Sentence, passage: Passage) -> None:
+    renamed = (name_of(str(sentence.formulas[int(k)].text)) for k in _ANEW.findall(sentence.text))
+    passage.introduced += [_with_a_new_value(name) for name in renamed if name]
     for name, place in dict([*_in_words(sentence), *_in_signs(sentence)]).items():
         if not (name.index or name.arguments):  # a sequence keeps its old entries
-            passage.introduced.append(Introduction(name.text, is_new=False, is_reassigned=True, at_once=True))
+            passage.introduced.append(_with_a_new_value(name))
             remark = sentence.remark(*place, Weight.DECISIVE, f"gives {name.text} a new value")
             passage.doubts.append(
                 replace(
                     remark, symbols=subjects(name.text), spelled=frozenset([spelling(name.text)]), reach="paragraph"
                 )
             )
+
+
+def _with_a_new_value(name: Name) -> Introduction:
+    return Introduction(name.text, is_new=False, is_reassigned=True, at_once=True)
 
 
 def _in_words(sentence: Sentence) -> Iterator[tuple[Name, tuple[int, int]]]:
