@@ -46,7 +46,7 @@ def written_out(givens: Sequence[Term], goal: Term) -> tuple[list[Term], Term]:
 def _schedule(given: Term) -> dict[Var, Term]:
     """For η_t = c/t from some t on: the sequence, and that formula with the entries before it left as they were."""
     rule = update_rule(given)
-    if rule is None or rule.start is None or rule.entry.sort != REAL or rule.outcome is not None:
+    if rule is None or not isinstance(rule.start, Num) or rule.entry.sort != REAL or rule.outcome is not None:
         return {}
     if not all(is_number(x.sort) for x in rule.value.free):
         return {}
@@ -62,7 +62,7 @@ class UpdateRule:
     t: Var
     guard: Term
     step: Term
-    start: int | None  # the first t, if it is a numeral and there is no last
+    start: Term | None  # the first t, if there is no last
     measure: Term | None = None
     outcome: Var | None = None
 
@@ -99,7 +99,9 @@ def update_rule(given: Term) -> UpdateRule | None:
     if space_of(sequence) != INT:  # a function on the line is no table
         return None
     low = guard.args[1] if guard.op == "ge" and guard.args[0] == t else None
-    start = int(low.value) - (index == t) if isinstance(low, Num) and low.sort == INT else None
+    start = low if low is not None and low.sort == INT and t not in low.free else None
+    if start is not None and index == t:
+        start = Num(start.value - 1) if isinstance(start, Num) else start - 1
     if index == t:
         guard, step = (substitute(term, {t: t + 1}) for term in (guard, step))
         step = replace(replace(step, t + 1 - 1, t), t + 1 - 2, t - 1)
@@ -110,7 +112,7 @@ def update_rule(given: Term) -> UpdateRule | None:
 class Recurrence:
     given: Term
     sequence: Var
-    start: int
+    start: Term
     step: Term  # a function of t, which says what the entry t + 1 is
     is_defined: Term  # whatever the earlier entries are
 
@@ -131,7 +133,7 @@ def recurrences(givens: Sequence[Term]) -> tuple[Recurrence, ...]:
                 value = replace(value, entry, free[-1])
                 order.add(rule.sequence, *[sequence] * (index == t + 1))
         whole = with_argument(rule.step, len(rule.step.args) - 1, value)
-        others = value.free.union(*(term.free for term in (*rule.step.args[:-2], rule.closed(TRUE))))
+        others = value.free.union(start.free, *(term.free for term in (*rule.step.args[:-2], rule.closed(TRUE))))
         if sequences.count(rule.sequence) > 1 or not others.isdisjoint(sequences):
             return ()
         is_defined = forall([t], ~(t >= start) | rule.closed(forall(free, defined(whole))))

@@ -25,7 +25,7 @@ from .work import Exhausted, OutOfReach, meter
 
 _WORK = 1_500_000  # at effort 1
 _GLANCE = 0.008  # the share of it for a first look at one shape
-_LEAST_GLANCE = 4000  # a shape costs more than this to set up, so less would be a false economy
+_LEAST_GLANCE = 4000  # much less than a shape costs to set up would be a false economy
 _SET_UP = 60_000  # and this much is always allowed for setting one up
 _SECOND_LOOK = 0.12  # and for finding a smaller witness than the first
 _SOLVED = 4  # shapes that z3 is asked about
@@ -122,7 +122,7 @@ def _hunt(question: Question, shapes: Shapes, effort: float) -> Find | None:
     work, meter.spent = _WORK * effort, 0  # deadlines are floats: how they round must not depend on earlier searches
     searches: list[Search] = []
     for search in _searches(question, shapes, effort):
-        if (found := search.glance(max(work * _GLANCE, _LEAST_GLANCE))) is not None:
+        if (found := search.glance(max(work * _GLANCE, _LEAST_GLANCE, search.set_up / 2))) is not None:
             smaller = [other for other in searches if _is_smaller(other.shape, search.shape)]
             return _dig(smaller, work * _SECOND_LOOK, use_solver=False) or (search, found)
         searches.append(search)

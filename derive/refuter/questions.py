@@ -143,9 +143,13 @@ class Instance:
         defining = self.question.recurrences
         last = max((self.model.furthest.get(each.sequence, 0) for each in defining), default=0)
         drawn = self.question.plan.roles if self.question.plan else {}  # how far these are read is not noted
-        if last > self.model.shape.window or any(each.start < 0 or each.sequence in drawn for each in defining):
+        starts = {each: self.unroller.value(each.start) for each in defining}
+        is_counted = all(x.op == "num" and x.data >= 0 and each.sequence not in drawn for each, x in starts.items())
+        if last > self.model.shape.window or not is_counted:
             return [term for each in defining for term in (each.given, defined(each.given))]
-        return [term for each in defining for term in (each.is_defined, *map(each.step, range(each.start, int(last))))]
+        return [
+            term for each, x in starts.items() for term in (each.is_defined, *map(each.step, range(x.data, int(last))))
+        ]
 
 
 @contextmanager

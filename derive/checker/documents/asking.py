@@ -19,7 +19,7 @@ from .questions import Outcome, Task
 from .trial import examine
 
 _ANY_NORM = r"\|\cdot\| \text{ is a norm}"
-_HOPELESS = (Doubt("", Weight.DECISIVE),)
+WITHOUT_SIGNS = (Doubt("", Weight.DECISIVE),)  # no sign of a slip outweighs it, so none is sought
 
 
 def task_for(step: Step, effort: Effort, implied: Sequence[str] = ()) -> Task:
@@ -46,8 +46,8 @@ def ask(pool: Cache, task: Task) -> Outcome:
     try:
         return _examined(pool, pool.submit(examine, task).result(), task.aside)
     except WorkerLost as error:
-        if task.aim == "weigh" and task.doubts != _HOPELESS:  # seeking a slip must not cost the verdict
-            return ask(pool, replace(task, doubts=_HOPELESS))
+        if task.aim == "weigh" and task.doubts != WITHOUT_SIGNS:  # seeking a slip must not cost the verdict
+            return ask(pool, replace(task, doubts=WITHOUT_SIGNS))
         return Outcome("open", f"the search {error}")
 
 

@@ -16,7 +16,7 @@ unless, for every sign, some doubt that bears on it is heavier.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derive.reader.prose import Doubt, Weight
 
@@ -65,14 +65,18 @@ class Sign:
     kind: str
     in_bound: bool = False
     is_proved: bool = True  # if not, the edit has only withstood the refuter
-    is_trivial: bool = False  # the edit makes the two sides one text, which nobody sets out to write
+    is_trivial: bool = False  # the edit makes the two sides one text, or a term a - a, which nobody sets out to write
     is_usual: bool = False  # that the edit changes nothing is a common hypothesis, such as ‖v‖ = 1 or E[X] = 0
+    is_copy: bool = False  # the edit makes a part of the right side what it was on the left, or in an earlier line
+    premises: tuple[str, ...] = ()  # the earlier lines that the proof of the edit uses
     reason: str = ""  # what the proof of the edit rests on: a key of `_BY_REASON`
     idle: frozenset[str] = frozenset()  # the symbols whose values cannot make the step true as it is written
 
     @property
     def weight(self) -> Weight:
-        weight = max(_WEIGHTS[self.kind][self.in_bound], _BY_REASON.get(self.reason, _NONE))
+        as_equation, as_bound = _WEIGHTS[self.kind]
+        is_miscopied = self.is_copy and self.is_proved and not self.is_trivial and as_bound < as_equation
+        weight = max(as_bound + is_miscopied if self.in_bound else as_equation, _BY_REASON.get(self.reason, _NONE))
         return Weight(max(weight - (not self.is_proved) - self.is_trivial - self.is_usual, 0))
 
     @property
@@ -84,6 +88,11 @@ class Sign:
         """The doubts that outweigh it and bear on it. A decisive one says that the step may be misread."""
         heavier = [doubt for doubt in doubts if doubt.weight - (doubt.is_omission and self.is_mended) > self.weight]
         return [doubt for doubt in heavier if doubt.weight == Weight.DECISIVE or bears(doubt, self.idle)]
+
+
+def as_if_met(doubts: Iterable[Doubt]) -> list[Doubt]:
+    """The doubts that are left once a counterexample meets those that have a formula."""
+    return [replace(each, weight=min(each.weight, _SLIGHT)) if each.formula else each for each in doubts]
 
 
 def bears(doubt: Doubt, idle: frozenset[str]) -> bool:

@@ -162,7 +162,7 @@ class Premises:
                 continue
             found, earlier = self._judgement(equation.steps[0]), self._steps[equation.steps[0]].assertion
             is_near = earlier.role == "reason" and self._number - equation.steps[0] <= len(assertion.chain) + 2
-            line, about = f"line {equation.line}", subjects(equation.latex)
+            line, about, formula = f"line {equation.line}", subjects(equation.latex), _line(equation).text
             if found.is_condition and assertion.system is not None and earlier.system == assertion.system:
                 yield Doubt("the equations of a system need not follow from each other", Weight.DECISIVE)
             elif found.is_condition and _name_the_same(earlier, assertion):
@@ -171,13 +171,14 @@ class Premises:
                 yield Doubt(f"it may carry on from {line}", Weight.FAIR if assertion.opens else Weight.NONE, about)
             elif found.verdict != "proved" and not is_near and _is_about_more(equation, step, ()):
                 if found.is_condition and " = " not in equation.latex:
-                    yield Doubt(f"{line} may constrain it", Weight.FAIR, about)
+                    yield Doubt(f"{line} may constrain it", Weight.FAIR, about, formula=formula)
                 elif earlier.defines is not None and head(earlier.defines) <= outcome.symbols:
                     yield Doubt(f"{line} may define one of its symbols", Weight.STRONG, head(earlier.defines))
             elif found.verdict != "proved" and not found.is_condition:
                 is_reason = is_near or equation.is_cited
                 weight = Weight.STRONG if is_reason else Weight.FAIR if earlier.opens else Weight.SLIGHT
-                yield Doubt(f"{line}, which is {found.verdict}, may constrain it", weight, about)
+                formula = formula if found.verdict == "open" else ""
+                yield Doubt(f"{line}, which is {found.verdict}, may constrain it", weight, about, formula=formula)
         for result in step.context.results:
             # One that is proved holds in the counterexample too.
             if not result.steps or any(self._judgement(k).verdict != "proved" for k in result.steps):

@@ -1,40 +1,33 @@
 """One step's way to its verdict.
 
-It is tried from its hypotheses, then with earlier lines and lemmas as premises. If it has a counterexample, the
-evidence is gathered, and `policy` says whether it is an error.
+It is tried from its hypotheses, then with earlier lines and lemmas as premises. If it has a counterexample,
+`weighing` says whether it is an error.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
 from derive.reader.outline import Step
-from derive.reader.outline.selection import head
 from derive.reader.prose import Doubt, Weight
-from derive.reader.prose.names import BRACED, symbols
+from derive.reader.prose.names import symbols
 from derive.report import Premise as Addition
 from derive.workers.cache import Cache
 from derive.workers.protocol import WorkerLost
 
 from .asking import ask, task_for
 from .context import chains
-from .context.earlier_ranges import earlier_ranges
 from .context.integers import counts
 from .diagnosis import diagnose
-from .effort import IN_DEPTH, Effort
-from .judgements import Judgement, is_false, may_fail
-from .policy import Sign, bears, holding_back, is_suspect
+from .effort import Effort
+from .judgements import Judgement, is_false
+from .policy import bears
 from .premises import Premise, Premises, inherited_chance, is_about_a_law, union_bound, with_premises
 from .questions import Outcome, Task
-
-_SCRIPTS, _COUNT = re.compile(rf"[_^]\s*(?:{BRACED}|\w)|\\[A-Za-z]+"), re.compile("[nNmTdK]")
-_NEAR = 40  # lines
-# Letters that have a meaning by custom, which authors do not always state.
-_CUSTOMARY = re.compile(r"\\(?:bar|overline|hat|widehat|tilde|mu|sigma|rho|Sigma|Phi)(?![a-z])|\*|\\star")
+from .weighing import Weighing, why_open
 
 
 class StepJudge:
@@ -44,7 +37,6 @@ class StepJudge:
         self, steps: Sequence[Step], number: int, pool: Cache, effort: Effort, judgement: Callable[[int], Judgement]
     ) -> None:
         self._steps, self._number, self._step = steps, number, steps[number]
-        self._line = self._step.assertion.link.sign.line
         self._pool, self._effort, self._judgement = pool, effort, judgement
         # A chain is judged where all of it is defined.
         before = takewhile(number.__gt__, chains.members(steps, number))
@@ -157,13 +149,17 @@ class StepJudge:
     def _unproved(self, alone: Outcome) -> Judgement:
         if alone.status == "open":
             doubts = [each for each in self._step.context.doubts if bears(each, alone.idle)]
-            return Judgement("open", alone, _why_open(alone, doubts, self._line))
+            return Judgement("open", alone, why_open(self._step, alone, doubts))
         outcome, used = self._from(self.task, wrong) if (wrong := self._premises.wrong) else (alone, [])
-        if outcome.status in ("true", "vacuous") and used:
-            return Judgement(
-                "open", alone, f"it carries on from {used[0].reference.name}, which is false", suspect=True
-            )
-        return self._weigh(alone)
+        carried = [f"it carries on from {each.reference.name}, which is false" for each in used[:1]]
+        if carried and outcome.status == "true":
+            return Judgement("open", alone, carried[0], suspect=True)
+        steps, number, pool = self._steps, self._number, self._pool
+        weighing = Weighing(
+            steps, number, self.task, self._premises, pool, self._effort, self._judgement, self._is_proved
+        )
+        # From a line that never holds, anything would follow.
+        return weighing.verdict(alone, [Doubt(each, Weight.STRONG) for each in carried])
 
     def _with_unmet(self, found: Judgement) -> Judgement:
         """With the hypothesis of a cited lemma that alone stands between the lemma and the step."""
@@ -180,131 +176,3 @@ class StepJudge:
                 if not is_proved and waived is owed:
                     break
         return found
-
-    def _weigh(self, alone: Outcome) -> Judgement:
-        step, premises = self._step, self._premises
-        own = [] if step.assertion.forced else [*self._doubts(alone), *premises.doubts(alone)]
-        # A doubt may also name symbols that have nothing to do with this step.
-        own = [replace(each, symbols=each.symbols & step.context.tied or each.symbols) for each in own]
-        own = [each for each in own if bears(each, alone.idle)]
-        outcome, in_chain = alone, list[Sign]()
-        if all(doubt.weight < Weight.DECISIVE for doubt in (*own, *alone.doubts)):
-            binding = premises.conditions()
-            task = with_premises(self.task, [*binding, *premises.lines(), *premises.results(only_cited=True)])
-            task = replace(
-                task,
-                rounds=self._effort.refuting,
-                aim="weigh" if alone.status == "false" else "suspect",
-                doubts=tuple(sorted({Doubt("", each.weight, each.symbols) for each in own}, key=_in_order)),
-                binding=tuple(each.text for each in binding),
-                strangers=self._strangers(alone),
-            )
-            outcome = ask(self._pool, task)
-            if outcome.status != "false" and not outcome.signs:
-                in_chain = list(self._chain_signs(alone))
-                if is_suspect([*in_chain, *_stated_signs(step, alone, own)]):
-                    outcome = ask(self._pool, replace(task, aim="weigh", rounds=IN_DEPTH))
-        if outcome.status != "false":
-            said = (
-                f"one edit makes it true, but {outcome.message}" if outcome.signs else _why_open(alone, own, self._line)
-            )
-            found = replace(alone, status="open", signs=outcome.signs, repair=outcome.repair)
-            return Judgement("open", found, said, suspect=is_suspect(outcome.signs))
-        doubts, signs = (*own, *outcome.doubts), [*outcome.signs, *_stated_signs(step, outcome, own)]
-        if (held := holding_back(doubts, signs)) and held.weight < Weight.DECISIVE:
-            signs += in_chain or self._chain_signs(outcome)
-        outcome = replace(outcome, signs=tuple(signs))
-        if (held := holding_back(doubts, signs) or self._true_in_a_range()) is None:
-            return Judgement("refuted", outcome, doubts=doubts)
-        failure = "it fails for some values" if is_false(outcome) else "it does not follow from what was read"
-        message, suspect = f"{failure}, but {held.reason}", is_suspect(signs) and step.redefines is None
-        if step.assertion.defines is not None and step.redefines is None:
-            message, suspect = "it may define its left side; as a claim it does not follow", False
-        return Judgement("open", outcome, message, suspect=suspect, doubts=doubts)
-
-    def _true_in_a_range(self) -> Doubt | None:
-        """Authors keep a letter's range in mind far past the place that states it. A slip is seldom true just there."""
-        if self._step.assertion.forced:
-            return None
-        ranges = earlier_ranges(self._steps, self._number)
-        choices = [[each] for each in ranges]
-        if len(ranges) > 1:
-            choices.append(list(ranges)[:2])
-        for chosen in choices:
-            if ask(self._pool, replace(self.task, givens=(*self.task.givens, *chosen))).status == "true":
-                said = " and ".join(f"“{each}” at line {ranges[each]}" for each in chosen)
-                return Doubt(f"it holds under {said}, which may still be meant", Weight.DECISIVE)
-        return None
-
-    def _strangers(self, outcome: Outcome) -> frozenset[str]:
-        """None, unless the text introduces its other symbols."""
-        others = (symbols(each.assertion.latex) for each in self._steps if each.chain != self._step.chain)
-        found = (outcome.symbols - self._step.context.accounted).difference(*others)
-        return found if len(found) == 1 < len(outcome.symbols) else frozenset()
-
-    def _chain_signs(self, outcome: Outcome) -> Iterator[Sign]:
-        against, along = chains.opposed(self._steps, self._number)
-        if self._step.assertion.display and against and not along:
-            # One link against one: either may be the slip, unless the other way round withstands the refuter.
-            is_known = against > 1 or any(sign.kind == "reversal" for sign in outcome.signs)
-            yield Sign("direction", True, is_proved=is_known)
-        task, others = self.task, [each for each in self._premises.lines() if each.chain != self._step.chain]
-        for bypass in chains.bypasses(self._steps, self._number):
-            # An atom in that line alone may be no more than another spelling.
-            is_plain = bypass.is_self_contained and not outcome.has_atoms and self._step.assertion.display
-            if not (is_plain or outcome.repair):
-                continue
-            other = task_for(bypass.neighbour, self._effort)
-            if not may_fail(ask(self._pool, other)) or self._is_proved(other, others):
-                continue
-            givens = tuple(dict.fromkeys(task.givens + other.givens))
-            definitions = tuple(dict.fromkeys(task.definitions + other.definitions))
-            far = tuple(
-                each for each in task.remote if each in other.remote or each not in other.givens + other.definitions
-            )
-            both = replace(task, latex=bypass.latex, givens=givens, definitions=definitions, remote=far)
-            if self._is_proved(both, others):
-                yield Sign("bypass", bypass.in_bound)
-                return
-
-    def _doubts(self, outcome: Outcome) -> Iterator[Doubt]:
-        context = self._step.context
-        yield from self._step.assertion.doubts
-        yield from context.doubts
-        for symbol in sorted(outcome.symbols - context.accounted):
-            weight = Weight.STRONG if _CUSTOMARY.search(symbol) else Weight.SLIGHT
-            yield Doubt(f"the text does not say what {symbol} is", weight, frozenset([symbol]))
-        for k, other in enumerate(self._steps[: self._number]):
-            old = other.redefines
-            if old in context.definitions and self._judgement(k).verdict not in ("proved", "assumed"):
-                weight = Weight.FAIR if old.text in self.task.remote else Weight.STRONG
-                weight = Weight.DECISIVE if old.text in outcome.written_out else weight
-                yield Doubt(f"line {other.assertion.link.sign.line} may define a symbol anew", weight, head(old))
-
-
-def _why_open(outcome: Outcome, doubts: Sequence[Doubt], line: int) -> str | None:
-    """With the unread words that may hold what its proof lacks, unless its own notation is in more doubt."""
-    quoted = [each for each in doubts if each.quote]
-    near = [each for each in quoted if abs(each.line - line) <= _NEAR and each.weight > Weight.SLIGHT]
-    unread = max(near or quoted, key=lambda each: each.weight, default=None)
-    if unread is None or unread.weight <= max((each.weight for each in outcome.doubts), default=Weight.SLIGHT):
-        return outcome.message
-    return f"no proof was found, and {unread.reason}"
-
-
-def _in_order(doubt: Doubt) -> tuple[Weight, list[str]]:
-    return doubt.weight, sorted(doubt.symbols)
-
-
-def _stated_signs(step: Step, outcome: Outcome, doubts: Sequence[Doubt]) -> Iterator[Sign]:
-    if step.assertion.forced:
-        yield Sign("vouched")
-    is_escaped = any(code == "free-and-bound" for code, _ in outcome.notices)
-    is_alike = any(re.search(r"identical|i\.i\.d|iid|same|\\sim", doubt.reason) for doubt in (*doubts, *outcome.doubts))
-    if is_escaped and not is_alike and not _may_be_typical(step.assertion.latex):
-        yield Sign("escape")
-
-
-def _may_be_typical(latex: str) -> bool:
-    """Whether a free index may name any of n like terms, as in Σ E[X_i] = n E[X_i], or a coordinate of a gradient."""
-    return bool(re.search(r"partial|nabla|frac\{d", latex) or _COUNT.search(_SCRIPTS.sub(" ", latex)))

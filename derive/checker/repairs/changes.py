@@ -50,6 +50,12 @@ def numbers(term: Term) -> Iterator[Term]:
                     yield with_argument(term, k, Num(value))
 
 
+def renumbered(numerals: list[Num], term: Term) -> Iterator[Term]:
+    for k, arg in enumerate(term.args if term.op else ()):
+        if isinstance(arg, Num):
+            yield from (with_argument(term, k, x) for x in numerals if x.value and x.sort == arg.sort)
+
+
 def doubled(term: Term) -> Iterator[Term]:
     for k, arg in enumerate(term.args if term.op in ("div", "add", "sub") else ()):
         if not isinstance(arg, Num) and not _has_factor(arg):
@@ -81,13 +87,18 @@ def powers(term: Term) -> Iterator[Term]:
             yield from (base ** (exponent + 1), base ** (exponent - 1))
 
 
+def bases(term: Term) -> Iterator[Term]:
+    if term.op == "sqrt" or (term.op == "pow" and not isinstance(term.args[0], Num)):
+        yield term.args[0]
+
+
 def squared(term: Term) -> Iterator[Term]:
     if term.op in ("mul", "div", "add", "sub", "eq"):
         for k, arg in enumerate(term.args):
             if is_number(arg.sort) and (isinstance(arg, Var | App | Named) or arg.op in _SQUARED):
                 yield with_argument(term, k, arg**2)
-    elif term.op == "sum" and term.args[2].args[0].op not in ("pow", "sum"):
-        yield with_argument(term, 2, rebuild(term.args[2], [term.args[2].args[0] ** 2]))
+    elif term.op in ("sum", "expect") and (function := term.args[-1]).args[0].op not in ("pow", "sum"):
+        yield with_argument(term, len(term.args) - 1, rebuild(function, [function.args[0] ** 2]))
 
 
 def rooted(term: Term) -> Iterator[Term]:
@@ -128,6 +139,14 @@ def factors(term: Term) -> Iterator[Term]:
         yield term.args[0]
     for k, _ in enumerate(term.args if term.op == "mul" else ()):
         yield b.mul(*term.args[:k], *term.args[k + 1 :])
+
+
+def terms(term: Term) -> Iterator[Term]:
+    """A sum less one of its terms."""
+    if term.op == "sub" and term.sort == REAL:
+        yield term.args[0]
+    for k, _ in enumerate(term.args if term.op == "add" and term.sort == REAL else ()):
+        yield b.add(*term.args[:k], *term.args[k + 1 :])
 
 
 def spurious(term: Term) -> Iterator[Term]:

@@ -32,6 +32,7 @@ from derive.terms.term import Lam, Num, Op, Term, Var, abstract, subterms, varia
 
 from . import changes
 from .changes import REVERSED, SIGNS
+from .copies import left_side, opened_parts
 from .values import computed
 
 _RANGES = ("sum", "prod", "maxof", "minof", "series")
@@ -46,6 +47,7 @@ class Edit:
     kind: str = ""  # the kind of slip that the claim was, if this edit makes it true
     changed: frozenset[Var] = frozenset()  # the unknowns of what it changes
     is_square: bool = False  # it puts back a term that is a square
+    place: tuple[Term, Term] | None = None  # the subterm of the right side that it changes, and what that becomes
 
 
 def neighbours(goal: Term) -> Iterator[Edit]:
@@ -135,11 +137,20 @@ def _ranges(goal: Term) -> Iterator[Term]:
 # Another relation, or another right side
 
 
+def _pointwise(make: _Maker, goal: Term) -> Iterator[Edit]:
+    """The edits of a relation, also if it is between random variables."""
+    if goal.op != "ae":
+        return make(goal)
+    _, inner, close = rewriting.open_binder(goal)
+    return (replace(edit, goal=close(edit.goal)) for edit in make(inner))
+
+
 def _related(signs: dict[str, str], goal: Term) -> Iterator[Edit]:
-    if goal.op == "ae":
-        _, inner, close = rewriting.open_binder(goal)
-        yield from (replace(edit, goal=close(edit.goal)) for edit in _related(signs, inner))
-    elif (op := signs.get(goal.op)) and is_number(goal.args[0].sort):
+    return _pointwise(partial(_with_relation, signs), goal)
+
+
+def _with_relation(signs: dict[str, str], goal: Term) -> Iterator[Edit]:
+    if (op := signs.get(goal.op)) and is_number(goal.args[0].sort):
         yield Edit(f"true with {SIGNS[op]} for {SIGNS[goal.op]}", Op(op, goal.args))
 
 
@@ -169,8 +180,28 @@ def _multiples(factors: Callable[[Term], Iterable[Term]], goal: Term) -> Iterato
 def _anywhere(change: _Change, goal: Term) -> Iterator[Edit]:
     for old, new, whole in _places(goal, change, goal.free):
         # Nearly any bound holds once a sign on its other side is changed.
-        if not (change is changes.signs and goal.op in REVERSED and whole.args[0] != goal.args[0]):
-            yield Edit(_described(old, new, goal), whole, changed=_changed(old, new))
+        is_left = left_side(whole) != left_side(goal)
+        if not (change is changes.signs and goal.op in REVERSED and is_left):
+            place = None if is_left else (old, new)
+            yield Edit(_described(old, new, goal), whole, changed=_changed(old, new), place=place)
+
+
+def _restored(loss: _Change, goal: Term) -> Iterator[Edit]:
+    """A part of the left side that has lost something on its way to the right."""
+    originals: dict[Term, list[Term]] = {}
+    for part in opened_parts(left_side(goal)):
+        for copy in loss(part):
+            originals.setdefault(copy, []).append(part)
+    edits = _anywhere(lambda term: iter(originals.get(term, ())), goal) if originals else ()
+    return (edit for edit in edits if edit.place and edit.goal.free <= goal.free)
+
+
+def _renumbered(goal: Term) -> Iterator[Edit]:
+    """A numeral for another that the left side has."""
+    numerals = [part for part in subterms(left_side(goal)) if isinstance(part, Num)]
+    parts = set(opened_parts(left_side(goal)))
+    edits = _anywhere(partial(changes.renumbered, numerals), goal)
+    return (edit for edit in edits if edit.place and edit.place[1] in parts)
 
 
 def _everywhere(change: _Change, goal: Term) -> Iterator[Edit]:
@@ -322,11 +353,12 @@ _TABLE: tuple[tuple[_Maker, str, tuple[bool, ...]], ...] = (
     (partial(_related, {"lt": "le", "gt": "ge"}), "", _BOUNDS),
     (partial(_assuming, assumptions), "", _BOTH),
     (_computed, "number", _EQUATIONS),
-    (_negated, "sign", _EQUATIONS),
+    (partial(_pointwise, _negated), "sign", _EQUATIONS),
     (partial(_anywhere, changes.signs), "sign", _EQUATIONS),
     (partial(_anywhere, changes.numbers), "number", _BOTH),
     (partial(_anywhere, changes.limits), "limit", _BOTH),
-    (partial(_multiples, lambda _: [Num(2)]), "number", _BOTH),
+    (_renumbered, "number", _BOTH),
+    (partial(_pointwise, partial(_multiples, lambda _: [Num(2)])), "number", _BOTH),
     (partial(_anywhere, changes.doubled), "number", _BOTH),
     (partial(_anywhere, changes.halved), "number", _BOTH),
     (partial(_anywhere, changes.spurious), "factor", _BOTH),
@@ -342,11 +374,15 @@ _TABLE: tuple[tuple[_Maker, str, tuple[bool, ...]], ...] = (
     (partial(_anywhere, changes.squared), "power", _BOTH),
     (partial(_anywhere, changes.rooted), "root", _BOTH),
     (partial(_multiples, lambda _: [Num(4)]), "", _BOTH),
-    (partial(_multiples, _letters), "factor", _BOTH),
+    (partial(_restored, changes.bases), "power", _BOTH),
+    (partial(_pointwise, partial(_multiples, _letters)), "factor", _BOTH),
     (partial(_related, REVERSED), "reversal", _BOUNDS),
     (partial(_anywhere, changes.shifted), "index", _BOTH),
+    (partial(_everywhere, changes.shifted), "index", _BOTH),
+    (partial(_everywhere, changes.signs), "sign", _EQUATIONS),
     (partial(_anywhere, changes.factors), "factor", _EQUATIONS),
     (_lost_factor, "factor", _BOTH),
+    (partial(_restored, changes.factors), "factor", _BOTH),
     (partial(_anywhere, changes.unwrapped), "function", _EQUATIONS),
     (
         lambda goal: _anywhere(partial(changes.scaled, [x for x in _letters(goal) if x.sort == INT]), goal),
@@ -355,8 +391,9 @@ _TABLE: tuple[tuple[_Maker, str, tuple[bool, ...]], ...] = (
     ),
     (partial(_exchanged, within=True), "confusion", _BOTH),
     (_lost_term, "term", _EQUATIONS),
+    (partial(_restored, changes.terms), "term", _EQUATIONS),
     (partial(_related, {"eq": "le"}), "", _EQUATIONS),
     (partial(_related, {"eq": "ge"}), "", _EQUATIONS),
-    (partial(_exchanged, within=False), "letter", _EQUATIONS),
+    (partial(_exchanged, within=False), "letter", _BOTH),
     (partial(_assuming, _ranges), "", _BOTH),
 )

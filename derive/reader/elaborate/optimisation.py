@@ -152,7 +152,9 @@ def customs(scope: Scope, terms: Sequence[Term]) -> Iterator[tuple[Term, str]]:
     starred = [x for x in scope.variables.values() if x.sort == VECTOR and x.name.endswith("*")]
     functions = {part.args[-2]: part.op for part in parts if part.op in ON_VECTORS}
     functions |= {part.args[-2]: part.op for part in parts if part.op.startswith("concave_")}
-    for x, (f, op) in product([x for x in starred if x not in said], functions.items()):
+    solved = {part.args[-2] for part in parts if part.args and part.args[-1] in said.intersection(starred)}
+    unsolved = [(f, op) for f, op in functions.items() if f not in solved]  # a second starred point is something else
+    for x, (f, op) in product([x for x in starred if x not in said], unsolved):
         best = o.maximises if op.startswith("concave") else o.minimises
         yield best(o.EVERYWHERE, f, x), f"{text(x)} may be meant to be optimal"
     points = [*starred, *(part.args[1] for part in parts if isinstance(part, App) and part.args[0] in functions)]

@@ -35,7 +35,8 @@ def lapsed(entry: Entry, weight: Weight, *, is_own: bool = True) -> Iterator[Ent
         line = said.span.line
         where = f"line {line}" + ("" if is_own else f" of {PurePath(said.span.path).name}")
         doubt = Doubt(f"“{said.text}” at {where} may still be meant", weight, about, quote=said.text, line=line)
-        doubt = replace(doubt, spelled=spellings(said.text.split(" = ")[0] if said.kind == "definition" else said.text))
+        spelled = spellings(said.text.split(" = ")[0] if said.kind == "definition" else said.text)
+        doubt = replace(doubt, spelled=spelled, formula=said.text)
         yield replace(entry, item=doubt, is_standing=False)
 
 

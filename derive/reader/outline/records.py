@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..prose.statements import Assertion, Doubt, Hypothesis
+from ..source.pieces import Math
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,3 +77,4 @@ class Step:
     place: Literal["text", "statement", "proof"] = "text"
     proves: tuple[Result, ...] = ()  # in a proof, the conclusions of its statement
     is_last_chain: bool = False  # of that proof
+    expressions: tuple[Math, ...] = ()  # the latest formulas before it that claim nothing

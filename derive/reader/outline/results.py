@@ -129,4 +129,5 @@ def related(
 def elsewhere(equation: Equation) -> Doubt:
     """An equation of the running text may be a standing constraint on a step that has all of its symbols."""
     reason = f"“{equation.latex}” at line {equation.line} may be meant here"
-    return Doubt(reason, Weight.FAIR, subjects(equation.latex), frozenset(["all"]), line=equation.line)
+    about = subjects(equation.latex)
+    return Doubt(reason, Weight.FAIR, about, frozenset(["all"]), formula=equation.latex, line=equation.line)

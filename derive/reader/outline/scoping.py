@@ -24,7 +24,7 @@ from ..prose.particulars import confined, inductive
 from ..prose.passages import ASSUMPTIONS, Boundary, Event
 from ..prose.references import NUMBER, references
 from ..prose.statements import Doubt, Hypothesis, Introduction, Passage, Weight
-from ..prose.uses import arguments, indices, tree_of
+from ..prose.uses import arguments, indices, subjects, tree_of, words_of
 from ..prose.vocabulary import ANOTHER_WORLD, DENIES
 from ..source.pieces import BLOCKS, Begin, Break, End, Heading, Label, Problem
 from ..syntax.tree import Node
@@ -185,6 +185,8 @@ class ScopeTracker:
             self._drop_commentary()
             self._restated = None
         self._open(part, is_listed=True)
+        for formula in (each for each in begin.title.split("$")[1::2] if _order(each) or r"\in" in words_of(each)):
+            self._scope.add(_from_a_title(formula, part.line))
         self._labels.number(part, own[0] if (own := re.match(rf"\s*\(?({NUMBER})", begin.title)) else "")
         for original in self._labels.statements(references(begin.title)) if part.is_statement else ():
             if re.search(r"(?i)restate|formal|^\W*(?:\w+ )?\\eqref\S*$", begin.title):
@@ -402,6 +404,12 @@ class ScopeTracker:
             is_assumption = re.search(r"(?i)ass|cond|hyp", name) and is_granted
             if is_assumption and not (labels.parts(name) or said):
                 scope.add(Doubt(f"{name}, which is assumed, was not found", Weight.STRONG, quote=name))
+
+
+def _from_a_title(formula: str, line: int) -> Doubt:
+    """It may be a hypothesis, or the claim itself."""
+    reason = f"“{formula}” in the title at line {line} may be a hypothesis"
+    return Doubt(reason, Weight.STRONG, subjects(formula), quote=formula, formula=formula, line=line)
 
 
 def _is_a_given(entry: Entry, texts: Collection[str]) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -15,7 +16,7 @@ from ..prose.qualifiers import bound_by
 from ..prose.references import PREVIOUS
 from ..prose.statements import Assertion, Doubt, Hypothesis, Passage, Reach, Weight
 from ..prose.uses import indices, spelling, subjects, symbols, words_of
-from ..source.pieces import BLOCKS
+from ..source.pieces import BLOCKS, Math
 from .closing import lapsed
 from .events import likely_event
 from .labels import Labels
@@ -23,8 +24,9 @@ from .parts import Entry, Part, Scope, is_whole
 from .records import Context, Equation, Step
 from .results import Claim, related
 from .selection import head, in_force, select
+from .terminology import with_terminology
 
-_LONGEST_CHAIN = 60
+_LONGEST_CHAIN, _RECENT = 60, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Steps:
         self._chain: list[tuple[Assertion, Claim | None]] = []
         self._chains = 0
         self._passage, self._reasons = Passage(), list[Claim]()
+        self._expressions = deque[Math](maxlen=_RECENT)
 
     @property
     def count(self) -> int:
@@ -71,6 +74,7 @@ class Steps:
 
     def read(self, passage: Passage) -> None:
         self._passage, self._reasons, top = passage, [], self._scope.top
+        self._expressions += passage.expressions
         # A converse must not use the statements that it relates.
         before = self._scope.visible() if any(each.role == "converse" for each in passage.assertions) else []
         if passage.names_event and (likely := likely_event(self._scope.visible(), passage.names_event)):
@@ -152,7 +156,8 @@ class Steps:
         place: Literal["text", "statement", "proof"] = (
             "text" if formal is None else "statement" if formal.is_statement else "proof"
         )
-        self._steps.append(Step(assertion, context, parts[-1].number, self._chains, is_definition, redefines, place))
+        step = Step(assertion, context, parts[-1].number, self._chains, is_definition, redefines, place)
+        self._steps.append(replace(step, expressions=tuple(self._expressions)))
         proof, proving = formal if place == "proof" else None, tuple(x for part in parts for x in part.proving)
         self._places.append(_Place(tuple(parts), tuple(self._cited(assertion)), proof, proving))
 
@@ -357,6 +362,9 @@ class Steps:
             if step.assertion.role == "claim"
         ]
         last = {proof: step.chain for proof, step in sorted(claimed, key=lambda pair: pair[1].assertion.display)}
+        proofs: dict[Part | None, list[Step]] = {}
+        for step, place in zip(self._steps, self._places, strict=True):
+            proofs.setdefault(place.proof and place.proof.proves, []).append(step)
         found = []
         for number, (step, place) in enumerate(zip(self._steps, self._places, strict=True)):
             statement = place.proof.proves if place.proof else None
@@ -386,6 +394,7 @@ class Steps:
                 within += place.proving
                 results = related(step.assertion.latex, number, step.context, self._claims, cited, within, place.open)
                 step = replace(step, context=replace(step.context, results=tuple(results)))
+                step = with_terminology(step, (x for part in place.open for x in proofs.get(part, ())))
             found.append(step)
         return found
 

@@ -12,9 +12,9 @@ from .uses import tree_of
 
 _NAME, _VALUE = r"⟦(?P<name>\d+)⟧", r"⟦(?P<value>\d+)⟧"
 _BRIEFLY = r"for (?:brevity|short|simplicity|convenience)"
-_OPENING = rf"(?:(?:{_BRIEFLY}|now|next|here),? )?(?:we (?:will |also )?|let us )?"
+_OPENING = rf"(?:^let [^.;]* and |^(?:(?:{_BRIEFLY}|now|next|here),? )?(?:we (?:will |also )?|let us )?)"
 _WORDINGS = tuple(
-    re.compile(rf"{_OPENING}{wording}(?:,? {_BRIEFLY})?(?=\.?$|[,;] (?:then (?:we|⟦)|so\b))")
+    re.compile(rf"{_OPENING}{wording}(?:,? {_BRIEFLY})?(?=\.?$|[,;] (?:then (?:we|⟦)|so\b)|,? and let )")
     for wording in (
         rf"let {_NAME} (?:be|denote|stand for|equal) {_VALUE}",
         rf"(?:write|use) {_NAME} (?:for|to denote) {_VALUE}",
@@ -30,7 +30,7 @@ def abbreviations(sentence: Sentence) -> Iterator[Hypothesis]:
     for match in filter(None, (wording.match(sentence.text) for wording in _WORDINGS)):
         short, long = (sentence.formulas[int(match[part])] for part in ("name", "value"))
         name, tree = name_of(str(short.text)), tree_of(value := str(long.text))
-        may_be_a_property = " be " in match[0]
+        may_be_a_property = match[0].rpartition(f"⟦{match['name']}⟧")[2].startswith((" be ", " to be ", " as "))
         is_value = tree is not None and not long.links and (tree.kind in _VALUES or not may_be_a_property)
-        if name and is_value and not name_of(value) and symbols(name.base).isdisjoint(symbols(value)):
+        if name and is_value and symbols(name.base).isdisjoint(symbols(value)):
             yield Hypothesis(f"{short.text} = {value}", short.span, frozenset([name.key]), "definition")

@@ -29,6 +29,7 @@ _CHOSEN_SO = re.compile(
     r"\b(?:(?:choose|pick|select|take|fix) (?:[a-z]+ ){0,3}⟦\d+⟧|is chosen|rescale|normali[sz]e)[a-z ]{0,20}"
     r" (?:so|(?:small|large) enough|so (?:small|large)) that $"
 )
+_DEFINED_IN_WORDS = re.compile(r"\b(?:is|are) defined as [^.;:]*: $")  # and then in symbols
 _PROVIDES = re.compile(r"\b(?:there (?:is|are|exists?)|returns?|outputs?|finds?)\b.*?\b(?:such that|satisf\w+|with)\b")
 # In "suppose that for all t we have A", nothing is claimed yet.
 _STILL_SUPPOSED = re.compile(
@@ -143,6 +144,8 @@ def cue_in(sentence: Sentence, k: int, setting: Setting) -> Cue:
     found = replace(found, gives_a_rule=_names_a_rule(before, found))
     if found.kind != "none":
         return found
+    if sentence.formulas[k].display and _DEFINED_IN_WORDS.search(before):
+        return Cue("assumes", "defined")
     if after.startswith(" holds"):
         return Cue("claims", "holds")
     if words.A_SPECIAL_CASE.search(before):

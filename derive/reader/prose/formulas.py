@@ -20,6 +20,7 @@ from .uses import is_kind, tree_of, updated
 
 EQUALS = ("=", ":=", "=:", r"\equiv")
 ORDER = ("<", ">", r"\le", r"\ge")
+MAY_DEFINE = "it may be a condition or a definition"
 _IID = r"\overset{iid}{\sim}"
 _DECLARES = (r"\in", r"\sim", _IID, r"\perp", r"\ll", r"\succ", r"\succeq", r"\subset", r"\subseteq", r"\notin")
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\leftarrow", r"\gets", r"\rightarrow")
@@ -419,7 +420,7 @@ class Relations:
         if _is_simple(chain) or (is_first and (named or is_range)):
             is_passing = _is_simple(chain) or is_range or (not self.formula.display and len(chain.links) == 1)
             weight = Weight.DECISIVE if is_passing else Weight.STRONG
-            found.append(Doubt("it may be a condition or a definition", weight))
+            found.append(Doubt(MAY_DEFINE, weight))
         is_lone = not self.formula.display and len(chain.links) == 1
         if is_lone and _NUMBER.fullmatch(str(link.right)) and name_of(str(link.left)):
             found.append(Doubt("it may be a condition, or the end of an argument by cases", Weight.DECISIVE))

@@ -96,7 +96,7 @@ class Hedges:
         if found := self._not_yet():
             yield replace(self._says(found, Weight.DECISIVE), only="first")
             yield self._says(found, Weight.FAIR)
-        if found := words.EXISTS.search(text):
+        if (found := words.EXISTS.search(text)) and not self._is_in_the_premise(found):
             yield self._existence(found)
         if found := words.CONFINES.match(text):
             yield self._says(found, Weight.DECISIVE, "may confine it to a region")
@@ -136,6 +136,13 @@ class Hedges:
             if not (is_named and (is_reason or re.match(r" (?:[a-z]\b|‹|of )", text[found.end() :]))):
                 doubt = self._says(found, Weight.STRONG, "suggests a condition, not an identity")
                 yield replace(doubt, only="first" if words.A_DEMAND.fullmatch(found[0]) else "first equation")
+
+    def _is_in_the_premise(self, found: re.Match[str]) -> bool:
+        """In "if a ≤ X for some a, then …", the conclusion is claimed for every such a."""
+        text = self.sentence.text
+        is_supposed = re.match(r"\W*(?:if|suppose|assume|let)\b", text) and found[0] == "for some"
+        between = text[found.end() : self.start]
+        return bool(is_supposed and re.search(r"\bthen\b", between) and not words.EXISTS.search(text, found.end()))
 
     def _existence(self, found: re.Match[str]) -> Doubt:
         """The words "for some C" matter only to a link that has C."""

@@ -83,6 +83,7 @@ NOUNS = (
     _word(r"numbers?(?! of)", sort="number"),
     _word(r"integers?", r"@ \in \mathbb{Z}", sort="number"),
     _word(rf"(?:natural|whole) numbers?|(?:total |max\w* )?number of{_THINGS}", r"@ \text{ is a count}", sort="number"),
+    _word(r"(?<=the )(?:(?:ambient |input )?dimension(?:ality)?|sample size)", r"@ \text{ is a count}", sort="number"),
     _word(r"(?:upper )?bound (?:on|for) (?:the [a-z]+ )?#", r"#1 \le @", sort="number"),
     _word(r"lower bound (?:on|for) (?:the [a-z]+ )?#", r"@ \le #1", sort="number"),
     _word(r"lipschitz constant of #", r"#1 \text{ is } @\text{-Lipschitz};@ > 0", sort="number"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from ..source.pieces import Link
 from . import directives, remarks
 from . import vocabulary as words
 from .abbreviations import abbreviations
@@ -13,7 +14,7 @@ from .declarations import Declaration, of_signature
 from .formulas import ORDER, Relations, within
 from .grammar import is_whole_range
 from .hedges import Hedges
-from .mentions import Glossary, Mention, mentions
+from .mentions import Glossary, Mention, mentions, signature
 from .names import name_of, squeezed
 from .particulars import before_a_witness, chosen, confined, narrowed, singled, solved_for, witnesses
 from .qualifiers import bind, bound_by, implication, is_universal, not_supposed, quantifiers, withdraw
@@ -26,6 +27,7 @@ from .uses import arguments, indices, subjects, symbols, uses
 _SUPPOSES = re.compile(r"\W*(?:(?:first|now|next|finally),? )?(?:suppose|assume|if|when|under the null)\b")
 _NEXT_ITEM = re.compile(r"\((?:[b-e]|i[iv]+)\) ")
 _CONCLUDES = re.compile(r"\b(?:then|hence|thus|so|therefore)\b")
+_EXPLAINS_A_NAME = re.compile(r"⟧,? where (?:(?!\b(?:we|then|so)\b).)*\b(?:is|are) given by:? $")
 _CLOSES_A_CASE = re.compile(
     r"if .*⟧,? (?:then )?(?:the|we|there|it|this|all|both|nothing)\b[^⟦]*$"
     r"|(?:we|the|it) (?:(?!case)[^⟦])* (?:if|when) ⟦\d+⟧\W*$|the [a-z ]+ (?:is|are) \w+ for ⟦0⟧\W*$"
@@ -43,6 +45,7 @@ class Reader:
         self.passage = Passage(is_new, bool(words.GOES_ON.match(sentence.text)))
         self.setting: Setting = "case" if words.OPENS_A_CASE.match(self.text) else setting
         self._bound: set[str] = set()  # the ranges that have become part of a given
+        self._appended: list[tuple[Link, ...]] = []  # the chains that explain a name of the formula before them
 
     def read(self, ignored: set[int]) -> Passage:
         sentence, passage, implied = self.sentence, self.passage, implication(self.sentence)
@@ -74,7 +77,7 @@ class Reader:
         reassign(sentence, passage)
         for directive in sentence.directives if sentence.is_own else ():
             directives.obey(directive, passage)
-        passage.assertions.sort(key=lambda assertion: assertion.role != "reason")
+        passage.assertions.sort(key=lambda each: each.role != "reason" and each.chain not in self._appended)
         return passage
 
     def _relations(self, k: int, cue: Cue) -> Passage:
@@ -114,6 +117,9 @@ class Reader:
             )
             for each in map(hedges.applied_to, with_reasons(sentence, k, own.assertions))
         ]
+        if _EXPLAINS_A_NAME.search(self.text, 0, sentence.slot(k)[0]):
+            self._appended += [each.chain for each in own.assertions if each.defines]
+            own.assertions = [replace(x, is_concluded=x.is_concluded and not x.defines) for x in own.assertions]
         return own
 
     def _domains(self, k: int) -> list[str]:
@@ -149,6 +155,7 @@ class Reader:
         """What the sentence refers to, and the words in it that are about no symbol."""
         sentence, passage, text = self.sentence, self.passage, self.text
         passage.references = references(sentence.typed())
+        passage.expressions = tuple(each for each in sentence.formulas if not each.links or signature(str(each.text)))
         if granted := words.GRANTS.search(text):
             end = re.compile(r"\b(?:then|we have|by)\b|$").search(text, granted.end())
             passage.granted = references(sentence.typed(granted.start(), end.start() if end else None))

@@ -54,6 +54,8 @@ class Sentence:
                 self._write(f"{words} ⟦{len(self.formulas)}⟧{formula.stop}", formula)
                 self.formulas.append(formula)
             return
+        if part.string[:1].isalpha() and self.ends_with_display:
+            self._write(" ", part)
         for line in re.finditer(r"[^\n]+\n?|\n", part.string):
             self._write(_REFERENCE.sub(self._marked, line[0].translate(_MARKS)), part[line.start() : line.end()])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal
 
-from ..source.pieces import Link
+from ..source.pieces import Link, Math
 from ..source.text import Span
 
 # How long something is meant. "text" is to the end of its part, but not within the theorems that stand in that part.
@@ -59,6 +59,7 @@ class Doubt:
     spelled: frozenset[str] = frozenset()  # if any, its symbols with their indices: a remark on x_0 is none on x_1
     describes: str = ""  # the name that these words describe; its definition settles it
     quote: str = ""  # the author's words
+    formula: str = ""  # if any, the most that it can mean: a counterexample that meets this settles it
     line: int = 0
     reach: Reach = "scope"
     is_omission: bool = False  # it is no condition, only something known of a term that the reading leaves out
@@ -145,6 +146,7 @@ class Passage:
     event: str = ""  # the words by which what follows holds only on an event
     names_event: Literal["", "itself", "complement"] = ""  # it turns to the event whose probability was last bounded
     leaves_event: bool = False  # as after "on the complement"
+    expressions: tuple[Math, ...] = ()  # its formulas that claim nothing
     references: tuple[str, ...] = ()
     granted: tuple[str, ...] = ()  # the references whose hypotheses it takes over: "under Assumption 2"
     hypotheses: list[Hypothesis] = field(default_factory=list)

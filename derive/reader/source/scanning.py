@@ -285,8 +285,11 @@ def _end_of(piece: Piece) -> tuple[str, int] | None:
 
 
 def _is_cut(first: Piece, second: Math) -> bool:
-    """Whether two displays in a row share one expression."""
-    return isinstance(first, Math) and not first.stop and _share_an_expression(without_layout(first.text), second.text)
+    """Whether two displays in a row share one expression, or may: one with no relation may be a factor."""
+    if not isinstance(first, Math) or first.stop:
+        return False
+    is_loose = bool(first.links) != bool(second.links) and not second.chains[0].continues
+    return is_loose or _share_an_expression(without_layout(first.text), second.text)
 
 
 def _share_an_expression(first: Text, second: Text, *, relations: bool = False) -> bool:

@@ -75,7 +75,7 @@ class Search:
     def __init__(
         self, question: Question, shape: Shape, literals: Sequence[Fraction], *, other_root: bool = False
     ) -> None:
-        self.question, self.shape = question, shape
+        self.question, self.shape, before = question, shape, meter.spent
         instance = Instance(question, shape)
         target = n.any_of(instance.failures())
         hypotheses = n.FALSE if target is n.FALSE else instance.hypotheses()
@@ -96,6 +96,7 @@ class Search:
         self._bar = TOLERANCE  # the score from which a point is worth checking
         self._start, self._budget = 0, 0.0
         self._checking = 0  # the work spent on candidates that came to nothing
+        self.set_up = meter.spent - before
 
     def values(self, assignment: Assignment) -> Values:
         resolve = substitution(assignment)

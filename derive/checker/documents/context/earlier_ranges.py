@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from derive.reader.outline import Step
 from derive.reader.prose.formulas import ORDER
+from derive.reader.prose.mentions import signature
 from derive.reader.prose.names import names_in, subjects, symbols
-from derive.reader.prose.statements import Assertion
+from derive.reader.prose.statements import Assertion, Weight
 from derive.reader.prose.uses import tree_of
 from derive.reader.syntax.tree import walk
 
 _MOST = 4
+_INTERVALS = ("[]", "[)", "(]", "()")
 
 
 def earlier_ranges(steps: Sequence[Step], number: int) -> dict[str, int]:
@@ -19,7 +21,7 @@ def earlier_ranges(steps: Sequence[Step], number: int) -> dict[str, int]:
     step, context = steps[number], steps[number].context
     near = (each.text for each in (*context.givens, *context.definitions) if each not in context.distant)
     free = symbols(step.assertion.latex).difference(*(subjects(each.split(" = ")[0]) for each in near))
-    found: dict[str, int] = {}
+    found = {text: line for text, line in _mentioned(step, free) if subjects(text) <= symbols(step.assertion.latex)}
     for other in reversed(steps[:number]):
         if other.chain == step.chain:
             continue
@@ -30,6 +32,17 @@ def earlier_ranges(steps: Sequence[Step], number: int) -> dict[str, int]:
         if len(found) >= _MOST:
             break
     return found
+
+
+def _mentioned(step: Step, letters: frozenset[str]) -> Iterator[tuple[str, int]]:
+    """The ranges in its doubts, and in the latest formulas that claim nothing: an interval, a domain, a binder."""
+    doubts = (each for each in step.context.doubts if each.formula and each.weight >= Weight.STRONG)
+    yield from ((each.formula, each.line) for each in doubts if " = " not in each.formula)
+    for formula in step.expressions:
+        text = found[1] if (found := signature(str(formula.text))) else str(formula.text)
+        is_interval = (tree := tree_of(rf"x \in {text}")) and tree.args[-1].text in _INTERVALS
+        ranges = [rf"{x} \in {text}" for x in sorted(letters)[:2]] if is_interval else _of_binders(text)
+        yield from ((each, formula.span.line) for each in ranges if subjects(each) & letters)
 
 
 def _stated(said: Assertion) -> Iterator[str]:

@@ -26,7 +26,7 @@ from ..context.readings import read
 from ..effort import IN_DEPTH
 from ..policy import Sign, bears, holding_back, is_suspect
 from ..questions import Outcome, Task
-from .implicit_assumptions import excuses, free_symbols, taken_for_granted
+from .implicit_assumptions import excuses, free_symbols, symmetries, taken_for_granted
 from .residue import idle_symbols
 from .slips import Search
 
@@ -80,6 +80,7 @@ def weighed(task: Task, readings: Sequence[Reading], unread: Sequence[Doubt], kn
     reading = replace(first, claim=claim)
     doubts += [*unread, *reading_doubts(readings), *excuses(task.without_results, reading, max(effort, 0.15))]
     doubts += [Doubt(reason, Weight.DECISIVE) for reason in [out_of_range(task.without_results, reading)] if reason]
+    doubts += symmetries(readings)
     # In θ(a - b) + θ(b - a) = 1, that it never holds of a factor θ is no sign of a slip.
     is_sole = all(set(each.guessed) <= set(first.guessed) for each in readings)
     doubts += [] if is_sole else [Doubt("a factor may be a function", Weight.SLIGHT)]
@@ -87,8 +88,10 @@ def weighed(task: Task, readings: Sequence[Reading], unread: Sequence[Doubt], kn
     against = [*task.doubts, *outcome.doubts]
     signs, repair = known or Search(task, claim, whole.stated + whole.added, effort, against).signs()
     signs = tuple(each for each in signs if is_sole or each.kind not in ("never", "conflict"))
-    if not holding_back(against, signs) and not is_suspect(signs):
-        outcome = replace(outcome, doubts=(*outcome.doubts, *taken_for_granted(task.without_results, reading, effort)))
+    plain = tuple(replace(each, is_copy=False) for each in signs)  # η² ≤ η is no miscopy if η is a rate
+    is_wanted = not holding_back(against, signs) and not is_suspect(plain)
+    if granted := tuple(taken_for_granted(task.without_results, reading, effort) if is_wanted else ()):
+        outcome, signs = replace(outcome, doubts=(*outcome.doubts, *granted)), plain
     return replace(
         outcome,
         used=tuple((given.origin, None) for given in claim.stated),

@@ -23,12 +23,13 @@ from derive.reader.prose.uses import is_kind, spellings
 from derive.terms import definitions as d
 from derive.terms.printing import text
 from derive.terms.sorts import INT, REAL, VECTOR, Measure, is_number
-from derive.terms.term import Num, Term, Var, substitute, subterms
+from derive.terms.term import Num, Term, Var, spine, substitute, subterms
 from derive.theory import FUNCTIONS
 
 from ..context.hypothesis_slicing import understood
 from ..context.readings import read
 from ..questions import Task
+from .residue import smallest_part
 
 _DECIMALS = re.compile(r"\d\.(\d+)")
 _LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
@@ -78,6 +79,15 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
             margin = Num(Fraction(1, 10 ** min(map(len, places[-1:])))) + abs(right) / 50
             if not is_false(abs(left - right) <= margin, givens, 2 * effort):
                 yield Doubt("it may be rounded", Weight.DECISIVE)
+
+
+def symmetries(readings: Sequence[Reading]) -> Iterator[Doubt]:
+    """All that an equation says may be that f(u) = f(v), of an f that no hypothesis speaks of."""
+    for claim in (each.claim for each in readings if each.claim.goal.op == "eq"):
+        (f, at), (g, _) = map(spine, smallest_part(claim.goal).args)
+        is_unknown = all(f not in given.term.free for given in claim.stated)
+        if f == g and isinstance(f, Var) and is_unknown and any(each.sort != INT for each in at):
+            yield Doubt(f"it may rest on a symmetry of {text(f)}", Weight.STRONG)
 
 
 def _without_a_law(goal: Term, stated: Sequence[Term], guessed: Sequence[str]) -> list[str]:

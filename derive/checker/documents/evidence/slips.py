@@ -13,6 +13,7 @@ from itertools import islice
 from derive.checker.decide.counterexamples import is_false
 from derive.checker.decide.loop import Decision, Question, decide, is_true
 from derive.checker.decide.schedules import Round, Schedule
+from derive.checker.repairs.copies import Originals, left_side
 from derive.checker.repairs.edits import Edit, extent, slips, weakenings
 from derive.checker.repairs.nearest import first_true
 from derive.formulas import formula
@@ -23,7 +24,7 @@ from derive.terms import build as b
 from derive.terms import rewriting
 from derive.terms.domain import obligations
 from derive.terms.printing import text
-from derive.terms.sorts import Measure, is_number
+from derive.terms.sorts import INT, Measure, is_number
 from derive.terms.term import Named, Term, Var, strip_names, subterms
 
 from ..context.hypothesis_slicing import has_atoms, nearest, without
@@ -53,6 +54,16 @@ class Search:
                 return tuple(dict.fromkeys([*self.stated, *claim.stated, *claim.added]))
         return self.stated
 
+    def _premises(self) -> tuple[Term, ...]:
+        """The earlier lines, if a counterexample meets them too. An edit may be true only where they hold."""
+        lemmas, known = {each.conclusion for each in self.task.lemmas}, self.claim.hypotheses
+        new = [each for each in self._with_results() if each.term not in known and not each.cited]
+        lines = tuple(each.term for each in new if each.origin in self.task.optional and each.origin not in lemmas)
+        free = self.claim.goal.free.union(*(each.free for each in (*known, *lines)))
+        sizes = [each.term for each in new if each.term.free <= free and all(x.sort == INT for x in each.term.free)]
+        choices = (tuple(dict.fromkeys([*each, *sizes])) for each in dict.fromkeys([lines, lines[:1]]) if each)
+        return next((each for each in choices if is_false(self.claim.goal, (*known, *each), self.refuting)), ())
+
     def signs(self) -> tuple[tuple[Sign, ...], Repair | None]:
         """One that would not outweigh the doubts is not looked for."""
         goal, givens, effort = self.claim.goal, self.claim.hypotheses, self.task.aside
@@ -76,18 +87,23 @@ class Search:
 
         goal, givens = self.claim.goal, self.claim.hypotheses
         owed, signs, proofs = {each.condition for each in obligations(goal)}, list[Sign](), 0
-        repair = None
-        for edit, sign in self._survivors(plain):
-            if is_false(edit.goal, givens, self.refuting):
+        repair, premises = None, self._premises()
+        for edit, sign in self._survivors(plain, premises):
+            if is_false(edit.goal, (*givens, *premises), self.refuting):
                 continue
             # An inverted ratio owes of its numerator what the step owed of its denominator.
             is_new = edit.kind != "inversion" and not owed.issuperset(x.condition for x in obligations(edit.goal))
             if is_new and find_undefined(edit.goal, (*givens, *owed), effort=self.refuting):
                 continue
-            if (found := self._proof(edit.goal, is_likeliest=not proofs)).verdict == "proved":
+            if (found := self._proof(edit.goal, premises, is_likeliest=not proofs)).verdict == "proved":
                 reason = self._reason(edit.goal, found.proofs[0].hyps) if sign.in_bound else ""
-                is_usual = sign.is_usual or (edit.kind == "reversal" and self._lacks_only_a_sign())
-                signs.append(replace(sign, reason=reason, is_usual=is_usual))
+                used = (each for each in self._with_results() if each.term in found.proofs[0].hyps)
+                lines = [each for each in used if each.origin in self.task.optional]
+                # An earlier line may well be about another left side.
+                is_usual = sign.is_usual or (bool(lines) and left_side(edit.goal) != left_side(goal))
+                is_usual = is_usual or (edit.kind == "reversal" and self._lacks_only_a_sign())
+                unmet = tuple(each.origin for each in lines if each.term in premises)
+                signs.append(replace(sign, reason=reason, is_usual=is_usual, premises=unmet))
                 repair = Repair(edit.message, formula(edit.goal))
                 if not signs[-1].objections(self.doubts):  # else another edit may be what its reason gives
                     break
@@ -99,18 +115,20 @@ class Search:
                 break
         return signs, repair
 
-    def _proof(self, goal: Term, *, is_likeliest: bool) -> Decision:
+    def _proof(self, goal: Term, premises: tuple[Term, ...], *, is_likeliest: bool) -> Decision:
         """The earlier results may drown the search, so it is first made without them."""
         near = nearest(without(replace(self.claim, goal=goal, stated=self.stated, added=()), self.task.optional))
         effort = 2 * self.task.aside
-        if (found := _proved(goal, near.givens, effort)).proofs:
-            return found
-        givens = tuple(each.term for each in self._with_results())
-        return (
-            _proved(goal, givens, 3 * effort if is_likeliest else effort)
-            if is_likeliest or givens != near.givens
-            else found
-        )
+        every = tuple(each.term for each in self._with_results())
+        attempts = [
+            (near.givens, effort),
+            ((*near.givens, *premises), effort),
+            (every, effort * (1 + 2 * is_likeliest)),
+        ]
+        if is_likeliest and _is_equation(goal):  # few false equations withstand the refuter
+            attempts.append(((*near.givens, *premises), 7 * effort))
+        found = (_proved(goal, *each) for each in dict.fromkeys(attempts))
+        return next((each for each in found if each.proofs), Decision("open"))
 
     def _lacks_only_a_sign(self) -> bool:
         """Whether it is like √(a²) ≤ a, which holds once its greater side is known not to be negative."""
@@ -142,38 +160,43 @@ class Search:
             return ""
         return "cited" if origins & {*self.task.cited} else "earlier"
 
-    def _survivors(self, plain: Sign) -> list[tuple[Edit, Sign]]:
+    def _survivors(self, plain: Sign, premises: Sequence[Term]) -> list[tuple[Edit, Sign]]:
         """The edits that hold at the goal's own counterexample. Most fail there too, which is quick to see."""
         from derive.refuter import fail_alike
 
-        goal, givens = self.claim.goal, self.claim.hypotheses
+        goal, givens = self.claim.goal, (*self.claim.hypotheses, *premises)
+        originals = Originals([left_side(goal), *premises])
         is_costly = any(part.op.startswith("integral_") or part.op in ("series", "limit") for part in subterms(goal))
         edits: dict[Term, tuple[Edit, Sign]] = {}
         for edit in slips(goal):
             edit = _redefined(goal, edit, givens) or edit
             if edit.goal == goal or edit.goal in edits or extent(edit.goal) != extent(goal):
                 continue
-            if not (sign := self._at_best(edit, plain)).objections(self.doubts):
+            is_copy = edit.place is not None and originals.restore(*edit.place)
+            if not (sign := self._at_best(edit, replace(plain, is_copy=is_copy))).objections(self.doubts):
                 edits[edit.goal] = edit, sign
         hopeful = sorted(edits.values(), key=lambda each: -replace(each[1], reason="").weight)
         hopeful = hopeful[: _MOST_EDITS // 15 if is_costly else _MOST_EDITS]
         failing = fail_alike(goal, givens, [edit.goal for edit, _ in hopeful], effort=self.refuting) if edits else []
 
-        def order(edit: Edit, sign: Sign) -> tuple[bool, Weight, bool]:
+        def order(edit: Edit, sign: Sign) -> tuple[bool, Weight, bool, bool]:
             """The right side is what was just derived, so it is the likeliest place, and a definition the least."""
             is_redefined = not set(_names(goal)).issuperset(_names(edit.goal))
-            return not is_redefined, replace(sign, reason="").weight, edit.goal.args[:-1] == goal.args[:-1]
+            is_right = edit.goal.args[:-1] == goal.args[:-1]
+            return not is_redefined, replace(sign, reason="").weight, sign.is_copy, is_right
 
         survivors = (each for each, fails in zip(hopeful, failing, strict=True) if not fails)
         return sorted(survivors, key=lambda each: order(*each), reverse=True)
 
     def _at_best(self, edit: Edit, plain: Sign) -> Sign:
         """The sign that the edit would be, once proved. An equation then holds only where the edit changes nothing."""
-        sign = replace(plain, kind=edit.kind, is_trivial=_is_trivial(edit.goal))
+        sign = replace(plain, kind=edit.kind, is_trivial=_is_trivial(edit.goal) and not _is_trivial(self.claim.goal))
         gone = {x.name for x in self.claim.goal.free - edit.goal.free}
         if edit.kind == "letter" and gone and gone <= self.task.strangers and not sign.is_trivial:
             return replace(sign, kind="misprint")
         if plain.in_bound:
+            # A bound may well drop a factor that is at most 1.
+            sign = replace(sign, is_copy=sign.is_copy and edit.kind != "factor" and not _is_usual(edit))
             return replace(sign, reason="cited" if self.task.cited else "earlier" if self.task.optional else "")
         idle = idle_symbols(self.claim, edit.changed) if edit.changed else frozenset()
         return replace(sign, is_usual=_is_usual(edit), idle=idle)
@@ -202,7 +225,8 @@ def _by_form(goal: Term, plain: Sign) -> Iterator[Sign]:
 def _is_trivial(goal: Term) -> bool:
     part = smallest_part(strip_names(goal))
     sides = [side.args[0] if side.op == "mul" and side.args[1:] == (b.ONE,) else side for side in part.args[-2:]]
-    return len(sides) > 1 and sides[0] == sides[1]
+    is_void = any(each.op == "sub" and each.args[0] == each.args[1] for each in subterms(goal))
+    return is_void or (len(sides) > 1 and sides[0] == sides[1])
 
 
 def _is_usual(edit: Edit) -> bool:
