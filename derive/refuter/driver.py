@@ -17,7 +17,7 @@ from . import questions
 from .graphs import nodes as n
 from .models.cells import Shape
 from .questions import Instance, Question, failed_claim, precision
-from .search.local import Assignment, Search, confirm
+from .search.local import Assignment, Search, confirm, seems_false
 from .search.shapes import Shapes
 from .search.shrink import shrink
 from .witness import Witness, describe
@@ -93,7 +93,7 @@ def fail_alike(goal: Term, givens: Sequence[Term], others: Sequence[Term], *, ef
 
         def fails(other: Term) -> bool:
             with suppress(OutOfReach, Exhausted, RecursionError), meter.allowing(_WORK * _SECOND_LOOK):
-                return questions.truth(instance.unroller.value(other)) is False
+                return seems_false(instance.unroller.value(other))
             return True
 
         return [other == goal or fails(other) for other in others]

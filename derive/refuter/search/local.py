@@ -14,7 +14,7 @@ from ..graphs import nodes as n
 from ..graphs.algebra import isolate, substitution, walk
 from ..graphs.nodes import Node
 from ..models.cells import MISMATCH, Shape
-from ..questions import Instance, Question, Values, failed_claim
+from ..questions import Instance, Question, Values, failed_claim, truth
 from ..work import Exhausted, OutOfReach, meter
 from .constraints import Chart
 from .points import LEVELS, Point, Points, to_fraction
@@ -24,6 +24,7 @@ _CHECK = 400_000  # the most work that one confirmation may take
 _POINT = 1_000_000  # and one score: the work of nested binders multiplies
 _FAR = (Fraction(1, 10**40), Fraction(10**40), Fraction(1, 10**500), Fraction(10**500), Fraction(1, 10**3000))
 _HOPELESS = -100.0
+_ROUGH = 1e-3  # the relative error that an estimate may have
 _REPAIRS = 3  # of one point, for each hypothesis that it misses
 _TOO_HARD = (OutOfReach, Exhausted, RecursionError)
 
@@ -69,6 +70,14 @@ class Scorer:
         shortfall = sum(self._shortfalls)
         score: float = -2 - shortfall / (1 + shortfall) if shortfall else margin
         return score if score == score else _HOPELESS
+
+
+def seems_false(p: Node) -> bool:
+    """Of a statement with no unknowns. Integrals and suprema are only estimated, since enclosing them is slow."""
+    if not any(node.bound for node in walk(p)):
+        return truth(p) is False
+    score = Scorer([], n.TRUE, n.negate(p))([])
+    return score == _HOPELESS or score > max(_ROUGH, Noise.level)
 
 
 class Search:
