@@ -10,15 +10,15 @@ from itertools import pairwise
 
 from .leniency import choose
 from .spans import InexactError, ReadError, Span
-from .syntax import densities
 from .syntax.clauses import FUNCTION_PROPERTIES, clauses, declarations
-from .syntax.conditions import mark, shorthands
 from .syntax.cursor import after_bracket
 from .syntax.iterates import raised_names
-from .syntax.laws import DISCRETE, has_discrete_variables
 from .syntax.lexicon import FUNCTION_LETTERS
 from .syntax.optimisation import PREFIXES, UPDATED, marked_names, projected_onto
 from .syntax.parser import PREFIXED, RAISED, Parser, parse
+from .syntax.probability import densities
+from .syntax.probability.conditions import mark, shorthands
+from .syntax.probability.laws import DISCRETE, has_discrete_variables
 from .syntax.tree import Token
 
 # In any font, with a tilde or a star, and with a subscript as in O_p(1).

@@ -44,11 +44,11 @@ from .symbols.randomness import Chance
 from .symbols.shapes import MATRIX, is_bold, respelled
 from .symbols.simplices import with_simplices
 from .symbols.spellings import with_usual_spellings
-from .syntax import statements
 from .syntax.atoms import with_atom_at
 from .syntax.clauses import FUNCTION_PROPERTIES, MATRIX_PROPERTIES, clauses, declarations
 from .syntax.lexicon import CONSTANTS, FUNCTION_LETTERS
 from .syntax.parser import RAISED, Parser, parse
+from .syntax.sets import set_definition
 from .syntax.substitution import Definition, Expander
 from .syntax.tokens import tokenize
 from .syntax.tree import Node, Token, names, walk
@@ -312,7 +312,7 @@ def _declared(given: str) -> frozenset[str]:
 
 
 def _tree(source: str, functions: frozenset[str], sets: tuple[str, ...]) -> Node:
-    defined = dict(statements.set_definition(Parser(recalled(tokenize, each), functions)) for each in sets)
+    defined = dict(set_definition(Parser(recalled(tokenize, each), functions)) for each in sets)
     return parse(recalled(tokenize, source), functions, defined)
 
 

@@ -17,7 +17,7 @@ from derive.terms.term import Op, Term, Var, abstract, spine
 
 from ..leniency import is_lenient
 from ..symbols.table import Key
-from ..syntax.densities import variable_name
+from ..syntax.probability.densities import variable_name
 from ..syntax.tree import Node, walk
 from .operators import linear
 from .scope import Scope, meaning

@@ -18,9 +18,9 @@ from ..spans import NotationError, PlainNotationError
 from ..symbols.checks import check_size
 from ..symbols.shapes import is_bold
 from ..syntax.clauses import FUNCTION_PROPERTIES, JOINT_PROPERTIES, MATRIX_PROPERTIES, clauses
-from ..syntax.conditions import INCLUSIONS
 from ..syntax.lexicon import OF_FUNCTIONS
 from ..syntax.optimisation import SET_WORDS
+from ..syntax.probability.conditions import INCLUSIONS
 from ..syntax.tree import Node, walk
 from . import derivatives, expressions, matrices  # noqa: F401  (expressions registers its meanings)
 from .laws import discrete, distribution, subgaussian, vector_law

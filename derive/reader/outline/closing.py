@@ -52,8 +52,8 @@ def _is_kind(entry: Entry) -> bool:
     return isinstance(entry.item, Hypothesis) and entry.item.kind == "declaration" and not is_whole(entry.item)
 
 
-def is_lasting(entry: Entry) -> bool:
-    """Whether it is notation, which holds beyond the case or the table that states it."""
+def is_notation(entry: Entry) -> bool:
+    """Notation holds beyond the case or the table that states it."""
     said = entry.item
     return _is_kind(entry) or (isinstance(said, Hypothesis) and said.kind == "definition" and is_distinctive(said))
 
@@ -101,7 +101,7 @@ def legacy(part: Part, visible: list[Entry]) -> Iterator[Entry]:
         yield from visible
     elif part.kind == "aside":
         for each in visible:
-            is_kept = is_lasting(each) or isinstance(each.item, Doubt) or _defines_a_function(each)
+            is_kept = is_notation(each) or isinstance(each.item, Doubt) or _defines_a_function(each)
             yield from [each] if is_kept else lapsed(each, Weight.STRONG)
     elif part.kind == "item" and not part.concludes:  # it may be a case, or a supposition for the items after it
         yield from (doubt for each in visible for doubt in lapsed(replace(each, reach="text"), Weight.FAIR))

@@ -14,12 +14,12 @@ from ..prose.uses import outside_means, subjects, symbols, tree_of, words_of
 
 _RANDOM = frozenset(["random", "iid", "independent", "sub-Gaussian", r"\sim"])
 _NOISE = re.compile(r"\\(?:var)?epsilon|\\xi|[WXYZ]")  # often random without being called so
-_COUNTS = frozenset("nN")  # sample sizes, which are constants
+_SAMPLE_SIZES = frozenset("nN")  # they are constants
 
 
 def tied_to_chance(chosen: Sequence[Hypothesis], taken_out: set[str], fixed: frozenset[str]) -> Iterator[Doubt]:
     """`taken_out` are the symbols that the step has both under a mean and outside, and `fixed` those after "let"."""
-    random = {x for each in chosen if words_of(each.text) & _RANDOM for x in subjects(each.text)} - _COUNTS
+    random = {x for each in chosen if words_of(each.text) & _RANDOM for x in subjects(each.text)} - _SAMPLE_SIZES
     relations = {each: sides for each in chosen if (sides := _sides(each.text))} if random and taken_out else {}
     defined = [(left, right) for each, (left, right, _) in relations.items() if each.kind == "definition"]
     for _ in defined:  # as many rounds as a chain of definitions can have
@@ -32,7 +32,7 @@ def tied_to_chance(chosen: Sequence[Hypothesis], taken_out: set[str], fixed: fro
         steady = [side for side in (left, right) if side.isdisjoint(random | (noise - taken_out))]
         solved_for = (left | right) & fixed.difference(*(subjects(x.text) for x in chosen if x is not each))
         tied = noise.union(solved_for, *steady) if is_equation else left
-        for x in sorted(taken_out & tied - random - _COUNTS):
+        for x in sorted(taken_out & tied - random - _SAMPLE_SIZES):
             reason = f"“{each.text}” at line {each.span.line} may make {x} random"
             yield Doubt(reason, Weight.NONE, frozenset([x]), changes_kind=True)
 

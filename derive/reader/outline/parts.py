@@ -134,16 +134,16 @@ class Scope:
         latest: dict[str, float] = {}
         for entry in entries:
             is_said = isinstance(entry.item, Hypothesis) or (isinstance(entry.item, Doubt) and entry.item.describes)
-            if is_said and not _is_lasting(entry):
+            if is_said and not _is_never_superseded(entry):
                 for symbol in _principals(entry.item):
                     latest[symbol] = max(latest.get(symbol, 0), entry.origin if entry.is_distant else inf)
         for entry in entries:
             is_superseded = any(latest.get(symbol, 0) > entry.origin for symbol in _principals(entry.item))
-            if not (entry.is_distant and is_superseded) or _is_lasting(entry) or entry.is_assumed:
+            if not (entry.is_distant and is_superseded) or _is_never_superseded(entry) or entry.is_assumed:
                 yield entry
 
 
-def _is_lasting(entry: Entry) -> bool:
+def _is_never_superseded(entry: Entry) -> bool:
     said = entry.item
     return isinstance(said, Hypothesis) and (said.is_rule or (said.kind == "definition" and is_distinctive(said)))
 

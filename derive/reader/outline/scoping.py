@@ -28,7 +28,7 @@ from ..prose.uses import arguments, indices, subjects, tree_of, words_of
 from ..prose.vocabulary import ANOTHER_WORLD, DENIES
 from ..source.pieces import BLOCKS, Begin, Break, End, Heading, Label, Problem
 from ..syntax.tree import Node
-from .closing import is_lasting, is_to_be_proved, lapsed, legacy
+from .closing import is_notation, is_to_be_proved, lapsed, legacy
 from .labels import Labels
 from .parts import STATEMENTS, Entry, Part, Scope
 from .records import Equation, Step
@@ -262,7 +262,7 @@ class ScopeTracker:
         self._withdraw(part.supposed if passage.is_other_case else ())
         self._withdraw(part.stipulated if passage.drops else ())
         if passage.alternative and passage.alternative != (last := part.alternative)[0]:
-            said = (each for each in part.entries if last[0] and each.serial > last[1] and not is_lasting(each))
+            said = (each for each in part.entries if last[0] and each.serial > last[1] and not is_notation(each))
             self._withdraw([each for each in said if not isinstance(each.item, Doubt)])
             part.alternative = passage.alternative, scope.serial()
         if passage.turns_to_a_proof and part.kind == "section":

@@ -24,8 +24,8 @@ from ..prose.uses import (
     uses,
     words_of,
 )
-from ..syntax.conditions import shorthands
 from ..syntax.lexicon import CONSTANTS
+from ..syntax.probability.conditions import shorthands
 from ..syntax.tree import unmarked
 from .dependence import tied_to_chance
 from .parts import Entry, is_distinctive

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal
 
+from ..prose.descriptions.grammar import is_whole_range
 from ..prose.formulas import EQUALS
-from ..prose.grammar import is_whole_range
 from ..prose.names import squeezed
 from ..prose.qualifiers import bound_by
 from ..prose.references import PREVIOUS

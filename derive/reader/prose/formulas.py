@@ -11,8 +11,8 @@ from ..syntax.lexicon import CONSTANTS
 from . import vocabulary as words
 from .converses import IMPLIED_BY, arrow_of, converses, joined
 from .cues import Cue
+from .descriptions.parameters import parameters
 from .names import Name, name_of, names_in, subjects, symbols
-from .parameters import parameters
 from .qualifiers import bind, bound_by
 from .references import references
 from .statements import Assertion, Doubt, Hypothesis, Passage, Reach, Weight

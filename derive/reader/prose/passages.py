@@ -9,10 +9,10 @@ from typing import Literal
 
 from ..source.pieces import BLOCKS, Begin, Break, Document, End, Heading, Label, Piece, Problem
 from . import vocabulary as words
-from .algorithms import Box
 from .cues import Setting
+from .definitions.algorithms import Box
+from .descriptions.mentions import Glossary
 from .directives import ignored
-from .mentions import Glossary
 from .names import Name
 from .reading import Reader
 from .references import NUMBER

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from . import vocabulary as words
 from .cues import cue
-from .grammar import is_whole_range
+from .descriptions.grammar import is_whole_range
 from .names import Name, names_in
 from .sentences import SLOT, Sentence
 from .statements import Introduction, Passage, Weight

@@ -8,17 +8,17 @@ from dataclasses import replace
 from ..source.pieces import Link
 from . import directives, remarks
 from . import vocabulary as words
-from .abbreviations import abbreviations
 from .cues import Cue, Setting, cue_in, is_provided
-from .declarations import Declaration, of_signature
+from .definitions.abbreviations import abbreviations
+from .definitions.reassignments import reassign
+from .descriptions.declarations import Declaration, of_signature
+from .descriptions.grammar import is_whole_range
+from .descriptions.mentions import Glossary, Mention, mentions, signature
 from .formulas import ORDER, Relations, within
-from .grammar import is_whole_range
 from .hedges import Hedges
-from .mentions import Glossary, Mention, mentions, signature
 from .names import name_of, squeezed
 from .particulars import before_a_witness, chosen, confined, narrowed, singled, solved_for, witnesses
 from .qualifiers import bind, bound_by, implication, is_universal, not_supposed, quantifiers, withdraw
-from .reassignments import reassign
 from .references import references, with_reasons
 from .sentences import Sentence, source
 from .statements import Assertion, Hypothesis, Passage, Weight

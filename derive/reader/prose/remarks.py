@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from . import vocabulary as words
 from .cues import Cue
-from .mentions import Mention, named_by, signature
+from .descriptions.mentions import Mention, named_by, signature
 from .names import Name, name_of, squeezed
 from .sentences import SLOT, Sentence
 from .statements import Doubt, Reach, Weight

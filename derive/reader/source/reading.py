@@ -16,11 +16,11 @@ from . import limits, masters
 from .expansions import Expansion, Source
 from .files import KINDS, inside, normalised, opened, project_of, read_file, real
 from .hiding import visible_latex
-from .macros import Expander
+from .macros.expanding import Expander
+from .macros.meanings import Macro
+from .macros.packages import PACKAGES
 from .markdown import visible_markdown
 from .markup import words
-from .meanings import Macro
-from .packages import PACKAGES
 from .pieces import PASSED_OVER, Directive, Document, Heading, Label, Piece, Problem
 from .scanning import Scanner
 from .tex import MARK, Cursor, Marks

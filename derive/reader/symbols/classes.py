@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..leniency import note
 from ..syntax.binders import parts
-from ..syntax.conditions import is_complement
+from ..syntax.probability.conditions import is_complement
 from ..syntax.tree import Node, is_capital, join, rewritten, ungrouped, unmarked, walk
 
 SAMPLES = ("S", "D", r"\mathcal{S}", r"\mathcal{D}")

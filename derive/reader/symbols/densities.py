@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..leniency import doubt, is_lenient
 from ..syntax.clauses import declarations
-from ..syntax.densities import as_point
+from ..syntax.probability.densities import as_point
 from ..syntax.tree import Node, omitted, rewritten, ungrouped, walk
 from .shapes import is_bold
 

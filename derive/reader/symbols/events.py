@@ -12,7 +12,7 @@ from itertools import combinations
 
 from ..leniency import guess, is_lenient
 from ..syntax.clauses import clauses, core, declarations
-from ..syntax.conditions import EVENT_WORDS, INCLUSIONS, generates, is_complement
+from ..syntax.probability.conditions import EVENT_WORDS, INCLUSIONS, generates, is_complement
 from ..syntax.tree import Node, is_capital, letters, omitted, ungrouped, walk
 
 FIELD_WORDS = ("algebra", "filtration")

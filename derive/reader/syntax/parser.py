@@ -13,10 +13,11 @@ from dataclasses import replace
 
 from ..leniency import choose, doubt, is_lenient, tolerate
 from ..spans import ReadError, Span, TypesettingError
-from . import atoms, binders, conditions, densities, iterates, lattice, means, optimisation, prefixes, statements
+from . import atoms, binders, iterates, lattice, optimisation, prefixes, statements
 from .cursor import CLOSERS, Cursor, after_bracket
 from .ellipses import as_vector, without_dots
 from .lexicon import SPECTRAL
+from .probability import conditions, densities, means
 from .tokens import value_of
 from .tree import Node, Token, is_capital, join, number, omitted
 from .typesetting import check_braces

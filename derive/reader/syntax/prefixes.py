@@ -9,12 +9,13 @@ from derive.theory import FUNCTIONS
 
 from ..leniency import choose, doubt, is_lenient, note, tolerate
 from ..spans import NotationError, Span
-from . import binders, conditions, densities, laws, means, optimisation, statements
+from . import binders, optimisation, statements
 from .cursor import CLOSERS
 from .ellipses import without_dots
 from .lexicon import FUNCTION_WORDS, LAWS, MATRIX_WORDS, OPERATOR_WORDS
-from .means import BRACKETS as _BRACKETS
-from .means import MEANS as _MEANS
+from .probability import conditions, densities, laws, means
+from .probability.means import BRACKETS as _BRACKETS
+from .probability.means import MEANS as _MEANS
 from .tree import Node, as_letter, join, letters, names, omitted
 
 if TYPE_CHECKING:

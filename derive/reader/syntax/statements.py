@@ -6,15 +6,14 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..leniency import is_lenient, note, omit, tolerate
-from ..spans import Span
-from . import atoms, binders, optimisation
-from . import conditions as events
+from ..leniency import is_lenient, omit
+from . import binders, optimisation
 from .cursor import CLOSERS, after_bracket
-from .laws import at_law, fair_sign, law
 from .lexicon import COMMA_IN_NUMBER, FILLERS, LAWS, OF_FUNCTIONS, PROPERTIES, WITH_ARGUMENT, WITH_CONSTANT
-from .substitution import substituted
-from .tree import Node, conjunction, is_capital, join, letters, number, walk
+from .probability import conditions as events
+from .probability.laws import at_law, fair_sign, law
+from .sets import dotted_set, ends_of_range, in_defined_set, read_set
+from .tree import Node, conjunction, is_capital, join, letters, walk
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -113,7 +112,7 @@ def relation(p: Parser) -> Node:
     start = node.span
     if p.at(r"\subseteq") and p.at("Reals", ahead=1):
         p.take()
-        return optimisation.subset(p, node, _set(p), _described(p, node, "region"))
+        return optimisation.subset(p, node, read_set(p), _described(p, node, "region"))
     if p.at(*_LINKS):
         operands, signs = [node], []
         while sign := p.accept(*_LINKS):
@@ -130,10 +129,10 @@ def relation(p: Parser) -> Node:
     if sign := p.accept(r"\in", r"\notin"):
         if member := optimisation.membership(p, node):
             return member if sign.text == r"\in" else join("not", "", member)
-        where = _set(p)
+        where = read_set(p)
         if where.text == "vectors" and is_capital(node.text) and _SYMMETRIC.match(where.span.text):
             where.span.refuse(r"this may be a set of matrices; write A \text{ symmetric}")
-        member = _in_defined_set(p, node, where) or p.node("member", "", start, node, where)
+        member = in_defined_set(p, node, where) or p.node("member", "", start, node, where)
         return member if sign.text == r"\in" else join("not", "", member)
     if node.kind == "symbol" and is_lenient() and p.at(":") and (typed := _loose_signature(p, node)):
         return typed
@@ -150,44 +149,12 @@ def _all_equal(operands: list[Node], signs: list[str]) -> Node:
     return _dotted([*operands[:end], join("chain", "=", operands[end], operands[-1])])
 
 
-def _in_defined_set(p: Parser, element: Node, where: Node) -> Node | None:
-    r"""After `H = \{h_w : \|w\| \le B\}`, `h_v \in H` says `\|v\| \le B`, and under a supremum it binds v."""
-    if where.text != "named" or (definition := p.sets.get(where.args[0])) is None:
-        return None
-    pattern, condition = definition.args
-    if pattern.is_letter:
-        return substituted(condition, {pattern.text: element})
-    if (pattern.text, len(pattern.args), len(element.args)) != (element.text, 1, 1) or not p.in_script:
-        tolerate(element.span, f"cannot read this as a member of {where.span.text}")
-        omit(f"the definition of {where.span.text} is not used", where)
-        return None
-    return join("and", "", element.args[0], substituted(condition, {pattern.args[0].text: element.args[0]}))
-
-
-def set_definition(p: Parser) -> tuple[Node, Node]:
-    r"""The name in `S = \{x : condition\}`, and a node with the element and the condition."""
-    name = p.symbol()
-    p.expect("=")
-    end = p.position + p.bracket_end()
-    p.expect(r"\{")
-    element = p.symbol()
-    conditions = [p.node("member", "", element.span, element, _set(p))] if p.accept(r"\in") else []
-    p.expect(":", r"\mid", "|")
-    rest = [token.text for token in p.tokens[p.position : end]]
-    if r"\to" in rest and ":" in rest:  # the type of a function comes before the condition
-        p.position += rest.index(":") + 1
-    conditions.append(p.enclosed(r"\}"))
-    if p.peek().kind != "end" or not all(arg.is_letter for arg in element.args):
-        p.unexpected()
-    return name, join("builder", "", element, conjunction(conditions))
-
-
 def _signature(p: Parser, function: Node) -> Node:
     r"""`f : \mathbb{R}^d \to \mathbb{R}`. The arguments' sorts are taken from the uses of f."""
     p.take()
-    domain = _set(p)
+    domain = read_set(p)
     p.expect(r"\to")
-    if _set(p).text != "Reals" or "Reals" not in (domain.text, *(arg.text for arg in domain.args[:1])):
+    if read_set(p).text != "Reals" or "Reals" not in (domain.text, *(arg.text for arg in domain.args[:1])):
         p.since(function.span).refuse("an unknown function is total and real-valued; state bounds as a given")
     described = _described(p, function)
     return described if described is not function else p.node("property", "function", function.span, function)
@@ -202,7 +169,7 @@ def _loose_signature(p: Parser, function: Node) -> Node | None:
         return None
     domain = [token.text for token in p.tokens[p.position + 1 : arrow] if token.text not in ("{", "}")]
     p.position = arrow + 1
-    values = _set(p)
+    values = read_set(p)
     said = [p.node("property", "function", function.span, function)]
     if values.text == "vectors":
         said.append(p.node("property", "vector", function.span, function))
@@ -285,125 +252,6 @@ def subjects(node: Node) -> tuple[Node, ...]:
     return node.args[:-1] if last.kind == "call" and last.text in WITH_ARGUMENT else node.args
 
 
-def _set(p: Parser) -> Node:
-    """In a document, a set that cannot be parsed is an unknown one, named by an atom."""
-    node = atoms.attempted(p, lambda: _whole_set(p), atoms.end_of_set)
-    return Node("set", "named", (node,), node.span) if node.kind == "opaque" else node
-
-
-def _whole_set(p: Parser) -> Node:
-    node = _plain_set(p)
-    texts = [p.peek(k).text for k in range(4)]
-    if is_lenient() and texts[1:] == [r"\{", "0", r"\}"] and (node.text, len(node.args)) == ("Integers", 1):
-        least = {"or": 0, r"\setminus": 1}.get(texts[0])
-        if least is not None and node.args[0].text == ">=" and node.args[0].args[0].text in ("0", "1"):
-            p.position += 4
-            return replace(node, args=(replace(node.args[0], args=(number(least, node.span),)),))
-    if is_lenient() and atoms.continues_a_set(p):
-        p.unexpected()
-    return node
-
-
-def _plain_set(p: Parser) -> Node:
-    start = p.peek().span
-    if p.at("Reals", "Integers", "Naturals") or p.peek().text in ("R", "Z", "N"):
-        node = _number_set(p)
-    elif not is_lenient() and p.peek().text == r"\mathbb{Q}":
-        node = p.node("set", "Reals", p.take().span, Node("label", "rational", (), start))
-    elif p.accept(r"\{", "{"):
-        closer = r"\}" if p.last.text == r"\{" else "}"
-        items: list[Node] = []
-        with p.inside(closer):
-            while not items or p.accept(","):
-                is_signed = p.accept(r"\pm")
-                items.append(Node("dots", "", (), p.take().span) if p.at(r"\dots") else p.expression())
-                items += [join("terms", "-", items[-1])] if is_signed else []
-        p.expect(closer)
-        dotted = any(item.kind == "dots" for item in items)
-        node = _dotted_set(items, p.since(start)) if dotted else p.node("set", "listed", start, *items)
-    elif p.peek().kind in ("name", "accent"):
-        name = p.symbol()
-        if is_lenient() and p.accept("("):
-            name = p.node("symbol", name.text, start, *name.args, *p.listed(")"))
-        node = p.node("set", "named", start, name)
-    else:
-        node = _interval(p)
-    if p.accept("^"):
-        size = p.argument()
-        if size.kind == "times" and (size.args[1].kind, size.args[1].text) != ("number", "1"):
-            if size.args[0].kind == "times":
-                size.span.refuse("an array can have one or two dimensions")
-            return p.node("set", "matrices", start, node, *size.args)
-        node = p.node("set", "vectors", start, node, size.args[0] if size.kind == "times" else size)
-    return node
-
-
-def _interval(p: Parser) -> Node:
-    """Of reals, or of integers: [n], [a:b] and [[a, b]]."""
-    if not p.at("[", "("):
-        p.unexpected(r"a set such as \mathbb{R}, \mathbb{Z} or [0, 1]")
-    start, opener = p.peek().span, p.take().text
-    is_doubled = opener == "[" and p.accept("[")
-    with p.inside("]"):
-        low = p.expression()
-        between = p.accept(",", ";") if is_doubled else p.accept(",", ":")
-        high = p.expression() if between else None
-    brackets = opener + p.expect("]", ")").text
-    if is_doubled:
-        p.expect("]")
-    if between and high and between.text == "," and not is_doubled:
-        return p.node("set", brackets, start, low, high)
-    if brackets != "[]" or (high and high.text == "1" and not is_doubled):  # [0:1] may well be of reals
-        p.since(start).refuse("an interval is written [a, b], and the integers in it [a:b]")
-    return p.node("set", "range", start, *((low, high) if high else (Node("number", "1", (), start), low)))
-
-
-def _number_set(p: Parser) -> Node:
-    """A set of numbers. Its argument, if it has one, is a chain that bounds an `omitted` element."""
-    token = p.take()
-    name = {"R": "Reals", "Z": "Integers", "N": "Naturals"}.get(token.text, token.text)
-    bound = (">=", "1") if name == "Naturals" else None
-    if name == "Naturals" and p.at("^") and p.at("*", r"\star", ahead=1 + p.at("{", ahead=1)):
-        p.take()
-        p.marks("*", r"\star")
-    if p.at("_") or (p.at("^") and p.at("+", ahead=1 + p.at("{", ahead=1))):
-        p.take()
-        braced = p.accept("{")
-        if (sign := p.accept(">", ">=")) and p.peek().kind == "number":
-            bound = sign.text, p.primary().text
-        elif name == "Naturals" and p.peek().text in ("0", "+"):
-            bound = ">=", str(int(p.take().text == "+"))
-        elif p.at("+") and p.at("+", ahead=1):
-            p.position, bound = p.position + 2, (">", "0")
-        else:
-            tolerate(token.span.to(p.peek().span), r"authors differ on whether this set has 0; write _{>0} or _{\ge 0}")
-            bound = ">", "0"
-            note(f"{token.span.to(p.expect('+').span).text} is taken without 0")
-        if braced:
-            p.expect("}")
-    span, name = p.since(token.span), "Reals" if name == "Reals" else "Integers"
-    if bound is None:
-        return Node("set", name, (), span)
-    return Node("set", name, (Node("bound", bound[0], (Node("number", bound[1], (), span),), span),), span)
-
-
-def _dotted_set(items: list[Node], span: Span) -> Node:
-    """`1, ..., n`, or `0, 1, 2, ...` without an end."""
-    values = [int(item.text) for item in items[:-1] if item.kind == "number" and item.text.isdecimal()]
-    if items[-1].kind == "dots" and len(values) > 1 and values == [values[0] + k for k in range(len(items) - 1)]:
-        return Node("set", "Integers", (Node("bound", ">=", (items[0],), span),), span)
-    return Node("set", "range", _ends(items), span)
-
-
-def _ends(items: list[Node]) -> tuple[Node, Node]:
-    """The first and last of `1, ..., n` or `1, 2, ..., n`."""
-    kinds = [item.kind == "dots" for item in items]
-    counted = len(items) == 4 and (items[0].text, items[1].text) in (("0", "1"), ("1", "2"))
-    if kinds[-2:] != [True, False] or sum(kinds) != 1 or not (len(items) == 3 or counted):
-        items[0].span.to(items[-1].span).refuse(r"write a range as 1, \dots, n")
-    return items[0], items[-1]
-
-
 def _distributed(items: list[Node]) -> Node:
     """`a, b > 0` says `a > 0` and `b > 0`; `0 < a, b < 1` bounds both on both sides."""
     if any(item.kind == "dots" for item in items):
@@ -454,13 +302,13 @@ def _dotted(items: list[Node]) -> Node:
     first, last = items[0], items[-1]
     span = first.span.to(last.span)
     if first.kind == "chain" and first.text == "=":
-        return Node("member", "", (first.args[0], _dotted_set([first.args[1], *items[1:]], span)), span)
+        return Node("member", "", (first.args[0], dotted_set([first.args[1], *items[1:]], span)), span)
     if last.kind not in ("chain", "member", "property"):
         span.refuse(r"write a list as X_1, \dots, X_n, and then what holds of each")
     members = [*items[:-1], last.args[0]]
     if any(m.kind != "dots" and (m.kind, m.text, len(m.args)) != ("symbol", first.text, 1) for m in members):
         span.refuse(r"write a list as X_1, \dots, X_n, and then what holds of each")
-    limits = _ends([m if m.kind == "dots" else m.args[0] for m in members])
+    limits = ends_of_range([m if m.kind == "dots" else m.args[0] for m in members])
     taken = letters(last) | letters(first)
     i = Node("symbol", next((name for name in "ijkl" if name not in taken), "i''"), (), span)
     each = replace(last, args=(replace(first, args=(i,)), *last.args[1:]), span=span)

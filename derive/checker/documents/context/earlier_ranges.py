@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from derive.reader.outline import Step
+from derive.reader.prose.descriptions.mentions import signature
 from derive.reader.prose.formulas import ORDER
-from derive.reader.prose.mentions import signature
 from derive.reader.prose.names import names_in, subjects, symbols
 from derive.reader.prose.statements import Assertion, Weight
 from derive.reader.prose.uses import tree_of

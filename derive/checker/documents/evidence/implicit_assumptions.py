@@ -34,7 +34,7 @@ from .residue import smallest_part
 _DECIMALS = re.compile(r"\d\.(\d+)")
 _LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
 _ENTRY = re.compile(r"(?<![\\A-Za-z])(([a-zA-Z])(?:_[ijt]|_\{[ijt]\}|\^\{\([ijt]\)\}))")
-_COUNTS = frozenset("dkmnKNT")
+_AT_LEAST_ONE = frozenset("dkmnKNT")
 _COUNTERS = frozenset("jklmnN")
 _OF_ANGLES = tuple(name for name, function in FUNCTIONS.items() if function.is_periodic)
 _PERIODIC = (*_OF_ANGLES, "floor", "ceil")
@@ -202,7 +202,7 @@ def _usual(goal: Term, stated: list[Term], task: Task) -> Iterator[Term]:
         own = [given for given in stated if _unknowns(given) <= {x} and x in given.free]
         is_declared = re.search(rf"(?<![\\\w]){re.escape(x.name)}(?![A-Za-z])", declared)
         if x.sort == REAL and not is_declared and set(own) <= {x > 0, x >= 0} and goal.op != "eq":
-            yield from [x >= 1] if x.name in _COUNTS else [x < 1] if x.name in _RATES else []
+            yield from [x >= 1] if x.name in _AT_LEAST_ONE else [x < 1] if x.name in _RATES else []
         if own:
             continue
         if x.sort == INT:

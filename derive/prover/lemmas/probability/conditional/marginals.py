@@ -10,8 +10,8 @@ from derive.terms.definitions import is_probability, prob
 from derive.terms.sorts import INT, PROP, REAL, Fun, Sort
 from derive.terms.term import Term, Var, lam
 
-from ..integrals import fn, surely
-from ..letters import F, mu, p
+from ...integrals import fn, surely
+from ...letters import F, mu, p
 
 law, q = is_probability(mu), Var("q", p.sort)
 

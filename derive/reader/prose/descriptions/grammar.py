@@ -19,11 +19,11 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ..syntax.tree import walk
-from . import vocabulary as words
+from ...syntax.tree import walk
+from .. import vocabulary as words
+from ..names import name_of, split_commas
+from ..uses import tree_of
 from .lexicon import ADJECTIVES, ATTRIBUTES, NOUNS, PHRASES, Sort, Word
-from .names import name_of, split_commas
-from .uses import tree_of
 
 _F = r"⟦(\d+)⟧"
 _WORD = r"(?:⟦\d+⟧ ?-\s?)?[^\W_][\w'-]*(?:\.\w\b\.?)*|⟦\d+⟧"

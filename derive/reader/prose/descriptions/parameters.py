@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .names import name_of
+from ..names import name_of
 
 
 def parameters(given: str) -> Iterator[str]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .names import name_of, symbols
-from .sentences import Sentence
-from .statements import Hypothesis
-from .uses import tree_of
+from ..names import name_of, symbols
+from ..sentences import Sentence
+from ..statements import Hypothesis
+from ..uses import tree_of
 
 _NAME, _VALUE = r"⟦(?P<name>\d+)⟧", r"⟦(?P<value>\d+)⟧"
 _BRIEFLY = r"for (?:brevity|short|simplicity|convenience)"

@@ -9,9 +9,9 @@ from derive.terms.definitions import independent, update
 from derive.terms.sorts import REAL, VECTOR, fun
 from derive.terms.term import Var, lam
 
-from ..integrals import fn
-from ..letters import F, f, g, i, mu, n, phi
-from .independence import G, carry, law, marginals, masked, mutual, one, values
+from ...integrals import fn
+from ...letters import F, f, g, i, mu, n, phi
+from ..independence import G, carry, law, marginals, masked, mutual, one, values
 
 others = fn(lambda x: G(values(x)))
 both = fn(lambda x: one(x) * others(x))

@@ -16,13 +16,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..leniency import guess, is_lenient, omit
-from ..spans import ReadError, Span
-from .cursor import CLOSERS, after_bracket
-from .tree import Node, Token, is_capital, join, omitted, unmarked, walk
+from ...leniency import guess, is_lenient, omit
+from ...spans import ReadError, Span
+from ..cursor import CLOSERS, after_bracket
+from ..tree import Node, Token, is_capital, join, omitted, unmarked, walk
 
 if TYPE_CHECKING:
-    from .parser import Parser
+    from ..parser import Parser
 
 DENSITY = " density"  # after a name among the functions
 _USUAL = ("p", "q")

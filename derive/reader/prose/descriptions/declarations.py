@@ -6,16 +6,16 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from ..syntax.lexicon import CONSTANTS
-from . import remarks
-from . import vocabulary as words
-from .cues import Cue
+from ...syntax.lexicon import CONSTANTS
+from .. import remarks
+from .. import vocabulary as words
+from ..cues import Cue
+from ..qualifiers import is_universal, not_supposed, withdraw
+from ..sentences import SLOT, Sentence
+from ..statements import Hypothesis, Introduction, Passage, Reach, Weight
+from ..uses import is_kind, subjects, symbols, tree_of
 from .mentions import Glossary, Mention, average, signature
 from .parameters import parameters
-from .qualifiers import is_universal, not_supposed, withdraw
-from .sentences import SLOT, Sentence
-from .statements import Hypothesis, Introduction, Passage, Reach, Weight
-from .uses import is_kind, subjects, symbols, tree_of
 
 _USUAL = re.compile(r"euler|napier|logarithm|circle|constant|usual")  # said of e or π, it leaves them as they are
 _ANEW = re.compile(r"\b(?:now|next|instead|finally|conversely|other hand)\b")

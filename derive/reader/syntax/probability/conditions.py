@@ -14,15 +14,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..leniency import doubt, is_lenient, note
-from ..spans import ReadError, Span
-from . import binders, statements
-from .cursor import CLOSERS
-from .ellipses import as_run
-from .tree import Node, Token, is_capital, join, letters, number
+from ...leniency import doubt, is_lenient, note
+from ...spans import ReadError, Span
+from .. import binders, statements
+from ..cursor import CLOSERS
+from ..ellipses import as_run
+from ..tree import Node, Token, is_capital, join, letters, number
 
 if TYPE_CHECKING:
-    from .parser import Parser
+    from ..parser import Parser
 
 EVENT, DISTRIBUTION = " event", " distribution"  # after a name among the functions: it is declared as one
 EVENT_WORDS = ("event", "disjoint", "partition")

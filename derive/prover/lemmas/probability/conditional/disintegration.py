@@ -11,9 +11,9 @@ from derive.terms.operators import A, B, C
 from derive.terms.sorts import INT, PROP, REAL, VECTOR, Fun, Space
 from derive.terms.term import Term, Var, lam
 
-from ..integrals import fn, mean, summable, surely
-from ..letters import F, f, g, i, j, m, mu, n, p, phi
-from .independence import masked
+from ...integrals import fn, mean, summable, surely
+from ...letters import F, f, g, i, j, m, mu, n, p, phi
+from ..independence import masked
 
 law, E = is_probability(mu), Space("E")
 Z, W, X, Y = Var("Z", Fun(A, B)), Var("W", Fun(A, C)), Var("X", Fun(A, E)), Var("Y", Fun(A, E))

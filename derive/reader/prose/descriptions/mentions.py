@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..source.pieces import Math
-from ..syntax.lexicon import CONSTANTS
-from . import vocabulary as words
+from ...source.pieces import Math
+from ...syntax.lexicon import CONSTANTS
+from .. import vocabulary as words
+from ..names import Name, name_of, names_in, squeezed
+from ..sentences import SLOT, Sentence
+from ..uses import subjects, symbols, tree_of
 from .grammar import Description, Grammar, Said
 from .lexicon import Sort
-from .names import Name, name_of, names_in, squeezed
-from .sentences import SLOT, Sentence
-from .uses import subjects, symbols, tree_of
 
 _JOINED = re.compile(r"\s*(?:,|,? ?and)\s*")
 _OBJECT = re.compile(

@@ -9,12 +9,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ..source.pieces import Link
-from .formulas import defined_name, spelled, update_rule
-from .names import squeezed
-from .sentences import Sentence
-from .statements import Assertion, Hypothesis, Passage, Weight
-from .uses import subjects, tree_of
+from ...source.pieces import Link
+from ..formulas import defined_name, spelled, update_rule
+from ..names import squeezed
+from ..sentences import Sentence
+from ..statements import Assertion, Hypothesis, Passage, Weight
+from ..uses import subjects, tree_of
 
 _BRANCH = re.compile(r"\\(?:(?P<end>endif)|[uel]?if)\b|\bif\b|\bwith prob")
 _TEST = re.compile(r"(?:\\(?:\w*if|while|until|for\w*)|\b(?:if|while|until|for))(?: \w+){0,2} $")

@@ -7,12 +7,12 @@ from collections.abc import Callable
 
 from derive.terms.printing.names import GREEK
 
-from .delimiters import OPENER
-from .displays.signs import CONNECTIVES, OPERATORS
-from .expansions import Declaration
+from ..delimiters import OPENER
+from ..displays.signs import CONNECTIVES, OPERATORS
+from ..expansions import Declaration
+from ..tex import Cursor
+from ..text import Text
 from .meanings import OPAQUE, Macro, Meanings
-from .tex import Cursor
-from .text import Text
 
 
 def _commands(names: str) -> frozenset[str]:

@@ -9,8 +9,8 @@ from derive.terms.operators import A
 from derive.terms.sorts import INT, VECTOR, fun
 from derive.terms.term import Term, Var, lam
 
-from ..integrals import fn, mean, partial_sum, summable
-from ..letters import F, m, mu, n
+from ...integrals import fn, mean, partial_sum, summable
+from ...letters import F, m, mu, n
 
 
 def product(i: Term, j: Term) -> Term:

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 
 from derive.errors import DeriveError
 
-from . import limits
+from .. import limits
+from ..limits import LimitError
+from ..omissions import UNREAD, omitted
+from ..pieces import Directive, Piece, Problem
+from ..tex import MARK, TOKEN, Cursor, Marks, joined
+from ..text import Text
 from .conditionals import OPENS, branch_end
 from .definitions import Definitions
-from .limits import LimitError
 from .meanings import Macro
-from .omissions import UNREAD, omitted
-from .pieces import Directive, Piece, Problem
-from .tex import MARK, TOKEN, Cursor, Marks, joined
-from .text import Text
 
 _COMMAND = re.compile(
     r"\x00(\d+)\x01|\\(begin|end)\s*\{([^{}\n]*)\}|\\[A-Za-z@]+|\\.|[{}&]|\$\$?|\n[ \t]*\n", re.DOTALL

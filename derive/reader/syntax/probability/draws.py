@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..leniency import Record, leniently
-from ..spans import ReadError
-from .binders import COUNTERS, INDEX_LETTERS
-from .cursor import CLOSERS
-from .tree import Node
+from ...leniency import Record, leniently
+from ...spans import ReadError
+from ..binders import COUNTERS, INDEX_LETTERS
+from ..cursor import CLOSERS
+from ..tree import Node
 
 if TYPE_CHECKING:
-    from .parser import Parser
+    from ..parser import Parser
 
 _BARS = ("|", r"\mid")
 _FROM = (r"\sim", r"\iid", r"\in", "=", *_BARS)

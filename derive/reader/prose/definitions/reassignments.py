@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .names import Name, name_of
-from .sentences import SLOT, Sentence
-from .statements import Introduction, Passage, Weight
-from .uses import spelling, spellings, subjects
+from ..names import Name, name_of
+from ..sentences import SLOT, Sentence
+from ..statements import Introduction, Passage, Weight
+from ..uses import spelling, spellings, subjects
 
 _OBJECT = r"(?:the (?:[a-z-]+ ){1,3})?(⟦\d+⟧(?: (?:and|with) ⟦\d+⟧)?)"
 _CHANGE = r"(?:replac|swap|swapp|interchang|increment|decrement|halv|doubl|rescal|updat|overwrit|reset|resett)"

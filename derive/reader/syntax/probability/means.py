@@ -5,16 +5,17 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ..leniency import choose, is_lenient, note, tolerate
-from ..spans import ReadError, Span
-from . import binders, conditions, densities, statements
-from .cursor import CLOSERS
+from ...leniency import choose, is_lenient, note, tolerate
+from ...spans import ReadError, Span
+from .. import binders, statements
+from ..cursor import CLOSERS
+from ..tree import Node, Token, join, omitted
+from . import conditions, densities
 from .draws import listed
 from .laws import law, law_or_mixture
-from .tree import Node, Token, join, omitted
 
 if TYPE_CHECKING:
-    from .parser import Parser
+    from ..parser import Parser
 
 BRACKETS = ("(", "[", r"\{")
 MEANS = ("Expect", "Pr", "Var", "Cov")

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ..leniency import is_lenient
-from ..spans import ReadError, Span
-from .cursor import CLOSERS
-from .lexicon import LAWS
-from .tree import Node, Token, is_capital, join
+from ...leniency import is_lenient
+from ...spans import ReadError, Span
+from ..cursor import CLOSERS
+from ..lexicon import LAWS
+from ..tree import Node, Token, is_capital, join
 
 if TYPE_CHECKING:
-    from .parser import Parser
+    from ..parser import Parser
 
 DISCRETE = " discrete"  # among the names of functions, it says that H and I are entropy and information
 _LETTERS = {letter: law.word for law in LAWS.values() for letter in law.letters.split()}

@@ -12,8 +12,8 @@ from derive.terms.operators import A
 from derive.terms.sorts import INT, PROP, Fun
 from derive.terms.term import Term, Var, lam
 
-from ..integrals import mean, surely
-from ..letters import events, f, m, mu, n, p
+from ...integrals import mean, surely
+from ...letters import events, f, m, mu, n, p
 
 q, r = Var("q", p.sort), Var("r", p.sort)
 

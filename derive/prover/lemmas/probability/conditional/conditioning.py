@@ -13,8 +13,8 @@ from derive.terms.operators import A
 from derive.terms.sorts import INT, REAL
 from derive.terms.term import Term, Var
 
-from ..letters import D, i, j, n, u
-from ..samples import SAMPLE, G, laws, sample
+from ...letters import D, i, j, n, u
+from ...samples import SAMPLE, G, laws, sample
 
 S, y, z = Var("S", SAMPLE), Var("y", A), Var("z", A)
 

@@ -1,0 +1,1 @@
+"""The notation of probability: events, laws, densities and expectations."""
