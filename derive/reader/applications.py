@@ -26,6 +26,7 @@ _ORDER = re.compile(r"(?:\\(?:tilde|math[a-z]+)\{)*(?:[Oo]\}*(?:\^\*)?_?|(?:\\Th
 _USUAL = (*"fghFG", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", *FUNCTION_LETTERS)
 _OPERATORS = ("E", "I")
 _INCREMENTS = (r"\Delta", r"\delta", "d")
+_VARYING = frozenset([*"fgrstuvwxyzABFSUVWXYZ", r"\theta", r"\phi"])  # dn and dL may well be products
 _TO_A_NUMBER = (r"\|", r"\lVert", r"\langle", r"\int", r"\{", "[")
 _ABOUT_FUNCTIONS = ("positive", "nonnegative", "distribution", "KL")
 
@@ -129,7 +130,20 @@ def _is_increment(name: str, formulas: Sequence[Sequence[Token]]) -> bool:
     following = [second for tokens in formulas for first, second in pairwise(tokens) if first.text == name]
     texts = {token.text for token in following}
     is_prefix = all(token.kind in ("name", "accent") or token.text == "(" for token in following)
+    if name == "d" and _has_differentials(formulas[0], formulas[1:]):
+        return True
     return is_prefix and len(texts) > 1 and (name != "d" or "(" in texts)
+
+
+def _has_differentials(link: Sequence[Token], context: Sequence[Sequence[Token]]) -> bool:
+    """Whether it is like `dy = 2x dx`. The context may have d as a dimension, but may not speak of it."""
+    following = [second for first, second in pairwise(link) if first.text == "d"]
+    texts = {token.text for token in link}
+    if len(following) < 2 or "=" not in texts or texts & {r"\int", r"\sqrt"}:
+        return False
+    is_prefix = all(token.kind in ("name", "accent") or token.text == "(" for token in following)
+    is_subject = any(tokens[0].text == "d" and tokens[1].kind not in ("name", "accent") for tokens in context)
+    return is_prefix and not is_subject and any(token.text in _VARYING for token in following)
 
 
 def _names_an_update(tokens: Sequence[Token]) -> bool:

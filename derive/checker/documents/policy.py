@@ -65,7 +65,7 @@ class Sign:
     kind: str
     in_bound: bool = False
     is_proved: bool = True  # if not, the edit has only withstood the refuter
-    is_trivial: bool = False  # the edit makes the two sides one text, or a term a - a, which nobody sets out to write
+    is_trivial: bool = False  # the edit gives what nobody sets out to write: a = a, a term a - a, or P(A) ≤ 1
     is_usual: bool = False  # that the edit changes nothing is a common hypothesis, such as ‖v‖ = 1 or E[X] = 0
     is_copy: bool = False  # the edit makes a part of the right side what it was on the left, or in an earlier line
     premises: tuple[str, ...] = ()  # the earlier lines that the proof of the edit uses

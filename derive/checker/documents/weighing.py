@@ -11,6 +11,8 @@ from derive.reader.outline.selection import head
 from derive.reader.prose import Doubt, Hypothesis, Weight
 from derive.reader.prose.names import BRACED, symbols
 from derive.reader.prose.statements import Assertion
+from derive.reader.prose.uses import indices
+from derive.reader.syntax.binders import COUNTERS
 from derive.workers.cache import Cache
 
 from .asking import WITHOUT_SIGNS, ask, task_for
@@ -166,6 +168,8 @@ class Weighing:
     def _doubts(self, outcome: Outcome) -> Iterator[Doubt]:
         context = self.step.context
         yield from self.step.assertion.doubts
+        if (converse := chains.converse(self.steps, self.number)) is not None:
+            yield Doubt(f"with line {converse} it may show an equality", Weight.DECISIVE)
         unused = {each.text for each in context.distant} - {*outcome.written_out}
         for each in context.doubts:  # a definition from afar cannot have misled the reader unless it was used
             yield replace(each, weight=min(each.weight, Weight.STRONG)) if each.quote in unused else each
@@ -194,7 +198,9 @@ def _in_order(doubt: Doubt) -> tuple[Weight, list[str]]:
 def _stated_signs(step: Step, outcome: Outcome, doubts: Sequence[Doubt]) -> Iterator[Sign]:
     if step.assertion.forced:
         yield Sign("vouched")
-    is_escaped = any(code == "free-and-bound" for code, _ in outcome.notices)
+    # A point may share its name with the variable of a minimum or a mean, but an index may not.
+    escaped = {message.split()[0] for code, message in outcome.notices if code == "free-and-bound"}
+    is_escaped = not escaped.isdisjoint(COUNTERS | indices(step.assertion.latex))
     is_alike = any(re.search(r"identical|i\.i\.d|iid|same|\\sim", doubt.reason) for doubt in (*doubts, *outcome.doubts))
     if is_escaped and not is_alike and not _may_be_typical(step.assertion.latex):
         yield Sign("escape")

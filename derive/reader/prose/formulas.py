@@ -24,6 +24,8 @@ MAY_DEFINE = "it may be a condition or a definition"
 _IID = r"\overset{iid}{\sim}"
 _DECLARES = (r"\in", r"\sim", _IID, r"\perp", r"\ll", r"\succ", r"\succeq", r"\subset", r"\subseteq", r"\notin")
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\leftarrow", r"\gets", r"\rightarrow")
+_OBJECTIVE = re.compile(r"(?i)min|max|\\inf\b|\\sup\b")
+_SUBJECT_TO = re.compile(r"\b(?:s\.\s?t\b|such that|subject to)")
 _SIDE_CONDITION = re.compile(r"\b(?:for|forall|where|with|if|when|whenever|provided|given|s\.t|such that|subject to)\b")
 _FOR_ALL = re.compile(r"(?:forall|\b(?:all|any|every|each))\W*$")
 _RANGE = re.compile(r"[<>]|\\(?:[lg]eq?|neq?)(?![a-z])|\\in\s*(?:\\left)?[(\[][^,]*,")
@@ -199,8 +201,12 @@ class Relations:
         ]
         is_implication = bool(arrows) and arrows[0] > 0 and not self._is_equation(self.chains[arrows[0] - 1])
         backward = [k for k in arrows if arrow_of(self.chains[k]) == IMPLIED_BY]
+        is_programme = not arrows and not self.cue.supposes and self._is_programme()
         for k, chain in enumerate(self.chains):
             is_premise = k + 1 in arrows and k not in arrows
+            if is_programme:
+                self._assume(chain, chain.links)
+                continue
             if (
                 any(chain in side for place in backward for side in joined(self.chains, place))
                 and not self.cue.supposes
@@ -228,6 +234,12 @@ class Relations:
             chains = [*earlier, *(chain for chain in self.chains if chain not in worded)]
             doubts = [each for each in (*self.doubts, *unread) if not each.only]
             self.passage.assertions += converses(chains, len(earlier), said, doubts, display=self.formula.display)
+
+    def _is_programme(self) -> bool:
+        """An objective and its constraints, none of which is claimed."""
+        texts = [f"{each.lead} {each.text}" for each in self.formula.chains[:2]]
+        is_posed = len(texts) == 2 and _OBJECTIVE.search(texts[0]) and _SUBJECT_TO.search(texts[1])
+        return bool(is_posed) and not self.formula.chains[0].links
 
     def _row(self, chain: Chain) -> Chain:
         """The chain that opens its row, or the row from which an arrow leads to it."""

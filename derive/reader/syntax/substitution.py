@@ -165,9 +165,15 @@ class Expander:
                 continue
             if any(value.kind == "number" for value in values.values()):
                 doubt(f"{symbol.span.text} may not be a case of {definition.source}", symbol, definition.body)
+            is_constant = letters(definition.body) <= {"I"}
+            if is_constant and any(x in letters(value) and not value.is_letter for x, value in values.items()):
+                doubt(f"{definition.source} may be meant of one index only")
             values |= dict(zip(definition.arguments or (), arguments or (), strict=True))
             values = {name: self.expanded(value, bound, active) for name, value in values.items()}
             body = self._body(definition, {**bound, **dict.fromkeys(values, "parameter")}, active)
+            for x in definition.arguments or ():
+                if letters(body) and x not in names(body) and not (values[x].is_letter and values[x].text == x):
+                    doubt(f"the letters of {definition.source} may depend on {x}", definition.body)
             if node.kind == "gradient" or (call.kind == "apply" and call.text):
                 body = _differentiated(body, definition, len(call.text) + (node.kind == "gradient"), node)
             is_plain = not values and definition.arguments is None

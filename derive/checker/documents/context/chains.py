@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 from derive.reader.outline.scoping import Step
 from derive.reader.prose.names import squeezed, symbols
+from derive.reader.source import Link
 
 _DIRECTIONS = {"=": 0, "<": -1, r"\le": -1, ">": 1, r"\ge": 1}
 _RELATIONS = {0: "=", -1: r"\le", 1: r"\ge"}
+_CLOSE = 12  # steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,26 @@ def opposed(steps: Sequence[Step], number: int) -> tuple[int, int]:
     own = _DIRECTIONS.get(steps[number].assertion.link.relation)
     others = [_DIRECTIONS.get(steps[k].assertion.link.relation) for k in members(steps, number) if k != number]
     return (others.count(-own), others.count(own)) if own else (0, 0)
+
+
+def converse(steps: Sequence[Step], number: int) -> int | None:
+    """The line where the same proof has just stated the opposite bound. Each of the two stands alone."""
+    step = steps[number]
+    own = step.assertion.link
+    if step.place != "proof" or own.relation not in (r"\le", r"\ge") or len(members(steps, number)) > 1:
+        return None
+    for k in range(max(number - _CLOSE, 0), number):
+        other = steps[k].assertion.link
+        is_alike = steps[k].part == step.part and steps[k].place == "proof" and len(members(steps, k)) == 1
+        if is_alike and _ordered(other) == _ordered(own)[::-1]:
+            return other.sign.line
+    return None
+
+
+def _ordered(link: Link) -> list[str]:
+    """The lesser side and the greater, of a weak inequality."""
+    sides = [squeezed(str(link.left)), squeezed(str(link.right))]
+    return {r"\le": sides, r"\ge": sides[::-1]}.get(link.relation, [])
 
 
 def bypasses(steps: Sequence[Step], number: int) -> Iterator[Bypass]:

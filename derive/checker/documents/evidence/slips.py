@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from derive import enclosures
 from derive.checker.decide.counterexamples import is_false
 from derive.checker.decide.loop import Decision, Question, decide, is_true
 from derive.checker.decide.schedules import Round, Schedule
@@ -225,8 +226,15 @@ def _by_form(goal: Term, plain: Sign) -> Iterator[Sign]:
 def _is_trivial(goal: Term) -> bool:
     part = smallest_part(strip_names(goal))
     sides = [side.args[0] if side.op == "mul" and side.args[1:] == (b.ONE,) else side for side in part.args[-2:]]
-    is_void = any(each.op == "sub" and each.args[0] == each.args[1] for each in subterms(goal))
-    return is_void or (len(sides) > 1 and sides[0] == sides[1])
+    is_void = any(each.op in ("sub", "div") and each.args[0] == each.args[1] for each in subterms(goal))
+    return is_void or _bounds_a_probability_by_one(goal) or (len(sides) > 1 and sides[0] == sides[1])
+
+
+def _bounds_a_probability_by_one(goal: Term) -> bool:
+    if goal.op not in ("le", "ge"):
+        return False
+    lesser, greater = goal.args if goal.op == "le" else goal.args[::-1]
+    return lesser.op == "prob" and not greater.free and enclosures.decide(greater >= 1) is True
 
 
 def _is_usual(edit: Edit) -> bool:
