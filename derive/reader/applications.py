@@ -136,14 +136,16 @@ def _is_increment(name: str, formulas: Sequence[Sequence[Token]]) -> bool:
 
 
 def _has_differentials(link: Sequence[Token], context: Sequence[Sequence[Token]]) -> bool:
-    """Whether it is like `dy = 2x dx`. The context may have d as a dimension, but may not speak of it."""
+    """Whether it is like `dy = 2x dx`. With more on its left, d may be a dimension, but no other number."""
     following = [second for first, second in pairwise(link) if first.text == "d"]
     texts = {token.text for token in link}
-    if len(following) < 2 or "=" not in texts or texts & {r"\int", r"\sqrt"}:
-        return False
     is_prefix = all(token.kind in ("name", "accent") or token.text == "(" for token in following)
+    if len(following) < 2 or not is_prefix or "=" not in texts or r"\int" in texts:
+        return False
+    if link[0].text == "d" and link[2].text == "=":
+        return True
     is_subject = any(tokens[0].text == "d" and tokens[1].kind not in ("name", "accent") for tokens in context)
-    return is_prefix and not is_subject and any(token.text in _VARYING for token in following)
+    return not is_subject and r"\sqrt" not in texts and any(token.text in _VARYING for token in following)
 
 
 def _names_an_update(tokens: Sequence[Token]) -> bool:

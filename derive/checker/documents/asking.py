@@ -62,5 +62,5 @@ def _examined(pool: Cache, outcome: Outcome, effort: float) -> Outcome:
     if found.conflict:
         message = found.reason("its hypotheses")
         said = Outcome("vacuous", message, outcome.shown, used=outcome.used, is_misread=len(found.conflict) == 1)
-        return replace(said, undefined=outcome.undefined, notices=outcome.notices)
+        return replace(said, undefined=outcome.undefined, notices=outcome.notices, escaped=outcome.escaped)
     return replace(outcome, witnessed=found.witnessed and outcome.is_modelled)

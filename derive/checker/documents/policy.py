@@ -66,7 +66,7 @@ class Sign:
     in_bound: bool = False
     is_proved: bool = True  # if not, the edit has only withstood the refuter
     is_trivial: bool = False  # the edit gives what nobody sets out to write: a = a, a term a - a, or P(A) ≤ 1
-    is_usual: bool = False  # that the edit changes nothing is a common hypothesis, such as ‖v‖ = 1 or E[X] = 0
+    is_usual: bool = False  # a common hypothesis, such as ‖v‖ = 1, or an earlier line may explain the step as it is
     is_copy: bool = False  # the edit makes a part of the right side what it was on the left, or in an earlier line
     premises: tuple[str, ...] = ()  # the earlier lines that the proof of the edit uses
     reason: str = ""  # what the proof of the edit rests on: a key of `_BY_REASON`
@@ -75,6 +75,7 @@ class Sign:
     @property
     def weight(self) -> Weight:
         as_equation, as_bound = _WEIGHTS[self.kind]
+        # A miscopy raises an edit of a bound by one weight, but not above the same edit of an equation.
         is_miscopied = self.is_copy and self.is_proved and not self.is_trivial and as_bound < as_equation
         weight = max(as_bound + is_miscopied if self.in_bound else as_equation, _BY_REASON.get(self.reason, _NONE))
         return Weight(max(weight - (not self.is_proved) - self.is_trivial - self.is_usual, 0))

@@ -69,6 +69,7 @@ class Outcome:
     counterexample: Counterexample | None = None
     undefined: tuple[tuple[str, Counterexample], ...] = ()
     notices: tuple[tuple[str, str], ...] = ()  # code and message
+    escaped: frozenset[str] = frozenset()  # the letters that are free on one side and bound on the other
     doubts: tuple[Doubt, ...] = ()
     symbols: frozenset[str] = frozenset()  # the free ones, sizes and indices left out
     written_out: tuple[str, ...] = ()  # the definitions that were substituted

@@ -53,7 +53,8 @@ def examine(task: Task) -> Outcome:
     else:
         outcome = _decide(task, link.readings, doubts) if task.rounds else Outcome("open")
     noticed = tuple((notice.code, notice.message) for notice in link.notices)
-    return replace(outcome, shown=outcome.shown or _shown(first.claim.goal), notices=noticed)
+    escaped = frozenset(notice.name for notice in link.notices if notice.code == "free-and-bound")
+    return replace(outcome, shown=outcome.shown or _shown(first.claim.goal), notices=noticed, escaped=escaped)
 
 
 def _has_own_names(term: Term) -> bool:

@@ -92,9 +92,7 @@ class Weighing:
         """An error whose counterexample also meets the formulas that it may rest on, and the doubts that are left."""
         doubts, left = (*own, *outcome.doubts), (*as_if_met(own), *outcome.doubts)
         signs = [each for each in outcome.signs if not each.objections(left)]
-        owed = ([*sign.premises, *(doubt.formula for doubt in sign.objections(doubts))] for sign in signs)
-        fewest: list[str] = min(owed, key=len, default=[])
-        if not (formulas := tuple(dict.fromkeys(fewest))):
+        if not (formulas := _fewest_to_meet(signs, doubts)):
             return outcome, doubts
         givens, optional, binding = (
             tuple(dict.fromkeys([*each, *formulas])) for each in (task.givens, task.optional, task.binding)
@@ -191,6 +189,13 @@ def why_open(step: Step, outcome: Outcome, doubts: Sequence[Doubt]) -> str | Non
     return f"no proof was found, and {unread.reason}"
 
 
+def _fewest_to_meet(signs: Sequence[Sign], doubts: Sequence[Doubt]) -> tuple[str, ...]:
+    """The formulas that a counterexample must meet for one of the signs to stand. Each doubt against them has one."""
+    each = ([*sign.premises, *(doubt.formula for doubt in sign.objections(doubts))] for sign in signs)
+    fewest: list[str] = min(each, key=len, default=[])
+    return tuple(dict.fromkeys(fewest))
+
+
 def _in_order(doubt: Doubt) -> tuple[Weight, list[str]]:
     return doubt.weight, sorted(doubt.symbols)
 
@@ -199,8 +204,7 @@ def _stated_signs(step: Step, outcome: Outcome, doubts: Sequence[Doubt]) -> Iter
     if step.assertion.forced:
         yield Sign("vouched")
     # A point may share its name with the variable of a minimum or a mean, but an index may not.
-    escaped = {message.split()[0] for code, message in outcome.notices if code == "free-and-bound"}
-    is_escaped = not escaped.isdisjoint(COUNTERS | indices(step.assertion.latex))
+    is_escaped = not outcome.escaped.isdisjoint(COUNTERS | indices(step.assertion.latex))
     is_alike = any(re.search(r"identical|i\.i\.d|iid|same|\\sim", doubt.reason) for doubt in (*doubts, *outcome.doubts))
     if is_escaped and not is_alike and not _may_be_typical(step.assertion.latex):
         yield Sign("escape")

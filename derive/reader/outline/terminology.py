@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..prose.formulas import MAY_DEFINE
+from ..prose.names import squeezed
 from ..prose.uses import symbols
 from .records import Step
 from .selection import head
@@ -17,11 +18,13 @@ _WORD = re.compile(r"\\mathrm\{[A-Za-z]{2,}\}")
 def with_terminology(step: Step, proof: Iterable[Step]) -> Step:
     """With the first definition that its proof states of each such word. A letter may be the proof's own."""
     context, own = step.context, symbols(step.assertion.latex)
+    sides = {squeezed(str(step.assertion.link.left)), squeezed(str(step.assertion.link.right))}
     unknown = {x for x in own if _WORD.fullmatch(x)}.difference(*(symbols(each.text) for each in context.givens))
     unknown = unknown.difference(*map(head, context.definitions))
     for other in proof if unknown else ():
         for each in (each for each in other.context.definitions if head(each) and head(each) <= unknown):
-            if not each.is_uncued and symbols(each.text) <= own:
+            is_restated = squeezed(each.text.partition("=")[2]) in sides
+            if not (each.is_uncued or is_restated) and symbols(each.text) <= own:
                 unknown -= head(each)
                 context = replace(context, definitions=(*context.definitions, each))
     is_defined = step.assertion.defines is not None and any(

@@ -24,9 +24,9 @@ MAY_DEFINE = "it may be a condition or a definition"
 _IID = r"\overset{iid}{\sim}"
 _DECLARES = (r"\in", r"\sim", _IID, r"\perp", r"\ll", r"\succ", r"\succeq", r"\subset", r"\subseteq", r"\notin")
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\leftarrow", r"\gets", r"\rightarrow")
-_OBJECTIVE = re.compile(r"(?i)min|max|\\inf\b|\\sup\b")
-_SUBJECT_TO = re.compile(r"\b(?:s\.\s?t\b|such that|subject to)")
-_SIDE_CONDITION = re.compile(r"\b(?:for|forall|where|with|if|when|whenever|provided|given|s\.t|such that|subject to)\b")
+_OBJECTIVE = re.compile(r"(?i)(?<![a-z])(?<!_\{\\)(?:arg)?(?:min|max|inf|sup)(?:imi[sz]e)?(?![a-z])")
+_SUBJECT_TO = re.compile(r"\b(?:s\.t|such that|subject to)\b")
+_SIDE_CONDITION = re.compile(rf"\b(?:for|forall|where|with|if|when|whenever|provided|given)\b|{_SUBJECT_TO.pattern}")
 _FOR_ALL = re.compile(r"(?:forall|\b(?:all|any|every|each))\W*$")
 _RANGE = re.compile(r"[<>]|\\(?:[lg]eq?|neq?)(?![a-z])|\\in\s*(?:\\left)?[(\[][^,]*,")
 _WEAKENS = re.compile(r"\b(?:or|mod|modulo|not|unless)\b|\\(?:lor|vee|neg)\b")
@@ -161,9 +161,13 @@ class Relations:
 
     def read(self, earlier: Sequence[Chain] = ()) -> None:
         """`earlier` has the chains of the formula before, to which an opening arrow points."""
-        self._read(earlier)
-        passage = self.passage
-        if self._is_compound():
+        passage, is_programme = self.passage, self._is_programme()
+        for chain in self.chains if is_programme else ():
+            passage.hypotheses += hypotheses_of(str(chain.text), chain, "paragraph")
+            self._assume(chain, chain.links)
+        if not is_programme:
+            self._read(earlier)
+        if is_programme or self._is_compound():
             parts = [each for each in passage.hypotheses if each.kind != "declaration"]
             passage.hypotheses = [each for each in passage.hypotheses if each not in parts]
             passage.doubts += [replace(self.remark, symbols=subjects(each.text), reach=each.reach) for each in parts]
@@ -201,12 +205,8 @@ class Relations:
         ]
         is_implication = bool(arrows) and arrows[0] > 0 and not self._is_equation(self.chains[arrows[0] - 1])
         backward = [k for k in arrows if arrow_of(self.chains[k]) == IMPLIED_BY]
-        is_programme = not arrows and not self.cue.supposes and self._is_programme()
         for k, chain in enumerate(self.chains):
             is_premise = k + 1 in arrows and k not in arrows
-            if is_programme:
-                self._assume(chain, chain.links)
-                continue
             if (
                 any(chain in side for place in backward for side in joined(self.chains, place))
                 and not self.cue.supposes
@@ -236,10 +236,10 @@ class Relations:
             self.passage.assertions += converses(chains, len(earlier), said, doubts, display=self.formula.display)
 
     def _is_programme(self) -> bool:
-        """An objective and its constraints, none of which is claimed."""
+        """An objective and its constraints, none of which is claimed. They need not hold of a later point."""
         texts = [f"{each.lead} {each.text}" for each in self.formula.chains[:2]]
         is_posed = len(texts) == 2 and _OBJECTIVE.search(texts[0]) and _SUBJECT_TO.search(texts[1])
-        return bool(is_posed) and not self.formula.chains[0].links
+        return bool(is_posed) and not self.formula.chains[0].links and not any(map(arrow_of, self.chains))
 
     def _row(self, chain: Chain) -> Chain:
         """The chain that opens its row, or the row from which an arrow leads to it."""

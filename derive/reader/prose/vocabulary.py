@@ -63,7 +63,7 @@ NOT_ASSERTED = _any(r"""
     false wrong* incorrect* mistake* erroneous* fallac* tempt* naive* not_true not_hold not_have not_satisfy
     not_always not_in_general not_the_case not_follow not_imply cannot fails fail whether disprove counterexample*
     approximately roughly asymptotically modulo mod abuse
-    up_to_(?!one|zero|⟦|step|time|round|iter|index|now|here|this|that|stage|epoch)\w+
+    up_to_(?!one|zero|⟦|iter|index|now|here|stage|epoch|(?:step|time|round)\s(?:⟦|\w\b)|th..\s(?:point|step|time))\w+
     to_first_order neglect* ignoring rounded rounding (?:find|spot)_the_(?:slip|error|flaw|bug) flawed
     not_correct beware suppressing_(?:\w+\s)?(?:constant|factor|term)* for_which_values? faux falsch* fals[oa]
 """)

@@ -12,6 +12,7 @@ from ..syntax.tree import Node, letters, names, subscript_letters, walk
 class Notice:
     code: str
     message: str
+    name: str
 
 
 def _bound(side: Node) -> set[str]:
@@ -35,6 +36,8 @@ def notices(written: Node, link: Node) -> Iterator[Notice]:
     loose = (subscript_letters(part.args[1]) for part, _ in walk(link) if part.kind == "bind")
     for name in sorted(set[str]().union(*bound).difference(averaged, *loose)):
         if any(name in inner & outer for inner, outer in zip(bound, free, strict=True)):
-            yield Notice("escaped-variable", f"{name} is used outside the sum, extremum or expectation that binds it")
+            yield Notice(
+                "escaped-variable", f"{name} is used outside the sum, extremum or expectation that binds it", name
+            )
         elif any(name in outer for outer in free):
-            yield Notice("free-and-bound", f"{name} is free on one side and bound on the other")
+            yield Notice("free-and-bound", f"{name} is free on one side and bound on the other", name)

@@ -55,7 +55,7 @@ class Search:
                 return tuple(dict.fromkeys([*self.stated, *claim.stated, *claim.added]))
         return self.stated
 
-    def _premises(self) -> tuple[Term, ...]:
+    def _met_lines(self) -> tuple[Term, ...]:
         """The earlier lines, if a counterexample meets them too. An edit may be true only where they hold."""
         lemmas, known = {each.conclusion for each in self.task.lemmas}, self.claim.hypotheses
         new = [each for each in self._with_results() if each.term not in known and not each.cited]
@@ -88,7 +88,7 @@ class Search:
 
         goal, givens = self.claim.goal, self.claim.hypotheses
         owed, signs, proofs = {each.condition for each in obligations(goal)}, list[Sign](), 0
-        repair, premises = None, self._premises()
+        repair, premises = None, self._met_lines()
         for edit, sign in self._survivors(plain, premises):
             if is_false(edit.goal, (*givens, *premises), self.refuting):
                 continue
@@ -117,7 +117,7 @@ class Search:
         return signs, repair
 
     def _proof(self, goal: Term, premises: tuple[Term, ...], *, is_likeliest: bool) -> Decision:
-        """The earlier results may drown the search, so it is first made without them."""
+        """The earlier results may drown the search, so it is first made without them. The likeliest edit gets most."""
         near = nearest(without(replace(self.claim, goal=goal, stated=self.stated, added=()), self.task.optional))
         effort = 2 * self.task.aside
         every = tuple(each.term for each in self._with_results())
