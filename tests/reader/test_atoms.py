@@ -77,10 +77,17 @@ def test_nothing_is_assumed_of_an_atom(link, givens, definitions):
     assert not is_proved(link, givens, definitions)
 
 
-@pytest.mark.parametrize("link", [r"a = \foo{b \lesssim c}", r"a = \foo + O(n)", r"a = \foo \pm 1", "a = = b"])
+@pytest.mark.parametrize(
+    "link", [r"a = \foo{b \lesssim c}", r"a = \foo + O(n)", r"a = \foo \pm 1", "a = = b", r"a = \mathbb{E}_"]
+)
 def test_what_has_no_one_value_stays_unread(link):
     with pytest.raises(ReadError):
         read_link(link)
+
+
+@pytest.mark.parametrize("link", [r"a = \text{^}", r"a = \text{_ b}"])
+def test_a_script_sign_among_words_is_part_of_an_atom(link):
+    assert len(atoms(link)) == 1
 
 
 def test_a_typed_claim_has_no_atoms():

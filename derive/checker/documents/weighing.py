@@ -11,7 +11,7 @@ from derive.reader.outline.selection import head
 from derive.reader.prose import Doubt, Hypothesis, Weight
 from derive.reader.prose.names import BRACED, symbols
 from derive.reader.prose.statements import Assertion
-from derive.reader.prose.uses import indices
+from derive.reader.prose.uses import indices, tokens_of
 from derive.reader.syntax.binders import COUNTERS
 from derive.workers.cache import Cache
 
@@ -140,10 +140,12 @@ class Weighing:
 
     def _chain_signs(self, outcome: Outcome) -> Iterator[Sign]:
         against, along = chains.opposed(self.steps, self.number)
-        if self.step.assertion.display and against and not along:
+        # An unknown command may be a bracket, and then the relations within it are no links of the chain.
+        is_known = all(token.kind != "unknown" for token in tokens_of(self.step.assertion.latex))
+        if self.step.assertion.display and is_known and against and not along:
             # One link against one: either may be the slip, unless the other way round withstands the refuter.
-            is_known = against > 1 or any(sign.kind == "reversal" for sign in outcome.signs)
-            yield Sign("direction", True, is_proved=is_known)
+            is_sure = against > 1 or any(sign.kind == "reversal" for sign in outcome.signs)
+            yield Sign("direction", True, is_proved=is_sure)
         task, others = self.task, [each for each in self.premises.lines() if each.chain != self.step.chain]
         for bypass in chains.bypasses(self.steps, self.number):
             # An atom in that line alone may be no more than another spelling.
@@ -166,8 +168,8 @@ class Weighing:
     def _doubts(self, outcome: Outcome) -> Iterator[Doubt]:
         context = self.step.context
         yield from self.step.assertion.doubts
-        if (converse := chains.converse(self.steps, self.number)) is not None:
-            yield Doubt(f"with line {converse} it may show an equality", Weight.DECISIVE)
+        if line := chains.opposite(self.steps, self.number):
+            yield Doubt(f"with line {line} it may be one of two cases, or half of an equality", Weight.DECISIVE)
         unused = {each.text for each in context.distant} - {*outcome.written_out}
         for each in context.doubts:  # a definition from afar cannot have misled the reader unless it was used
             yield replace(each, weight=min(each.weight, Weight.STRONG)) if each.quote in unused else each

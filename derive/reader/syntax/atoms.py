@@ -147,8 +147,8 @@ def _outline(p: Parser) -> tuple[list[int], int] | None:
         if token.text == r"\int" and p.integrals:
             return None
         top += [k] * (not bars)
-        if token.text in ("^", "_"):
-            wants_operand, k = wants_operand, _after_scripts(tokens, k)
+        if token.kind == "sign" and token.text in ("^", "_"):
+            k = _after_scripts(tokens, k)
         else:
             is_prefix = token.kind in ("accent", "prose") or token.text in _WITHIN - {*CLOSERS, "'", "!", r"\begin"}
             wants_operand, k = is_prefix, _after(tokens, k)

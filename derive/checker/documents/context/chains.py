@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from derive.reader.outline.scoping import Step
 from derive.reader.prose.names import squeezed, symbols
-from derive.reader.source import Link
 
 _DIRECTIONS = {"=": 0, "<": -1, r"\le": -1, ">": 1, r"\ge": 1}
 _RELATIONS = {0: "=", -1: r"\le", 1: r"\ge"}
@@ -41,24 +40,23 @@ def opposed(steps: Sequence[Step], number: int) -> tuple[int, int]:
     return (others.count(-own), others.count(own)) if own else (0, 0)
 
 
-def converse(steps: Sequence[Step], number: int) -> int | None:
-    """The line where the same proof has just stated the opposite bound. Each of the two stands alone."""
+def opposite(steps: Sequence[Step], number: int) -> int | None:
+    """A line nearby with the opposite bound, as for two cases or the halves of an equality. Each stands alone."""
     step = steps[number]
-    own = step.assertion.link
-    if step.place != "proof" or own.relation not in (r"\le", r"\ge") or len(members(steps, number)) > 1:
+    if not (sides := _ordered(steps, number)):
         return None
-    for k in range(max(number - _CLOSE, 0), number):
-        other = steps[k].assertion.link
-        is_alike = steps[k].part == step.part and steps[k].place == "proof" and len(members(steps, k)) == 1
-        if is_alike and _ordered(other) == _ordered(own)[::-1]:
-            return other.sign.line
-    return None
+    near = range(max(number - _CLOSE, 0), min(number + _CLOSE, len(steps)))
+    found = (steps[k] for k in near if steps[k].part == step.part and _ordered(steps, k) == sides[::-1] and k != number)
+    return next((each.assertion.link.sign.line for each in found), None)
 
 
-def _ordered(link: Link) -> list[str]:
-    """The lesser side and the greater, of a weak inequality."""
-    sides = [squeezed(str(link.left)), squeezed(str(link.right))]
-    return {r"\le": sides, r"\ge": sides[::-1]}.get(link.relation, [])
+def _ordered(steps: Sequence[Step], number: int) -> list[str]:
+    """The lesser side and the greater, of an inequality that is a whole chain and no theorem."""
+    link = steps[number].assertion.link
+    direction = _DIRECTIONS.get(link.relation)
+    if not direction or steps[number].place == "statement" or len(members(steps, number)) > 1:
+        return []
+    return [squeezed(str(link.right)), squeezed(str(link.left))][::direction]
 
 
 def bypasses(steps: Sequence[Step], number: int) -> Iterator[Bypass]:

@@ -19,7 +19,8 @@ from derive.reader import ReadError, Reading
 from derive.reader.elaborate.ranges import extent, reads
 from derive.reader.prose import Doubt, Weight
 from derive.reader.prose.names import subjects
-from derive.reader.prose.uses import is_kind, spellings
+from derive.reader.prose.uses import is_kind, spellings, tree_of
+from derive.reader.syntax.tree import walk
 from derive.terms import definitions as d
 from derive.terms.printing import text
 from derive.terms.sorts import INT, REAL, VECTOR, Measure, is_number
@@ -54,6 +55,8 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
     if (goal.op == "eq" or not goal.free) and (base := _other_base(task, effort)):
         is_plain = all(is_number(x.sort) for x in goal.free)  # else the refuter may only have fallen short
         yield Doubt(f"log may be to base {base}", Weight.DECISIVE if is_plain else Weight.STRONG)
+    if guessed and (goal.op == "ae" or "f" in guessed) and _may_be_moments(task.latex):
+        yield Doubt("a norm may be that of a function in Lᵖ, and not of a vector", Weight.DECISIVE)
     if Var("i", REAL) in goal.free:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
     if any(part.op in _OF_ANGLES and _may_be_degrees(part.args[0]) for part in subterms(goal)):
@@ -125,6 +128,13 @@ def _said_of_each(task: Task, effort: float) -> str:
         if not is_false(claim.goal, claim.hypotheses, 2 * effort):
             return ", ".join(typical.values())
     return ""
+
+
+def _may_be_moments(latex: str) -> bool:
+    """Whether it relates norms of different orders, or one with an order to a mean."""
+    nodes = [node for node, _ in walk(tree)] if (tree := tree_of(latex)) else []
+    orders = {node.args[1].span.text for node in nodes if node.kind == "norm" and node.args[1].kind != "omitted"}
+    return len(orders) > (0 if any(node.kind == "mean" for node in nodes) else 1)
 
 
 def _may_be_degrees(angle: Term) -> bool:

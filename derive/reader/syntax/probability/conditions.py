@@ -196,7 +196,7 @@ def shorthand(p: Parser) -> Node | None:
 def at_time(p: Parser) -> Node | None:
     r"""After the `_` of `\mathbb{E}_t` or `\mathbb{E}_{t-1}`, the σ-algebra of that time."""
     texts = [p.peek(k).text for k in range(p.bracket_end())]
-    texts = texts[1:-1] if texts[0] == "{" else texts
+    texts = texts[1:-1] if texts[:1] == ["{"] else texts
     is_time = texts[:1] and texts[0] in _TIMES and texts[1:] in ([], ["-", "1"], ["+", "1"])
     if not is_time:
         return None
