@@ -25,7 +25,8 @@ _TURN = re.compile(r"(?:[,;] (?:and|but|while|whereas)|;) (?=(?:if|when|for|othe
 _AFTERWORD = re.compile(
     r"\W*(?:here\b|where\b|this (?:holds|follows|uses|is (?:because|true|valid))|we (?:have )?used\b"
     r"|(?:.{0,30}\b(?:first|second|third|fourth|fifth|last|final|penultimate) (?:two )?"
-    r"(?:step|line|equality|inequality|equation|identity|bound)s?|.{0,16}(?:\([a-z]{1,3}\)|^⟦0⟧(?= follows| uses)))"
+    r"(?:step|line|equality|inequality|equation|identity|bound)s?|.{0,16}(?:\([a-z]{1,3}\)|^⟦0⟧(?= follows| uses))"
+    r"|(?:in the above, )?(?:step|line|(?:in)?equality) \(?‹\d+›\)?(?= follows| uses| holds))"
     r",? (?:\w+ )?(?:uses?|used|follows?|holds?|is|are|comes?|relies|appl(?:y|ies|ied))\b)"
 )
 _MOST_EXPLAINED = 40  # formulas in a sentence with its afterwords

@@ -194,6 +194,8 @@ class Parser(Cursor):
                 node = self.node("transpose", "", node.span, join("power", "", node, number(-1, self.last.span)))
             else:
                 node, raised = self.node("power", "", node.span, node, self.exponent(sign.text)), True
+        if _may_be_of_a_transpose(node):
+            doubt(f"{node.span.text} may be an entry of a transpose", node)
         return node
 
     def _marks_upright_t(self) -> bool:
@@ -523,3 +525,10 @@ def _characters(tokens: Sequence[Token], start: int) -> list[Node]:
 def _components(node: Node) -> list[Node]:
     is_tuple = node.kind == "group" and node.args[0].kind == "list" and not node.span.text.endswith(("]", "}"))
     return [part for arg in node.args[0].args for part in _components(arg)] if is_tuple else [node]
+
+
+def _may_be_of_a_transpose(node: Node) -> bool:
+    r"""Whether it is like `U^\top_{kj}`, which is read as the transpose of a block."""
+    is_raised = node.kind == "transpose" or (node.kind == "power" and node.args[1].text == "T")
+    entry = node.args[0] if is_raised else node
+    return is_raised and entry.kind == "symbol" and is_capital(entry.text) and sum(x.is_letter for x in entry.args) == 2

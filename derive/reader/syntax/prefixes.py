@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -265,12 +266,26 @@ def _derivative(p: Parser, start: Span) -> Node | None:
     p.expect("}")
     if body is not None and body.kind == "symbol":
         tolerate(p.since(start), f"write the function out, or apply it: f({x.span.text})")
-    node = p.node("derivative", order, start, x, body or p.term())
+    if body is None:
+        body = p.term()
+        first, *rest = body.args if body.kind == "product" else (body,)
+        if _takes_only(first, rest, x):
+            return join("product", "", Node("derivative", order, (x, first), start.to(first.span)), *rest)
+    node = p.node("derivative", order, start, x, body)
     if not (p.at("|", r"\rvert") and p.at("_", ahead=1) and p.at("{", ahead=2) and p.peek(3).text == x.text):
         return node
     p.position += 4
     p.expect("=")
     return p.node("evaluated", "", start, x, p.enclosed("}"), node)
+
+
+def _takes_only(first: Node, rest: Sequence[Node], x: Node) -> bool:
+    r"""Whether the derivative ends with its bracket, as it may in `\frac{d}{dx}[f(x)] g(x)`."""
+    is_factored = bool(rest) and first.span.text[-1:] == ")" and rest[0].kind == "group"  # (x + 1)(x + 2)
+    if first.kind != "group" or is_factored or not any(x.text in names(each) for each in rest):
+        return False
+    refusal = "it is unclear where the derivative ends; add parentheses"
+    return not choose(first.span, refusal, "the derivative ends with it", "the derivative takes in every factor")
 
 
 def _integral(p: Parser, start: Span) -> Node:
