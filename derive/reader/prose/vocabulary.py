@@ -213,7 +213,8 @@ CONSTRAINS = _any(r"""
     ratio difference remainder complement* conjugate largest smallest greatest least best closest nearest bound
     bounds bounded smooth* strongly lipschitz sub-?gaussian sub-?exponential martingale stationary stochastic markov
     indicator* binary boolean one-hot odd even prime divisor multiple periodic linear affine homogeneous harmonic
-    symmetric skew* antisymmetric hermitian commut* diagonal triangular sorted ordered ascending descending unbiased
+    involut* idempotent nilpotent symmetric skew* antisymmetric hermitian commut* diagonal triangular
+    sorted ordered ascending descending unbiased
     uncorrelated independent identical* same equal copy copies complex imaginary identity basis fixed_point limit
     supremum infimum iterate* update* generated defined satisf* obey* chosen drawn sampled follow* gaussian normal
     uniform* rademacher bernoulli binomial poisson exponential entropy divergence kernel feasible not non-\w+ no

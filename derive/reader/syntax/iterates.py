@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _STEPS = frozenset("ijklnst")
 _BASES = ("e", r"\gamma", r"\beta", r"\rho")  # of powers, as a rule
+_POINTS = (*"uvwxyz", r"\theta", r"\lambda")
 _OF_A_POLICY, _VALUES = frozenset("vqVQdAPT"), ("V", "Q")
 _OPENERS, _CLOSERS = (r"\lVert", r"\langle"), (r"\rVert", r"\rangle")
 
@@ -73,10 +74,24 @@ def _defined_by_superscript(tokens: Sequence[Token]) -> set[str]:
     return {name, *(other for base, other, own, _ in raised if own == script and base not in _BASES)}
 
 
+def _arguments(tokens: Sequence[Token]) -> set[str]:
+    r"""The x and y of `f(x^{k+1}, y^k) \le f(x^k, y^k)`: each is only a whole argument, and one takes a step."""
+    found, elsewhere, stepping = set[str](), set[str](), set[str]()
+    for k, token in enumerate(tokens[:-1]):
+        script = _script(tokens, k + 2) if token.text in _POINTS and tokens[k + 1].text == "^" else []
+        is_opened = tokens[k - 1].text == "," or (tokens[k - 1].text == "(" and tokens[k - 2].kind == "name")
+        is_raised = is_opened and _is_a_step(script) and script[0] in ("k", "t")
+        is_argument = is_raised and tokens[after_bracket(tokens, k + 2)].text in (",", ")")
+        (found if is_argument else elsewhere).add(token.text)
+        stepping.update([token.text] if is_argument and len(script) > 1 else [])
+    return found - elsewhere if stepping - elsewhere else set()
+
+
 def raised_names(tokens: Sequence[Token], vectors: Collection[str] = ()) -> Iterator[str]:
     """A vector has no powers, and nobody updates a number by `x^{k+1} = x^k - ...`."""
     yield from _of_decision_processes(tokens)
     yield from _defined_by_superscript(tokens)
+    yield from _arguments(tokens)
     starred = {name for _, name, script, _ in _superscripts(tokens) if script in (["*"], [r"\star"])}
     depth, in_bars, are_paired = 0, False, sum(token.text == r"\|" for token in tokens) % 2 == 0
     for k, token in enumerate(tokens[:-2]):

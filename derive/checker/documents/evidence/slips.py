@@ -26,7 +26,7 @@ from derive.terms import rewriting
 from derive.terms.domain import obligations
 from derive.terms.printing import text
 from derive.terms.sorts import INT, Measure, is_number
-from derive.terms.term import Named, Term, Var, strip_names, subterms
+from derive.terms.term import Named, Term, Var, spine, strip_names, subterms
 
 from ..context.hypothesis_slicing import has_atoms, nearest, without
 from ..context.readings import read_near
@@ -72,9 +72,8 @@ class Search:
         signs, repair = self._by_edits(plain)
         signs += _by_form(goal, plain)
         never = replace(plain, kind="conflict" if self.task.binding else "never")
-        is_computed = goal.op == "eq" and not any(
-            isinstance(side, Var | Named) for side in goal.args
-        )  # not a new value
+        is_new_value = any(isinstance(side, Named) or isinstance(spine(side)[0], Var) for side in goal.args)
+        is_computed = goal.op == "eq" and not is_new_value
         is_wanted = holding_back(self.doubts, signs) and not never.objections(self.doubts)
         if is_wanted and is_computed and not is_false(~goal, givens, GLANCE.refute):
             signs += [never] if is_true(~goal, self.claim.givens, effort / 2) else []
@@ -207,20 +206,26 @@ def _proved(goal: Term, givens: tuple[Term, ...], effort: float) -> Decision:
     return decide([Question(goal, givens)], Schedule((Round(effort),), "assumed"))
 
 
-def _is_equation(goal: Term) -> bool:
-    """Of numbers, of random variables, or of the entries of vectors or matrices."""
+def _relation(goal: Term) -> Term:
+    """What it says of numbers, of the values of random variables, or of the entries of vectors or matrices."""
     if goal.op == "ae":
-        return _is_equation(goal.args[1].args[0])
+        return _relation(goal.args[1].args[0])
     if goal.op == "forall" and extent(goal):
-        return _is_equation(goal.args[0].args[0].args[1])
-    return goal.op.endswith("eq")
+        return _relation(goal.args[0].args[0].args[1])
+    return goal
+
+
+def _is_equation(goal: Term) -> bool:
+    return _relation(goal).op.endswith("eq")
 
 
 def _by_form(goal: Term, plain: Sign) -> Iterator[Sign]:
     if goal.op == "eq" and goal.args[0].free == goal.args[1].free and all(is_number(x.sort) for x in goal.free):
         yield replace(plain, kind="expansion" if len(goal.free) > 1 else "polynomial")
     elif goal.op.endswith("eq") and goal.args[-2].free == goal.args[-1].free:
-        yield replace(plain, kind="rewriting")
+        # What is left may be a normalisation, such as Σ w_i = 1.
+        if goal.op != "eq" or all(side.free for side in smallest_part(goal).args):
+            yield replace(plain, kind="rewriting")
 
 
 def _is_trivial(goal: Term) -> bool:
@@ -240,8 +245,10 @@ def _bounds_a_probability_by_one(goal: Term) -> bool:
 def _is_usual(edit: Edit) -> bool:
     """Vectors, sequences and random variables are often of norm 1, alike in law, or idempotent. A constant is not."""
     is_random = any(isinstance(x.sort, Measure) for x in edit.goal.free)
+    varying = [x for x in edit.changed if not (is_number(x.sort) or isinstance(x.sort, Measure))]
+    if edit.kind == "inversion":  # T⁻¹ T for T T, with no T on the other side
+        return len(varying) == 1 and any(varying[0] not in side.free for side in _relation(edit.goal).args[-2:])
     if edit.kind in ("power", "root", "factor"):
-        varying = [x for x in edit.changed if not (is_number(x.sort) or isinstance(x.sort, Measure))]
         return len(varying) == 1 or any(map(has_atoms, edit.changed))  # a distance is seldom 1
     return (edit.kind == "term" and (is_random or not edit.is_square)) or (edit.kind == "index" and is_random)
 
