@@ -223,9 +223,8 @@ def _by_form(goal: Term, plain: Sign) -> Iterator[Sign]:
     if goal.op == "eq" and goal.args[0].free == goal.args[1].free and all(is_number(x.sort) for x in goal.free):
         yield replace(plain, kind="expansion" if len(goal.free) > 1 else "polynomial")
     elif goal.op.endswith("eq") and goal.args[-2].free == goal.args[-1].free:
-        # What is left may be a normalisation, such as Σ w_i = 1.
-        if goal.op != "eq" or all(side.free for side in smallest_part(goal).args):
-            yield replace(plain, kind="rewriting")
+        may_normalise = goal.op == "eq" and not all(side.free for side in smallest_part(goal).args)  # as Σ w_i = 1
+        yield from [] if may_normalise else [replace(plain, kind="rewriting")]
 
 
 def _is_trivial(goal: Term) -> bool:
