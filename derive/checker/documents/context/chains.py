@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from derive.reader.prose.names import squeezed, symbols
 
 _DIRECTIONS = {"=": 0, "<": -1, r"\le": -1, ">": 1, r"\ge": 1}
 _RELATIONS = {0: "=", -1: r"\le", 1: r"\ge"}
+_NUMBERED = re.compile(r"[A-Za-z]_\{?\d")
 _CLOSE = 12  # steps
 
 
@@ -66,7 +68,13 @@ def bypasses(steps: Sequence[Step], number: int) -> Iterator[Bypass]:
         left, middle, right = str(first.left), str(first.right), str(second.right)
         if (sign := relation(steps, (number, other))) and squeezed(left) != squeezed(right):
             in_bound, known = "=" not in (first.relation, second.relation), symbols(left) | symbols(right)
-            yield Bypass(steps[other], f"{left} {sign} {right}", in_bound, symbols(middle) <= known)
+            is_known = symbols(middle) <= known and _numbered(middle) <= _numbered(f"{left} + {right}")
+            yield Bypass(steps[other], f"{left} {sign} {right}", in_bound, is_known)
+
+
+def _numbered(text: str) -> set[str]:
+    """The likes of z_1, which is a symbol of its own beside z."""
+    return {each.replace("{", "") for each in _NUMBERED.findall(text)}
 
 
 def relation(steps: Sequence[Step], links: Sequence[int]) -> str | None:

@@ -131,8 +131,10 @@ def _said_of_each(task: Task, effort: float) -> str:
 
 
 def _may_be_moments(latex: str) -> bool:
-    """Whether it relates norms of different orders, or one with an order to a mean."""
+    """Whether it relates norms of different orders, or one with an order to a mean, and has no sum or transpose."""
     nodes = [node for node, _ in walk(tree)] if (tree := tree_of(latex)) else []
+    if any(node.kind in ("range", "transpose") for node in nodes):
+        return False
     orders = {node.args[1].span.text for node in nodes if node.kind == "norm" and node.args[1].kind != "omitted"}
     return len(orders) > (0 if any(node.kind == "mean" for node in nodes) else 1)
 
