@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from derive.reader.outline.scoping import Step
 from derive.reader.prose.names import squeezed, symbols
+from derive.reader.prose.uses import spellings
 
 _DIRECTIONS = {"=": 0, "<": -1, r"\le": -1, ">": 1, r"\ge": 1}
 _RELATIONS = {0: "=", -1: r"\le", 1: r"\ge"}
-_NUMBERED = re.compile(r"[A-Za-z]_\{?\d")
 _CLOSE = 12  # steps
 
 
@@ -74,7 +73,7 @@ def bypasses(steps: Sequence[Step], number: int) -> Iterator[Bypass]:
 
 def _numbered(text: str) -> set[str]:
     """The likes of z_1, which is a symbol of its own beside z."""
-    return {each.replace("{", "") for each in _NUMBERED.findall(text)}
+    return {each for each in spellings(text) if each[-1].isdecimal()}
 
 
 def relation(steps: Sequence[Step], links: Sequence[int]) -> str | None:
