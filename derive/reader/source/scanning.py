@@ -19,6 +19,7 @@ from .pieces import Begin, Break, Directive, End, Heading, Label, Math, Piece, P
 from .tex import MARK, Cursor, Marks
 from .text import Text
 
+_EQUATION_NUMBER = re.compile(r"\s*\((?:[A-Z]\.?)?\d+(?:\.\d+)*\)\s*")
 _LEVELS = {"part": -1, "chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3, "frametitle": 3}
 _MOST_JOINED = 8
 _EDGES: dict[Literal["list", "box", "aside"], re.Pattern[str]] = {
@@ -289,6 +290,7 @@ def _is_cut(first: Piece, second: Math) -> bool:
     if not isinstance(first, Math) or first.stop:
         return False
     is_loose = bool(first.links) != bool(second.links) and not second.chains[0].continues
+    is_loose = is_loose and not any(_EQUATION_NUMBER.fullmatch(str(each.text)) for each in (first, second))
     return is_loose or _share_an_expression(without_layout(first.text), second.text)
 
 

@@ -99,8 +99,9 @@ class Search:
                 reason = self._reason(edit.goal, found.proofs[0].hyps) if sign.in_bound else ""
                 used = (each for each in self._with_results() if each.term in found.proofs[0].hyps)
                 lines = [each for each in used if each.origin in self.task.optional]
-                # An earlier line may well be about another left side.
-                is_usual = sign.is_usual or (bool(lines) and left_side(edit.goal) != left_side(goal))
+                # An earlier line may well be about another left side, unless that differs only by a sign.
+                is_other = edit.kind != "sign" and left_side(edit.goal) != left_side(goal)
+                is_usual = sign.is_usual or (bool(lines) and is_other)
                 is_usual = is_usual or (edit.kind == "reversal" and self._lacks_only_a_sign())
                 unmet = tuple(each.origin for each in lines if each.term in premises)
                 signs.append(replace(sign, reason=reason, is_usual=is_usual, premises=unmet))
