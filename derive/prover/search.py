@@ -225,7 +225,7 @@ ATOMS: dict[str, tuple[Method, ...]] = {
     "is_probability": (by_closure, densities.has_mass_one),
     "lipschitz": (lipschitz_fact,),
     "has_deriv": (has_derivative, moves.has_derivative),
-    "differentiable": (differentiable, moves.differentiable),
+    "differentiable": (by_closure, differentiable, moves.differentiable),
     "": (by_closure, on_a_segment),  # a point in a set
     "has_argmin": (has_argmin,),
     "invertible": (is_invertible,),

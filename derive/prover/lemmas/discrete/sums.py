@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from derive.kernel.axioms.table import variables
-from derive.prover.engine.tags import congruence
+from derive.prover.engine.tags import congruence, rewrite
 from derive.prover.script import Script, lemma, routine
 from derive.terms.build import conj, eq, implies, maxof, prod, sum_
 from derive.terms.functions import exp, log, sqrt
@@ -17,12 +17,32 @@ from ..letters import M, a, b, c, j, m, n, u, v, x, y
 
 state = partial(routine, __name__)
 w, z = variables("w z", VECTOR)
+(k,) = variables("k", INT)
 
 state("sum_first", "the first term of a sum", (m, n, u), m <= n, eq(sum_(m, n, u), u(m) + sum_(m + 1, n, u)))
 state("sum_shift", "shifting the index of a sum", (m, n, u), eq(total(lambda i: u(i + 1)), sum_(m + 1, n + 1, u)))
 state(
     "sum_telescopes", "a telescoping sum", (m, n, u), m <= n + 1, eq(total(lambda i: u(i) - u(i + 1)), u(m) - u(n + 1))
 )
+
+
+@rewrite(sum_(m, n, u), sum_(j, k, v), rule="terms", needs="sub")
+@lemma(
+    "a sum in reverse order",
+    (m, n, j, k, u, v),
+    eq(k - j, n - m),
+    each(lambda i: eq(u(i), v(k + m - i))),
+    eq(sum_(m, n, u), sum_(j, k, v)),
+)
+def sum_reversed(s: Script) -> None:
+    s.note("sum_empty", m, n, u)
+    s.note("sum_empty", j, k, v)
+    s.use("sum_empty", m, m - 1, u)
+    s.use("sum_empty", k + 1, k, v)
+    with s.induction(m - 1, lambda i: eq(sum_(m, i, u), sum_(k + m - i, k, v)), upto=n) as i:
+        s.use("sum_last", m, i + 1, u)
+        s.use("sum_first", k + m - i - 1, k, v)
+    s.have(eq(sum_(k + m - n, k, v), sum_(j, k, v)))
 
 
 @lemma("part of a non-negative sum", (m, j, n, u), j <= n, each(lambda i: u(i) >= 0), sum_(m, j, u) <= sum_(m, n, u))

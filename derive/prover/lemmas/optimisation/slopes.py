@@ -136,6 +136,13 @@ def second_order_bound(s: Script) -> None:
     s.know(follows(abs(phi(1) - phi(0) - psi(0)) <= c / 2, *sides))
 
 
+@lemma("the derivative is the slope", (phi, x), differentiable(phi, x), has_deriv(phi, x, deriv(phi, x)))
+def has_its_derivative(s: Script) -> None:
+    value = s.obtain(s.last)
+    slope = s.have(has_deriv(phi, x, value))
+    s.know(transport(symmetric(s.use("deriv_value", phi, x, value)), lambda z: has_deriv(phi, x, z), slope))
+
+
 _line = curve(lambda t: phi(x + t * c))
 
 
@@ -146,11 +153,9 @@ _line = curve(lambda t: phi(x + t * c))
     has_deriv(_line, t, deriv(phi, x + t * c) * c),
 )
 def deriv_on_a_line(s: Script) -> None:
-    point = x + t * c
-    value = s.obtain(s.last)
+    s.use("has_its_derivative", phi, x + t * c)
     s.use("deriv_affine", c, x, t)
-    chained = s.use("deriv_chain", phi, lambda t: x + t * c, t, value, c)
-    s.know(transport(symmetric(s.use("deriv_value", phi, point, value)), lambda z: has_deriv(_line, t, z * c), chained))
+    s.use("deriv_chain", phi, lambda t: x + t * c, t, deriv(phi, x + t * c), c)
 
 
 _linear = phi(x) + deriv(phi, x) * (y - x)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from derive.kernel import Fact, restate, separate
 from derive.prover.engine.equality import follows
-from derive.prover.engine.tags import rewrite
+from derive.prover.engine.tags import closure, rewrite
 from derive.prover.script import Script, lemma
 from derive.terms.build import between, deriv, eq, every, has_deriv, indicator
-from derive.terms.definitions import dot, norm, unfold, vector_eq
+from derive.terms.definitions import differentiable, dot, norm, some, unfold, vector_eq
 from derive.terms.sorts import INT, REAL, VECTOR
 from derive.terms.term import Term, lam
 from derive.terms.vectors import reads_coordinates_only
@@ -41,6 +41,17 @@ def slope_on_a_line(s: Script) -> None:
     s.use("directional_slope", d, f, point, v)
     s.use("deriv_affine", 1, -t, t)
     s.use("deriv_chain", lambda t: f(along(point, t, v)), lambda t: t - start, t, dot(d, slope(point), v), 1)
+
+
+@closure()
+@lemma(
+    "a function with a gradient has slopes",
+    (f, x, v, t),
+    some("d", INT, lambda d: has_gradient(f, d)),  # the conclusion does not show the dimension
+    differentiable(line, t),
+)
+def differentiable_on_a_line(s: Script) -> None:
+    s.exhibit(differentiable(line, t), s.use("slope_on_a_line", s.obtain(s.last), f, x, v, t).prop.args[2])
 
 
 @rewrite(deriv(line, t), has_gradient(f, d), rule="differentiation")

@@ -14,7 +14,8 @@ from derive.prover.engine.library import available, infer, instance
 from derive.prover.engine.rules import move
 from derive.prover.engine.syntax import conclusion_of, heads, leaves, plain, polarities, replace, surface
 from derive.prover.engine.uses import applications
-from derive.prover.procedures.derivatives import differentiate
+from derive.prover.procedures.derivatives import slope_by_rules
+from derive.prover.rules.discrete.rewriting import by_rewriting, rewritten
 from derive.prover.tactics.arithmetic import about
 from derive.terms.build import LEBESGUE, ONE, ZERO, conjuncts, eq, has_deriv, sum_
 from derive.terms.definitions import unfold
@@ -79,14 +80,11 @@ def derivatives(context: Context, goal: Term) -> Batches:
     return _then_elementary(context, goal, "differentiation", found)
 
 
-@move("differentiation", "deriv sum")
+@move("differentiation", "deriv")
 def partial_derivatives(context: Context, goal: Term) -> Batches:
-    """Of a sum whose terms are smooth only by what is given of every entry, which a region does not know."""
-    for term in (each for each in surface(goal) if each.op == "deriv" and "sum" in heads(each)):
-        if found := differentiate(context.side, *term.args):
-            value = context.credit("differentiation", infer(instance("deriv_value", *found.prop.args), found))
-            simpler = replace(goal, term, plain(found.prop.args[2]))
-            yield [value, context.without(partial_derivatives).prove(simpler)]
+    """Of what is smooth only by the givens, which a region does not know: unknown functions, and sums of entries."""
+    equation = rewritten(context, goal, slope_by_rules, lambda part: "deriv" in heads(part))
+    yield [by_rewriting(context.without(partial_derivatives), goal, context.credit("differentiation", equation))]
 
 
 @move("integration")
