@@ -105,10 +105,11 @@ def _is_sum(inside: Sequence[Token]) -> bool:
 
 
 def _is_one_symbol(inside: Sequence[Token]) -> bool:
-    """Whether it is like x, x_i or x^{(i)}."""
-    texts = [token.text for token in inside]
+    """Whether it is like x, x_i, x^{(i)} or h(x)."""
+    texts, padded = [token.text for token in inside], [*inside, inside[-1]]
     is_indexed = texts[1:2] == ["_"] or texts[1:4] == ["^", "{", "("]
-    end = after_bracket([*inside, inside[-1]], 2) if is_indexed else 1
+    end = after_bracket(padded, 2) if is_indexed else 1
+    end = end + 3 if texts[end : end + 3 : 2] == ["(", ")"] else end
     return inside[0].kind == "name" and end == len(inside)
 
 
@@ -132,7 +133,8 @@ def _is_increment(name: str, formulas: Sequence[Sequence[Token]]) -> bool:
     is_prefix = all(token.kind in ("name", "accent") or token.text == "(" for token in following)
     if name == "d" and _has_differentials(formulas[0], formulas[1:]):
         return True
-    return is_prefix and len(texts) > 1 and (name != "d" or "(" in texts)
+    is_change = name == r"\Delta" and not texts.isdisjoint(_VARYING)  # a gap may well multiply n or T
+    return is_prefix and (is_change or len(texts) > 1) and (name != "d" or "(" in texts)
 
 
 def _has_differentials(link: Sequence[Token], context: Sequence[Sequence[Token]]) -> bool:

@@ -33,7 +33,7 @@ from .symbols.arrays import (
     stated_arrays,
     with_entries,
 )
-from .symbols.customs import customary, is_idle, listed_vector, with_digamma, with_posteriors
+from .symbols.customs import customary, is_idle, listed_vector, with_digamma, with_entropies, with_posteriors
 from .symbols.densities import with_densities
 from .symbols.deterministic import with_deterministic
 from .symbols.events import with_events
@@ -266,7 +266,7 @@ class _Attempt:
         for source in [*expander.used, *(each.source for each in hiding)]:
             self.record.add(self.pending[source])
         expander.used |= dict.fromkeys(updates)
-        link, *given = with_usual_spellings(link, given)
+        link, *given = with_usual_spellings(with_entropies(link), given)
         symbols = symbols_in(link)
         for node in (node for tree in [link, *given] for node, bound in walk(tree) if node.text not in bound):
             if node.kind == "symbol" and any(_is_like(node, each) for each in definitions):

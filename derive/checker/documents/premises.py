@@ -13,13 +13,14 @@ from pathlib import PurePath
 
 from derive.reader.outline import Equation, Result, Step
 from derive.reader.outline.selection import head, pinned
-from derive.reader.prose import Doubt, Weight
+from derive.reader.prose import Doubt, Hypothesis, Weight
 from derive.reader.prose.names import name_of, squeezed
 from derive.reader.prose.particulars import for_one
 from derive.reader.prose.qualifiers import bound_by
 from derive.reader.prose.statements import Assertion
 from derive.reader.prose.uses import arguments, indices, subjects, uses
 
+from .context.premise_selection import select
 from .context.relevance import is_obscure, remote
 from .effort import Effort
 from .judgements import Judgement, Reference
@@ -106,6 +107,22 @@ class Premises:
 
     def lines(self, *, only_unproved: bool = False) -> list[Premise]:
         return [each for each in self._lines if not only_unproved or self.unproved(each)][: self._effort.premises]
+
+    def likeliest(self, *, only_unproved: bool) -> list[Premise]:
+        lines = [each for each in self._usable if each.chain != self._step.chain]
+        lines = [each for each in lines if not only_unproved or self.unproved(_line(each))]
+        return [_line(lines[k]) for k in select(self._step.assertion.latex, [each.latex for each in lines])]
+
+    def redefinitions(self) -> Iterator[tuple[Hypothesis, Premise]]:
+        """The definitions in force, each with a later equation for the same name that does not follow."""
+        for k, other in enumerate(self._steps[: self._number]):
+            old, link = other.redefines, other.assertion.link
+            is_in_force = old in self._step.context.definitions
+            if old and is_in_force and self._judgement(k).verdict not in ("proved", "assumed"):
+                chain = other.assertion.chain
+                last = chain[-1] if all(each.relation == "=" for each in chain) else link
+                reference = Reference(link.sign.line, f"line {link.sign.line}")
+                yield old, Premise(f"{link.left} = {last.right}", reference, (), chain=other.chain)
 
     def spare(self) -> Iterator[list[Premise]]:
         """All the unproved lines about the step's own symbols, a few at a time, however unlike it they look."""

@@ -110,7 +110,9 @@ class StepJudge:
         if self._effort.is_sparing:  # one attempt, which is also the first with every hypothesis
             chosen = list(dict.fromkeys([*cited, *lines[: self._effort.premises - len(cited)], *results]))
             choices = [chosen] if chosen or alone.status != "false" else []
-        if found := self._following(alone, choices):
+        if likeliest := premises.likeliest(only_unproved=alone.status == "false"):
+            choices.append(likeliest)
+        if found := self._following(alone, choices) or self._redefined():
             return found
         found = self._unproved(alone)
         # A counterexample need not meet an open line that was not chosen.
@@ -136,6 +138,15 @@ class StepJudge:
                 return Judgement("proved", outcome, message, tuple(sorted(using)), rests_on, chance)
             if outcome.status == "vacuous":  # as in a proof by contradiction
                 return Judgement("open", replace(alone, status="open"), outcome.message)
+        return None
+
+    def _redefined(self) -> Judgement | None:
+        """A proof from the latest equation for a name, which holds whether it defines the name anew or claims."""
+        for old, new in dict(self._premises.redefinitions()).items():
+            definitions = tuple(new.text if each == old.text else each for each in self.task.definitions)
+            outcome = ask(self._pool, replace(self.task, definitions=definitions))
+            if outcome.status == "true" and new.text in dict(outcome.used):
+                return Judgement("proved", outcome, outcome.message, (new.reference,), (new.reference,))
         return None
 
     def _has_its_probability(self, used: Sequence[Premise]) -> bool:

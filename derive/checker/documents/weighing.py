@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 
 from derive.reader.outline import Step
 from derive.reader.outline.selection import head
-from derive.reader.prose import Doubt, Hypothesis, Weight
+from derive.reader.prose import Doubt, Weight
 from derive.reader.prose.names import BRACED, symbols
-from derive.reader.prose.statements import Assertion
 from derive.reader.prose.uses import indices, tokens_of
 from derive.reader.syntax.binders import COUNTERS
 from derive.workers.cache import Cache
@@ -18,6 +17,7 @@ from derive.workers.cache import Cache
 from .asking import WITHOUT_SIGNS, ask, task_for
 from .context import chains
 from .context.earlier_ranges import earlier_ranges
+from .context.relevance import is_obscure
 from .effort import IN_DEPTH, Effort
 from .judgements import Judgement, is_false, may_fail
 from .policy import Sign, as_if_met, bears, holding_back, is_suspect
@@ -105,10 +105,7 @@ class Weighing:
         return replace(outcome, counterexample=met.counterexample, used=met.used), (*left, *met.doubts)
 
     def _true_otherwise(self) -> Doubt | None:
-        """Authors keep a letter's range in mind far past the place that states it. A slip is seldom true just there.
-
-        Nor is it true just under a later line that may be a new definition.
-        """
+        """Authors keep a letter's range in mind far past the place that states it. A slip is seldom true just there."""
         if self.step.assertion.forced:
             return None
         task, ranges = self.task, earlier_ranges(self.steps, self.number)
@@ -117,20 +114,10 @@ class Weighing:
         }
         if len(ranges) > 1:
             others[" and ".join(list(others)[:2])] = replace(task, givens=(*task.givens, *list(ranges)[:2]))
-        for old, new in self._redefinitions():
-            definitions = tuple(new.latex if each == old.text else each for each in task.definitions)
-            others[f"“{new.latex}” at line {new.link.sign.line}"] = replace(task, definitions=definitions)
         for said, other in others.items():
             if ask(self.pool, other).status == "true":
                 return Doubt(f"it holds under {said}, which may still be meant", Weight.DECISIVE)
         return None
-
-    def _redefinitions(self) -> Iterator[tuple[Hypothesis, Assertion]]:
-        """The definitions in force, each with a later equation for the same name that does not follow."""
-        for k, other in enumerate(self.steps[: self.number]):
-            old = other.redefines
-            if old and old in self.step.context.definitions and self.judgement(k).verdict not in ("proved", "assumed"):
-                yield old, other.assertion
 
     def _strangers(self, outcome: Outcome) -> frozenset[str]:
         """None, unless the text introduces its other symbols."""
@@ -176,9 +163,10 @@ class Weighing:
         for symbol in sorted(outcome.symbols - context.accounted):
             weight = Weight.STRONG if _CUSTOMARY.search(symbol) else Weight.SLIGHT
             yield Doubt(f"the text does not say what {symbol} is", weight, frozenset([symbol]))
-        for old, new in self._redefinitions():
-            weight = Weight.FAIR if old.text in self.task.remote else Weight.STRONG
-            yield Doubt(f"line {new.link.sign.line} may define a symbol anew", weight, head(old))
+        for old, new in self.premises.redefinitions():
+            weight = Weight.DECISIVE if is_obscure(new.text) else Weight.STRONG  # if it is clear, it has been tried
+            weight = Weight.FAIR if old.text in self.task.remote else weight
+            yield Doubt(f"{new.reference.name} may define a symbol anew", weight, head(old))
 
 
 def why_open(step: Step, outcome: Outcome, doubts: Sequence[Doubt]) -> str | None:

@@ -76,6 +76,8 @@ def power(scope: Scope, matrix: Matrix, node: Node) -> Matrix:
         matrix, exponent = replace(matrix, entries=m.matrix_root(size, matrix.entries)), Num(2 * exponent.value)
     if exponent.sort != INT:
         node.args[1].span.refuse("the power of a matrix must be an integer, or half of one")
+    for x in exponent.free - {Var(name, INT) for name in scope.symbols.stated_integers}:
+        omit(f"the exponent {node.args[1].span.text} may be meant to be positive", x.name)
     if exponent.op == "neg" or (isinstance(exponent, Num) and exponent.value < 0):
         matrix = replace(matrix, entries=m.inverse(size, matrix.entries))
         exponent = Num(-exponent.value) if isinstance(exponent, Num) else exponent.args[0]

@@ -186,6 +186,8 @@ def _integral(scope: Scope, node: Node) -> Value:
     x, lower, upper, body = node.args
     inner, variable = scope.bind(x, REAL)
     integrand = abstract(variable, inner.number(body), x.text)
+    if node.text:
+        return b.integral(Var(node.text, Measure(REAL)), integrand)
     match infinite(lower) < 0, infinite(upper) > 0:
         case True, True:
             return b.integral(b.LEBESGUE, integrand)

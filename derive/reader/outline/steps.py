@@ -70,6 +70,9 @@ class Steps:
             for other in select(value, said).definitions:
                 if other.names != hypothesis.names and own & symbols(other.text.split(" = ", 1)[1]):
                     hypothesis = replace(hypothesis, kind="given")  # x = z + 2, after z = x - 2
+        if hypothesis.kind == "definition" and hypothesis.reach == "text":  # when it ends, the old value is not back
+            old = [x for x in part.entries if isinstance(x.item, Hypothesis) and _is_same(x.item, hypothesis)]
+            part.entries = [x for x in part.entries if x not in old]
         self._scope.add(hypothesis, part)
 
     def read(self, passage: Passage) -> None:

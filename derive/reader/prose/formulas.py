@@ -393,12 +393,12 @@ class Relations:
     def _definition(self, link: Link, name: Name, value: str, *, given: Sequence[Hypothesis]) -> Hypothesis:
         head = link.right if link.relation == "=:" else link.left
         reach = self.cue.reach
-        if _NUMBER.fullmatch(value) and self.cue.kind != "assumes":
+        is_number = bool(_NUMBER.fullmatch(value))
+        if is_number and self.cue.kind != "assumes":
             reach = "paragraph" if self.formula.display else "sentence"
-        if reach == "scope" and words.CHOOSES.match(self.cue.word):
-            reach = (
-                "paragraph" if _NUMBER.fullmatch(value) else "text"
-            )  # a later step that has the letter means any value
+        is_special = is_number and name.text == name.base and (words.TRIES.match(self.cue.word) or name.text in "kt")
+        if reach == "scope" and not name.arguments and (is_special or words.CHOOSES.match(self.cue.word)):
+            reach = "paragraph" if is_number else "text"  # a later step that has the letter means any value
         if name.text in ("i", "j") or (name.text.isupper() and value.strip() == name.text.lower()):  # X = x is an event
             reach = "sentence"
         # A definition by cases, a row at a time, holds only beside its condition.

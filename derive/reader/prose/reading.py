@@ -25,6 +25,7 @@ from .statements import Assertion, Hypothesis, Passage, Weight
 from .uses import arguments, indices, subjects, symbols, uses
 
 _SUPPOSES = re.compile(r"\W*(?:(?:first|now|next|finally),? )?(?:suppose|assume|if|when|under the null)\b")
+_LETS = re.compile(r"\W*let\b(?! us|'s)")
 _NEXT_ITEM = re.compile(r"\((?:[b-e]|i[iv]+)\) ")
 _CONCLUDES = re.compile(r"\b(?:then|hence|thus|so|therefore)\b")
 _EXPLAINS_A_NAME = re.compile(r"⟧,? where (?:(?!\b(?:we|then|so)\b).)*\b(?:is|are) given by:? $")
@@ -161,7 +162,7 @@ class Reader:
             passage.granted = references(sentence.typed(granted.start(), end.start() if end else None))
         is_formal = self.setting in ("assumption", "case")
         is_assumed = words.MAKES_AN_ASSUMPTION.search(text) or (is_formal and len(text.split()) > 4)
-        is_supposed = is_assumed or is_formal or re.match(r"\W*let\b(?! us|'s)", text)
+        is_supposed = is_assumed or is_formal or _LETS.match(text)
         read = [(each.start, each.description.end) for each in named if each.givens or each.description.unread]
         passage.doubts += remarks.on_sentence(sentence, read, "scope" if is_supposed else "text")
         if passage.has_claims and (condition := words.IF_IN_WORDS.match(text)):
@@ -177,7 +178,7 @@ class Reader:
         """What the outline needs to know of the sentence."""
         passage, text = self.passage, self.text
         is_assumed = bool(words.MAKES_AN_ASSUMPTION.search(text))
-        is_witness = words.EXISTS.search(text) and not (is_assumed or self.setting)
+        is_witness = words.EXISTS.search(text) and not (is_assumed or self.setting or _LETS.match(text))
         passage.assumes = is_assumed and bool(re.search(r"\bwe\b|assumed", text))
         illustrates = words.EXAMPLE.match(text) and not (words.ASSUMES.search(text) or words.CONDITIONS.search(text))
         passage.is_aside = bool(is_witness or illustrates or text.startswith("(") or words.EXPLAINS.search(text))

@@ -42,7 +42,7 @@ A_VERB = re.compile(r"\b(?:satisf(?:y|ies)|obeys?|ha(?:s|ve)) $")
 STANDING = _any("throughout henceforth from_now_on in_what_follows in_the_sequel standing")
 ONLY_HERE = _any(r"(?:this|the)_(?:(?:sub)?section|proof|example)")
 # Its condition is over with the sentence, however the next one goes on.
-HYPOTHETICAL = _any(r"would (?:done|follows|complete)_(?:if|provided|once)")
+HYPOTHETICAL = _any(r"would (?:done|follows|complete)_(?:if|provided|once) (?<=[,;]\s)(?:and|but|while|whereas)_if")
 TURNS_TO_A_CASE = re.compile(r"\b(?:the case(?: of| where| that)?|restrict [a-z ]+ to|remains to [a-z ]+) ⟦\d+⟧\W*$")
 TURNS_TO_A_PROOF = re.compile(r"\W*proof(?: of \w+ [\w.‹›]+)?\W*$|.{0,40}\b(?:prove|the proof of) (?:\w+ )?[‹\d]")
 DENIES = re.compile(
@@ -160,6 +160,7 @@ ENDS_THE_CASES = re.compile(
 DEFINES_A_WORD = re.compile(
     r"\b(?:(?:is|are) (?:said|called|termed)|we (?:say|call)|^an? .*\bis)\b.*\b(?:if|iff|when)\b"
 )
+TRIES = re.compile("set|consider")  # a number for a letter, which is a special case
 CHOOSES = re.compile("choos|tak|pick|setting|plugging|substituting|with|for")
 UPDATES = _any(
     "repeat updat* iterat* algorithm* method* rules? recurs* recurrence descent scheme sequence defined dynamics"
@@ -308,7 +309,7 @@ STANDARD_NORM = re.compile(r"euclid|frobenius|ell_?\{?2|l_?\{?2|two-norm|2-norm|
 NOT_SUPPOSED = _any(r"""
     not cannot \w+n't never without(?!\sloss) no_longer drop* relax* remov* unless except whether neither nor either
     tempting typically usually sometimes often customary commonly could regimes alternative null_hypothesis
-    false equality tight attained achieved reached try (?<!for\s)some(?=\s$)
+    false equality tight attained achieved reached try (?<!for\s)(?<!exists\s)some(?=\s$) reader
     (?:authors|they|others|papers|works?|al\.?)_(?:(?!we\s)\w+\s)?(?:assume|consider|take|set|choose) experiments?
     (?:classical|existing|previous|prior|earlier|original|their)_(?:\w+\s){1,2}(?:assum|requir|suppos)es?
     one_of(?=\s$) asymptotically condition(?:ing|ed)?_on

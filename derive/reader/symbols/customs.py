@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from ..leniency import note, omit
 from ..syntax.lexicon import FUNCTION_WORDS
-from ..syntax.tree import Node, is_capital, names, rewritten, walk
+from ..syntax.tree import Node, is_capital, join, names, rewritten, walk
 
 _WORDS = {
     "sd SD std Std": r"(X) = \sqrt{\mathrm{Var}[X]}",
@@ -61,6 +61,32 @@ def with_digamma(link: Node, given: list[Node], sources: Sequence[str]) -> list[
     note(r"\psi is the digamma function")
     omit(r"\psi may have another meaning than the usual one", calls[0])
     return [*(each for each in given if each not in said), Node("property", "usual", calls[0].args[:1], link.span)]
+
+
+def with_entropies(link: Node) -> Node:
+    r"""Beside a sum of p_i \log …, H(p) and KL(p \| q) are the usual sums over the same range."""
+    sums = [node for node, _ in walk(link) if (node.kind, node.text) == ("range", "sum")]
+    entries = {
+        (part.args[0] if part.kind == "apply" else part).text: (node, part)
+        for node in sums
+        if any((part.kind, part.text) == ("call", "log") for part, _ in walk(node))
+        for part, _ in walk(node.args[-1])
+        if part.args[part.kind == "apply" :] == node.args[:1] and part.kind in ("apply", "symbol")
+    }
+
+    def rule(node: Node) -> Node:
+        is_entropy = node.kind == "apply" and not node.text and node.args[0].text == "H" and len(node.args) == 2
+        laws = node.args[1:] if is_entropy else node.args if (node.kind, node.text) == ("call", "KL") else ()
+        found = [entries[law.text] for law in laws if law.is_letter and law.text in entries]
+        if not laws or len(found) < len(laws) or len({total.args[:4] for total, _ in found}) > 1:
+            return node
+        omit(f"{node.span.text.strip()} may have another meaning than the usual one", node)
+        (total, p), *other = found
+        logarithm = join("call", "log", join("quotient", "", p, other[0][1]) if other else p)
+        total = replace(total, args=(*total.args[:4], join("product", "", p, logarithm)), open=False, span=node.span)
+        return Node("group", "", (total if other else join("terms", "-", total),), node.span)
+
+    return rewritten(link, rule) if entries else link
 
 
 def with_posteriors(trees: list[Node]) -> list[Node]:

@@ -83,4 +83,4 @@ def _is_whole(node: Node) -> bool:
     if node.kind == "range":
         return node.text == "sum" and all(part.kind == "omitted" for part in node.args[1:4])
     low, high = map(ungrouped, node.args[1:3])
-    return high.kind == "infinity" and low.kind == "terms" and low.args[0].kind == "infinity"
+    return not node.text and high.kind == "infinity" and low.kind == "terms" and low.args[0].kind == "infinity"

@@ -42,6 +42,7 @@ _USUALLY_NUMBERS = (
 )
 _USUALLY_MATRICES = (*"ABHMPQUVWX", r"\Sigma")  # if they are inverted
 _OF_ANY_SHAPE = ("random", "independent", "iid", "named")
+_OF_MATRICES = ("F", r"\mathrm{F}", r"\mathrm{op}", r"\mathrm{sp}")  # the subscripts of norms
 _MOST_TRIALS = 12
 _SCALAR_CALLS = ("exp", "log", "sqrt", "factorial", "binom", "gamma")
 
@@ -59,6 +60,10 @@ def _unstated(key: Key, kind: str, span: Span) -> tuple[Node, ...]:
 def _atom(node: Node) -> tuple[str, ...]:
     """What the atoms that differ only in their indices share."""
     return node.text, *(arg.text for arg in node.args if arg.kind == "symbol" and arg.text not in INDEX_LETTERS)
+
+
+def _may_be_a_row(node: Node) -> bool:
+    return node.kind == "transpose" or (node.kind == "power" and node.args[1].text == "T")
 
 
 def _may_be_multivariate(clause: Node) -> bool:
@@ -116,7 +121,8 @@ class Shapes:
         places: list[Node] = []
         for node in self.nodes:
             if node.kind in ("quotient", "power"):
-                places += factors_of(ungrouped(node.args[1]))
+                factors = factors_of(ungrouped(node.args[1]))
+                places += [] if any(map(_may_be_a_row, factors)) else factors
             elif (node.kind == "chain" and {"<", "<=", ">", ">="} & set(node.text.split())) or (
                 node.kind == "call" and node.text in _SCALAR_CALLS
             ):
@@ -238,7 +244,7 @@ class Shapes:
             for parameter, kind in zip(args[1].args[0].args, (COLUMN, MATRIX), strict=True):
                 self.demand(parameter, kind)
         elif node.kind == "norm":
-            self.demand(args[0], MATRIX if args[1].text in ("F", r"\mathrm{F}") else COLUMN)
+            self.demand(args[0], MATRIX if args[1].text in _OF_MATRICES else COLUMN)
         elif node.kind == "call" and node.text in ("dot", "trace", "det", "rank"):
             for arg in args:
                 self.demand(arg, COLUMN if node.text == "dot" else MATRIX)
@@ -441,6 +447,8 @@ def _with_transposing_primes(tree: Node, stated: set[str]) -> Node:
         return replace(node, text="") if node.kind == "transpose" else node
 
     def rule(node: Node) -> Node:
+        if node.kind == "terms":
+            return replace(node, args=tuple(transposed(x) if is_capital(x.text) else x for x in node.args))
         if node.kind != "product":
             return node
         *first, last = node.args

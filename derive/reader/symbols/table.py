@@ -98,6 +98,7 @@ class Symbols:
         self.sequences |= {x.text for x, word, _ in said if word == "filtration" and letters(x) - {x.text}}
         self.integers = {x.text for x, word, _ in said if x.is_letter and word in ("Integers", "integer", "range")}
         self.stated_integers = stated = set(self.integers)
+        self._matrix_names = {x.text for x, word, _ in said if word == "matrices" and is_lenient()}
         self._find_integers()
         self.declared = {self.key(x) for x, word, _ in said if _is_object(word) or word in ("Reals", "real")}
         self.functions = {self.key(x) for x, word, _ in said if word in FUNCTION_PROPERTIES}
@@ -165,8 +166,8 @@ class Symbols:
             name = subscript.text
             if name in self._objects or not (name in INDEX_LETTERS or name in self.integers or name in self._counters):
                 return False
-        elif is_lenient() and subscript.args and letters(subscript) & self._objects - bound:
-            return False  # \sigma_{aX+b}
+        elif is_lenient() and subscript.args and (inner := letters(subscript)) & self._objects - bound:
+            return not inner.isdisjoint(self._counters)  # z_{\pi(i)} varies with i, but \sigma_{aX+b} is a name
         is_coordinate = symbol.text in self.arrays and symbol not in self._labelled
         return subscript.kind != "label" and (symbol.text in self.sequences or is_coordinate)
 
@@ -219,6 +220,8 @@ class Symbols:
                 found |= under & {*INDEX_LETTERS, "d", *("xyr" if is_lenient() else "")}
             elif node.kind == "set" and node.text in ("vectors", "matrices"):
                 places = node.args[1:]
+            elif node.kind == "power" and node.args[0].is_letter and node.args[0].text in self._matrix_names:
+                found |= {name for name, _ in linear_letters(node.args[1])} & set("ijklmn") - bound
             found |= {name for place in places for name, _ in linear_letters(place)} - bound
         return found
 

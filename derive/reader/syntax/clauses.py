@@ -16,6 +16,7 @@ MATRIX_PROPERTIES = frozenset(
     ["matrix", "square", "symmetric", "invertible", "orthogonal", "diagonal", "definite", "semidefinite"]
 )
 JOINT_PROPERTIES = frozenset(["independent", "iid"])  # said of several subjects together
+_OPEN_ENDED = ["number", "omitted"]  # the limits of a sum over i ≥ 1
 
 
 def clauses(given: Node) -> Iterator[Node]:
@@ -102,6 +103,7 @@ def with_limits(trees: Sequence[Node], given: Sequence[Node]) -> list[Node]:
     counts = [node.args[0] for node, _ in nodes if (node.kind, node.text) == ("law", "signs")]
     known += [("", (Node("number", "1", (), count.span), count)) for count in counts if count.kind != "omitted"]
     used = {name for tree in trees for name in letters(tree)}
+    has_series = any(node.kind == "range" and [x.kind for x in node.args[1:3]] == _OPEN_ENDED for node, _ in nodes)
 
     def by_shape(node: Node) -> set[tuple[Node, ...]]:
         """The limits that the vectors and matrices in its body give."""
@@ -146,7 +148,8 @@ def with_limits(trees: Sequence[Node], given: Sequence[Node]) -> list[Node]:
             unstated = Node("size", rf"\mathrm{{dim}}({args[0].text})", (), node.span)
             args[1] = replace(args[1], args=(ends[0] if ends else unstated,))
         if node.kind == "range":
-            if args[1].kind == "number" and args[2].kind == "omitted":
+            is_a_tail = has_series and args[1].kind != "omitted" and not explicit and "n" not in used
+            if args[2].kind == "omitted" and (args[1].kind == "number" or is_a_tail):
                 args[2] = Node("infinity", "", (), node.span)
             if args[1].kind == "omitted" and all(name != args[0].text for name, _ in known) and _starts_at_0(node):
                 args[1] = number(0, node.span)

@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from ..leniency import choose, doubt, is_lenient, tolerate
 from ..spans import ReadError, Span, TypesettingError
-from . import atoms, binders, iterates, lattice, optimisation, prefixes, statements
+from . import atoms, binders, integrals, iterates, lattice, optimisation, prefixes, statements
 from .cursor import CLOSERS, Cursor, after_bracket
 from .ellipses import as_vector, without_dots
 from .lexicon import SPECTRAL
@@ -173,7 +173,7 @@ class Parser(Cursor):
         while sign := self.accept("^", "**", "!", "_", "'"):
             if sign.text == "'" or (sign.text == "^" and self.marks(r"\prime")):
                 node = self.node("transpose", "prime", node.span, node)
-            elif node.kind == "group" and sign.text in "_^" and (ends := prefixes.evaluation(self, node)):
+            elif node.kind == "group" and sign.text in "_^" and (ends := integrals.evaluation(self, node)):
                 node = ends
             elif sign.text == "!":
                 if self.at("!"):
@@ -360,6 +360,8 @@ class Parser(Cursor):
             elif sign.text == "_" and not subscripts:
                 if self.marks("*", r"\star"):
                     name += "_*"
+                elif _may_be_ranked(self.tokens, self.position):
+                    self.since(start).refuse("a subscript in brackets may be a rank, as that of an order statistic is")
                 else:
                     subscripts = self.subscripts()
             else:
@@ -441,7 +443,7 @@ class Parser(Cursor):
         if symbol.is_letter and symbol.text + PREFIXED in self.functions and self.starts_factor():
             self.power()
             return self.opaque(self._place_of(symbol))
-        is_entry = self.at("[") and self.peek(1).text in ("i", "j") and self.at("]", ahead=2)
+        is_entry = self.at("[") and self.peek(1).text in ("i", "j", "1", "2") and self.at("]", ahead=2)
         if is_lenient() and is_entry and not is_capital(symbol.text) and self.take():  # as in w_t[i]
             return self.node("symbol", symbol.text, symbol.span, *symbol.args, *self.subscripts("]"))
         if is_lenient() and self.at("[", r"\{") and self._takes_brackets(symbol):
@@ -520,6 +522,15 @@ def _characters(tokens: Sequence[Token], start: int) -> list[Node]:
             for x in ([token.text] if is_letter else token.text)
         ]
     return found if len(found) == 2 else []
+
+
+def _may_be_ranked(tokens: Sequence[Token], start: int) -> bool:
+    """Whether the subscript here is that of X_{(i)}, in a formula that also has an X_i."""
+    texts = [token.text for token in tokens]
+    if texts[start : start + 5 : 4] != ["{", "}"] or texts[start + 1] not in ("(", "["):
+        return False
+    places = (k for k in range(2, len(texts) - 1) if texts[k - 2 : k] == texts[start - 2 : start])
+    return any(texts[k] != "{" or texts[k + 1] not in ("(", "[") for k in places)
 
 
 def _components(node: Node) -> list[Node]:

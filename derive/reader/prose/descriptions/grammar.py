@@ -135,7 +135,8 @@ class Grammar:
 
     def _said(self, word: Word, match: re.Match[str]) -> Said | None:
         values = [self._value(each) for each in match.groups() if each]
-        if any(len(split_commas(each or "")) > 1 for each in values) or not re.match(word.value, str(*values[:1])):
+        is_listed = any(len(split_commas(each or "")) > 1 for each in values)
+        if is_listed or not re.match(word.value, " ".join(map(str, values))):
             return None
         if None in values:  # "with mean E[X] = m": the formula is a given of its own
             return Said(word.says.partition(";")[0]) if word.says.startswith(r"@ \text{ random}") else None

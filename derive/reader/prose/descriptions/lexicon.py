@@ -48,7 +48,7 @@ class Word:
     of: tuple[Sort, ...] = ()  # the sorts of which it says that; with none, any
     sort: Sort = ""  # what it makes its subject
     lasts: bool = False  # it is true whatever unread words stand beside it
-    value: str = ""  # a pattern for how its first formula must begin
+    value: str = ""  # a pattern for how its formulas, with a space between them, must begin
 
 
 def _word(pattern: str, says: str = "", *of: Sort, sort: Sort = "", lasts: bool = False, value: str = "") -> Word:
@@ -72,6 +72,15 @@ def _martingales() -> Iterator[Word]:
         words = re.sub("^(sub|super)", r"\1-?", kind) + "s?(?: sequences?)?"
         yield _word(rf"{words} {_FOR_A_FILTRATION}", rf"@ \text{{ {kind} with respect to }} #1", sort="random")
         yield _word(rf"{words}(?! diff| with re| w\.r)", rf"@ \text{{ {kind}}}", sort="random")
+
+
+def _in_any_norm(word: str, sign: str) -> Word:
+    """The property is written out, since its record is about the Euclidean norm."""
+    u, v = r"\mathsf{u}", r"\mathsf{v}"
+    tangent = rf"@({u}) + \langle \nabla @({u}), {v} - {u} \rangle"
+    says = rf"@({v}) {sign} {tangent} + \frac{{#1}}{{2}} \|{u} - {v}\|^2 \text{{ for all }} {u}, {v};#1 > 0"
+    pattern = rf"# ?-?\s?{word}(?: function)? (?:with respect to|w\.r\.t\.?|in) (?:the|an?|some) (?:arbitrary )?norm #"
+    return _word(pattern, says, "", "function", sort="function", value=r".* \\\|\s*\\cdot\s*\\\|$")
 
 
 def _matrix(pattern: str, says: str) -> Word:
@@ -160,6 +169,8 @@ NOUNS = (
 # Before a noun, or after "is".
 ADJECTIVES = (
     *_of_theory(),
+    _in_any_norm("strongly convex", r"\ge"),
+    _in_any_norm("smooth", r"\le"),
     _word(r"(?:not necessarily|possibly|potentially) [\w-]+|\(not random\)"),
     _word(r"continuously differentiable", r"@ \text{ differentiable}", "", "function", sort="function"),
     _word(r"standard (?:normal|gaussian)(?: distribution| law)?", r"@ \sim \mathcal{N}(0, 1)", *_CHANCY, sort="random"),

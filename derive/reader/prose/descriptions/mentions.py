@@ -101,7 +101,8 @@ def mentions(sentence: Sentence, glossary: Glossary) -> Iterator[Mention]:
                 or is_parameter
             ):
                 break
-            if bool(named_by(other)[0].arguments) != bool(names[0].arguments):
+            following = named_by(other)[0]  # in "for all t, f_t is convex", it opens a clause
+            if bool(following.arguments) != bool(names[0].arguments) or following.index == names[-1].text:
                 break
             names += named_by(other)
             k += 1
@@ -138,6 +139,7 @@ def mentions(sentence: Sentence, glossary: Glossary) -> Iterator[Mention]:
         read_to = max(read_to, found.end * (found.end > end))
         explained |= {value for each in found.said for value in each.values if value}
         is_pair = len(taken) == 1 and len(names) > 1 and "(" in texts[first]  # (X_i, Y_i) says nothing of X with Y
+        found.said = [each for each in found.said if not (is_pair and each.says.endswith("vector}"))]  # the pair is one
         are_sequences = all(name.index.islower() for name in names) and len({name.base for name in names}) > 1
         is_pair |= are_sequences and any("i.i.d." in each.says for each in found.said)  # each has its own law
         groups = [[name] for name in names] if is_pair else [names]

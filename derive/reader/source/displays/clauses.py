@@ -94,7 +94,8 @@ def _words(row: Text, top: list[Atom], k: int, held: list[Atom], later: bool) ->
         return content, cursor.position
     after = next((each for each in top[k + 3 :] if each.string != "&"), None)
     operand = after is not None and (after.relation or after.string in OPERATORS or after.string in "^_")
-    if upright or operand or (after is not None and after.kind == "open" and " " not in string):
+    is_name = " " not in string or (not held and re.fullmatch("[A-Za-z]+ [A-Za-z]+", string))
+    if upright or operand or (after is not None and after.kind == "open" and is_name):
         return None
     wide = bool(re.search(r"(?:\\quad|&)\s*$", before)) and (bool(held) or later)
     sentence = " " in string or string.startswith("(") or string.endswith(":") or not string.isascii()

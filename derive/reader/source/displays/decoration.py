@@ -27,7 +27,8 @@ def _commands(names: str) -> frozenset[str]:
 _DROPPED = _commands(
     """nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits qed qedhere allowbreak
     displaybreak tiny scriptsize footnotesize small normalsize large Large LARGE huge relax xspace protect strut
-    mathstrut hline noindent centering nobreak pause IEEEnonumber IEEEyesnumber numberthis onslide footnotemark"""
+    mathstrut hline noindent centering nobreak pause IEEEnonumber IEEEyesnumber numberthis onslide footnotemark
+    allowdisplaybreaks"""
 )
 _DROPPED_WITH_ARGUMENT = _commands("color vspace phantom vphantom hphantom index noalign require stepcounter")
 _UNWRAPPED = _commands(
@@ -61,6 +62,9 @@ _REWRITES = [
         (r"\\(?:sym|math)bf(?:it|up)(?![A-Za-z])|\\(?:symbf|pmb)(?![A-Za-z])", r"\mathbf"),
         (r"\\m(?=(?:left|right)(?![A-Za-z]))", "\\"),
         (r"\\operatornamewithlimits", r"\operatorname"),
+        (r"\\math(?:bb|bf)\s*\{?V\}?(?:\\!)?\\(?:mathrm|text|operatorname)\s*\{ar\}", r"\mathrm{Var}"),
+        (r"\\math(?:bb|bf)\s*\{?C\}?(?:\\!)?\\(?:mathrm|text|operatorname)\s*\{ov\}", r"\mathrm{Cov}"),
+        (r"\^\s*\{'\}", "'"),
         (r"\\Pi(?=\s*(?:\\limits)?_\s*\{\s*[a-z]\s*=[^{}]*\}\s*\^)", r"\prod"),
         (r"\^\s*\{\s*(?:\*|\\star|\\ast)\s*(?=(?:\\top|T|\\mathrm\{T\}|\\intercal)\s*\})", "^{*}^{"),
         (rf"(?:(?<=\\in)|(?<=\\subset)|(?<=\\subseteq))(?![A-Za-z])\s*{_REALS}", r" \mathbb{R}"),
@@ -74,7 +78,8 @@ _SCRIPTED = re.compile(r"(=|\\[lg]eq?(?:slant)?)\s*[_^]\s*\{(\((?:\d+|[a-z]|[ivx
 _OLD_FONT = re.compile(r"\s*\\(bf|rm|cal|it|sf)(?![A-Za-z])(?=\s*\\?[A-Za-z0-9]+\s*$)")
 _ONE_SYMBOL = re.compile(r"\s*\\(?:math[a-z]+|text[a-z]*|operatorname|bm|boldsymbol)\s*\{[^{}]*\}[\s~]*")
 _DEFINING = re.compile(r"(?i)def(n|inition)?|delta|triangle|vartriangle|df")
-_LIMITED = re.compile(r"\\(?:max|min|sup|inf|lim|arg|sum|prod|operatorname|mathbb\s*\{?E|mathrm|text)|E$")
+_LIMITED = re.compile(r"\\(?:max|min|sup|inf|lim|arg|operatorname|mathbb\s*\{?E|mathrm|text)|E$|arg\s*m(?:in|ax)$")
+_BIG = re.compile(r"\\(?:sum|prod|int|bigcup|bigcap)(?![A-Za-z])")
 
 
 class Cleaner:
@@ -215,8 +220,9 @@ class Cleaner:
         if sign is None:
             if not re.sub(r"\\q?quad|\\[,;: ]|[\s~]", "", base.string):  # it stands above nothing
                 return [self.asides.add(Aside("reason", above.strip()), token)]
-            if token.string == r"\underset" and _LIMITED.match(base.string.strip()):
-                return [base, token.replaced("_{"), above, token.replaced("}")]
+            is_below = token.string == r"\underset"
+            if _BIG.match(base.string.strip()) or (is_below and _LIMITED.match(base.string.strip())):
+                return [base, token.replaced("_{" if is_below else "^{"), above, token.replaced("}")]
             return [token, token.replaced("{"), above, token.replaced("}{"), base, token.replaced("}")]
         whole = token + base
         word = re.sub(

@@ -65,7 +65,7 @@ def _loose_operator(p: Parser, text: str) -> str | None:
     if text == "E" and "E" not in p.functions and _averages_what_follows(p):
         return "Expect"
     if text == "E":
-        return "Expect" if after > 1 and "E_" not in p.functions and p.at(*BRACKETS, ahead=after) else None
+        return "Expect" if after > 1 and "E_" not in p.functions and p.at(*BRACKETS, r"\sum", ahead=after) else None
     is_event = p.bracket_holds(*statements.ORDER, r"\in", r"\notin", "and", "or", ahead=after)
     inner = p.peek(after + 1)
     is_named = text == "P" and (
@@ -222,6 +222,8 @@ def _loose_subscript(p: Parser) -> tuple[list[tuple[Node, Node]], Node | None]:
 
 
 def angled(p: Parser, body: Node, start: Span) -> Node:
+    if body.kind == "product" and any(each.text == "abs" for each in body.args[1:-1]):
+        body.span.refuse("Dirac's brackets are not supported")
     note("angle brackets around one term are an expectation")
     if not p.accept("_"):
         return p.node("mean", "Expect", start, body)
