@@ -18,10 +18,12 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
-from queue import SimpleQueue
+from itertools import count
+from math import inf
+from queue import PriorityQueue
 from typing import Any
 
-from .protocol import TIMEOUT, T, WorkerLost, Workers
+from .protocol import PRIORITY, TIMEOUT, T, WorkerLost, Workers
 
 PRELOAD = ("derive.checker.theorems.solver", "derive.prover")
 # z3 starts anew for each call. By default glibc may give its memory back each time, at 2 ms a call in page faults.
@@ -49,7 +51,8 @@ class Pool(Workers):
     ) -> None:
         super().__init__(min(_cores(), 8) if jobs is None else jobs, timeout)
         self._command = [sys.executable, "-c", _START.format(path=list(map(str, sys.path)), preload=list(preload))]
-        self._calls: SimpleQueue[tuple[Future[Any], bytes] | None] = SimpleQueue()
+        self._calls: PriorityQueue[tuple[float, int, tuple[Future[Any], bytes] | None]] = PriorityQueue()
+        self._arrivals = count()
         self._processes: set[subprocess.Popen[bytes]] = set()
         self._lock, self._closed = threading.Lock(), False
         self._threads: list[threading.Thread] = []
@@ -69,7 +72,7 @@ class Pool(Workers):
                 future.set_exception(WorkerLost("was stopped"))
             else:
                 self._open()
-                self._calls.put((future, call))
+                self._calls.put((PRIORITY.get(), next(self._arrivals), (future, call)))
         return future
 
     def close(self) -> None:
@@ -78,7 +81,7 @@ class Pool(Workers):
             for process in self._processes:
                 process.kill()
             for _ in self._threads:
-                self._calls.put(None)
+                self._calls.put((inf, next(self._arrivals), None))
         for thread in self._threads:
             thread.join()
 
@@ -87,7 +90,7 @@ class Pool(Workers):
         process = None
         with suppress(WorkerLost):
             process = self._start()
-        while (item := self._calls.get()) is not None:
+        while (item := self._calls.get()[-1]) is not None:
             future, call = item
             if not future.set_running_or_notify_cancel():
                 continue

@@ -6,13 +6,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Self, TypeVar
+from contextvars import ContextVar
+from itertools import count
+from typing import Any, Self, TypeVar
 
 from derive.errors import DeriveError
 
 T = TypeVar("T")
 TIMEOUT, LONGEST = 30.0, 10**6
 Progress = Callable[[int, int], object]  # how many questions are answered, and how many have been asked
+# The oldest task is served first: later ones may wait for it, and their questions can fill the time when it has none.
+PRIORITY = ContextVar("PRIORITY", default=0)
+_TASKS = count(1)
 
 
 class WorkerLost(Exception):
@@ -48,10 +53,21 @@ class Workers(ABC):
         """End every call, running or waiting."""
 
 
+class _Threads(ThreadPoolExecutor):
+    def submit(self, function: Callable[..., T], /, *args: Any, **named: Any) -> Future[T]:
+        priority = next(_TASKS)
+
+        def task() -> T:
+            PRIORITY.set(priority)
+            return function(*args, **named)
+
+        return super().submit(task)
+
+
 @contextmanager
-def waiting_threads(count: int) -> Iterator[ThreadPoolExecutor]:
+def waiting_threads(most: int) -> Iterator[ThreadPoolExecutor]:
     """Threads that put questions to workers. An error or Ctrl-C does not wait for them: they end with their workers."""
-    threads = ThreadPoolExecutor(count)
+    threads = _Threads(most)
     try:
         yield threads
     finally:

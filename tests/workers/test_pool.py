@@ -2,12 +2,13 @@ import os
 import subprocess
 import sys
 import time
+from threading import Event
 
 import pytest
 
 from derive import DeriveError
 from derive.workers.pool import Pool
-from derive.workers.protocol import WorkerLost
+from derive.workers.protocol import WorkerLost, waiting_threads
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +31,23 @@ def test_a_lost_call_costs_that_call_alone(pool, call, message):
     with pytest.raises(WorkerLost, match=message):
         lost.result()
     assert following.result() == 32
+
+
+def test_the_oldest_task_is_served_first(pool, tmp_path):
+    asked, gate = Event(), tmp_path / "gate"
+    os.mkfifo(gate)
+    pool.submit(gate.read_text)  # keeps the worker busy until both have asked
+
+    def older():
+        asked.wait()
+        return pool.submit(time.monotonic_ns)
+
+    with waiting_threads(2) as threads:
+        first, second = threads.submit(older), threads.submit(pool.submit, time.monotonic_ns).result()
+        asked.set()
+        first = first.result()
+    gate.write_text("")
+    assert first.result() < second.result()
 
 
 def test_printing_does_not_garble_the_reply(pool):

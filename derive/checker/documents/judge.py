@@ -51,7 +51,7 @@ class Judge:
 
         A step waits only for earlier ones, which have started before it, so the threads cannot deadlock.
         """
-        with waiting_threads(24 * self.pool.jobs) as threads:
+        with waiting_threads(64 * self.pool.jobs) as threads:
             reviewed: dict[int, Future[Judgement] | None] = dict.fromkeys(wanted)
             for number in self._beneath(wanted):
                 self._judgements[number] = threads.submit(self._judge, number)

@@ -59,7 +59,7 @@ class StepJudge:
         if alone.status in ("unread", "vacuous"):
             return Judgement("unread" if alone.status == "unread" else "open", alone, alone.message)
         found = Judgement("proved", alone, alone.message) if alone.status == "true" else self._in_sequence(alone)
-        doubt = self._step.context.against_proof(is_euclidean=found.outcome.is_euclidean)
+        doubt = self._step.context.against_proof(dict(found.outcome.used), is_euclidean=found.outcome.is_euclidean)
         if found.verdict == "proved" and doubt and not self._step.assertion.forced:
             return Judgement("open", message=f"it holds as it was read, but {doubt.reason}")
         if found.verdict == "proved" and (constant := self._shared_constant(found.outcome)):

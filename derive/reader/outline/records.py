@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from ..prose.statements import Assertion, Doubt, Hypothesis
+from ..prose.uses import uses
 from ..source.pieces import Math
 
 
@@ -60,10 +63,13 @@ class Context:
     holding: frozenset[str] = frozenset()  # all the hypotheses in force, and the conditions in words
     results: tuple[Result, ...] = ()  # the cited ones first, and then those that are most like the step
     varying: frozenset[str] = frozenset()  # the constants that may change from line to line
+    notation: tuple[Doubt, ...] = ()  # about the signs with a meaning of their own that the step itself lacks
 
-    def against_proof(self, *, is_euclidean: bool = True) -> Doubt | None:
-        """A remark by which a symbol of the step is not the plain number or constant that a proof takes it for."""
-        return next((x for x in self.doubts if x.changes_kind and (is_euclidean or not x.is_a_norm)), None)
+    def against_proof(self, premises: Iterable[str], *, is_euclidean: bool) -> Doubt | None:
+        """A remark by which a symbol of the step, or a sign in a premise, is not what a proof takes it for."""
+        own = (x for x in self.doubts if x.changes_kind and (is_euclidean or not x.is_a_norm))
+        signs = {use for each in premises for use, _ in uses(each)}
+        return next(chain(own, (x for x in self.notation if x.uses & signs)), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,7 @@ from .records import Context, Equation
 
 __all__ = ["Context", "Equation", "head", "pinned", "randomised", "select", "unpinned"]
 
+_SIGNS = frozenset(["norm", "log", "angle", "bracket"])
 _MOST_GIVENS, _MOST_EQUATIONS = 40, 24
 _FEW = 30  # hypotheses in force; with no more, every standing one is followed up
 _FUNCTION = r"(?<![\\A-Za-z])[a-zA-Z]'*|\\(?:phi|varphi|psi|ell)"
@@ -195,6 +196,7 @@ def select(
         frozenset(seen - CONSTANTS),
         supposed,
         varying=frozenset().union(*(x.item.symbols for x in entries if isinstance(x.item, Doubt) and x.item.varies)),
+        notation=tuple(x for x in remarks if x.changes_kind and x.uses & _SIGNS and x not in doubts),
     )
 
 

@@ -285,10 +285,11 @@ def _notation(sentence: Sentence, k: int) -> Iterator[Doubt]:
     said, signs = sentence.typed(*place), [token.text for token in tokens_of(formula)][:-1]
     remark = sentence.remark(*place, Weight.DECISIVE, "changes what a sign means")
     is_norm = signs[:1] in ([r"\|"], [r"\lVert"], ["|"]) and signs[-1] in (r"\|", r"\rVert", "|") and "=" not in signs
-    is_named = "norm" in said and (definition or "*" in signs) and signs[:2] != ["|", "*"]
+    is_chosen = "*" in signs and words.OF_ONES_CHOICE.search(sentence.text[:start])
+    is_named = (is_chosen or ("norm" in said and (definition or "*" in signs))) and signs[:2] != ["|", "*"]
     if is_norm and is_named and not words.STANDARD_NORM.search(said.lower()):
         remark = replace(remark, is_a_norm=not words.NO_NORM.search(said.lower()))
-        yield _of_kind(remark if definition else replace(remark, reach="text"), "norm")
+        yield _of_kind(remark if definition or is_chosen else replace(remark, reach="text"), "norm")
     if signs[:1] == signs[-1:] == ["|"] and "determinant" in said:
         yield _of_kind(replace(remark, settled_by=frozenset(["matrix", "matrices", "definite"])), "capital in bars")
     if signs == ["log"] and re.search(r"base|binary|decimal", said) and not re.search(r"natural|\be\b", said):

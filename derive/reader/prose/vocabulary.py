@@ -304,6 +304,7 @@ DEFINES_IN_WORDS = re.compile(
 )
 AVERAGE = re.compile(r"^(?!.*(?:weighted|geometric|harmonic)).*\b(?:averages?|means?)\b")
 NO_NORM = re.compile(r"quasi|pseudo|semi|l_\{?0|< ?1")
+OF_ONES_CHOICE = re.compile(r"(?:\b(?:an?|some) norm|(?:respect to|w\.r\.t\.?)(?: (?:the )?norm)?) $")
 STANDARD_NORM = re.compile(r"euclid|frobenius|ell_?\{?2|l_?\{?2|two-norm|2-norm|usual|standard|length|inner product")
 # Before a formula, in its clause: it is spoken of, but not supposed.
 NOT_SUPPOSED = _any(r"""

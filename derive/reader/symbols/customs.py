@@ -80,6 +80,7 @@ def with_entropies(link: Node) -> Node:
         found = [entries[law.text] for law in laws if law.is_letter and law.text in entries]
         if not laws or len(found) < len(laws) or len({total.args[:4] for total, _ in found}) > 1:
             return node
+        note(f"{node.span.text.strip()} is the usual sum")
         omit(f"{node.span.text.strip()} may have another meaning than the usual one", node)
         (total, p), *other = found
         logarithm = join("call", "log", join("quotient", "", p, other[0][1]) if other else p)

@@ -122,7 +122,8 @@ def fraction(p: Parser, start: Span) -> Node | None:
 def _is_applied(p: Parser, function: Node) -> bool:
     r"""Whether the bracket is no factor, as that of `\frac{dy}{du}(2x)` is."""
     is_function = function.text + "_" * bool(function.args) in p.functions
-    return p.at("(") and (is_function or (p.peek(1).kind == "name" and p.at(")", ",", ahead=2)))
+    is_a_point = is_function or (p.peek(1).kind == "name" and p.at(")", ",", ahead=2))
+    return p.at("(") and is_a_point and p.peek(1).text != function.text  # no function is its own argument
 
 
 def _at_a_point(p: Parser, x: Node, function: Node, order: str, start: Span) -> Node:

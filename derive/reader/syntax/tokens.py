@@ -348,8 +348,9 @@ def _in_font(font: str, inner: Span, whole: Span) -> list[Token]:
         # A word that touches both braces and means nothing to us is a name.
         is_name = is_lenient() and inner.text.isalpha() and text not in WORDS and text not in ("a", "on", "where")
         is_side = not whole.source[: whole.start].strip() and _RELATION.match(whole.source, whole.end)
-        is_side = is_side or (text == inner.text and whole.source.startswith(("(", r"\left("), whole.end))
-        if is_lenient() and is_side and re.fullmatch("[A-Za-z]+( [A-Za-z]+)+", text) and text.split()[0] not in WORDS:
+        is_applied = text == inner.text and whole.source.startswith(("(", r"\left("), whole.end)
+        is_phrase = re.fullmatch("[A-Za-z]+( [A-Za-z]+)+", text) and text.split()[0] not in WORDS
+        if is_lenient() and is_phrase and (is_side or is_applied):
             return [Token("name", rf"\mathrm{{{text.title().replace(' ', '')}}}", whole)]
         if not (is_name or text in MATRIX_WORDS):
             return _prose(inner)

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
+from math import sqrt
 
 from derive.reader.prose.uses import tree_of
 from derive.reader.syntax.tree import Node, ungrouped, walk
@@ -29,7 +30,7 @@ def select(step: str, lines: Sequence[str]) -> list[int]:
 
     def score(k: int) -> float:
         terms = _terms(tree_of(lines[k]))
-        return _weight(terms & known) / (_weight(terms) or 1) * (0.15 + _weight(terms & odd)) ** 0.5
+        return _weight(terms & known) / (_weight(terms) or 1) * sqrt(0.15 + _weight(terms & odd))
 
     while len(chosen) < min(_MOST_LINES, len(lines)):
         if score(best := max((k for k in range(len(lines)) if k not in chosen), key=score)) < _LEAST_SCORE:
