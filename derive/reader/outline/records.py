@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Literal
 
 from ..prose.statements import Assertion, Doubt, Hypothesis
-from ..prose.uses import uses
+from ..prose.uses import as_premise, symbols
 from ..source.pieces import Math
 
 
@@ -63,13 +63,13 @@ class Context:
     holding: frozenset[str] = frozenset()  # all the hypotheses in force, and the conditions in words
     results: tuple[Result, ...] = ()  # the cited ones first, and then those that are most like the step
     varying: frozenset[str] = frozenset()  # the constants that may change from line to line
-    notation: tuple[Doubt, ...] = ()  # about the signs with a meaning of their own that the step itself lacks
+    latent: tuple[Doubt, ...] = ()  # they change a kind, and though they do not bear on the step, may on a premise
 
     def against_proof(self, premises: Iterable[str], *, is_euclidean: bool) -> Doubt | None:
-        """A remark by which a symbol of the step, or a sign in a premise, is not what a proof takes it for."""
+        """A remark by which a symbol or a sign, of the step or of a premise, is not what a proof takes it for."""
         own = (x for x in self.doubts if x.changes_kind and (is_euclidean or not x.is_a_norm))
-        signs = {use for each in premises for use, _ in uses(each)}
-        return next(chain(own, (x for x in self.notation if x.uses & signs)), None)
+        read = [(symbols(each), as_premise(each)) for each in premises]
+        return next(chain(own, (x for x in self.latent for each in read if x.is_about(*each))), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,6 @@ from .records import Context, Equation
 
 __all__ = ["Context", "Equation", "head", "pinned", "randomised", "select", "unpinned"]
 
-_SIGNS = frozenset(["norm", "log", "angle", "bracket"])
 _MOST_GIVENS, _MOST_EQUATIONS = 40, 24
 _FEW = 30  # hypotheses in force; with no more, every standing one is followed up
 _FUNCTION = r"(?<![\\A-Za-z])[a-zA-Z]'*|\\(?:phi|varphi|psi|ell)"
@@ -170,6 +169,7 @@ def select(
         and (each.item.changes_kind or each.item.quote not in holding)
         and not each.item.denies
     ]
+    remarks = _unsettled(remarks, chosen)
     doubts = [*_bearing(remarks, chosen, tied, own, used), *_by_custom(own, used, chosen)]
     doubts += [_from_afar(each) for each in chosen if waiting[each].is_distant and _is_written_out(each, own, latex)]
     doubts += tied_to_chance(chosen, {x for use, x in used if use == "taken out"}, fixed)
@@ -196,7 +196,7 @@ def select(
         frozenset(seen - CONSTANTS),
         supposed,
         varying=frozenset().union(*(x.item.symbols for x in entries if isinstance(x.item, Doubt) and x.item.varies)),
-        notation=tuple(x for x in remarks if x.changes_kind and x.uses & _SIGNS and x not in doubts),
+        latent=tuple(x for x in remarks if x.changes_kind and x.uses and x not in doubts),
     )
 
 
@@ -245,12 +245,6 @@ def _bearing(
         for use in uses(each.text)
         if use[0] == "real"
     }
-    defined = {
-        name for each in chosen if each.kind == "definition" or each.is_rule for name in (*each.names, *head(each))
-    }
-    defined |= {
-        name for each in chosen if "Reals" in words_of(each.text) and r"\subset" in each.text for name in each.names
-    }
     members = {
         x for each in doubts if "multiplied members" in each.uses for x in each.symbols if ("multiplied", x) in used
     }
@@ -258,14 +252,7 @@ def _bearing(
     used = used | {("multiplied members", x) for x in members if len(members) > 1}
     found = []
     for doubt in doubts:
-        about = doubt.symbols & (own if doubt.changes_kind else tied)
-        if "all" in doubt.uses:
-            bears = about == doubt.symbols
-        elif doubt.symbols:
-            bears = bool(about) and (not doubt.uses or any((use, x) in used for use in doubt.uses for x in about))
-        else:
-            bears = not doubt.uses or any((use, "") in (used if doubt.changes_kind else wider) for use in doubt.uses)
-        if bears and doubt.describes not in defined and not _is_settled(doubt, chosen):
+        if doubt.is_about(own if doubt.changes_kind else tied, used if doubt.symbols or doubt.changes_kind else wider):
             is_indirect = doubt.symbols and doubt.symbols.isdisjoint(own) and doubt.weight == Weight.STRONG
             found.append(replace(doubt, weight=Weight.FAIR) if is_indirect else doubt)
     return found
@@ -275,6 +262,16 @@ def _is_space(hypothesis: Hypothesis) -> bool:
     return r"\mathbb{C}" in symbols(hypothesis.text) or (
         "for all" not in hypothesis.text and r"\text" in hypothesis.text
     )
+
+
+def _unsettled(doubts: Iterable[Doubt], chosen: Sequence[Hypothesis]) -> list[Doubt]:
+    defined = {
+        name for each in chosen if each.kind == "definition" or each.is_rule for name in (*each.names, *head(each))
+    }
+    defined |= {
+        name for each in chosen if "Reals" in words_of(each.text) and r"\subset" in each.text for name in each.names
+    }
+    return [each for each in doubts if each.describes not in defined and not _is_settled(each, chosen)]
 
 
 def _is_settled(doubt: Doubt, chosen: Sequence[Hypothesis]) -> bool:

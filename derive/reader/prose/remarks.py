@@ -11,13 +11,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from . import notation
 from . import vocabulary as words
 from .cues import Cue
-from .descriptions.mentions import Mention, named_by, signature
+from .descriptions.mentions import Mention, named_by
 from .names import Name, name_of, squeezed
 from .sentences import SLOT, Sentence
 from .statements import Doubt, Reach, Weight
-from .uses import spelling, subjects, symbols, tokens_of, tree_of, uses, words_of
+from .uses import spelling, subjects, symbols, tree_of, words_of
 
 # A kind, a pattern for what follows the symbol, the uses in which a real number differs, and whether it may be real.
 _KINDS = (
@@ -45,10 +46,6 @@ _REPARAMETRISED = (
 )
 _CONSTANTS = frozenset("cCK")
 _SIGN = re.compile(r"\\in(?![a-z])|\\subset|:?=|:|\\colon")
-
-
-def _of_kind(doubt: Doubt, *used: str, about: frozenset[str] = frozenset()) -> Doubt:
-    return replace(doubt, symbols=about, uses=frozenset(used), changes_kind=True)
 
 
 def on_mention(sentence: Sentence, mention: Mention, cue: Cue, reach: Reach, *, has_law: bool) -> Iterator[Doubt]:
@@ -93,7 +90,7 @@ def on_mention(sentence: Sentence, mention: Mention, cue: Cue, reach: Reach, *, 
     yield from _of_unknown_kind(sentence, mention, whole, is_unread=weight >= Weight.FAIR and not is_passing)
     if found.sort == "other":
         remark = sentence.remark(*whole, Weight.DECISIVE, "may be no number")
-        yield _of_kind(remark, "computed", about=mention.symbols)
+        yield remark.of_kind("computed", about=mention.symbols)
 
 
 def _of_unknown_kind(
@@ -111,20 +108,20 @@ def _of_unknown_kind(
             remark, describes=name.key, spelled=_spelled(name), settled_by=frozenset(["random", r"\sim", "iid"])
         )
         if words.RANDOM.search(said):
-            yield _of_kind(own, "averaged", about=subjects(name.text))
+            yield own.of_kind("averaged", about=subjects(name.text))
         elif is_unread and not words.CONSTANT.search(said) and may_vary:
-            yield _of_kind(own, "taken out", about=subjects(name.text))
+            yield own.of_kind("taken out", about=subjects(name.text))
     remark = sentence.remark(*place, Weight.NONE, "may be no real number")
     is_quantity = words.CONSTANT.search(said) or words.HARMLESS.search(words.FUNCTION_WORDS.sub("", said))
     if is_unread and mention.names and not (found.sort or mention.givens or is_quantity):
-        yield _of_kind(remark, "multiplied members", about=mention.symbols)
+        yield remark.of_kind("multiplied members", about=mention.symbols)
     if "random variable" in said and mention.names:
         remark = sentence.remark(*place, Weight.DECISIVE, "may give its norm another meaning")
-        yield _of_kind(replace(remark, settled_by=frozenset(["Reals", "vector"])), "in a p-norm", about=mention.symbols)
+        yield replace(remark, settled_by=frozenset(["Reals", "vector"])).of_kind("in a p-norm", about=mention.symbols)
     if r"\sigma" in mention.symbols and is_unread and not re.search(r"rademacher|sign|independent|i\.?i\.?d", said):
-        yield _of_kind(replace(remark, settled_by=frozenset([r"\sim"])), "mean over signs")
+        yield replace(remark, settled_by=frozenset([r"\sim"])).of_kind("mean over signs")
     if words.MAY_BE_COMPLEX.search(said):
-        yield _of_kind(remark, "real", about=mention.symbols)
+        yield remark.of_kind("real", about=mention.symbols)
 
 
 def _spelled(name: Name) -> frozenset[str]:
@@ -166,12 +163,10 @@ def _dependence(sentence: Sentence, mention: Mention) -> Iterator[Doubt]:
     elif not value and (owner := _OF_ANOTHER.search(own)) and not words.CONSTANT.search(own):
         varied = _varying([str(sentence.formulas[int(owner[1])].text)])[:-1]
         remark = sentence.remark(mention.start, mention.start + len(said), Weight.NONE, "may make it no constant")
-        yield from (
-            _of_kind(replace(remark, describes=x.key), *varied, about=subjects(x.text)) for x in names if varied
-        )
+        yield from (replace(remark, describes=x.key).of_kind(*varied, about=subjects(x.text)) for x in names if varied)
     for name in names if used else ():
         remark = sentence.remark(mention.start, mention.start + len(said), Weight.STRONG, "may make it no constant")
-        remark = _of_kind(replace(remark, spelled=_spelled(name)), *used, about=subjects(name.text))
+        remark = replace(remark, spelled=_spelled(name)).of_kind(*used, about=subjects(name.text))
         yield replace(
             remark, describes=name.key * (not value), settled_by=frozenset(["random"] * (not learned and not value))
         )
@@ -188,9 +183,7 @@ def on_hypothesis(text: str, remark: Doubt) -> Iterator[Doubt]:
     for kind, pattern, use, may_be_real in _KINDS:
         if re.match(pattern, squeezed(text[sign.start() :])):
             weight = Weight.NONE if may_be_real else Weight.DECISIVE
-            yield _of_kind(
-                replace(remark, reason=f"{remark.reason} may make it {kind}", weight=weight), use, about=about
-            )
+            yield replace(remark, reason=f"{remark.reason} may make it {kind}", weight=weight).of_kind(use, about=about)
     where = name_of(text[sign.end() :]) if sign[0] == r"\in" else None
     if where and not where.arguments and (tree := tree_of(text)) and "Reals" not in words_of(text):
         members = [tree] if tree.kind == "member" else tree.args
@@ -198,7 +191,7 @@ def on_hypothesis(text: str, remark: Doubt) -> Iterator[Doubt]:
             remark = replace(
                 remark, reason=f"{remark.reason} may make it no number", weight=Weight.NONE, describes=where.key
             )
-            yield _of_kind(remark, "multiplied members", about=about)
+            yield remark.of_kind("multiplied members", about=about)
 
 
 def on_sentence(sentence: Sentence, read: Sequence[tuple[int, int]], reach: Reach) -> Iterator[Doubt]:
@@ -224,13 +217,13 @@ def on_sentence(sentence: Sentence, read: Sequence[tuple[int, int]], reach: Reac
     for pattern, use in words.REINTERPRETS:
         if (found := pattern.search(text)) and not _is_real_space(sentence, found[0]):
             remark = sentence.remark(*found.span(), Weight.DECISIVE, "changes what a sign means")
-            yield _of_kind(replace(remark, is_a_norm=use == "norm" and not words.NO_NORM.search(text)), *use.split())
+            yield replace(remark, is_a_norm=use == "norm" and not words.NO_NORM.search(text)).of_kind(*use.split())
     for k in range(len(sentence.formulas)):
-        yield from _notation(sentence, k)
+        yield from notation.doubts(sentence, k)
         for law, naming in _REPARAMETRISED:
             if re.search(law, formula := str(sentence.formulas[k].text)) and (found := re.search(naming, text)):
                 remark = sentence.remark(*found.span(), Weight.DECISIVE, "may change the law's parameters")
-                yield _of_kind(remark, "averaged", about=subjects(formula))
+                yield remark.of_kind("averaged", about=subjects(formula))
 
 
 def denials(sentence: Sentence) -> Iterator[Doubt]:
@@ -248,7 +241,7 @@ def denials(sentence: Sentence) -> Iterator[Doubt]:
 def on_case(sentence: Sentence, k: int) -> Doubt:
     """A case of what is random holds only on an event, and a mean runs over the other cases too."""
     remark = sentence.remark_on(k, Weight.NONE, frozenset(), "may hold only on an event")
-    return _of_kind(remark, "only averaged", about=subjects(str(sentence.formulas[k].text)))
+    return remark.of_kind("only averaged", about=subjects(str(sentence.formulas[k].text)))
 
 
 def on_assumption(sentence: Sentence, *, is_formal: bool) -> Doubt:
@@ -270,35 +263,5 @@ def _around(text: str, match: re.Match[str]) -> tuple[int, int]:
 
 def _is_real_space(sentence: Sentence, said: str) -> bool:
     """To work in some set changes the numbers only if that is a finite field or ring."""
-    slot = SLOT.search(said) if said.startswith("work") else None
+    slot = SLOT.search(said) if said.startswith(("work in", "work over")) else None
     return slot is not None and not re.search(r"\{[FZ]\}\s*[_/]|GF", str(sentence.formulas[int(slot[1])].text))
-
-
-def _notation(sentence: Sentence, k: int) -> Iterator[Doubt]:
-    """A sign that the author defines for themselves."""
-    formula, (start, end) = str(sentence.formulas[k].text), sentence.slot(k)
-    if sentence.formulas[k].display or len(formula) > 120 or signature(formula):
-        return
-    definition = re.match(r" ?(?:be|is|denotes?|for|to denote|stands for) (?:(?!\band\b)[^,.;])*", sentence.text[end:])
-    noun = re.search(r"(?:[\w-]+ ){0,3}$", sentence.text[:start])
-    place = (noun.start() if noun else start, end + (definition.end() if definition else 0))
-    said, signs = sentence.typed(*place), [token.text for token in tokens_of(formula)][:-1]
-    remark = sentence.remark(*place, Weight.DECISIVE, "changes what a sign means")
-    is_norm = signs[:1] in ([r"\|"], [r"\lVert"], ["|"]) and signs[-1] in (r"\|", r"\rVert", "|") and "=" not in signs
-    is_chosen = "*" in signs and words.OF_ONES_CHOICE.search(sentence.text[:start])
-    is_named = (is_chosen or ("norm" in said and (definition or "*" in signs))) and signs[:2] != ["|", "*"]
-    if is_norm and is_named and not words.STANDARD_NORM.search(said.lower()):
-        remark = replace(remark, is_a_norm=not words.NO_NORM.search(said.lower()))
-        yield _of_kind(remark if definition or is_chosen else replace(remark, reach="text"), "norm")
-    if signs[:1] == signs[-1:] == ["|"] and "determinant" in said:
-        yield _of_kind(replace(remark, settled_by=frozenset(["matrix", "matrices", "definite"])), "capital in bars")
-    if signs == ["log"] and re.search(r"base|binary|decimal", said) and not re.search(r"natural|\be\b", said):
-        yield _of_kind(remark, "log")
-    left, _, value = formula.partition("=")
-    is_mean = signs[:2] in (["Expect", "_"], ["Pr", "_"]) and len(symbols(left)) <= 1
-    if is_mean and signs[2:3] != ["t"] and re.search(r"\\mid|\||condition", value + said * bool(definition)):
-        yield replace(remark, uses=frozenset(["indexed mean"]))
-        yield _of_kind(remark, "mixed means")  # read as a plain mean, it is sound until it meets another
-    is_call = len(signs) == 4 and signs[0] in ("E", "P") and (f"letter {signs[0]}", "") in uses(formula)
-    if is_call and words.NAMES_A_FUNCTION.search(said) and not re.search("expect|probab|mean", sentence.text):
-        yield _of_kind(remark, f"letter {signs[0]}")

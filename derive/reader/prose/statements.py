@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Set
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Literal
 
@@ -70,6 +71,18 @@ class Doubt:
     varies: bool = False  # its symbols are constants that may change from line to line
     is_lapsed: bool = False  # said in a theorem that has ended
     fades: bool = False  # said in passing, so it counts for less after its paragraph
+
+    def of_kind(self, *used: str, about: frozenset[str] = frozenset()) -> Doubt:
+        """As one that voids a proof where these symbols are so used."""
+        return replace(self, symbols=about, uses=frozenset(used), changes_kind=True)
+
+    def is_about(self, symbols: Set[str], used: Set[tuple[str, str]]) -> bool:
+        """Whether it concerns a formula with these symbols and these uses of them."""
+        about = self.symbols & symbols
+        if "all" in self.uses:
+            return about == self.symbols
+        named = about if self.symbols else {""}
+        return bool(named) and (not self.uses or any((use, x) in used for use in self.uses for x in named))
 
 
 @dataclass(frozen=True, slots=True)

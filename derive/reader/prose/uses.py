@@ -28,6 +28,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 
 from derive.theory import FUNCTIONS
 
@@ -221,6 +222,12 @@ def uses(text: str) -> frozenset[tuple[str, str]]:
     return frozenset(found | {(use, "") for use, _ in found})
 
 
+def as_premise(text: str) -> frozenset[tuple[str, str]]:
+    """A proof may take from a premise that a square is not negative, which is so only of real numbers."""
+    powers = (node for node, _ in walk(tree) if node.kind == "power") if (tree := tree_of(text)) else ()
+    return uses(text) | {("real", x) for node in powers for x in _names(node.args[0])}
+
+
 def outside_means(node: Node) -> set[str]:
     if node.kind in _MEANS:
         return set()
@@ -244,6 +251,15 @@ def _of_tokens(tokens: tuple[Token, ...]) -> Iterator[tuple[str, str]]:
             "log": text == "log" and after != "_" and "ln" not in token.span.text,
             "angle": text in _ANGLES,
             "bracket": text in ("[", r"\{"),
+            "norm": text in ("Lipschitz", "smooth", "strongly-convex"),
+            "inner product": text == r"\langle",
+            "inner product in coordinates": text == r"\langle" and _has_coordinates(texts),
+            "variance": text in ("Var", "Cov"),
+            "superscript": text == "^",
+            "root": text == r"\sqrt",
+            "prime": text == "'",
+            "range in brackets": (before, text) == (r"\in", "[") and texts[k + 2] == "]",
+            **{word: text == word for word in ("trace", "sign", "Naturals")},
             "convolution": is_star,
             "order statistic": before in ("X", "Y", "Z", "U") and texts[k : k + 3] == ["_", "{", "("],
             "mean over signs": is_mean and after == "_" and r"\sigma" in texts[k + 2 : k + 6],
@@ -251,6 +267,11 @@ def _of_tokens(tokens: tuple[Token, ...]) -> Iterator[tuple[str, str]]:
         if text == "_":
             yield "index", texts[k + 2] if after == "{" else after
         yield from ((use, "") for use, is_there in found.items() if is_there)
+
+
+def _has_coordinates(texts: list[str]) -> bool:
+    pairs = set(pairwise(texts))
+    return r"\sum" in texts or r"\top" in texts or not pairs.isdisjoint([("^", "T"), (r"\|", "_"), (r"\rVert", "_")])
 
 
 def _of_node(node: Node) -> Iterator[tuple[str, str]]:

@@ -305,6 +305,7 @@ DEFINES_IN_WORDS = re.compile(
 AVERAGE = re.compile(r"^(?!.*(?:weighted|geometric|harmonic)).*\b(?:averages?|means?)\b")
 NO_NORM = re.compile(r"quasi|pseudo|semi|l_\{?0|< ?1")
 OF_ONES_CHOICE = re.compile(r"(?:\b(?:an?|some) norm|(?:respect to|w\.r\.t\.?)(?: (?:the )?norm)?) $")
+INTRODUCES_A_SIGN = re.compile(r"\b(?:write|define|denote|convention|notation|throughout|here)\w*,? (?:[\w-]+ ){0,4}$")
 STANDARD_NORM = re.compile(r"euclid|frobenius|ell_?\{?2|l_?\{?2|two-norm|2-norm|usual|standard|length|inner product")
 # Before a formula, in its clause: it is spoken of, but not supposed.
 NOT_SUPPOSED = _any(r"""
@@ -392,7 +393,7 @@ REINTERPRETS = (
     (
         _any(r"""
             non-?commutative non-?abelian finite_fields? characteristic_(?:two|⟦\d+⟧|\d+) modular_arithmetic
-            boolean_algebra tropical max-plus quaternion* work_(?:in|over)_⟦\d+⟧
+            boolean_algebra tropical max-plus quaternion* work_(?:in|over|modulo)_⟦\d+⟧
             (?:be|is|in|elements?_of)_an?_(?:\w+\s)?(?:ring|group|monoid|semiring)(?!\sof)
         """),
         "",
