@@ -38,6 +38,11 @@ _SUPPOSED_OF = re.compile(
 _WITNESS = re.compile(r"\b(?:for some|there (?:is|are|exists?)) (?:[\w-]+ ){0,4}?⟦(\d+)⟧|choose ⟦(\d+)⟧ such that")
 _SOME = re.compile(r"\bfor (?:all |every |each |any )?(?P<before>(?:[a-z-]+ ){0,3})⟦(\d+)⟧(?P<after>(?: \w+){0,2})")
 _AT_A_POINT = re.compile(r"(?:\\nabla)?(?:[fghF]|\\(?:var)?phi|\\psi|\\ell)'*\(\\?[a-z]+\)=-?\d+")
+_CLASS = (
+    r"(?:(?:all|the) )*([a-z-]+) "
+    r"(?:examples|points|vectors|arms|actions|constraints|rounds|indices|coordinates|entries|states|nodes)"
+)
+_EVERY = re.compile("all|the|for|data|training|sample|possible|individual|arbitrary")
 _KIND = re.compile(r"arms?|actions?|states?|nodes?|epochs?|episodes?|agents?|players?|workers?|clients?|layers?")
 
 
@@ -75,7 +80,9 @@ def narrowed(sentence: Sentence, k: int, cue: Cue) -> frozenset[str]:
     """The indices of formula k that the words around it confine: "for odd t", "by the induction hypothesis"."""
     text, own = sentence.text, frozenset().union(*(indices(link.latex) for link in sentence.formulas[k].links))
     is_hypothesis = cue.supposes and "induct" in text
-    if is_hypothesis or _ONE_ROUND.search(text) or (k == 0 and not cue.supposes and words.IF_IN_WORDS.match(text)):
+    if is_hypothesis or _ONE_ROUND.search(text) or _is_of_a_class(sentence, k):
+        return own
+    if k == 0 and not cue.supposes and words.IF_IN_WORDS.match(text):
         return own
     # "For each i, with probability p" gives no event on which it holds for all i at once.
     chance = None if re.search(r"simultaneous|uniformly", text) else words.CHANCE.search(text)
@@ -95,6 +102,15 @@ def solved_for(sentence: Sentence, k: int, cue: Cue) -> frozenset[str]:
         return frozenset()
     found = _AT_A_POINT.fullmatch(squeezed(str(formula.text)))
     return arguments(str(formula.text)) if found else frozenset()
+
+
+def _is_of_a_class(sentence: Sentence, k: int) -> bool:
+    """Whether words pick out the indices of formula k, as "for support vectors" and "off the diagonal" do."""
+    (start, end), text = sentence.slot(k), sentence.text
+    before = re.search(rf"(?:^|\b(?:for|in|on|at) ){_CLASS}(?:,|,? (?:we have|satisfy|have)) $", text[:start])
+    found = before or re.match(rf",? (?:for|in|on|at) {_CLASS}(?! ⟦)", text[end:])
+    is_placed = re.match(r" (?:on|off|outside|above|below) the (?:diagonal|support)", text[end:])
+    return bool(is_placed or (found and not _EVERY.fullmatch(found[1])))
 
 
 def _partly_ranged(sentence: Sentence) -> Iterator[str]:

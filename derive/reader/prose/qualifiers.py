@@ -27,7 +27,8 @@ _FOR_EXAMPLE = re.compile(
 _SELECTS = re.compile(
     r"\b(?:(?:(?:set|number|collection|fraction|subset) of|rounds|indices|steps|times|those|events?|counts?"
     r"|terms|coordinates|arms|sum(?:ming)? over|there (?:is|are|exists?) no|we call)\b"
-    r"(?: [a-z-]+| ⟦\d+⟧){0,4}|the (?:set|region|part|interval)|the (?:first|last) (?:time|round|step|iteration))"
+    r"(?: [a-z-]+| ⟦\d+⟧){0,4}|the (?:set|region|part|interval)"
+    r"|the (?:first|last) (?:time|round|step|iteration)(?: ⟦\d+⟧)?)"
     r" (?:such that|with|where|when|that|[a-z]+ which|satisfying) $"
     r"|\b(?:half|most|few|some|many|at least \S+|at most \S+)(?: [a-z]+){1,3} (?:ha(?:ve|s)|satisf\w+) $"
 )
@@ -68,6 +69,8 @@ def not_supposed(sentence: Sentence, k: int, *, is_relation: bool) -> str:
         return "try"
     if is_relation and re.search(r"with prob\w* (?:\w+ ){0,2}⟦\d+⟧ ?,? (?:we \w+ )?$", before):
         return "with probability"
+    if is_relation and re.match(r"\W*condition\w* on", before) and sentence.formulas[k].links[0].relation == r"\sim":
+        return "conditionally"
     if is_relation and (branch := _branch(sentence, k)):
         return branch
     return _narrowing(sentence, k) if is_relation else ""
@@ -79,8 +82,10 @@ def _branch(sentence: Sentence, k: int) -> str:
     if link.relation not in ("=", ":=") or implication(sentence) or re.search(r"\b(?:if|when) $", before):
         return ""
     found = re.match(r" ?,? ?(if|when|otherwise|else)\b(?! and only)", after)
+    found = found or re.match(r"(?:once )?(every) (?:⟦\d+⟧|few|other) (?:step|round|iteration|epoch)", before)
     if updated(str(link.left), str(link.right)):
         found = found or re.search(r"\b(mistakes?|accepted|rejected|otherwise)\b", before)
+        found = found or re.match(r",? (followed by|(?:on|after) (?:an?|each) (?:mistake|error))", after)
     return found[1] if found else ""
 
 

@@ -225,7 +225,8 @@ def uses(text: str) -> frozenset[tuple[str, str]]:
 def as_premise(text: str) -> frozenset[tuple[str, str]]:
     """A proof may take from a premise that a square is not negative, which is so only of real numbers."""
     powers = (node for node, _ in walk(tree) if node.kind == "power") if (tree := tree_of(text)) else ()
-    return uses(text) | {("real", x) for node in powers for x in _names(node.args[0])}
+    supposed = {("supposed", x) for x in subjects(text)}
+    return uses(text) | supposed | {("real", x) for node in powers for x in _names(node.args[0])}
 
 
 def outside_means(node: Node) -> set[str]:

@@ -46,8 +46,12 @@ HYPOTHETICAL = _any(r"would (?:done|follows|complete)_(?:if|provided|once) (?<=[
 TURNS_TO_A_CASE = re.compile(r"\b(?:the case(?: of| where| that)?|restrict [a-z ]+ to|remains to [a-z ]+) ⟦\d+⟧\W*$")
 TURNS_TO_A_PROOF = re.compile(r"\W*proof(?: of \w+ [\w.‹›]+)?\W*$|.{0,40}\b(?:prove|the proof of) (?:\w+ )?[‹\d]")
 DENIES = re.compile(
-    r"\b(?:non-?|not (?:necessarily |assumed |to |be )*|without )(convex|smooth|independen|lipschitz)"
+    r"\b(?:non-?|not (?:necessarily |assumed |to |be )*|without )(convex|smooth|independen|lipschitz|symmetric)"
     r"|(?:\bare|^(?:in|for) the|^with|^for) (dependent|correlat(?:ed|ions?))"
+)
+LIFTS = re.compile(
+    r"(?:^for (?:an? )?(?:general|signed)|\bnow allow (?:an? )?(?:general|arbitrary)) (?:[a-z]+ )?⟦(\d+)⟧"
+    r"|^now let ⟦(\d+)⟧ be (?:any|an arbitrary) real"
 )
 STARTS_AFRESH = _any("let fix take pick consider given for_any for_all for_every for_each")
 GOES_ON = re.compile(
@@ -335,6 +339,7 @@ NARROWS = re.compile(
     r" ?,? ?(?!(?:w\.p\.|with probability) ?(?:one|1)\b(?![./]\d| ?-))"
     r"(?:or\b|w\.[ph]\.|with (?:high |positive )?prob|in (?:expectation|probability|distribution|mean)"
     r"|on average|only|unless|except|infinitely|eventually|approximately|fails|does not|is (?:not|false|violated|of)\b"
+    r"|up to (?!⟦|time|round|step|iteration)|to \w+[- ]order|during|under the (?:null|alternative)"
     r"|but .*\b(?:not|\w+n't)\b|for (?:all|every|each|any) (?:but|large|small|suff|even|odd|other|distinct)"
     r"|for (?!all|every|each|any|⟦|simplicity|convenience|now|short|brevity|ease|the|its|this|our|an? "
     r"|example|instance|some (?:\w+ ){0,3}⟦))"
