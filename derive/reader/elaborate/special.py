@@ -207,7 +207,7 @@ def _may_be_an_operator(scope: Scope, node: Node) -> bool:
         return False
     head = node.args[0] if node.kind == "apply" else node
     is_activation = node.kind == "apply" and head.is_letter and head.text == r"\sigma"
-    if node.kind in ("apply", "opaque") and head.text.split()[0] in _NUMBER_VALUED and not is_activation:
+    if node.kind in ("apply", "opaque") and head.text.partition(" ")[0] in _NUMBER_VALUED and not is_activation:
         return False
     nodes = [part for part, _ in walk(node)]
     symbols = scope.symbols

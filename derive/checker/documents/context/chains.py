@@ -73,7 +73,7 @@ def bypasses(steps: Sequence[Step], number: int) -> Iterator[Bypass]:
 
 def _numbered(text: str) -> set[str]:
     """The likes of z_1, which is a symbol of its own beside z."""
-    return {each for each in spellings(text) if each[-1].isdecimal()}
+    return {each for each in spellings(text) if each[-1:].isdecimal()}
 
 
 def relation(steps: Sequence[Step], links: Sequence[int]) -> str | None:

@@ -6,6 +6,7 @@ If the step holds under such an assumption, its counterexample gets a doubt. Dou
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -35,6 +36,12 @@ from .residue import smallest_part
 _DECIMALS = re.compile(r"\d\.(\d+)")
 _LOG = re.compile(r"\\log(?![A-Za-z]|\s*_)")
 _ENTRY = re.compile(r"(?<![\\A-Za-z])(([a-zA-Z])(?:_[ijt]|_\{[ijt]\}|\^\{\([ijt]\)\}))")
+_TRANSPOSED = r"\^\{?(?:\\top|\\intercal|T|\*)\}?"
+# A product that simplifies by the custom of its letter, and what that says of the matrix.
+_CUSTOMARY = (
+    (re.compile(rf"([QUV])(?:_\w)?{_TRANSPOSED}\1|([QUV])(?:_\w)?\2(?:_\w)?{_TRANSPOSED}"), "orthonormal"),
+    (re.compile(r"([PW])(?:[_^](?:\\?\w+?|\{[^{}]*\}))?\\(?:mathbf|boldsymbol|mathbb)\{?1"), "stochastic"),
+)
 _AT_LEAST_ONE = frozenset("dkmnKNT")
 _COUNTERS = frozenset("jklmnN")
 _OF_ANGLES = tuple(name for name, function in FUNCTIONS.items() if function.is_periodic)
@@ -61,6 +68,9 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
         yield Doubt("i may be the imaginary unit", Weight.DECISIVE)
     if any(part.op in _OF_ANGLES and _may_be_degrees(part.args[0]) for part in subterms(goal)):
         yield Doubt("an angle may be in degrees", Weight.DECISIVE)
+    if any(part.op == "pow" and part.args[1].free and _is_zero(part.args[0]) for part in subterms(goal)):
+        yield Doubt("the exponent of 0 may be meant to be positive", Weight.DECISIVE)
+    yield from _of_customary_matrices(task.latex)
     if counts := _may_be_integers(task, goal, givens, effort):
         yield Doubt(f"{counts} may be meant as an integer", Weight.DECISIVE)
     if typical := _said_of_each(task, effort):
@@ -91,6 +101,19 @@ def symmetries(readings: Sequence[Reading]) -> Iterator[Doubt]:
         is_unknown = all(f not in given.term.free for given in claim.stated)
         if f == g and isinstance(f, Var) and is_unknown and any(each.sort != INT for each in at):
             yield Doubt(f"it may rest on a symmetry of {text(f)}", Weight.STRONG)
+
+
+def _is_zero(term: Term) -> bool:
+    return not (term.free or term.loose) and decide(abs(term) <= 0) is True
+
+
+def _of_customary_matrices(latex: str) -> Iterator[Doubt]:
+    """Where an equation has UᵀU or P1 more often on one side."""
+    left, sign, right = re.sub(r"\s", "", latex).partition("=")
+    for product, kind in _CUSTOMARY if sign else ():
+        first, second = (Counter(x[0][0] for x in product.finditer(side)) for side in (left, right))
+        for name in sorted((first - second) + (second - first)):
+            yield Doubt(f"{name} may be {kind}", Weight.STRONG, frozenset([name]))
 
 
 def _without_a_law(goal: Term, stated: Sequence[Term], guessed: Sequence[str]) -> list[str]:
