@@ -25,6 +25,7 @@ class Record:
 
     script: dict[Hashable, int] = field(default_factory=dict)  # a question that it lacks gets the first answer
     asked: dict[Hashable, int] = field(default_factory=dict)  # with the number of answers
+    places: dict[tuple[Hashable, str], None] = field(default_factory=dict)  # each question with a formula that has it
     choices: dict[str, None] = field(default_factory=dict)
     # Each with what it is about, and whether it is only an omission.
     doubts: dict[tuple[str, tuple[Hashable, ...]], bool] = field(default_factory=dict)
@@ -33,6 +34,7 @@ class Record:
 
     def add(self, other: Record) -> None:
         self.asked |= other.asked
+        self.places |= other.places
         self.choices |= other.choices
         self.doubts |= other.doubts
         self.guessed |= other.guessed
@@ -105,7 +107,7 @@ def choose(span: Span, refusal: str, *readings: str, key: Hashable = None) -> in
     """Which of the readings to follow. Places with one key, by default with one text, get one answer."""
     record = tolerate(span, refusal)
     key = key or ("".join(span.text.split()), readings)
-    record.asked[key] = len(readings)
+    record.asked[key], record.places[key, span.source] = len(readings), None
     answer = record.script.get(key, 0)
     note(f"in {span.text.strip()}, {readings[answer]}")
     return answer

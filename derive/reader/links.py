@@ -106,9 +106,14 @@ def _plain(found: set[str]) -> frozenset[str]:
 
 
 def read_link(
-    link: str, givens: Sequence[str] = (), definitions: Sequence[str] = (), unused: Sequence[str] = ()
+    link: str,
+    givens: Sequence[str] = (),
+    definitions: Sequence[str] = (),
+    unused: Sequence[str] = (),
+    *,
+    every: bool = True,
 ) -> Link:
-    """Every reading of the link, the likeliest first.
+    """Every reading of the link, the likeliest first. If not `every`, others are tried only to read more givens.
 
     A given or a definition that cannot be read is left out, and so are those in `unused`. What they make a vector or a
     matrix stays one.
@@ -121,6 +126,7 @@ def read_link(
     for _ in range(MAX_ATTEMPTS):
         if not scripts:
             break
+        before = len(found)
         with leniently(Record(scripts.pop(0))) as record:
             try:
                 with shallow(link):
@@ -130,8 +136,10 @@ def read_link(
                 errors.append(ReadError(error.reason, error.span) if is_unsure else error)
             except SortError:
                 errors.append(ReadError("the parts of this formula do not fit together", Span(link, 0, len(link))))
-        script = dict(record.script)
-        for key in [key for key in record.asked if key not in script]:
+        script, keys = dict(record.script), [key for key in record.asked if key not in record.script]
+        if not every and len(found) > before:
+            keys = [key for key in keys if any((key, source) in record.places for source, _ in found[-1].skipped)]
+        for key in keys:
             scripts += [script | {key: answer} for answer in range(1, record.asked[key])]
             script[key] = 0
     if not found:

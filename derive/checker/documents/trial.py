@@ -72,22 +72,16 @@ def _used(reading: Reading, givens: Sequence[Given]) -> tuple[tuple[str, Formula
     return (*stated, *((each, None) for each in reading.definitions))
 
 
+def _search(task: Task, readings: Sequence[Reading]) -> Decision:
+    sparing = attempts.further if task.aim == "prove" else attempts.nearby
+    return (sparing if task.is_sparing else attempts.thoroughly)(task, [each.claim for each in readings])
+
+
 def _decide(task: Task, readings: Sequence[Reading], unread: list[Doubt]) -> Outcome:
     first, claims = readings[0], [each.claim for each in readings]
-    search = (
-        attempts.thoroughly if not task.is_sparing else attempts.further if task.aim == "prove" else attempts.nearby
-    )
-    found = search(task, claims)
+    found = _search(task, readings)
     if found.verdict == "proved":
-        try:
-            whole, reading = read_all(task)[0], readings[found.reading]
-        except ReadError as error:
-            return Outcome("open", f"it holds by itself, but with all its hypotheses {error.reason}")
-        if is_read_alike(task, reading.claim, found.proofs[0].hyps, whole):
-            return _proved(task, reading, found)
-        if (found := search(task, [each.claim for each in whole.readings])).verdict == "proved":
-            return _proved(task, whole.readings[found.reading], found)
-        return Outcome("open") if task.aim == "prove" else _unproved_in_context(whole.readings)
+        return _in_context(task, readings[found.reading], found)
     if task.aim == "prove":
         return Outcome("open")
     outcome = falsified(first, doubts := [*unread, *reading_doubts(readings)])
@@ -105,8 +99,23 @@ def _decide(task: Task, readings: Sequence[Reading], unread: list[Doubt]) -> Out
     return replace(outcome, status="contingent" if may_fail else "open", message=message, undefined=undefined)
 
 
-def _unproved_in_context(readings: Sequence[Reading]) -> Outcome:
-    outcome = falsified(readings[0], reading_doubts(readings))
+def _in_context(task: Task, reading: Reading, proof: Decision) -> Outcome:
+    """A proof stands if the hypotheses that were left out change nothing in it, or if one is found with them too."""
+    tried: Sequence[Reading] = ()
+    for every in (False, True):  # the likeliest reading is mostly enough, and each choice doubles the work
+        try:
+            whole = read_all(task, every=every)
+        except ReadError as error:
+            return Outcome("open", f"it holds by itself, but with all its hypotheses {error.reason}")
+        if is_read_alike(task, reading.claim, proof.proofs[0].hyps, whole):
+            return _proved(task, reading, proof)
+        is_new = [each.claim for each in whole.readings] != [each.claim for each in tried]
+        tried = whole.readings
+        if is_new and (found := _search(task, tried)).verdict == "proved":
+            return _proved(task, tried[found.reading], found)
+    if task.aim == "prove":
+        return Outcome("open")
+    outcome = falsified(tried[0], reading_doubts(tried))
     return replace(outcome, status="contingent", message="neither a proof nor a counterexample was found")
 
 

@@ -50,9 +50,9 @@ def _least_flawed(
     return found
 
 
-def read_all(task: Task) -> tuple[Link, list[Doubt]]:
+def read_all(task: Task, *, every: bool) -> Link:
     """The link with every hypothesis that can be read at all. Only this reading is sure of the kinds of its symbols."""
-    return _read(task, frozenset())
+    return _read(task if every else replace(task, aim="prove"), frozenset(), every=every)[0]
 
 
 def is_read_alike(task: Task, claim: Claim, used: Collection[Term], whole: Link) -> bool:
@@ -100,16 +100,18 @@ def _flaws(link: Link) -> tuple[int, int, int]:
     return len(link.readings), len(atoms), sum(not each.is_omission for each in first.doubts)
 
 
-def _read(task: Task, left_out: frozenset[str], quiet: frozenset[str] = frozenset()) -> tuple[Link, list[Doubt]]:
-    every = {*task.givens, *task.definitions}
+def _read(
+    task: Task, left_out: frozenset[str], quiet: frozenset[str] = frozenset(), *, every: bool = True
+) -> tuple[Link, list[Doubt]]:
+    said = {*task.givens, *task.definitions}
     kinds = set(_kinds(task))
     failure = None
-    for dropped in dict.fromkeys(map(left_out.union, ((), task.optional, task.definitions, every - kinds, every))):
+    for dropped in dict.fromkeys(map(left_out.union, ((), task.optional, task.definitions, said - kinds, said))):
         try:
-            link = _without(task, dropped)
+            link = _without(task, dropped, every=every)
             if link.skipped and task.aim != "prove":  # read again, to be rid of the doubts that they cast
                 dropped |= {source for source, _ in link.skipped}
-                link = _without(task, dropped)
+                link = _without(task, dropped, every=every)
         except ReadError as error:
             if isinstance(error, SizeError | TypesettingError) or (
                 isinstance(error, NotationError) and not task.optional
@@ -141,13 +143,13 @@ def _is_needed(source: str, task: Task) -> bool:
     return name is None or all(part in others for part in re.split(r"(?=[_^])", name.key))
 
 
-def _without(task: Task, dropped: frozenset[str]) -> Link:
-    link = _read_link(task.latex, task.givens, task.definitions, unused := tuple(sorted(dropped)))
+def _without(task: Task, dropped: frozenset[str], *, every: bool) -> Link:
+    link = _read_link(task.latex, task.givens, task.definitions, unused := tuple(sorted(dropped)), every=every)
     claim = link.readings[0].claim
     if not (limited := dict([*exceeded(claim, task.limits, claim.givens), *read_for_one(claim, task.limits)])):
         return link
     givens = tuple(within(each, limited[each]) if each in limited else each for each in task.givens)
-    link = _read_link(task.latex, givens, task.definitions, unused)
+    link = _read_link(task.latex, givens, task.definitions, unused, every=every)
     # Only now are the limits known to be integers, which the other givens may compare.
     past = exceeded(claim, limited.items(), link.readings[0].claim.givens)
     doubts = [ReadingDoubt(f"{each} may be meant past its stated range", subjects(each)) for each, _ in past]

@@ -18,11 +18,13 @@ from derive.checker.decide.elimination import spaces_of
 from derive.enclosures import decide
 from derive.reader import ReadError, Reading
 from derive.reader.elaborate.ranges import extent, reads
+from derive.reader.elaborate.values import is_unstated
 from derive.reader.prose import Doubt, Weight
 from derive.reader.prose.names import subjects
 from derive.reader.prose.uses import is_kind, spellings, tree_of
 from derive.reader.syntax.tree import walk
 from derive.terms import definitions as d
+from derive.terms.build import eq
 from derive.terms.printing import text
 from derive.terms.sorts import INT, REAL, VECTOR, Measure, is_number
 from derive.terms.term import Num, Term, Var, spine, substitute, subterms
@@ -43,6 +45,7 @@ _CUSTOMARY = (
     (re.compile(r"([PW])(?:[_^](?:\\?\w+?|\{[^{}]*\}))?\\(?:mathbf|boldsymbol|mathbb)\{?1"), "stochastic"),
 )
 _AT_LEAST_ONE = frozenset("dkmnKNT")
+_SIZES = frozenset("dnpN")
 _COUNTERS = frozenset("jklmnN")
 _OF_ANGLES = tuple(name for name, function in FUNCTIONS.items() if function.is_periodic)
 _PERIODIC = (*_OF_ANGLES, "floor", "ceil")
@@ -73,6 +76,8 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
     yield from _of_customary_matrices(task.latex)
     if counts := _may_be_integers(task, goal, givens, effort):
         yield Doubt(f"{counts} may be meant as an integer", Weight.DECISIVE)
+    if size := _may_be_a_size(goal, givens, stated, effort):
+        yield Doubt(f"{size} may be the dimension", Weight.STRONG)
     if typical := _said_of_each(task, effort):
         yield Doubt(f"{typical} may be meant of every index", Weight.DECISIVE)
     if goal.op == "eq" and not goal.free and _may_be_rounded(*goal.args):
@@ -137,6 +142,17 @@ def _may_be_integers(task: Task, goal: Term, givens: Sequence[Term], effort: flo
     if not whole or is_false(substitute(goal, whole), [substitute(each, whole) for each in givens], 2 * effort):
         return ""
     return ", ".join(sorted(map(text, counters)))
+
+
+def _may_be_a_size(goal: Term, givens: Sequence[Term], stated: Sequence[Term], effort: float) -> str:
+    """A letter of an equation, if that is not refuted once the letter is every size that nobody stated."""
+    sizes = [x for x in goal.free if is_unstated(x)] if "eq" in goal.op else []
+    letters = (x for x in goal.free if sizes and x.name in _SIZES and is_number(x.sort))
+    for x in sorted(letters, key=text):
+        is_tied = any(each.op == "eq" and x in each.free for each in stated)
+        if not (is_tied or is_false(goal, [*givens, *(eq(size, x) for size in sizes)], 2 * effort)):
+            return text(x)
+    return ""
 
 
 def _said_of_each(task: Task, effort: float) -> str:
