@@ -65,7 +65,7 @@ class Context:
     varying: frozenset[str] = frozenset()  # the constants that may change from line to line
     latent: tuple[Doubt, ...] = ()  # they change a kind, and though they do not bear on the step, may on a premise
 
-    def against_proof(self, premises: Iterable[str], *, is_euclidean: bool) -> Doubt | None:
+    def against_proof(self, premises: Iterable[str] = (), *, is_euclidean: bool = True) -> Doubt | None:
         """A remark by which a symbol or a sign, of the step or of a premise, is not what a proof takes it for."""
         own = (x for x in self.doubts if x.changes_kind and (is_euclidean or not x.is_a_norm))
         read = [(symbols(each), as_premise(each)) for each in premises]
