@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from itertools import takewhile
@@ -39,6 +39,14 @@ def _is_checked(step: Step) -> bool:
     return is_claimed and link.problem is None and link.relation in _CHECKED
 
 
+def _isolated(judge: Callable[[int], Judgement], number: int) -> Judgement:
+    """A fault in judging one step costs that step alone, as it does in a worker."""
+    try:
+        return judge(number)
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        return Judgement("open", message=f"the check failed with {error!r}")
+
+
 class Judge:
     def __init__(self, steps: Sequence[Step], pool: Workers, *, thorough: bool = False) -> None:
         self.steps, self.pool = steps, Cache.around(pool)
@@ -54,9 +62,9 @@ class Judge:
         with waiting_threads(64 * self.pool.jobs) as threads:
             reviewed: dict[int, Future[Judgement] | None] = dict.fromkeys(wanted)
             for number in self._beneath(wanted):
-                self._judgements[number] = threads.submit(self._judge, number)
+                self._judgements[number] = threads.submit(_isolated, self._judge, number)
                 if number in reviewed:
-                    reviewed[number] = threads.submit(self._reviewed, number)
+                    reviewed[number] = threads.submit(_isolated, self._reviewed, number)
             yield from (future.result() for future in reviewed.values() if future)
 
     def task(self, number: int) -> Task:

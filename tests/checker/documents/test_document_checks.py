@@ -6,6 +6,7 @@ import pytest
 from derive.checker.claims.answering import answer_text
 from derive.checker.documents import PRELOAD, check_document
 from derive.checker.documents.context.hypothesis_slicing import refuted_apart
+from derive.checker.documents.weighing import Weighing
 from derive.reader import read_claim
 from derive.reader.source import read_text
 from derive.workers.cache import Cache
@@ -57,6 +58,19 @@ def test_a_hypothesis_holds_in_the_proof_and_not_in_the_next_theorem(verdicts):
 
 def test_a_hypothesis_of_another_section_proves_nothing_but_may_excuse(verdicts):
     assert verdicts("# One\n\nLet $x > 1$.\n\n# Two\n\nThen $$x^2 > x.$$") == ["open"]
+
+
+def test_a_fault_in_judging_one_step_costs_that_step_alone(check, monkeypatch):
+    monkeypatch.setattr(Weighing, "verdict", lambda *_: [][0])
+    first, second = steps(check("Expanding, $$(a + b)^2 = a^2 - 2ab + b^2.$$ Also $$c + c = 2c.$$"))
+    assert (first.verdict, second.verdict) == ("open", "proved")
+    assert "failed with IndexError" in first.message
+
+
+def test_an_atom_without_a_name_is_no_fault(check):
+    region = r"\int_{\mathcal{X}} f(x) "
+    report = check(rf"We have $$a = {region} \, dx = {region} \log 1 \, dx + 2 {region} \, dx = a.$$")
+    assert not any("failed" in (step.message or "") for step in steps(report))
 
 
 def test_cases_do_not_mix(verdicts):

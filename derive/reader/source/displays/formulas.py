@@ -151,7 +151,7 @@ class _Builder:
         for k, clause in enumerate(parts):
             chain = self._chain(clause, columns, first=k == 0)
             self._link(chain, clause.text, tuple(remarks), labels)
-            if k + 1 < len(parts) and _may_be_a_factor(parts[k + 1]) and chain.links:
+            if k + 1 < len(parts) and _may_be_a_factor(*parts[k + 1 : k + 3]) and chain.links:
                 chain.fault = _factor_beside(parts[k + 1].text)
                 chain.links[-1] = replace(chain.links[-1], problem=chain.links[-1].problem or chain.fault)
             is_quantified = k > 0 and _QUANTIFIER.fullmatch(columns[-1].lead) and chain.links
@@ -208,8 +208,10 @@ class _Builder:
         return [each.text for each in self._asides.within(side) if each.kind == "reason"]
 
 
-def _may_be_a_factor(clause: Clause) -> bool:
+def _may_be_a_factor(clause: Clause, following: Clause | None = None) -> bool:
     """Whether only a space, or a word such as "times", parts this bare expression from the formula before it."""
+    if clause.column and following and re.match(r"(?:is|are)\b", following.lead):
+        return False  # it is the subject of a remark
     is_bare = not (clause.lead or clause.words or (clause.column and has_words(clause.text.string)))
     return (is_bare or bool(_OPERATES.match(clause.lead))) and not has_relation(clause.text.string)
 
