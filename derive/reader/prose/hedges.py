@@ -18,6 +18,8 @@ _REJECTS = re.compile(
     r"|(?<=^this )(?:does not hold|fails|has been corrected))"
 )
 _FOREIGN = re.compile(r"[^\x00-\u036f\W⟦⟧‹›]{4,}|[\u3400-\u9fff]+")  # words in another script
+# A variance, or a name as in code, that is not on the right as well.
+_SETS_A_VALUE = re.compile(r"\s*(?:(\\[a-z]+)\^(?:2|\{2\})\s*=(?!.*\1(?![a-z]))|[a-z]\d+\s*=)")
 _AT_MOST = re.compile(r"(?<!except )\bwith prob\w* (?:at most|less than|no more than)")
 
 
@@ -105,6 +107,10 @@ class Hedges:
         yield from self._demands()
         if words.MAKES_AN_ASSUMPTION.search(text, 0, self.start) and words.RESTATES.search(text, 0, self.start):
             yield Doubt("it may put an assumption into symbols", Weight.DECISIVE, only="first")
+        if not formula.display and re.search(r"(?:^|: )$", text[: self.start]) and text.startswith(", then", self.end):
+            yield Doubt("it is the condition for what follows", Weight.DECISIVE)
+        if not formula.display and len(formula.links) == len(formula.chains) and _SETS_A_VALUE.match(str(formula.text)):
+            yield Doubt("it may give a parameter its value", Weight.DECISIVE)
         if formula.system:
             yield Doubt("a brace may hold equations to solve", Weight.STRONG, only="first")
         if found := words.LOOSELY.search(text):

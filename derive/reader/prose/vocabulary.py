@@ -75,7 +75,7 @@ NOT_ASSERTED = _any(r"""
 SPOKEN_OF = re.compile(
     r"\b(?:(?:the|an) event|until|checks|tests|ideally|rules? out|either|⟧,? or|there (?:is|are|exists?) no\b[^,.]*"
     r"|(?:conjectured?|possible|(?:un)?likely|enough|happens?|probability|chance|claims|claimed) that"
-    r"|(?:determine|find) all\b[^,.]*)(?: that)?[,:]? $|⟧,? or $"
+    r"|recall\b.{0,80}\bwe used|(?:determine|find) all\b[^,.]*)(?: that)?[,:]? $|⟧,? or $"
 )
 DENIED = re.compile(r" ?(?:is violated|or (?:else )?⟦)")
 # The same, for a formula that has no mean of its own.

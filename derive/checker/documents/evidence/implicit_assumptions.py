@@ -74,6 +74,8 @@ def excuses(task: Task, reading: Reading, effort: float) -> Iterator[Doubt]:
     if any(part.op == "pow" and part.args[1].free and _is_zero(part.args[0]) for part in subterms(goal)):
         yield Doubt("the exponent of 0 may be meant to be positive", Weight.DECISIVE)
     yield from _of_customary_matrices(task.latex)
+    if labels := _compared_in_indicators(goal, stated):
+        yield Doubt(f"{', '.join(labels)} may take only a few values", Weight.DECISIVE)
     if counts := _may_be_integers(task, goal, givens, effort):
         yield Doubt(f"{counts} may be meant as an integer", Weight.DECISIVE)
     if size := _may_be_a_size(goal, givens, stated, effort):
@@ -106,6 +108,13 @@ def symmetries(readings: Sequence[Reading]) -> Iterator[Doubt]:
         is_unknown = all(f not in given.term.free for given in claim.stated)
         if f == g and isinstance(f, Var) and is_unknown and any(each.sort != INT for each in at):
             yield Doubt(f"it may rest on a symmetry of {text(f)}", Weight.STRONG)
+
+
+def _compared_in_indicators(goal: Term, stated: Sequence[Term]) -> list[str]:
+    """The unconstrained reals in a 1[a ≠ b]. Nobody counts equalities of numbers that vary freely."""
+    tests = (part.args[0] for part in subterms(goal) if part.op == "ite" and part.args[0].op in ("eq", "ne"))
+    found = {x for test in tests if test.args[0].sort == REAL for x in _unknowns(test)}
+    return sorted(map(text, found.difference(*(given.free for given in stated))))
 
 
 def _is_zero(term: Term) -> bool:
