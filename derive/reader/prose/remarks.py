@@ -238,8 +238,8 @@ def denials(sentence: Sentence) -> Iterator[Doubt]:
             yield replace(sentence.remark(*match.span(), Weight.NONE), symbols=about, denies=stem)
         elif re.fullmatch(r"(?:in|for|we (?:turn|move|pass) to) the ", text[: match.start()]):
             yield replace(sentence.remark(*match.span(), Weight.STRONG), denies=match[1], reach="paragraph")
-    if (match := words.LIFTS.search(text)) and not (named := sentence.formulas[int(match[1] or match[2])]).links:
-        remark = sentence.remark(*match.span(), Weight.NONE, "may lift what was supposed")
+    if (lifts := words.LIFTS.search(text)) and not (named := sentence.formulas[int(lifts[1] or lifts[2])]).links:
+        remark = sentence.remark(*lifts.span(), Weight.NONE, "may lift what was supposed")
         yield replace(remark, reach="paragraph").of_kind("supposed", about=subjects(str(named.text)))
 
 
