@@ -41,6 +41,7 @@ class Premise:
     chain: int | None = None
     lemma: Lemma | None = None  # if it is read apart, and not as one more given
     chance: str = ""  # the words, if any, by which it holds only with some probability
+    limits: tuple[str, ...] = ()
 
 
 class Premises:
@@ -217,6 +218,7 @@ def with_premises(task: Task, premises: Sequence[Premise]) -> Task:
         task,
         givens=(*task.givens, *texts),
         remote=tuple(each for each in far if each not in kept),
+        limits=(*task.limits, *((each.text, limit) for each in premises for limit in each.limits)),
         optional=tuple(dict.fromkeys(each.text for each in premises)),
         cited=tuple(each.text for each in premises if each.is_cited),
         lemmas=tuple(each.lemma for each in premises if each.lemma),
@@ -273,7 +275,8 @@ def _line(equation: Equation) -> Premise:
         text += r" \text{ for all } " + ", ".join(ranges)
     text = for_one(text, equation.particular)
     reference = Reference(equation.line, f"line {equation.line}")
-    return Premise(text, reference, equation.steps, equation.is_cited, equation.chain, chance=equation.chance)
+    line = Premise(text, reference, equation.steps, equation.is_cited, equation.chain, chance=equation.chance)
+    return replace(line, limits=() if ranges or equation.particular else equation.limits)
 
 
 def _is_about_more(equation: Equation, step: Step, others: Sequence[Equation]) -> bool:

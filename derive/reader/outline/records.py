@@ -28,6 +28,7 @@ class Equation:
     particular: frozenset[str] = frozenset()  # the indices that stand for one value
     conditions: frozenset[str] = frozenset()  # what else was supposed, though it has none of its symbols
     ranges: tuple[str, ...] = ()  # and the conditions on the others
+    limits: tuple[str, ...] = ()  # their whole ranges, which matter only where it is used past them
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from ..prose.references import PREVIOUS
 from ..prose.statements import Assertion, Doubt, Hypothesis, Passage, Reach, Weight
 from ..prose.uses import indices, spelling, subjects, symbols, words_of
 from ..source.pieces import BLOCKS, Math
+from ..syntax.binders import INDEX_LETTERS
 from .closing import lapsed
 from .events import likely_event
 from .labels import Labels
@@ -274,6 +275,8 @@ class Steps:
                 if not each.is_rule and subjects(each.text) <= general and not each.names <= assertion.quantified
             )
         )
+        beside = (x.text for x in assertion.given if _is_a_condition(x) and subjects(x.text) - INDEX_LETTERS)
+        whole = (x.text for x in found.givens if is_whole_range(x.text) and re.search(r"[=\\]", x.text))
         equation = Equation(
             assertion.latex,
             link.sign.line,
@@ -285,10 +288,11 @@ class Steps:
             assertion.chance,
             under,
             self._particular(assertion),
-            frozenset(self._conditions()).difference(each.text for each in context().givens)
+            frozenset([*self._conditions(), *beside]).difference(each.text for each in context().givens)
             if self.is_own
             else frozenset(),
             tuple(each.text for each in under if _is_a_range(each, indices(assertion.latex))),
+            tuple(x for x in whole if {name.text for name in bound_by(x)} & indices(assertion.latex)),
         )
         owner = next(part for part in reversed(scope.parts) if part.kind not in (*BLOCKS, "item"))
         claims = [
@@ -351,6 +355,7 @@ class Steps:
             particular=frozenset().union(*(each.particular for each in parts)),
             conditions=frozenset().union(*(each.conditions for each in parts)),
             ranges=tuple(dict.fromkeys(condition for each in parts for condition in each.ranges)),
+            limits=tuple(dict.fromkeys(condition for each in parts for condition in each.limits)),
         )
         contexts = [claim.context for claim in links]
         return replace(last, equation=equation, context=lambda: _merged([each() for each in contexts]), is_inner=False)

@@ -16,7 +16,7 @@ from .names import Name, name_of, names_in, subjects, symbols
 from .qualifiers import bind, bound_by
 from .references import references
 from .statements import Assertion, Doubt, Hypothesis, Passage, Reach, Weight
-from .uses import is_kind, tree_of, updated
+from .uses import indices, is_kind, tree_of, updated
 
 EQUALS = ("=", ":=", "=:", r"\equiv")
 ORDER = ("<", ">", r"\le", r"\ge")
@@ -265,8 +265,10 @@ class Relations:
             return chain is not self.chains[0]
         if len(self.chains) == 1 or (defined_name(chain.links[0]) and not _is_simple(chain) and "if" not in chain.lead):
             return False
-        if all(map(_is_simple, self.chains)):
-            return False
+        if all(map(_is_simple, self.chains)):  # a list of hypotheses, or a claim with its range
+            ranged = {name.text for name in bound_by(str(chain.text))} & indices(str(self.chains[0].text))
+            is_condition = bool(ranged or re.search(r"\b(?:if|when|whenever)\b", chain.lead))
+            return is_condition and chain is not self.chains[0] and not self.cue.supposes
         if chain is self.chains[0]:
             return "forall" in chain.lead and _is_simple(chain)
         if _SIDE_CONDITION.search(chain.lead):
