@@ -69,7 +69,7 @@ class Context:
     def against_proof(self, premises: Iterable[str] = (), *, is_euclidean: bool = True) -> Doubt | None:
         """A remark by which a symbol or a sign, of the step or of a premise, is not what a proof takes it for."""
         own = (x for x in self.doubts if x.changes_kind and (is_euclidean or not x.is_a_norm))
-        read = [(symbols(each), as_premise(each)) for each in premises]
+        read = [(symbols(each), as_premise(each)) for each in premises] if self.latent else []
         return next(chain(own, (x for x in self.latent for each in read if x.is_about(*each))), None)
 
 

@@ -12,7 +12,7 @@ from typing import Literal
 from ..prose.descriptions.grammar import is_whole_range
 from ..prose.formulas import EQUALS
 from ..prose.names import squeezed
-from ..prose.qualifiers import bound_by
+from ..prose.qualifiers import bound_by, is_limit_of
 from ..prose.references import PREVIOUS
 from ..prose.statements import Assertion, Doubt, Hypothesis, Passage, Reach, Weight
 from ..prose.uses import indices, spelling, subjects, symbols, words_of
@@ -276,7 +276,6 @@ class Steps:
             )
         )
         beside = (x.text for x in assertion.given if _is_a_condition(x) and subjects(x.text) - INDEX_LETTERS)
-        whole = (x.text for x in found.givens if is_whole_range(x.text) and re.search(r"[=\\]", x.text))
         equation = Equation(
             assertion.latex,
             link.sign.line,
@@ -292,7 +291,7 @@ class Steps:
             if self.is_own
             else frozenset(),
             tuple(each.text for each in under if _is_a_range(each, indices(assertion.latex))),
-            tuple(x for x in whole if {name.text for name in bound_by(x)} & indices(assertion.latex)),
+            tuple(each.text for each in found.givens if is_limit_of(each.text, assertion.latex)),
         )
         owner = next(part for part in reversed(scope.parts) if part.kind not in (*BLOCKS, "item"))
         claims = [

@@ -152,14 +152,19 @@ def is_universal(sentence: Sentence, k: int) -> bool:
     return bool(re.search(r"\b(?:all|any|every|each|for arbitrary) (?:[\w-]+ ){0,3}$", _around(sentence, k)[0]))
 
 
+def is_limit_of(condition: str, formula: str) -> bool:
+    """Whether the condition gives the whole range of one of the formula's indices."""
+    is_range = is_whole_range(condition) and re.search(r"[=\\]", condition)
+    return bool(is_range and {name.text for name in bound_by(condition)} & indices(formula))
+
+
 def bind(passage: Passage, condition: str, *, is_universal: bool, spaces: Collection[str] = ()) -> bool:
     """Quantify its givens. The result says whether the condition has become part of one."""
     before = list(passage.hypotheses)
     for k, each in enumerate(before):
         if each.kind == "given" and each.text != condition and not each.is_rule:
             text = quantified(each.text, [condition], is_universal=is_universal, spaces=spaces)
-            is_range = text == each.text and is_whole_range(condition) and re.search(r"[=\\]", condition)
-            is_limit = bool(is_range and {name.text for name in bound_by(condition)} & indices(text))
+            is_limit = text == each.text and is_limit_of(condition, text)
             passage.hypotheses[k] = replace(each, text=text, limits=each.limits + (condition,) * is_limit)
     return [each.text for each in passage.hypotheses] != [each.text for each in before]
 
